@@ -1,0 +1,18 @@
+"""Where umlsim keeps things on disk."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """The user's data: the managed database, corpus files and snapshots."""
+    chosen = os.environ.get("UMLSIM_HOME")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("umlsim")
+
+
+def downloads() -> Path:
+    """The downloaded server, which all homes share."""
+    chosen = os.environ.get("UMLSIM_CACHE")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path("umlsim")
