@@ -1,0 +1,82 @@
+"""UMLS::Similarity's config files, whose lines are like `SAB :: include MSH, SNOMEDCT_US`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from umlsim_cypher.errors import InputError, LimitExceeded
+
+_MAX_LETTERS = 1_000_000
+_EVERYTHING = "UMLS_ALL"
+_LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s+([\w\s,;.\-/]+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """These values, or with `exclude` all but these."""
+
+    values: tuple[str, ...]
+    exclude: bool = False
+
+    def among(self, present: Collection[str]) -> list[str]:
+        """Those of `present` that are selected, in any letter case: sorted, and spelled as in `present`."""
+        named = {value.casefold() for value in self.values}
+        return sorted({value for value in present if (value.casefold() in named) != self.exclude})
+
+
+@dataclass(frozen=True)
+class Config:
+    """A key that the file lacks is None."""
+
+    sab: Selection | None = None
+    rel: Selection | None = None
+    rela: Selection | None = None
+    sabdef: Selection | None = None
+    reldef: Selection | None = None
+    reladef: Selection | None = None
+
+
+def read_config(path: str | Path) -> Config:
+    """Repeated lines of a key add up. Attributes come back in lower case, and other values in upper case."""
+    keys = [field.name for field in fields(Config)]
+    found: dict[str, Selection] = {}
+    for number, line in enumerate(_text(path).split("\n"), start=1):
+        if not (line := line.partition("#")[0].strip()):
+            continue
+        where = f"{path}, line {number}"
+        match = _LINE.fullmatch(line)
+        values = re.findall(r"[^\s,;]+", match[3]) if match else []
+        if not match or not values:
+            raise InputError(f"{where}: {line[:60]!r} is not like 'SAB :: include MSH, SNOMEDCT_US'.")
+        key, exclude = match[1].lower(), match[2].lower() == "exclude"
+        if key not in keys:
+            raise InputError(f"{where}: {match[1][:60]!r} is not a key. Use {', '.join(keys).upper()}.")
+        if exclude and _EVERYTHING in map(str.upper, values):
+            raise InputError(f"{where}: excluding {_EVERYTHING} leaves nothing.")
+        earlier = found.get(key, Selection((), exclude))
+        if earlier.exclude != exclude:
+            raise InputError(f"{where}: {key.upper()} has both an include and an exclude list. Keep one.")
+        spelled = map(str.lower if key.startswith("rela") else str.upper, values)
+        found[key] = Selection((*earlier.values, *spelled), exclude)
+    if not found:
+        raise InputError(f"{path} has no settings, such as 'SAB :: include MSH'.")
+    return Config(**{key: _tidied(selection) for key, selection in found.items()})
+
+
+def _tidied(selection: Selection) -> Selection:
+    if _EVERYTHING in map(str.upper, selection.values):
+        return Selection((), exclude=True)
+    return Selection(tuple(dict.fromkeys(selection.values)), selection.exclude)
+
+
+def _text(path: str | Path) -> str:
+    try:
+        # A byte that is not UTF-8 is harmless in a comment, and elsewhere makes a bad line.
+        with Path(path).expanduser().open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(_MAX_LETTERS + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    if len(text) > _MAX_LETTERS:
+        raise LimitExceeded(f"{path} is over the limit of {_MAX_LETTERS:,} characters for a config file.")
+    return text

@@ -1,0 +1,1 @@
+"""The files that users type or export, and the tables that umlsim writes."""

@@ -1,0 +1,30 @@
+"""Reading the tables, pairs and lists that users type or export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from umlsim.files.columns import concepts, numbers, pick_columns
+from umlsim.files.grid import Known
+from umlsim.files.table import read_table
+
+__all__ = ["concepts", "numbers", "pick_columns", "read_list", "read_pairs", "read_table"]
+
+
+def read_pairs(
+    path: str | Path, columns: Sequence[str] | None, known: Known | None
+) -> tuple[pd.DataFrame, str, str]:
+    """The whole table and the names of its two columns of concepts, which are found if not given."""
+    table = read_table(path, expect=("first", "second", "left", "right", *(columns or ())), known=known)
+    a, b = pick_columns(table, columns, 2, known)
+    concepts(table[a])
+    concepts(table[b])
+    return table, a, b
+
+
+def read_list(path: str | Path, known: Known | None) -> list[str]:
+    """The concepts in a file of one to a line, or in the column of a table that holds them."""
+    table = read_table(path, expect=("concepts", "terms", "cuis", "ids", "codes"), known=known)
+    (name,) = pick_columns(table, None, 1, known)
+    return [cell for cell in concepts(table[name]).to_pylist() if cell]

@@ -1,0 +1,152 @@
+"""The one way from a user's file to a table of text."""
+
+import codecs
+import gzip
+import re
+import sys
+import zlib
+from collections.abc import Collection, Sequence
+from functools import cache
+from io import BufferedIOBase, BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from umlsim.files.delimited import delimited_grid
+from umlsim.files.grid import Grid, Known, mask
+from umlsim.files.header import find_top, is_remark
+from umlsim.files.limits import check_size
+from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
+from umlsim_cypher.errors import InputError
+from umlsim_cypher.progress import note
+
+_TOP_ROWS = 60
+_LONGEST_CONCEPT = 4000
+_JSON = re.compile(rb'\s*(\[\s*[\[\]{"]|\{\s*")')
+
+
+def read_table(path: str | Path, *, expect: Collection[str] = (), known: Known | None = None) -> pd.DataFrame:
+    """Read a table in any supported format, every cell as stripped text. `-` is standard input.
+
+    `expect` holds the usual header words of this kind of file, and `known` says whether a cell names a
+    concept. Both help to tell a header from data. Columns without a name are called "1", "2" and so on.
+    """
+    return read_titled(path, expect=expect, known=known)[0]
+
+
+def read_titled(
+    path: str | Path, *, expect: Collection[str] = (), known: Known | None = None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The table, and the first cell of each row above it."""
+    source = "standard input" if str(path) == "-" else str(path)
+
+    @cache
+    def is_concept(cell: str) -> bool:
+        return known is not None and 0 < len(cell) < _LONGEST_CONCEPT and known(cell)
+
+    try:
+        table, titles = _table(_grid(_content(path), is_concept), expect, is_concept, source)
+    except InputError as error:
+        raise type(error)(f"{source}: {error}") from error
+    table.attrs["source"] = source
+    return table, titles
+
+
+def _content(path: str | Path) -> bytes:
+    try:
+        if str(path) == "-":
+            data = _read_all(sys.stdin.buffer)
+        else:
+            with Path(path).expanduser().open("rb") as file:
+                data = _read_all(file)
+        return _read_all(gzip.GzipFile(fileobj=BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError("the gzip data is damaged or cut short.") from error
+    except OSError as error:
+        raise InputError(f"{error.strerror}.") from error
+
+
+def _read_all(file: BinaryIO | BufferedIOBase) -> bytes:
+    content = BytesIO()
+    while block := file.read(1 << 22):
+        check_size(content.tell() + len(block))
+        content.write(block)
+    return content.getvalue()
+
+
+def _grid(data: bytes, known: Known) -> Grid:
+    if data.startswith(b"PK\x03\x04"):
+        return workbook_grid(data)
+    if data.startswith(b"PAR1\x15"):
+        return parquet_grid(data)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("it is an old or password-protected workbook. Save it as a plain .xlsx.")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    _check_text(data)
+    if _JSON.match(data):
+        return json_grid(data.decode())
+    return delimited_grid(data if data.endswith(b"\n") else data + b"\n", known)
+
+
+def _check_text(data: bytes) -> None:
+    try:
+        data.decode()
+        bad = data.find(b"\0")
+    except UnicodeDecodeError as error:
+        bad = error.start
+    if bad >= 0:
+        line = data.count(b"\n", 0, bad) + 1
+        raise InputError(f'line {line} is not UTF-8 text. Save the file as "CSV UTF-8" or as .xlsx.')
+
+
+def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tuple[pd.DataFrame, list[str]]:
+    filled = [mask(pc.not_equal(column, "")) for column in grid.columns]
+    rows = np.flatnonzero(np.any(filled, axis=0))
+    if grid.names:
+        return _frame(grid.names, grid.columns, rows), []
+    if not len(rows):
+        raise InputError("it is empty.")
+    remarks = int(np.argmin([is_remark(cell) for cell in grid.columns[0].take(rows[:1000]).to_pylist()]))
+    head = list(zip(*(c.take(rows[: remarks + _TOP_ROWS]).to_pylist() for c in grid.columns), strict=True))
+    top = find_top(head, expect, known)
+    titles = [next(filter(None, row)) for row in head[: top.titles]]
+    if skipped := [title for title in titles if not is_remark(title)]:
+        note(f"{source}: skipped as titles above the table: {', '.join(repr(t[:60]) for t in skipped)}.")
+    header = head[top.titles] if top.has_header else ("",) * len(filled)
+    if not top.sure:
+        note(f"{source}: took {', '.join(repr(cell[:60]) for cell in header if cell)} as the header.")
+    rows = rows[top.titles :]
+    if not len(rows):
+        raise InputError("it holds only comments.")
+    if grid.widths is not None:
+        width = grid.widths[rows[0]] if top.has_header else np.bincount(grid.widths[rows]).argmax()
+        _check_width(filled[int(width) :], rows)
+    used = np.flatnonzero([flags[rows].any() for flags in filled])
+    span = slice(used[0], used[-1] + 1)
+    return _frame(header[span], grid.columns[span], rows[int(top.has_header) :]), titles
+
+
+def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp]) -> None:
+    if beyond and (too_wide := np.any(beyond, axis=0)[rows]).any():
+        raise InputError(
+            f"row {rows[too_wide.argmax()] + 1} has more cells than the table has columns. "
+            "Put quotes around a cell that holds a comma."
+        )
+
+
+def _frame(header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp]) -> pd.DataFrame:
+    named = {}
+    is_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    for number, (cell, column) in enumerate(zip(header, columns, strict=True), start=1):
+        name = cell.strip() or str(number)
+        while name in named:
+            name = f"{name}.{number}"
+        named[name] = pd.array(column.slice(rows[0], len(rows)) if is_run else column.take(rows), dtype="str")
+    return pd.DataFrame(named, copy=False)

@@ -1,0 +1,103 @@
+"""Formats whose cells have types (workbooks, Parquet, JSON), read as grids of text."""
+
+import json
+import zipfile
+from io import BytesIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.files.grid import TEXT, Grid, columns_of, stripped
+from umlsim.files.limits import check_shape, check_size
+from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.progress import note
+
+_EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
+
+
+def workbook_grid(data: bytes) -> Grid:
+    """The first visible sheet that holds anything."""
+    import fastexcel
+
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            check_size(sum(member.file_size for member in archive.infolist()))
+        book = fastexcel.read_excel(data)
+        for name in book.sheet_names:
+            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.visible == "visible" and sheet.width:
+                break
+        else:
+            return Grid([])
+        check_shape(sheet.height, sheet.width)
+        # As text, a number loses decimals and looks like a typed id. Only numbers can be read as booleans.
+        flags = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_arrow()
+        values = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
+        texts = sheet.to_arrow()
+    except (zipfile.BadZipFile, NotImplementedError, fastexcel.FastExcelError) as error:
+        raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
+    if len(book.sheet_names) > 1:
+        note(f"Reading the sheet {name!r}, one of {len(book.sheet_names)} in the workbook.")
+    columns = []
+    for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
+        is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
+        columns.append(stripped(pc.if_else(is_number, _float_text(value), text.cast(TEXT))))
+    return Grid(columns)
+
+
+def parquet_grid(data: bytes) -> Grid:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        check_shape(file.metadata.num_rows, file.metadata.num_columns)
+        batches, size = [], 0
+        for batch in file.iter_batches(4096):
+            batches.append(batch)
+            check_size(size := size + batch.nbytes)
+        table = pa.Table.from_batches(batches, file.schema_arrow)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError("it is a damaged Parquet file.") from error
+    columns = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        cells = column.combine_chunks()
+        try:
+            columns.append(stripped(_float_text(cells) if pa.types.is_floating(cells.type) else cells))
+        except pa.ArrowException as error:
+            raise InputError(f"column {name!r} holds {cells.type}, not text or numbers.") from error
+    return Grid(columns, names=table.column_names)
+
+
+def json_grid(text: str) -> Grid:
+    """A list of records, of rows or of single values. Numbers keep their digits as written."""
+    try:
+        items = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        if not isinstance(items, list):
+            raise InputError('JSON must be a list of records, such as [{"a": "heart", "b": "lung"}].')
+        names = None
+        if all(isinstance(item, dict) for item in items):
+            names = list(dict.fromkeys(key for item in items for key in item))
+            check_shape(len(items), len(names))
+            items = [[item.get(name) for name in names] for item in items]
+        rows = [list(map(_json_text, item if isinstance(item, list) else [item])) for item in items]
+        return Grid(list(map(stripped, columns_of(rows))), names=names)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}).") from error
+    except UnicodeError as error:
+        raise InputError("a JSON string holds half of a surrogate pair.") from error
+    except RecursionError as error:
+        raise LimitExceeded("the JSON is nested too deeply.") from error
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _float_text(values: pa.Array) -> pa.Array:
+    """Whole numbers as digits. One too long to be exact keeps its exponent, which marks it as rounded."""
+    exact_below = _EXACT_BELOW if pa.types.is_float64(values.type) else 2**24
+    whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), exact_below))
+    digits = pc.if_else(whole, values, None).cast(pa.int64()).cast(TEXT)
+    return pc.coalesce(digits, pc.if_else(pc.is_nan(values), None, values).cast(TEXT))

@@ -1,0 +1,128 @@
+"""Writing results as an aligned table, CSV, TSV, JSON, Parquet or a workbook."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.files.aligned import write_aligned
+from umlsim.files.cells import arrow_table, flat, is_text, json_value
+from umlsim.files.destination import destination
+from umlsim.files.formulas import guard
+from umlsim.files.workbook import write_workbook
+from umlsim_cypher.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+__all__ = ["FORMATS", "choose_format", "json_value", "write_blocks", "write_table"]
+
+_ROWS_AT_ONCE = 250_000
+
+
+def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) -> None:
+    """Write the frame's columns, but not its index, to `output` or else to standard output."""
+    write_blocks([frame], format, output)
+
+
+def write_blocks(blocks: Iterable[pd.DataFrame], format: str | None, output: Path | None) -> None:
+    """Write frames that have the same columns as one table, holding one at a time."""
+    output = None if output is None or str(output) == "-" else output.expanduser()
+    write = _WRITERS[choose_format(format, output)]
+    with destination(output) as file:
+        write(_tables(blocks), file)
+
+
+def choose_format(format: str | None, output: Path | None) -> str:
+    """The format asked for, else that of the output's suffix, else `table` on a terminal, else `csv`."""
+    on_terminal = output is None and sys.stdout.isatty()
+    if format is None:
+        suffix = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
+        return suffix if suffix in FORMATS else "table" if on_terminal else "csv"
+    format = format.lower()
+    if format not in FORMATS:
+        raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+    if on_terminal and format in ("parquet", "xlsx"):
+        raise InputError(f"The format {format} is not text. Give --output a file for it.")
+    return format
+
+
+def _tables(blocks: Iterable[pd.DataFrame]) -> Iterator[pa.Table]:
+    names = None
+    for block in blocks:
+        table = arrow_table(block)
+        if names not in (None, table.column_names):
+            raise ValueError(f"A block has the columns {table.column_names}, but the first had {names}.")
+        names = table.column_names
+        for start in range(0, max(1, len(table)), _ROWS_AT_ONCE):
+            yield table.slice(start, _ROWS_AT_ONCE)
+
+
+def _polars(table: pa.Table) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(table)
+
+
+def _write_delimited(tables: Iterator[pa.Table], file: BinaryIO, separator: str) -> None:
+    for number, table in enumerate(tables):
+        if not table.num_columns:
+            continue
+        # An empty string would be written as "", to tell it from a null.
+        columns = [
+            guard(pc.if_else(pc.equal(c, ""), None, c)) if is_text(c) else c for c in flat(table).columns
+        ]
+        names = guard(pa.array(table.column_names)).to_pylist()
+        text = BytesIO()  # polars would turn a closed pipe into an error of its own
+        _polars(pa.table(columns, names)).write_csv(text, separator=separator, include_header=number == 0)
+        file.write(text.getbuffer())
+
+
+def _write_json(tables: Iterator[pa.Table], file: BinaryIO) -> None:
+    import polars as pl
+
+    opening = b"[\n"
+    for table in filter(len, tables):
+        frame = _polars(table)
+        records = frame.select(pl.struct(pl.all()).struct.json_encode()).to_series()
+        floats = [column for column in frame if column.dtype.is_float() and column.is_infinite().any()]
+        if floats:  # polars writes an infinity as null
+            rows = (
+                pl.select(pl.any_horizontal(column.is_infinite() for column in floats)).to_series().arg_true()
+            )
+            records.scatter(rows, [_json_record(record) for record in frame[rows].iter_rows(named=True)])
+        file.write(opening + records.str.join(",\n").item().encode())
+        opening = b",\n"
+    file.write(b"[]\n" if opening == b"[\n" else b"\n]\n")
+
+
+def _json_record(record: dict[str, object]) -> str:
+    return json.dumps(json_value(record), ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def _write_parquet(tables: Iterator[pa.Table], file: BinaryIO) -> None:
+    import pyarrow.parquet as pq
+
+    first = next(tables, pa.table({}))
+    with pq.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table.cast(first.schema))
+
+
+_WRITERS: dict[str, Callable[[Iterator[pa.Table], BinaryIO], None]] = {
+    "table": write_aligned,
+    "csv": partial(_write_delimited, separator=","),
+    "tsv": partial(_write_delimited, separator="\t"),
+    "json": _write_json,
+    "parquet": _write_parquet,
+    "xlsx": write_workbook,
+}
+FORMATS = tuple(_WRITERS)
