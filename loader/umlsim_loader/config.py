@@ -9,7 +9,7 @@ from umlsim_cypher.errors import InputError, LimitExceeded
 
 _MAX_LETTERS = 1_000_000
 _EVERYTHING = "UMLS_ALL"
-_LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s+([\w\s,;.\-/]+)", re.IGNORECASE)
+_LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s+([A-Z0-9_\s,;.\-/]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

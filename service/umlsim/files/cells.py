@@ -4,6 +4,7 @@ import json
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -12,7 +13,7 @@ from umlsim.files.grid import TEXT
 
 def json_value(value: Any) -> Any:
     """The value as JSON can hold it: NaN is None, and the infinities are "inf" and "-inf", at any depth."""
-    if isinstance(value, float) and not math.isfinite(value):
+    if isinstance(value, float | np.floating) and not math.isfinite(value):
         return None if math.isnan(value) else "inf" if value > 0 else "-inf"
     if isinstance(value, dict):
         return {key: json_value(item) for key, item in value.items()}
@@ -31,6 +32,8 @@ def arrow_table(frame: pd.DataFrame) -> pa.Table:
         try:
             cells = pa.array(column, from_pandas=True)
         except (pa.ArrowException, OverflowError):  # values of mixed types
+            cells = None
+        if cells is None or pa.types.is_struct(cells.type):  # a struct would give each map every key
             cells = pa.array(column.map(_text, na_action="ignore"), TEXT, from_pandas=True)
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(cells.type.value_type)

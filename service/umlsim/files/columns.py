@@ -38,7 +38,7 @@ def pick_columns(
 ) -> list[str]:
     """The names of `count` columns: those `wanted`, by name in any case or by number from 1.
 
-    With none wanted, the columns that most look like concepts, in the table's order.
+    With none wanted, the columns that most look like concepts: Term1 before Term2, else in the table's order.
     """
     names = list(table.columns)
     listing = f"The columns are {', '.join(map(repr, names[:50]))}."
@@ -48,7 +48,9 @@ def pick_columns(
         return [_column_named(table, str(name).strip(), listing) for name in wanted]
     if len(names) < count:
         raise fault(table, f"{count} columns are needed, but it has {len(names)}. {listing}")
-    return names if len(names) == count else _concept_columns(table, count, known)
+    chosen = names if len(names) == count else _concept_columns(table, count, known)
+    are_sides = count == 2 and _stem(chosen[0]) == _stem(chosen[1]) != []
+    return sorted(chosen, key=str.casefold) if are_sides else chosen
 
 
 def _column_named(table: pd.DataFrame, wanted: str, listing: str) -> str:

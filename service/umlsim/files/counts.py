@@ -1,5 +1,6 @@
 """Reading the counts, probabilities or annotations that information content is made from."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,14 +41,19 @@ def read_counts(path: str | Path, known: Known | None) -> Counts:
         terms, items = (concepts(found.rows[name]).cast(pa.string()) for name in ("concept", "item"))
         return Counts("annotations", terms, items=items, left_out=found.left_out)
 
-    propagated = any(title.upper().startswith("SMOOTH") for title in titles)
+    propagated = any(re.match(r"(?i)SMOOTH\s*:", title) for title in titles)
     concept, count = (table[name] for name in _columns(table, known))
     values = numbers(count, whole=not propagated)
     refuse(count, ~np.isfinite(values) | (values < 0), "should be a finite number, zero or more.")
     refuse(concept, (concept == "").to_numpy(), "should name a concept.")
     if propagated:
         refuse(count, values > 1 + 1e-9, "is over 1, but the SMOOTH line marks a file of probabilities.")
-    return Counts("probabilities" if propagated else "counts", concepts(concept).cast(pa.string()), values)
+    terms = concepts(concept).cast(pa.string())
+    if re.fullmatch(r"(?i)(grand )?total:?|sum:?", concept.iloc[-1]) and np.isclose(
+        values[-1], values[:-1].sum()
+    ):
+        return Counts("counts", terms[:-1], values[:-1], left_out=Counter({"the row of totals": 1}))
+    return Counts("probabilities" if propagated else "counts", terms, values)
 
 
 def _columns(table: pd.DataFrame, known: Known | None) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -31,10 +32,11 @@ def delimited_grid(data: bytes, known: Known) -> Grid:
     try:
         return _parse(data, separator, quoted)
     except (pa.ArrowInvalid, csv.Error) as error:
-        raise LimitExceeded("a quoted cell runs on for too long. Is a closing quote missing?") from error
+        raise LimitExceeded("a cell runs on for too long. Is a closing quote missing?") from error
 
 
 def _check_lines(data: bytes) -> None:
+    check_shape(data.count(b"\n"), 1)
     start = 0
     while len(data) - start > MAX_LINE_BYTES:
         end = data.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)
@@ -78,11 +80,11 @@ def _same_tabs_in_each_line(data: bytes) -> bool:
 
 def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
     """Arrow reads the rows of the usual width. The others, such as titles, are fitted in afterwards."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    split = partial(csv.reader, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
     sample = data[:100_000].decode(errors="ignore").split("\n")
-    sampled = [len(row) for row in csv.reader(sample, delimiter=separator, quoting=quoting) if row]
+    sampled = [len(row) for row in split(sample) if row]
     width = int(np.bincount(sampled or [1]).argmax())
-    check_shape(data.count(b"\n") if width > 1 else 0, width)
+    check_shape(data.count(b"\n"), width)
     odd: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -106,7 +108,7 @@ def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
     columns = [column.combine_chunks() for column in table.columns]
     widths = np.full(len(table) + len(odd), width)
     if odd:
-        rows = list(csv.reader(odd.values(), delimiter=separator, quoting=quoting))
+        rows = list(split(odd.values()))
         widths[list(odd)] = list(map(len, rows))
         check_shape(len(widths), int(widths.max()))
         extras = columns_of(rows, width)
@@ -118,4 +120,4 @@ def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
     columns = list(map(stripped, columns))
     if b"'" in data:
         columns = [stripped(unguard(column)) for column in columns]
-    return Grid(columns, widths=widths if separator == "," else None)
+    return Grid(columns, widths=widths, separator=separator)

@@ -14,7 +14,6 @@ Known = Callable[[str], bool]
 """Says whether a cell names a concept."""
 
 TEXT = pa.large_string()
-COMMENT_MARKS = ("#", "!")
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,8 @@ class Grid:
     names: list[str] | None = None
     """The columns' names, where the format itself holds them."""
     widths: NDArray[np.int64] | None = None
-    """The cells in each row, where one too many means a comma that should have been quoted."""
+    """The cells in each row of a text file."""
+    separator: str | None = None
 
 
 def stripped(cells: pa.Array) -> pa.Array:

@@ -4,16 +4,27 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from umlsim.files.grid import COMMENT_MARKS, Known
+from umlsim.files.grid import Known
 
 Row = Sequence[str]
 
 CONCEPT_WORDS = ("concept", "term", "cui", "id", "code", "word", "name", "ui", "sctid", "identifier", "label")
 _OTHER_WORDS = ("score", "count", "rating", "mean", "value", "note", "comment", "source", "target")
-_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "nd", "missing", "inf"}
+_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "nd", "missing", "inf", "-inf", ""}
 _MAX_TITLES = 20
 _NUMBER = re.compile(r"[+-]?[\d.,' ]*\d[\d.,]*([eE][+-]?\d+)?")
 _PERL_SETTING = re.compile(r"(SMOOTH\s*:|(SAB|REL|RELA|N)\s*::)", re.IGNORECASE)
+_ID = re.compile(r"[A-Za-z]+[:_]?\d{4,}|\d{6,}|0\d+")
+
+# What a cell weighs for a header, or against one.
+_OVER_QUANTITIES = 6
+_OVER_ROW_NUMBERS = 3
+_USUAL_WORD = 2
+_OVER_IDS = 1
+_NUMERIC = -1
+_CONCEPT = -2
+_LIKE_ITS_COLUMN = -4
+_TOO_LITTLE = 1
 
 
 @dataclass(frozen=True)
@@ -36,37 +47,37 @@ def is_number(cell: str) -> bool:
 
 def is_remark(cell: str) -> bool:
     """Whether a line that begins so is a comment, or one of the settings above the Perl's counts."""
-    return cell.startswith((*COMMENT_MARKS, "sep=")) or _PERL_SETTING.match(cell) is not None
+    return cell.startswith(("#", "!", "sep=")) or _PERL_SETTING.match(cell) is not None
 
 
-def find_top(rows: Sequence[Row], expect: Collection[str], known: Known) -> Top:
-    """`rows` are the first rows that hold anything. In doubt, a row is data."""
+def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str], known: Known) -> Top:
+    """`rows` are the first that hold anything, and `apart` marks those set off from the next.
+
+    In doubt, a row is data.
+    """
     judge = _Judge(expect, known)
     filled = [sum(map(bool, row)) for row in rows]
     is_wide = max(filled) > 1
-    first = 0  # the first row that is not plainly a title
-    remarks = 0
+    remarks = lone_rows = titles = 0
     for index, row in enumerate(rows):
-        lead = next(filter(None, row))
-        votes = judge.votes(row, rows[index + 1 :])
-        if index == remarks and is_remark(lead) and not (filled[index] > 1 and judge.named(row) > 1):
-            first = remarks = index + 1
+        named = judge.named(row)
+        if index == remarks and named < 2 and _is_comment(row, filled[-1], known):
+            remarks = lone_rows = titles = index + 1
             continue
-        lone = is_wide and filled[index] == 1
-        if (
-            lone
-            and filled[index + 1 : index + 2] != []
-            and not judge.heads_index_table(row, rows[index + 1 :])
-        ):
-            votes = 0
+        below = rows[index + 1 :]
+        is_lone = is_wide and filled[index] == 1 and not _is_over_row_numbers(row, below)
         # Rows that might be data give way only to a header in the usual words.
-        if votes > 0 and (index == first or judge.named(row) * 2 > filled[index]):
-            return Top(index, True, sure=votes > 1 or judge.is_plain_header(row))
+        may_head = not is_lone and (index == lone_rows or named * 2 > filled[index])
+        if may_head and judge.is_header(row, below):
+            if below and judge.named(below[0]) > max(1, named) and judge.is_header(below[0], below[1:]):
+                return Top(index + 1, True)  # this row only groups the columns
+            return Top(index, True, sure=named == filled[index] or (named > 0 and not any(map(known, row))))
         if any(map(known, row)) or index >= remarks + _MAX_TITLES:
             break
-        if lone and index == first and not _like_any(lead, [r[row.index(lead)] for r in rows[index + 1 :]]):
-            first += 1
-    return Top(first, False)
+        if is_lone and index == lone_rows:
+            lone_rows += 1
+            titles = lone_rows if apart[index] else titles
+    return Top(titles, False)
 
 
 class _Judge:
@@ -77,30 +88,27 @@ class _Judge:
     def named(self, row: Row) -> int:
         return sum(self._is_usual(cell, row) for cell in row)
 
-    def is_plain_header(self, row: Row) -> bool:
-        return all(self._is_usual(cell, row) and not self._known(cell) for cell in row if cell)
+    def is_header(self, row: Row, below: Sequence[Row]) -> bool:
+        weights = (self._weight(cell, row, [r[i] for r in below]) for i, cell in enumerate(row) if cell)
+        return sum(weights) + _OVER_ROW_NUMBERS * _is_over_row_numbers(row, below) > _TOO_LITTLE
 
-    def heads_index_table(self, row: Row, below: Sequence[Row]) -> bool:
-        """A single name over row numbers and one column, as pandas and R write a list."""
-        return len(row) == 2 and not row[0] and all(is_number(other[0]) for other in below)
-
-    def votes(self, row: Row, below: Sequence[Row]) -> int:
-        """Above zero when more speaks for a header than for data."""
-        return sum(self._vote(cell, row, [r[i] for r in below if r[i]]) for i, cell in enumerate(row) if cell)
-
-    def _vote(self, cell: str, row: Row, below: list[str]) -> int:
-        if is_number(cell) or _like_any(cell, below):
-            return -1
-        if not words(cell) or cell.casefold() in _NO_VALUE:
-            return 0
+    def _weight(self, cell: str, row: Row, below: list[str]) -> int:
         values = [other for other in below if other.casefold() not in _NO_VALUE]
         over_numbers = bool(values) and sum(map(is_number, values)) >= 0.8 * len(values)
+        if _shape(cell) in map(_shape, values) or (is_number(cell) and over_numbers):
+            return _LIKE_ITS_COLUMN
+        if is_number(cell):
+            return _NUMERIC
+        if (not words(cell) and cell != "#") or cell.casefold() in _NO_VALUE:
+            return 0
+        over_ids = bool(values) and all(map(_ID.fullmatch, values))
+        if over_numbers and not over_ids and sum(map(self._known, values)) * 2 <= len(values):
+            return _OVER_QUANTITIES
         if self._is_usual(cell, row):
-            return 3 if over_numbers else 1
+            return _USUAL_WORD
         if self._known(cell):
-            return -1
-        over_ids = bool(values) and all(re.fullmatch(r"[A-Za-z]+[:_]?\d{4,}", other) for other in values)
-        return int(over_numbers or (over_ids and not re.search(r"\d{3}", cell)))
+            return _CONCEPT
+        return _OVER_IDS if (over_ids or over_numbers) and not re.search(r"\d{3}", cell) else 0
 
     def _is_usual(self, cell: str, row: Row) -> bool:
         parts = words(cell)
@@ -114,10 +122,22 @@ class _Judge:
         return compound and parts[-1] in CONCEPT_WORDS and not self._known(cell)
 
 
-def _like_any(cell: str, others: Sequence[str]) -> bool:
-    """Whether the cell comes again, but for its digits, as ids and the names of sets do."""
-    return _shape(cell) in map(_shape, others)
+def _is_comment(row: Row, width: int, known: Known) -> bool:
+    """`#1,heart,lung` only looks like one."""
+    cells = [cell for cell in row if cell]
+    if _PERL_SETTING.match(cells[0]):
+        return True
+    may_be_data = len(cells) == width > 1 and not cells[0].startswith("# ")
+    return is_remark(cells[0]) and not may_be_data and not any(map(known, cells))
+
+
+def _is_over_row_numbers(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the corner is empty above 0, 1, 2 or 1, 2, 3, as pandas and R write a table."""
+    firsts = [other[0] for other in below]
+    counting = ([str(start + step) for step in range(len(below))] for start in (0, 1))
+    return not row[0] and bool(firsts) and firsts in counting
 
 
 def _shape(cell: str) -> str:
+    """The cell but for its digits: what ids, and the names of sets, share down a column."""
     return re.sub(r"\d+", "0", cell[:200])

@@ -5,7 +5,7 @@ from umlsim_cypher.errors import LimitExceeded
 MAX_BYTES = 1 << 30
 MAX_LINE_BYTES = 1 << 20
 MAX_COLUMNS = 16_384
-MAX_CELLS = 200_000_000
+MAX_CELLS = 100_000_000
 
 
 def check_size(size: int) -> None:

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from itertools import dropwhile
 
-from umlsim.files.grid import COMMENT_MARKS, Known
+from umlsim.files.grid import Known
+from umlsim.files.header import is_number, is_remark
 
 NONE = "\x1e"
 """Stands for the separator of a file that has one column."""
 
 _CANDIDATES = ("<>", "\t", ";", "|", ",")  # a tie goes to the one that is rarer inside cells
+_PUNCTUATION = (",", ";")
 _SAMPLE_LINES = 60
 _SAMPLE_BYTES = 100_000  # under the csv module's limit on a cell
 _QUOTED = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"(?![^\n\t;|, ])')
@@ -19,48 +21,54 @@ _QUOTED = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"(?![^\n\t;|, ])')
 def find_separator(data: bytes, known: Known) -> str:
     """Of the separators that most lines have, the one that leaves the most concepts whole."""
     text = data[:_SAMPLE_BYTES].decode(errors="ignore")
-    text = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), text)
+    if not all("\t" in line for line in text.split("\n")[:-1] if line):  # TSV can have stray quotes
+        text = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), text)
     lines = [line for line in text.split("\n") if line.strip()]
-    lines = (list(dropwhile(lambda line: line.startswith(COMMENT_MARKS), lines)) or lines)[:_SAMPLE_LINES]
+    lines = ([line for line in lines if not is_remark(line)] or lines)[:_SAMPLE_LINES]
     if not lines:
         return NONE
 
     def concept_letters(separator: str) -> int:
         return sum(len(cell) for line in lines for cell in _split(line, separator) if known(cell))
 
-    regularity = {separator: _regularity(lines, separator, known) for separator in _CANDIDATES}
-    options = [separator for separator in _CANDIDATES if regularity[separator] >= 0.5]
+    def regular_lines(separator: str) -> int:
+        return max(_widths(lines, separator).values())
+
+    options = [separator for separator in _CANDIDATES if _may_separate(lines, separator, known)]
     if not options:
-        spaced = len({len(line.split()) for line in lines[1:] or lines}) == 1
-        ids = all(re.search(r"\d", word) for line in lines[1:] or lines for word in line.split())
-        return " " if spaced and ids and concept_letters(" ") > concept_letters(NONE) else NONE
-    if options == ["\t"] or options == ["<>"]:
-        return options[0]
-    best = max(options, key=lambda separator: (concept_letters(separator), regularity[separator]))
-    return NONE if best in ",;" and concept_letters(NONE) > concept_letters(best) else best
+        return " " if _are_spaced_ids(lines) and concept_letters(" ") > concept_letters(NONE) else NONE
+    best = max(options, key=lambda separator: (concept_letters(separator), regular_lines(separator)))
+    return NONE if best in _PUNCTUATION and concept_letters(NONE) > concept_letters(best) else best
 
 
 def _split(line: str, separator: str) -> list[str]:
-    if separator == "<>":
+    if separator == "<>" or line.count('"') % 2:
         return [cell.strip() for cell in line.split(separator)]
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _regularity(lines: list[str], separator: str, known: Known) -> float:
-    """The share of lines that the separator cuts into the usual number of cells."""
-    rows = [_split(line, separator) for line in lines]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
+def _widths(lines: list[str], separator: str) -> Counter[int]:
+    """How many lines the separator cuts into two cells, into three, and so on."""
+    return Counter(width for line in lines if (width := len(_split(line, separator))) > 1)
+
+
+def _may_separate(lines: list[str], separator: str, known: Known) -> bool:
+    widths = _widths(lines, separator)
     if not widths:
-        return 0
-    usual = max(widths.values())
-    if separator in ",;" and _is_punctuation(lines, separator):
-        concepts = any(len(row) > 1 and sum(map(known, row)) > 1 for row in rows)
-        if not concepts:
-            pairs_with_numbers = all(row[-1][:1].isdigit() for row in rows[-usual:]) and usual > 1
-            return usual / len(rows) if usual == len(rows) or pairs_with_numbers else 0
-    untitled = list(dropwhile(lambda row: len(row) == 1 and not known(row[0]), rows))
-    share = usual / len(untitled)
-    return max(share, 0.5) if widths.total() * 2 >= len(untitled) else share
+        return False
+    if separator in _PUNCTUATION and _is_punctuation(lines, separator):
+        if max(widths.values()) == len(lines):
+            return True
+        rows = (_split(line, separator) for line in lines)
+        if not any(sum(known(cell) or is_number(cell) for cell in row) > 1 for row in rows):
+            return False
+    untitled = list(dropwhile(lambda line: separator not in line and not known(line.strip()), lines))
+    return widths.total() * 2 >= len(untitled)
+
+
+def _are_spaced_ids(lines: list[str]) -> bool:
+    rows = [line.split() for line in lines[1:] or lines]
+    return len(set(map(len, rows))) == 1 and all(re.search(r"\d", word) for row in rows for word in row)
 
 
 def _is_punctuation(lines: list[str], separator: str) -> bool:

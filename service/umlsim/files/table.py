@@ -115,7 +115,7 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
         raise InputError("it is empty.")
     remarks = int(np.argmin([is_remark(cell) for cell in grid.columns[0].take(rows[:1000]).to_pylist()]))
     head = list(zip(*(c.take(rows[: remarks + _TOP_ROWS]).to_pylist() for c in grid.columns), strict=True))
-    top = find_top(head, expect, known)
+    top = find_top(head, _set_apart(rows[: len(head)], grid.widths), expect, known)
     titles = [next(filter(None, row)) for row in head[: top.titles]]
     if skipped := [title for title in titles if not is_remark(title)]:
         note(f"{source}: skipped as titles above the table: {', '.join(repr(t[:60]) for t in skipped)}.")
@@ -125,12 +125,18 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
     rows = rows[top.titles :]
     if not len(rows):
         raise InputError("it holds only comments.")
-    if grid.widths is not None:
+    if grid.separator == "," and grid.widths is not None:
         width = grid.widths[rows[0]] if top.has_header else np.bincount(grid.widths[rows]).argmax()
         _check_width(filled[int(width) :], rows)
     used = np.flatnonzero([flags[rows].any() for flags in filled])
     span = slice(used[0], used[-1] + 1)
     return _frame(header[span], grid.columns[span], rows[int(top.has_header) :]), titles
+
+
+def _set_apart(rows: NDArray[np.intp], widths: NDArray[np.int64] | None) -> list[bool]:
+    """Which rows have an empty row after them, or hold no separator."""
+    apart = np.diff(rows, append=rows[-1]) > 1
+    return list(apart if widths is None else apart | (widths[rows] == 1))
 
 
 def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp]) -> None:

@@ -1,7 +1,9 @@
 """Formats whose cells have types (workbooks, Parquet, JSON), read as grids of text."""
 
 import json
+import re
 import zipfile
+import zlib
 from io import BytesIO
 
 import pyarrow as pa
@@ -13,6 +15,8 @@ from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.progress import note
 
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
+_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
 def workbook_grid(data: bytes) -> Grid:
@@ -20,8 +24,7 @@ def workbook_grid(data: bytes) -> Grid:
     import fastexcel
 
     try:
-        with zipfile.ZipFile(BytesIO(data)) as archive:
-            check_size(sum(member.file_size for member in archive.infolist()))
+        _check_workbook(data)
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -34,7 +37,7 @@ def workbook_grid(data: bytes) -> Grid:
         flags = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_arrow()
         values = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
         texts = sheet.to_arrow()
-    except (zipfile.BadZipFile, NotImplementedError, fastexcel.FastExcelError) as error:
+    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
         raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
     if len(book.sheet_names) > 1:
         note(f"Reading the sheet {name!r}, one of {len(book.sheet_names)} in the workbook.")
@@ -43,6 +46,20 @@ def workbook_grid(data: bytes) -> Grid:
         is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
         columns.append(stripped(pc.if_else(is_number, _float_text(value), text.cast(TEXT))))
     return Grid(columns)
+
+
+def _check_workbook(data: bytes) -> None:
+    """A sheet is held in memory up to its last cell, so one stray cell far away would take all there is."""
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        check_size(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as sheet:
+                last = _LAST_CELL.search(sheet.read(4096))
+            if last:
+                columns = sum((letter - 64) * 26**place for place, letter in enumerate(last[1][::-1]))
+                check_shape(int(last[2]), columns)
 
 
 def parquet_grid(data: bytes) -> Grid:
@@ -56,6 +73,7 @@ def parquet_grid(data: bytes) -> Grid:
             batches.append(batch)
             check_size(size := size + batch.nbytes)
         table = pa.Table.from_batches(batches, file.schema_arrow)
+        table.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError("it is a damaged Parquet file.") from error
     columns = []

@@ -1,5 +1,6 @@
 """Writing results as an aligned table, CSV, TSV, JSON, Parquet or a workbook."""
 
+import csv
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,7 @@ from functools import partial
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO
 
 import pandas as pd
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "choose_format", "json_value", "write_blocks", "write_table"]
 
 _ROWS_AT_ONCE = 250_000
+_FEW_CELLS = 20_000
 
 
 def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) -> None:
@@ -66,6 +69,11 @@ def _tables(blocks: Iterable[pd.DataFrame]) -> Iterator[pa.Table]:
             yield table.slice(start, _ROWS_AT_ONCE)
 
 
+def _is_small(number: int, table: pa.Table) -> bool:
+    """Whether Python writes this block in less time than polars takes to import."""
+    return number == 0 and len(table) * int(table.num_columns) < _FEW_CELLS
+
+
 def _polars(table: pa.Table) -> "pl.DataFrame":
     import polars as pl
 
@@ -76,32 +84,52 @@ def _write_delimited(tables: Iterator[pa.Table], file: BinaryIO, separator: str)
     for number, table in enumerate(tables):
         if not table.num_columns:
             continue
-        # An empty string would be written as "", to tell it from a null.
-        columns = [
-            guard(pc.if_else(pc.equal(c, ""), None, c)) if is_text(c) else c for c in flat(table).columns
-        ]
-        names = guard(pa.array(table.column_names)).to_pylist()
-        text = BytesIO()  # polars would turn a closed pipe into an error of its own
-        _polars(pa.table(columns, names)).write_csv(text, separator=separator, include_header=number == 0)
-        file.write(text.getbuffer())
+        if number == 0:
+            file.write(_csv_lines([guard(pa.array(table.column_names)).to_pylist()], separator))
+        table = pa.table(list(map(_csv_cells, flat(table).columns)), table.column_names)
+        if _is_small(number, table):
+            file.write(_csv_lines((row.values() for row in table.to_pylist()), separator))
+        else:
+            text = BytesIO()  # polars would turn a closed pipe into an error of its own
+            _polars(table).write_csv(text, separator=separator, include_header=False)
+            file.write(text.getbuffer())
+
+
+def _csv_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if is_text(cells):  # polars would write an empty string as "", to tell it from a null
+        return guard(pc.if_else(pc.equal(cells, ""), None, cells))
+    return cells.cast(pa.string()) if pa.types.is_boolean(cells.type) else cells
+
+
+def _csv_lines(rows: Iterable[Iterable[object]], separator: str) -> bytes:
+    # Older Pythons quote a cell with a carriage return only if lines end in one, so it is cut afterwards.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), delimiter=separator).writerows(rows)
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines).encode()
 
 
 def _write_json(tables: Iterator[pa.Table], file: BinaryIO) -> None:
+    opening = "[\n"
+    for number, table in enumerate(filter(len, tables)):
+        small = _is_small(number, table)
+        records = ",\n".join(map(_json_record, table.to_pylist())) if small else _json_records(table)
+        file.write((opening + records).encode())
+        opening = ",\n"
+    file.write(b"[]\n" if opening == "[\n" else b"\n]\n")
+
+
+def _json_records(table: pa.Table) -> str:
     import polars as pl
 
-    opening = b"[\n"
-    for table in filter(len, tables):
-        frame = _polars(table)
-        records = frame.select(pl.struct(pl.all()).struct.json_encode()).to_series()
-        floats = [column for column in frame if column.dtype.is_float() and column.is_infinite().any()]
-        if floats:  # polars writes an infinity as null
-            rows = (
-                pl.select(pl.any_horizontal(column.is_infinite() for column in floats)).to_series().arg_true()
-            )
-            records.scatter(rows, [_json_record(record) for record in frame[rows].iter_rows(named=True)])
-        file.write(opening + records.str.join(",\n").item().encode())
-        opening = b",\n"
-    file.write(b"[]\n" if opening == b"[\n" else b"\n]\n")
+    frame = _polars(table)
+    records = frame.select(pl.struct(pl.all()).struct.json_encode()).to_series()
+    infinite = [
+        flags for column in frame if column.dtype.is_float() and (flags := column.is_infinite()).any()
+    ]
+    if infinite:  # polars writes an infinity as null
+        rows = pl.select(pl.any_horizontal(infinite)).to_series().arg_true()
+        records.scatter(rows, [_json_record(record) for record in frame[rows].iter_rows(named=True)])
+    return str(records.str.join(",\n").item())
 
 
 def _json_record(record: dict[str, object]) -> str:
