@@ -110,7 +110,7 @@ def test_the_real_hpo_annotations():
 
 def test_gaf(save):
     def row(gene, qualifier, term):
-        return f"DB\t{gene}\tsym{gene}\t{qualifier}\t{term}\tR:1\tIEA\t\tF\tname\ta|b|c\tprotein\tt:1\t2020\tDB\t\t\n"
+        return f"DB\t{gene}\tsym\t{qualifier}\t{term}\tR:1\tIEA\t\tF\tname\ta|b|c\tgene\tt:1\t2020\tDB\t\t\n"
 
     comments = "!gaf-version: 2.2\n" + "! a, b\n" * 100
     rows = (

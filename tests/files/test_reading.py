@@ -98,6 +98,21 @@ def test_a_doubtful_first_row_is_data(save, first):
     assert pairs(save(",".join(first) + "\nheart,lung\nasthma,lung\n"))[0] == first
 
 
+def test_a_mistyped_pair_is_not_a_title(save):
+    assert pairs(save("heart,lung\nasthma;lung\n")) == [["heart,lung", ""], ["asthma", "lung"]]
+
+
+def test_a_header_may_come_again(save):
+    assert list(read_table(save("term1,term2\nheart,lung\n" * 2))) == ["term1", "term2"]
+
+
+def test_a_column_of_categories_is_not_half_of_the_pair(save):
+    assert pairs(save("drug,heart,lnug\ndisease,asthma,lung\ndrug,lung,x\ndrug,anemia,y\n" * 3))[0] == [
+        "heart",
+        "lnug",
+    ]
+
+
 def test_a_missing_rating_does_not_make_a_header(save):
     assert len(pairs(save("hart,lnug,NA\nheart,lung,1\n"))) == 2
 

@@ -94,7 +94,7 @@ def _merit(name: str, cells: list[str], known: Known | None) -> tuple[float, boo
     headed = not set(CONCEPT_WORDS).isdisjoint(words(name)) or name.casefold() in ("a", "b")
     share = sum(known(cell) for cell in cells if cell) / len(cells) if known else 0
     if small_numbers or (not headed and len(cells) >= 10 and len(set(cells)) <= 3):
-        share /= 2
+        share /= 10
     ids = share > 0 and all(" " not in cell and cell[-1:].isdigit() for cell in cells if cell)
     text = not all(is_number(cell) for cell in cells if cell)
     return share * (1.5 if headed and not small_numbers else 1), ids, text, headed

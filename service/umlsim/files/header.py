@@ -74,7 +74,9 @@ def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str]
             return Top(index, True, sure=named == filled[index] or (named > 0 and not any(map(known, row))))
         if any(map(known, row)) or index >= remarks + _MAX_TITLES:
             break
-        if is_lone and index == lone_rows:
+        # Two concepts with the wrong separator between them are a mistyped pair.
+        is_pair = all(known(part.strip()) for part in re.split(r"[,;|\t]|<>", "".join(row)))
+        if is_lone and index == lone_rows and not is_pair:
             lone_rows += 1
             titles = lone_rows if apart[index] else titles
     return Top(titles, False)
@@ -89,6 +91,8 @@ class _Judge:
         return sum(self._is_usual(cell, row) for cell in row)
 
     def is_header(self, row: Row, below: Sequence[Row]) -> bool:
+        if self.named(row) == sum(map(bool, row)):  # joined files repeat their header
+            below = [["" if a == b else b for a, b in zip(row, other, strict=True)] for other in below]
         weights = (self._weight(cell, row, [r[i] for r in below]) for i, cell in enumerate(row) if cell)
         return sum(weights) + _OVER_ROW_NUMBERS * _is_over_row_numbers(row, below) > _TOO_LITTLE
 

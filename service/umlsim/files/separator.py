@@ -32,7 +32,8 @@ def find_separator(data: bytes, known: Known) -> str:
         return sum(len(cell) for line in lines for cell in _split(line, separator) if known(cell))
 
     def regular_lines(separator: str) -> int:
-        return max(_widths(lines, separator).values())
+        widths = _widths(lines, separator)
+        return widths.total() if separator == "\t" else max(widths.values())  # cells rarely hold tabs
 
     options = [separator for separator in _CANDIDATES if _may_separate(lines, separator, known)]
     if not options:
