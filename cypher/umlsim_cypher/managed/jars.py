@@ -1,0 +1,107 @@
+"""The server's jars: which they are, and a verified copy of them on disk."""
+
+import hashlib
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+
+from umlsim_cypher import places
+from umlsim_cypher.errors import ServerError
+from umlsim_cypher.managed.files import locked
+from umlsim_cypher.progress import note, progress
+
+_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Jar:
+    address: str  # relative to a Maven repository
+    file: Path
+    sha256: str
+
+    def is_intact(self) -> bool:
+        return self.file.is_file() and hashlib.sha256(self.file.read_bytes()).hexdigest() == self.sha256
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """One version of Neo4j: a list of jars as `pin.py` prints it, and the class that serves."""
+
+    jar_list: Path
+    main_class: str
+
+    @property
+    def folder(self) -> Path:
+        """Named by the list's content, so that an upgrade never mixes two versions."""
+        return places.downloads() / f"neo4j-{hashlib.sha256(self.jar_list.read_bytes()).hexdigest()[:12]}"
+
+    @property
+    def lib(self) -> Path:
+        return self.folder / "lib"
+
+    def jars(self) -> list[Jar]:
+        lib, jars = self.lib, []
+        for line in self.jar_list.read_text(encoding="utf-8").splitlines():
+            if not line.startswith("#"):
+                coordinates, sha256 = line.split()
+                group, artifact, version, *classifier = coordinates.split(":")
+                name = "-".join([artifact, version, *classifier]) + ".jar"
+                address = "/".join([*group.split("."), artifact, version, name])
+                jars.append(Jar(address, lib / f"{group}.{name}", sha256))
+        return jars
+
+    def fetch(self) -> None:
+        """Download every jar that is missing or damaged."""
+        if not self._wanting():
+            return
+        self.lib.mkdir(parents=True, exist_ok=True)
+        with locked(self.folder / "lock", "Waiting for another command to download Neo4j."):
+            for partial in self.lib.glob("tmp*"):  # left by a download that was killed
+                partial.unlink()
+            if wanting := self._wanting():
+                note(f"Downloading Neo4j to {self.folder} (files to fetch: {len(wanting)}).")
+                _download(wanting)
+
+    def _wanting(self) -> list[Jar]:
+        jars = self.jars()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            intact = pool.map(Jar.is_intact, jars)
+        return [jar for jar, whole in zip(jars, intact, strict=True) if not whole]
+
+
+NEO4J = Distribution(Path(__file__).with_name("neo4j.jars"), "org.neo4j.server.CommunityEntryPoint")
+
+
+def _download(jars: list[Jar]) -> None:
+    import jgo
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    repository = pooch.create(
+        path=jars[0].file.parent,
+        base_url=jgo.MAVEN_CENTRAL_URL,
+        registry={jar.file.name: f"sha256:{jar.sha256}" for jar in jars},
+        urls={jar.file.name: f"{jgo.MAVEN_CENTRAL_URL}/{jar.address}" for jar in jars},
+        retry_if_failed=2,
+    )
+    downloader = pooch.HTTPDownloader(chunk_size=1 << 16, timeout=30)
+
+    def fetch(jar: Jar) -> None:
+        failed = f"Could not download {repository.get_url(jar.file.name)}"
+        try:
+            repository.fetch(jar.file.name, downloader=downloader)
+        except OSError as error:
+            raise ServerError(
+                f"{failed}: {error}. Run the command again to resume, or set UMLSIM_URI to use your own Neo4j."
+            ) from error
+        except ValueError as error:
+            raise ServerError(f"{failed}: what arrived does not have the pinned SHA-256 sum.") from error
+
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        with progress("Downloading Neo4j", len(jars)) as advance:
+            for download in as_completed([pool.submit(fetch, jar) for jar in jars]):
+                download.result()
+                advance(1)
+    finally:
+        pool.shutdown(cancel_futures=True)
