@@ -1,0 +1,206 @@
+"""Input files, streamed: plain or compressed, in a folder or in a zip. Nothing is extracted or fetched."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from lxml import etree
+
+from umlsim_cypher.errors import InputError, LimitExceeded
+
+MB = 1 << 20
+MAX_LINE = MB
+MAX_XML_RECORD = 16 * MB
+MAX_EXPANSION = 200
+"""How many times its stored size a file may grow to, once it is past `ALWAYS_ALLOWED`."""
+ALWAYS_ALLOWED = 32 * MB
+
+Advance = Callable[[float], None]
+"""Told of each amount of stored bytes read, out of `InputFile.size`."""
+
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\x00": lzma.open,
+}
+# zipfile raises RuntimeError for a password or an unknown method.
+_UNREADABLE = OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file on disk, or a member of the zip at `path`."""
+
+    path: Path
+    member: zipfile.ZipInfo | None = None
+
+    def __str__(self) -> str:
+        return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
+
+    @property
+    def name(self) -> str:
+        """The base name, less any suffix of compression."""
+        name = PurePosixPath(self.member.filename.replace("\\", "/")) if self.member else self.path
+        return name.stem if name.suffix.lower() in (".gz", ".bz2", ".xz") else name.name
+
+    @property
+    def size(self) -> int:
+        return self.member.file_size if self.member else self.path.stat().st_size
+
+    @cached_property
+    def head(self) -> bytes:
+        """The start of the content, to recognise it by."""
+        with closing(self.chunks(size=1 << 16)) as chunks:
+            return next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self}, line {line:,}: {problem}")
+
+    def chunks(self, advance: Advance | None = None, size: int = MB) -> Generator[bytes, None, None]:
+        """The content, decompressed if it is gzip, bzip2 or xz."""
+        total = position = 0
+        line = 1
+        try:
+            stored_size = self.member.compress_size if self.member else self.size
+            with ExitStack() as stack:
+                stored = self._open(stack)
+                magic = stored.peek(6)
+                opener = next((o for m, o in _DECOMPRESSORS.items() if magic.startswith(m)), None)
+                content = stack.enter_context(opener(stored)) if opener else stored
+                while chunk := content.read(size):
+                    total += len(chunk)
+                    if total > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored_size):
+                        raise LimitExceeded(
+                            f"{self} expands past the limit of {MAX_EXPANSION} times its size. "
+                            "If it is sound, decompress it first."
+                        )
+                    if advance:
+                        advance(stored.tell() - position)
+                        position = stored.tell()
+                    yield chunk
+                    if opener or self.member:
+                        line += chunk.count(b"\n")
+        except _UNREADABLE as error:
+            if isinstance(error, OSError) and error.strerror:
+                raise InputError(f"Cannot read {self}: {error.strerror}.") from error
+            raise InputError(
+                f"{self} is cut short or damaged at or after line {line:,} ({error}). Download it again."
+            ) from error
+
+    def _open(self, stack: ExitStack) -> Any:
+        if self.member:
+            return stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
+        return stack.enter_context(self.path.open("rb"))
+
+
+def list_files(path: Path) -> list[InputFile]:
+    """The file itself, or every file of a folder or a zip at any depth. Hidden files are passed over."""
+    try:
+        if path.is_dir():
+            found = (p for p in sorted(path.rglob("*")) if p.is_file())
+            return [InputFile(p) for p in found if not _hidden(p.relative_to(path).as_posix())]
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a pipe or a device. Save its content to a file first.")
+        with path.open("rb") as stream:
+            if stream.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+                return [InputFile(path)]
+        with zipfile.ZipFile(path) as archive:
+            return [InputFile(path, m) for m in archive.infolist() if not (m.is_dir() or _hidden(m.filename))]
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is a zip that is cut short or damaged. Download it again.") from error
+
+
+def _hidden(relative: str) -> bool:
+    return any(part.startswith(".") and part != ".." for part in PurePosixPath(relative).parts)
+
+
+def line_blocks(
+    file: InputFile, advance: Advance | None = None, size: int = MB
+) -> Iterator[tuple[int, bytes]]:
+    """Runs of whole lines, ended by LF, each with its first line's number. The last line may have no end."""
+    line, rest = 1, b""
+    for index, chunk in enumerate(file.chunks(advance, size)):
+        data = rest + chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
+        held = b""
+        if b"\r" in data:
+            if data.endswith(b"\r"):  # its LF may open the next chunk
+                data, held = data[:-1], b"\r"
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        _check_line_lengths(file, line, data)
+        end = data.rfind(b"\n") + 1
+        rest = data[end:] + held
+        if end:
+            yield line, data[:end]
+            line += data.count(b"\n")
+    if rest:
+        yield line, rest.replace(b"\r", b"\n")
+
+
+def _check_line_lengths(file: InputFile, line: int, data: bytes) -> None:
+    start = 0
+    while len(data) - start > MAX_LINE:
+        end = data.rfind(b"\n", start, start + MAX_LINE + 1)
+        if end < 0:
+            line += data.count(b"\n", 0, start)
+            raise LimitExceeded(f"{file}, line {line:,}: longer than the limit of {MAX_LINE // MB} MB.")
+        start = end + 1
+
+
+def text_lines(file: InputFile, advance: Advance | None = None) -> Iterator[tuple[int, str]]:
+    """Each line of a UTF-8 file, without its end, and its number."""
+    for line, block in line_blocks(file, advance):
+        try:
+            text = block.decode()
+        except UnicodeDecodeError as error:
+            line += block.count(b"\n", 0, error.start)
+            raise file.error(line, "not UTF-8. Save the file as UTF-8.") from error
+        yield from enumerate(text.removesuffix("\n").split("\n"), line)
+
+
+def xml_records(
+    file: InputFile, tags: Collection[str], advance: Advance | None = None
+) -> Iterator[etree._Element]:
+    """Each element with one of the tags. It is emptied when the next is asked for.
+
+    No DTD or outside entity is read. libxml2 limits nesting to 256 levels, and the growth of entities.
+    """
+    parser = etree.XMLPullParser(
+        tag=list(tags),
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    pending, line = 0, 1
+    try:
+        for chunk in file.chunks(advance, size=1 << 16):
+            parser.feed(chunk)
+            pending += len(chunk)
+            for _, record in parser.read_events():
+                pending, line = 0, record.sourceline
+                yield record
+                record.clear()
+                while record.getprevious() is not None:
+                    del record.getparent()[0]
+            if pending > MAX_XML_RECORD:
+                raise LimitExceeded(
+                    f"{file}, after line {line:,}: no record ends within the limit of "
+                    f"{MAX_XML_RECORD // MB} MB."
+                )
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(error.msg.split())
+        raise file.error(error.lineno or line, f"the XML is cut short or damaged ({cause}).") from error

@@ -1,0 +1,47 @@
+"""One reader per format. To add one, write a module that meets `Reader` and list it in `READERS`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from umlsim_cypher.errors import InputError
+from umlsim_loader.files import InputFile, list_files
+from umlsim_loader.readers import mesh, obo, rrf
+from umlsim_loader.readers.refusals import refusal
+from umlsim_loader.release import ReadOptions, Release
+
+
+class Reader(Protocol):
+    TITLE: str
+
+    def recognises(self, file: InputFile) -> bool:
+        """Whether the file is a part of a release in this format."""
+
+    def read(self, files: Sequence[InputFile], options: ReadOptions) -> Release:
+        """The release that the recognised files make up."""
+
+
+READERS: tuple[Reader, ...] = (rrf, mesh, obo)
+
+
+def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
+    """Read one release from files, folders or zips, in whichever format they hold."""
+    found: dict[Reader, list[InputFile]] = {}
+    for path in dict.fromkeys(paths):
+        for reader, files in _recognise(path).items():
+            found.setdefault(reader, []).extend(files)
+    if not found:
+        raise InputError("Name a file, a folder or a zip to load.")
+    if len(found) > 1:
+        examples = " and ".join(f"{reader.TITLE} ({files[0]})" for reader, files in found.items())
+        raise InputError(f"Found {examples}. Load one release at a time.")
+    [(reader, files)] = found.items()
+    return reader.read(files, options)
+
+
+def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
+    files = list_files(path)
+    found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, files)))}
+    if not found:
+        raise refusal(path, files, [reader.TITLE for reader in READERS])
+    return found

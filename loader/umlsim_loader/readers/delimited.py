@@ -1,0 +1,87 @@
+"""Tables with one separator and no quoting, as RRF and RF2 are, read in columnar blocks."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from umlsim_loader.files import MAX_LINE, MB, Advance, InputFile, line_blocks
+
+BLOCK = 16 * MB
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    columns: Sequence[str]
+    """Every field of a line."""
+    wanted: Sequence[str]
+    numbers: Sequence[str] = ()
+    header: bool = False
+
+    def parse(self, block: bytes) -> pl.DataFrame:
+        import pyarrow as pa
+        from pyarrow import csv
+
+        table = csv.read_csv(
+            pa.BufferReader(block),
+            csv.ReadOptions(column_names=self.columns, block_size=2 * MAX_LINE),
+            csv.ParseOptions(delimiter=self.separator, quote_char=False),
+            csv.ConvertOptions(
+                include_columns=self.wanted,
+                column_types={c: pa.uint64() if c in self.numbers else pa.string() for c in self.wanted},
+                null_values=[],
+            ),
+        )
+        return pl.DataFrame(table)
+
+    def empty(self) -> pl.DataFrame:
+        return pl.DataFrame(schema={c: pl.UInt64 if c in self.numbers else pl.String for c in self.wanted})
+
+    def fails(self, block: bytes) -> bool:
+        try:
+            self.parse(block)
+        except ValueError:
+            return True
+        return False
+
+    def fault(self, line: bytes) -> str:
+        fields = line.split(self.separator.encode())
+        if len(fields) != len(self.columns):
+            return (
+                f"has {len(fields) - 1} of {self.separator!r} where {len(self.columns) - 1} belong. "
+                "The file is cut short or damaged."
+            )
+        for column, value in zip(self.columns, fields, strict=True):
+            if column in self.numbers and not (value.isdigit() and len(value) < 20):
+                return (
+                    f"{column} is {value[:40].decode(errors='replace')!r}, not a number of up to 18 digits."
+                )
+        return "not UTF-8. Save the file as UTF-8."
+
+
+def read_blocks(
+    file: InputFile | None, layout: Layout, advance: Advance | None = None
+) -> Iterator[pl.DataFrame]:
+    """The wanted columns, a block of rows at a time. There is always one block, even for an absent file."""
+    yield layout.empty()
+    for first, block in line_blocks(file, advance, BLOCK) if file else ():
+        assert file
+        if layout.header and first == 1:
+            first, block = 2, block.partition(b"\n")[2]
+        if not block or block.isspace():
+            continue
+        try:
+            rows = layout.parse(block)
+        except ValueError as error:
+            lines = block.split(b"\n")
+            bad = bisect_left(
+                range(len(lines)), True, key=lambda n: layout.fails(b"\n".join(lines[: n + 1]) + b"\n")
+            )
+            raise file.error(first + bad, layout.fault(lines[bad])) from error
+        yield rows
+
+
+def read_whole(file: InputFile | None, layout: Layout, advance: Advance | None = None) -> pl.DataFrame:
+    return pl.concat(read_blocks(file, layout, advance))
