@@ -92,7 +92,7 @@ def _download(jars: list[Jar]) -> None:
             repository.fetch(jar.file.name, downloader=downloader)
         except OSError as error:
             raise ServerError(
-                f"{failed}: {error}. Run the command again to resume, or set UMLSIM_URI to use your own Neo4j."
+                f"{failed}: {error}. Try again to resume, or set UMLSIM_URI to use your own Neo4j."
             ) from error
         except ValueError as error:
             raise ServerError(f"{failed}: what arrived does not have the pinned SHA-256 sum.") from error

@@ -45,7 +45,7 @@ def run(*arguments: str, folder: Path | None = None, **variables: str) -> str:
 
 
 def spawn(*arguments: str, folder: Path, log: Path) -> int:
-    """Start a Java that outlives this process, shares neither its terminal nor its pipes, and return its id."""
+    """Start a Java that outlives this process and shares neither its terminal nor its pipes; return its id."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -73,7 +73,7 @@ def usable_memory() -> int:
 
 
 def cause(output: str) -> str:
-    """The line of Java's output that best says why it failed: the deepest cause, else an error, else the last."""
+    """Why Java failed, from its output: the deepest cause, else the last error, else the last line."""
     for pattern in (r"^Caused by: (.+)", r" ERROR +(.+)", r"^(\S.*)"):
         if found := re.findall(pattern, output, re.MULTILINE):
             return str(found[-1]).strip().rstrip(".") + "."

@@ -1,9 +1,7 @@
 """Preparing a folder for Neo4j and starting it there."""
 
 import secrets
-from pathlib import Path
 
-from umlsim_cypher.errors import ServerError
 from umlsim_cypher.managed import java, settings
 from umlsim_cypher.managed.class_archive import ClassArchive
 from umlsim_cypher.managed.files import write_private
@@ -16,7 +14,7 @@ class Launcher:
         self._layout = layout
         self._distribution = distribution
         self._class_path = str(distribution.lib / "*")
-        self.class_archive = ClassArchive(distribution.folder, self._class_path, layout.root / "classes.jsa")
+        self.class_archive = ClassArchive(distribution.folder, self._class_path, layout.class_recording)
 
     def launch(self, preferred_ports: tuple[int, int]) -> tuple[int, int, int]:
         """Start the server without waiting for it. Returns its process id, Bolt port and HTTP port."""
@@ -55,8 +53,6 @@ class Launcher:
         """Give a new database its password before it first starts, so that the default one never works."""
         layout = self._layout
         if (layout.data / "databases" / "system").exists():
-            if not layout.password.exists():
-                raise ServerError(f"The database's password file is gone. Put {layout.password} back.")
             return
         write_private(layout.password, secrets.token_hex(16))
         self.admin("dbms", "set-initial-password", f"@{layout.password.name}")  # @ reads it from the file

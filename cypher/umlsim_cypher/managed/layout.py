@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from umlsim_cypher.errors import ServerError
+
 
 class Layout:
     def __init__(self, root: Path) -> None:
@@ -12,4 +14,13 @@ class Layout:
         self.password = root / "password"
         self.state = root / "state.json"
         self.lock = root / "lock"
+        self.class_recording = root / "classes.jsa"
         self.marker = f"-Dumlsim.server={root}"  # the argument by which this folder's process is known
+
+    def read_password(self) -> str:
+        try:
+            return self.password.read_text(encoding="utf-8-sig").strip()
+        except OSError as error:
+            raise ServerError(
+                f"Cannot read Neo4j's password from {self.password}: {error.strerror}."
+            ) from error

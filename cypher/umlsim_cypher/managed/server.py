@@ -88,16 +88,16 @@ class ManagedServer:
             note(f"Starting Neo4j in {self._layout.root}. It runs until `umlsim db stop`.")
             state = _State("starting", *self._launcher().launch(preferred_ports))
             self._save(state)
-        running = self._running(state)
         if state.phase == "starting":
             try:
                 self._wait_until_started(state.pid)
-                self._check_login(running)
+                self._check_login(self._running(state))
             except ServerError:
                 self._stop()
+                self._layout.class_recording.unlink(missing_ok=True)  # it would lack most classes
                 raise
             self._save(state._replace(phase="ready"))
-        return running
+        return self._running(state)
 
     def _stop(self) -> bool:
         if state := self._live_state():
@@ -138,7 +138,7 @@ class ManagedServer:
                 session.run("MATCH (n) RETURN count(n)").consume()
         except AuthError as error:
             raise ServerError(
-                f"Neo4j refused the password in {self._layout.password}. If you changed it, write the new one there."
+                f"Neo4j refused the password in {self._layout.password}. Write the current one there."
             ) from error
         except (DriverError, Neo4jError) as error:
             details = self.log_file.with_name("debug.log")
@@ -178,7 +178,7 @@ class ManagedServer:
             bolt_uri=f"bolt://{settings.HOST}:{state.bolt_port}",
             http_url=f"http://{settings.HOST}:{state.http_port}",
             user="neo4j",
-            password=self._layout.password.read_text(encoding="utf-8").strip(),
+            password=self._layout.read_password(),
             pid=state.pid,
         )
 

@@ -71,7 +71,8 @@ def neo4j_conf(memory: Memory, bolt_port: int, http_port: int) -> str:
     # Without this policy, Browser asks outside hosts for scripts and fonts.
     loopback = " ".join(f"{scheme}://{host}:*" for scheme in ("ws", "http") for host in (HOST, "localhost"))
     policy = (
-        "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data: blob:; "
         f"font-src 'self' data:; worker-src 'self' blob:; connect-src 'self' {loopback}; "
         "object-src 'none'; frame-ancestors 'none'"
     )
