@@ -45,7 +45,7 @@ def run(*arguments: str, folder: Path | None = None, **variables: str) -> str:
 
 
 def spawn(*arguments: str, folder: Path, log: Path) -> int:
-    """Start a Java that outlives this process and shares neither its terminal nor its pipes; return its id."""
+    """Start a Java that outlives this process, apart from its terminal and pipes. Returns its id."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
