@@ -175,14 +175,13 @@ def xml_records(
 
     No DTD or outside entity is read. libxml2 limits nesting to 256 levels, and the growth of entities.
     """
-    parser = etree.XMLPullParser(
+    parser: Any = etree.XMLPullParser(
         tag=list(tags),
-        resolve_entities="internal",
+        resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     pending, line = 0, 1
     try:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from umlsim_cypher.errors import InputError
 from umlsim_loader.files import InputFile, list_files
-from umlsim_loader.readers import mesh, obo, rrf
+from umlsim_loader.readers import mesh, obo, rf2, rrf
 from umlsim_loader.readers.refusals import refusal
 from umlsim_loader.release import ReadOptions, Release
 
@@ -21,7 +21,7 @@ class Reader(Protocol):
         """The release that the recognised files make up."""
 
 
-READERS: tuple[Reader, ...] = (rrf, mesh, obo)
+READERS: tuple[Reader, ...] = (rrf, rf2, mesh, obo)
 
 
 def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:

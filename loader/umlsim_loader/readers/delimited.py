@@ -19,6 +19,8 @@ class Layout:
     wanted: Sequence[str]
     numbers: Sequence[str] = ()
     header: bool = False
+    ends_every_line: bool = False
+    """Where no separator follows the last field, only the line end shows that the field is whole."""
 
     def parse(self, block: bytes) -> pl.DataFrame:
         import pyarrow as pa
@@ -66,22 +68,24 @@ def read_blocks(
 ) -> Iterator[pl.DataFrame]:
     """The wanted columns, a block of rows at a time. There is always one block, even for an absent file."""
     yield layout.empty()
-    for first, block in line_blocks(file, advance, BLOCK) if file else ():
-        assert file
+    if file is None:
+        return
+    for first, block in line_blocks(file, advance, BLOCK):
+        if layout.ends_every_line and not block.endswith(b"\n"):
+            raise file.error(first, "the last line has no line end, so the file is cut short.")
         if layout.header and first == 1:
-            first, block = 2, block.partition(b"\n")[2]
-        if not block or block.isspace():
-            continue
-        try:
-            rows = layout.parse(block)
-        except ValueError as error:
-            lines = block.split(b"\n")
-            bad = bisect_left(
-                range(len(lines)), True, key=lambda n: layout.fails(b"\n".join(lines[: n + 1]) + b"\n")
-            )
-            raise file.error(first + bad, layout.fault(lines[bad])) from error
-        yield rows
+            header, _, block = block.partition(b"\n")
+            if header.lower().split() != [column.lower().encode() for column in layout.columns]:
+                raise file.error(1, f"the header should be {' '.join(layout.columns)}.")
+            first = 2
+        if block and not block.isspace():
+            yield _parse(file, layout, first, block)
 
 
-def read_whole(file: InputFile | None, layout: Layout, advance: Advance | None = None) -> pl.DataFrame:
-    return pl.concat(read_blocks(file, layout, advance))
+def _parse(file: InputFile, layout: Layout, first: int, block: bytes) -> pl.DataFrame:
+    try:
+        return layout.parse(block)
+    except ValueError as error:
+        lines = block.splitlines(keepends=True)
+        bad = bisect_left(range(len(lines)), True, key=lambda n: layout.fails(b"".join(lines[: n + 1])))
+        raise file.error(first + bad, layout.fault(lines[bad].rstrip(b"\n"))) from error

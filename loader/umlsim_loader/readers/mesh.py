@@ -1,4 +1,4 @@
-"""MeSH descriptor XML, with supplementary records if they are given. The hierarchy is the descriptor graph."""
+"""MeSH descriptor XML, with any supplementary records. The hierarchy is the descriptor graph."""
 
 import re
 from collections.abc import Callable, Sequence

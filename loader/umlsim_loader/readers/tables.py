@@ -37,12 +37,17 @@ def among(column: str, values: pl.Series) -> pl.Expr:
     return pl.col(column).is_in(values.implode())
 
 
-def refuse_filters(title: str, source: str, options: ReadOptions, *, languages: bool = True) -> None:
-    """For a release of one source, and perhaps one language, where a filter has nothing to choose."""
+def check_sources(title: str, spellings: Sequence[str], options: ReadOptions) -> None:
+    """For a release of one source, which is all that a filter can name."""
     for wanted in options.sources:
-        if wanted.upper() != source:
-            raise InputError(f"This {title} has no source {wanted!r}. Present: {source}.")
-    if languages and options.languages:
+        if wanted.strip().upper() not in spellings:
+            raise InputError(f"This {title} release has no source {wanted!r}. Present: {spellings[0]}.")
+
+
+def refuse_filters(title: str, source: str, options: ReadOptions) -> None:
+    """For a release of one source, whose terms are not marked by language."""
+    check_sources(title, [source], options)
+    if options.languages:
         raise InputError(f"{title} cannot be filtered by language. Leave the language out.")
 
 

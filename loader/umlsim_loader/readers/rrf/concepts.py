@@ -133,7 +133,7 @@ def _mark_main(ranked: Spill, selection: Selection) -> pl.LazyFrame:
             advance(1)
     secondary = pl.concat(others)
     for part in ranked.parts:
-        own = secondary.filter(_PART == part)
+        own = secondary.filter(part == _PART)
         rows = ranked.take(part).join(own, on=["id", "code"], how="left", maintain_order="left")
         marked.add(part, rows.select("id", "code", pl.col("main").fill_null(True)))
     return marked.scan()

@@ -32,7 +32,7 @@ class Inverses:
         self._sample = rows.filter(least).unique()
 
     def orient(self, kinds: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, str]]:
-        """Each kind (rel, rela) as it is stored, with `turned` and `symmetric`; and the relas turned round."""
+        """Each kind (rel, rela) as it is stored, with `turned` and `symmetric`; and the turned relas."""
         inverse = self._learn()
         pairs = set(kinds.select("rel", "rela").rows())
         for rel, rela in sorted(pairs):
