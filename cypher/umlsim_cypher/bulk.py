@@ -1,0 +1,70 @@
+"""Writing columns to concepts and their edges in batches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim_cypher.errors import StaleData
+from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.progress import progress
+
+BATCH_ROWS = 20_000
+
+
+def batches(table: pa.Table, rows: int = BATCH_ROWS) -> Iterator[Row]:
+    """A table as query parameters: a list per column."""
+    for start in range(0, len(table), rows):
+        yield table.slice(start, rows).to_pydict()
+
+
+def edge_batches(edges: pa.Table) -> Iterator[Row]:
+    """Edges, sorted by `start`, as parameters that name each start once. The ends are element ids."""
+    for first in range(0, len(edges), BATCH_ROWS):
+        batch = edges.slice(first, BATCH_ROWS)
+        starts = pc.run_end_encode(batch["start"].combine_chunks())
+        rest = batch.drop_columns(["start", "end"]).to_pydict()
+        offsets = [0, *starts.run_ends.to_pylist()]
+        yield {
+            "starts": starts.values.to_pylist(),
+            "offsets": offsets,
+            "ends": batch["end"].to_pylist(),
+            **rest,
+        }
+
+
+def write(
+    runner: Runner, name: str, parameters: Iterable[Row], label: str, total: int, /, **shared: Any
+) -> int:
+    """Run a writing query on each batch under a progress bar. Returns how many rows it wrote."""
+    written = 0
+    with progress(label, total) as advance:
+        for result in runner.each(name, parameters, **shared):
+            written += result["written"]
+            advance(result["written"])
+    return written
+
+
+def element_ids(runner: Runner, load: str, ids: pa.Array) -> pa.Array:
+    """The server's own address of each concept, by which an edge is written fastest."""
+    found = list(runner.each("concept/nodes", batches(pa.table({"id": ids})), load=load))
+    nodes = pa.array([node for batch in found for node in batch["nodes"]], pa.large_string())
+    if len(nodes) != len(ids):
+        raise StaleData(
+            "Some of the vocabulary's concepts were deleted by hand. Load it again with --replace."
+        )
+    return nodes
+
+
+def set_properties(
+    runner: Runner, load: str, ids: pa.Array, columns: Mapping[str, Sequence[Any] | np.ndarray]
+) -> None:
+    """Set a property per column on the concepts. NaN sets none."""
+    table = pa.table(
+        {"id": ids} | {key: pa.array(column, from_pandas=True) for key, column in columns.items()}
+    )
+    parameters = ({"id": batch.pop("id"), "values": list(batch.values())} for batch in batches(table))
+    label = f"Writing {', '.join(columns)}"
+    write(runner, "concept/set", parameters, label, len(ids), load=load, keys=list(columns))

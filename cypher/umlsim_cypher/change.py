@@ -1,0 +1,148 @@
+"""Adding, replacing and dropping entries so that a failure at any point leaves what was there whole.
+
+A new entry is a draft while its data is written. One transaction then puts the drafts in use and turns what
+they replace into drafts. Whoever writes next sweeps away every draft it finds, with its data.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from umlsim_cypher import catalog
+from umlsim_cypher.catalog import LABELS, Entry
+from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
+from umlsim_cypher.graph import Graph
+from umlsim_cypher.progress import note
+from umlsim_cypher.writer import Writer, writing
+
+# Dots part a property's key and colons a measure's options. A run's name is only ever a value.
+NAME = re.compile(r"\w[\w-]{0,99}")
+RUN_NAME = re.compile(r"\S[^\x00-\x1f]{0,199}")
+STORED_BY_NAME = ("taxonomy", "ic", "run")
+"""Kinds whose edges or properties carry the name, so that an old and a new one cannot lie side by side."""
+WITH_DATA = ("vocabulary", "vectors", *STORED_BY_NAME)
+
+
+def check_name(kind: str, name: str) -> None:
+    if kind == "run" and not RUN_NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a run: use one line of 1 to 200 characters.")
+    if kind != "run" and not NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot be a name: use up to 100 letters, digits, '_' and '-'.")
+
+
+class Change:
+    """What one command adds and removes. Write the data of the added entries through `writer`."""
+
+    def __init__(self, writer: Writer, force: bool) -> None:
+        self.writer = writer
+        self.existing = catalog.entries(writer)
+        self.added: list[Entry] = []
+        self.removed: dict[str, Entry] = {}
+        self._force = force
+
+    def holder(self, entry: Entry) -> Entry | None:
+        """The entry that has this one's name, unless it is on its way out."""
+        staying = (old for old in self.existing if old.key not in self.removed)
+        return next((old for old in staying if old.slot == entry.slot), None)
+
+    def check(self, entry: Entry, replace: bool = False) -> None:
+        """Refuse now what `add` would refuse, before long work is spent on it."""
+        check_name(entry.kind, entry.name)
+        if old := self.holder(entry):
+            if not replace:
+                raise NameInUse(f"The {old} exists. Choose another name, or use --replace (replace=True).")
+            self._ask_consent(old, self._dependants(old))
+
+    def add(self, entry: Entry, replace: bool = False) -> Entry:
+        """Start an entry. Its details may be filled in until the change ends."""
+        self.check(entry, replace)
+        if old := self.holder(entry):
+            self.remove(old)
+        live = {known.key for known in self.existing + self.added} - self.removed.keys()
+        if not live.issuperset(entry.needs):
+            raise StaleData(f"What the {entry} was made from has since been replaced. Run this again.")
+        for old in self.removed.values():
+            if (old.slot, old.load) == (entry.slot, entry.load) and old.kind in STORED_BY_NAME:
+                self.writer.begin()
+                _erase(self.writer, old)
+                old.details["erased"] = True
+        self.writer.rows("catalog/draft", entry=entry.node())
+        self.added.append(entry)
+        return entry
+
+    def remove(self, entry: Entry) -> None:
+        """Remove an entry and all that was made from it."""
+        dependants = self._dependants(entry)
+        self._ask_consent(entry, dependants)
+        self.removed |= {doomed.key: doomed for doomed in [entry, *dependants]}
+
+    def _dependants(self, entry: Entry) -> list[Entry]:
+        found = {entry.key: entry}
+        while more := {
+            other.key: other
+            for other in self.existing
+            if other.key not in found and not found.keys().isdisjoint(other.needs)
+        }:
+            found |= more
+        return list(found.values())[1:]
+
+    def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
+        if self._force:
+            return
+        losses = [f"the {other}" for other in dependants if other.kind == "run"]
+        if entry.kind == "vocabulary":
+            links = self.writer.row("catalog/foreign_links", load=entry.load)["links"]
+            losses += [f"{links:,} of your own relationships to its concepts"] if links else []
+        if losses:
+            raise ConsentNeeded(
+                f"Removing the {entry} would also delete {', '.join(losses)}. "
+                "Use --force (force=True) to agree."
+            )
+
+    def _publish(self) -> None:
+        self.writer.begin()
+        for old in self.removed.values():
+            erased = old.details.get("erased", False)
+            self.writer.rows(
+                "catalog/delete" if erased else "catalog/retire", key=old.key, label=LABELS[old.kind]
+            )
+        for entry in self.added:
+            self.writer.rows("catalog/publish", entry=entry.node(), label=LABELS[entry.kind])
+        self.writer.commit()
+
+
+@contextmanager
+def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
+    """Make a change that takes effect whole when the block ends, or not at all."""
+    with writing(graph) as writer:
+        _sweep(writer)
+        change = Change(writer, force)
+        try:
+            yield change
+            change._publish()
+        except Exception:
+            writer.end()
+            with suppress(ServerError):  # the next writer does it
+                _sweep(writer)
+            raise
+        _sweep(writer)
+    renewed = {entry.slot for entry in change.added}
+    gone = [old for old in list(change.removed.values())[1:] if old.slot not in renewed]
+    if gone := [old for old in gone if not old.details.get("builtIn")]:
+        note(f"Removed with it: {', '.join(map(str, gone))}.")
+
+
+def _sweep(writer: Writer) -> None:
+    drafts = [Entry.from_node(row["entry"]) for row in writer.rows("catalog/drafts")]
+    whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
+    for draft in drafts:
+        if draft.kind in ("vocabulary", "vectors") or draft.load not in whole_loads:
+            _erase(writer, draft)
+        writer.rows("catalog/delete", key=draft.key)
+
+
+def _erase(writer: Writer, entry: Entry) -> None:
+    if entry.kind in WITH_DATA:
+        given = {"load": entry.load, "name": entry.name, "taxonomy": entry.taxonomy, "key": entry.key}
+        for _ in writer.pages(f"sweep/{entry.kind}", **given):
+            pass

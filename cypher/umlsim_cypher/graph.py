@@ -1,0 +1,181 @@
+"""A connection to Neo4j that runs the queries by name."""
+
+import os
+import threading
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j import exceptions
+
+from umlsim_cypher.errors import InputError, ServerError, StaleData
+from umlsim_cypher.library import query
+from umlsim_cypher.managed import ManagedServer
+
+Row = dict[str, Any]
+
+FORMAT = 1
+"""The version of the graph's layout."""
+CONNECT_SECONDS = 10
+
+
+class Runner(ABC):
+    """Runs named queries: a plain connection, or a change in progress."""
+
+    @abstractmethod
+    def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
+
+    @property
+    def lanes(self) -> int:
+        """How many queries may run at once."""
+        return 2
+
+    def row(self, name: str, /, **parameters: Any) -> Row:
+        """The result of a query that always gives one row."""
+        return self.rows(name, **parameters)[0]
+
+    def each(
+        self, name: str, batches: Iterable[Mapping[str, Any]], /, *, serial: bool = False, **shared: Any
+    ) -> Iterator[Row]:
+        """Run a one-row query per batch, in order, making the next batch while the server works.
+
+        Batches that lock the same nodes, as edges do, must be `serial`.
+        """
+        lanes = 1 if serial else self.lanes
+        waiting: deque[Future[Row]] = deque()
+        pool = ThreadPoolExecutor(lanes)
+        try:
+            for batch in batches:
+                waiting.append(pool.submit(self.row, name, **batch, **shared))
+                if len(waiting) > lanes:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def pages(self, name: str, /, **parameters: Any) -> Iterator[Row]:
+        """Run a query that takes `$after` and returns `last`, until `last` is null."""
+        after = ""
+        while (page := self.row(name, after=after, **parameters))["last"] is not None:
+            after = page["last"]
+            yield page
+
+
+class Graph(Runner):
+    """The managed server, or the one at `uri` or `UMLSIM_URI`."""
+
+    def __init__(
+        self, uri: str | None = None, auth: tuple[str, str] | None = None, database: str | None = None
+    ) -> None:
+        uri = uri or os.environ.get("UMLSIM_URI")
+        self.managed = None if uri else ManagedServer()
+        self.changes = 0
+        """How many changes this connection has made, so that open taxonomies know to look again."""
+        self._reconnecting = threading.Lock()
+        if uri:
+            if "@" in uri:
+                raise InputError(
+                    "Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI."
+                )
+            password = os.environ.get("NEO4J_PASSWORD")
+            from_environment = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
+            self.database = database or os.environ.get("NEO4J_DATABASE")
+            self._connect(uri, auth or from_environment)
+        else:
+            self.database = "neo4j"
+            self._connect_managed()
+        try:
+            self._check_format()
+        except BaseException:
+            self.close()
+            raise
+
+    def _check_format(self) -> None:
+        stored = self.row("schema/format")["format"]
+        if stored is not None and stored > FORMAT:
+            raise StaleData(
+                f"The database is in format {stored}, and this umlsim reads up to {FORMAT}. Upgrade umlsim."
+            )
+
+    def _connect(self, uri: str, auth: tuple[str, str] | None) -> None:
+        self.uri, self.auth = uri, auth
+        try:
+            urlsplit(uri).port  # noqa: B018 - raises on a bad port, which the driver reports obscurely
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=auth,
+                connection_timeout=CONNECT_SECONDS,
+                connection_acquisition_timeout=2 * CONNECT_SECONDS,
+                max_transaction_retry_time=CONNECT_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise InputError(f"{uri!r} is not a Neo4j address such as neo4j://host:7687.") from error
+
+    def _connect_managed(self) -> None:
+        assert self.managed
+        running = self.managed.start()
+        self._connect(running.bolt_uri, (running.user, running.password))
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
+        # The shared bookmarks make a cluster's readers wait for what this connection wrote.
+        bookmarks = self._driver.execute_query_bookmark_manager
+        return self._driver.session(
+            database=self.database, default_access_mode=access, bookmark_manager=bookmarks
+        )
+
+    @contextmanager
+    def clear_errors(self) -> Iterator[None]:
+        """Turn the driver's errors into one line."""
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise ServerError(
+                f"Neo4j at {self.uri} refused the user or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.Neo4jError as error:
+            cause = (error.message or str(error)).strip().splitlines()[0]
+            hint = " Give it more with UMLSIM_HEAP." if self.managed and "Memory" in str(error.code) else ""
+            raise ServerError(f"Neo4j: {cause}{hint}") from error
+        except exceptions.DriverError as error:
+            raise ServerError(f"Neo4j at {self.uri} cannot be reached. Is it running there?") from error
+
+    def _read(self, name: str, parameters: Row) -> tuple[list[Row], neo4j.Bookmarks]:
+        def attempt() -> tuple[list[Row], neo4j.Bookmarks]:
+            with self.session(neo4j.READ_ACCESS) as session:
+                rows = [dict(record.items()) for record in session.run(query(name), parameters)]
+                return rows, session.last_bookmarks()
+
+        with self.clear_errors():
+            driver = self._driver
+            try:
+                return attempt()
+            except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
+                # The server may have restarted; the managed one may have stopped or moved to another port.
+                with self._reconnecting:
+                    if self.managed and self._driver is driver:
+                        self._connect_managed()
+                return attempt()
+
+    def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self._read(name, parameters)[0]
+
+    def bookmark(self) -> str:
+        """A mark that changes whenever anyone writes to the database."""
+        return " ".join(sorted(self._read("schema/format", {})[1].raw_values))
+
+    def cypher(self, text: str, parameters: Row) -> tuple[list[str], list[list[Any]]]:
+        """Run a user's own query. Returns its column names and rows."""
+        with self.clear_errors(), self.session() as session:
+            result = session.run(text, parameters)
+            return list(result.keys()), result.values()

@@ -1,0 +1,2 @@
+OPTIONAL MATCH (e:UmlsimEntry|UmlsimDraft {key: $key}) WHERE e.retired IS NULL
+RETURN e IS NOT NULL AS alive

@@ -1,0 +1,1 @@
+MATCH (e:UmlsimDraft|UmlsimEntry {key: $key}) DETACH DELETE e

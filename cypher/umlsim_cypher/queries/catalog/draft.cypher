@@ -1,0 +1,1 @@
+CREATE (e:UmlsimDraft) SET e = $entry

@@ -1,0 +1,3 @@
+MATCH (e:UmlsimDraft {key: $entry.key})
+SET e = $entry, e:UmlsimEntry, e:$($label)
+REMOVE e:UmlsimDraft

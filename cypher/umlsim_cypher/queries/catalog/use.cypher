@@ -1,0 +1,1 @@
+MATCH (t:UmlsimEntry {kind: 'taxonomy'}) SET t.chosen = (t.name = $name)

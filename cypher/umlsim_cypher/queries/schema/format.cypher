@@ -1,0 +1,1 @@
+OPTIONAL MATCH (store:UmlsimStore) RETURN max(store.format) AS format

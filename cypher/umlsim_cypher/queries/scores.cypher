@@ -1,0 +1,41 @@
+// A pair's score by every taxonomy and IC measure. Null means undefined.
+// Parameters: taxonomy, a, b, and ic (such as 'sanchez').
+MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
+MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
+WHERE a[$taxonomy + '.depth'] IS NOT NULL AND b[$taxonomy + '.depth'] IS NOT NULL
+WITH t, a, b, $taxonomy + '.depth' AS depth, $taxonomy + '.mindepth' AS mindepth, $taxonomy + '.ic.' + $ic AS ic
+CALL (a, b, depth, mindepth, ic) {
+  UNWIND [a, b] AS c
+  CALL (c) {
+    MATCH p = (c)-[:IS_A*0.. {taxonomy: $taxonomy}]->(s)
+    RETURN s, min(length(p)) AS up
+  }
+  WITH s, count(*) = 2 AS common, sum(up) AS via
+  ORDER BY common DESC, s[depth] DESC, via, s[mindepth] DESC, s.id
+  RETURN head(collect(s)) AS lcs, toFloat(head(collect(via))) AS via,
+         min(CASE WHEN common THEN via END) AS steps, max(CASE WHEN common THEN s[ic] END) AS res,
+         toFloat(count(CASE WHEN common THEN 1 END)) AS shared, count(*) AS either
+}
+MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(anyWay) WHERE r.taxonomy = $taxonomy)
+WITH *, a = b AS same, a[ic] + b[ic] AS both, (either - shared) / either AS unshared,
+     log(steps * (t.depth - lcs[depth]) + 2) / log(2) AS nam,
+     2 * 0.5 ^ lcs[depth] - 0.5 ^ a[depth] - 0.5 ^ b[depth] AS zhong
+WITH *, CASE WHEN same THEN 0.0 ELSE both - 2 * res END AS jcn, log(1 + unshared) / log(2) AS sanchez
+UNWIND [
+  ['path', 1.0 / (steps + 1), null],
+  ['cdist', 1.0 / (steps + 1), toFloat(steps)],
+  ['upath', 1.0 / (length(anyWay) + 1), null],
+  ['lch', log(2.0 * t.depth / (steps + 1)), null],
+  ['wup', 2 * lcs[depth] / (2 * lcs[depth] + via), null],
+  ['nam', 1 / nam, nam],
+  ['zhong', 1 - zhong, zhong],
+  ['pks', CASE WHEN same THEN 1.0 ELSE (lcs[mindepth] - 1) / (lcs[mindepth] - 1 + via) END, null],
+  ['cmatch', shared / either, null],
+  ['batet', CASE WHEN same THEN Infinity ELSE -log(unshared) / log(2) END, null],
+  ['sanchez', 1 - sanchez, sanchez],
+  ['res', res, null],
+  ['lin', CASE WHEN same THEN 1.0 WHEN both = 0 THEN 0.0 ELSE 2 * res / both END, null],
+  ['jcn', CASE WHEN jcn = 0 THEN Infinity ELSE 1 / jcn END, jcn],
+  ['faith', CASE WHEN same THEN 1.0 WHEN both = 0 THEN 0.0 ELSE res / (both - res) END, null]
+] AS row
+RETURN row[0] AS measure, row[1] AS score, row[2] AS distance

@@ -1,0 +1,122 @@
+"""One writer at a time, on any server: a lease on a node, checked by every write before it commits."""
+
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import neo4j
+import psutil
+
+from umlsim_cypher.errors import ServerError
+from umlsim_cypher.graph import FORMAT, Graph, Row, Runner
+from umlsim_cypher.library import query
+from umlsim_cypher.progress import note
+
+LEASE_SECONDS = 30
+POLL_SECONDS = 0.2
+
+
+class Writer(Runner):
+    """Runs each query in a transaction of its own, until `begin` gathers the rest into one."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._owner = uuid.uuid4().hex
+        self._transaction: neo4j.Transaction | None = None
+        self._open = ExitStack()
+
+    @property
+    def lanes(self) -> int:
+        return 1 if self._transaction else super().lanes
+
+    def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        def work(transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> list[Row]:
+            return [dict(record.items()) for record in transaction.run(query(name), parameters)]
+
+        def checked(transaction: neo4j.ManagedTransaction) -> list[Row]:
+            rows = work(transaction)
+            self._renew(transaction)
+            return rows
+
+        with self.graph.clear_errors():
+            if self._transaction:
+                return work(self._transaction)
+            with self.graph.session() as session:
+                return session.execute_write(checked)
+
+    def begin(self) -> None:
+        if not self._transaction:
+            with self.graph.clear_errors():
+                session = self._open.enter_context(self.graph.session())
+                self._transaction = session.begin_transaction()
+
+    def commit(self) -> None:
+        assert self._transaction
+        with self.graph.clear_errors():
+            self._renew(self._transaction)
+            self._transaction.commit()
+        self.end()
+
+    def end(self) -> None:
+        """Leave the open transaction, undoing whatever is not committed."""
+        self._transaction = None
+        with suppress(ServerError), self.graph.clear_errors():
+            self._open.close()
+
+    def _renew(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        if not transaction.run(query("lease/renew"), owner=self._owner, seconds=LEASE_SECONDS).data():
+            raise ServerError("This writer was silent for too long and another took over. Run it again.")
+
+    def _lease(self, name: str, /, **parameters: Any) -> list[Row]:
+        with self.graph.clear_errors(), self.graph.session() as session:
+            given = {"owner": self._owner, "seconds": LEASE_SECONDS, **parameters}
+            return session.execute_write(lambda transaction: transaction.run(query(name), given).data())
+
+    def _take_lease(self) -> None:
+        host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
+        while True:
+            holder = self._lease("lease/take", host=host, pid=os.getpid(), dead=dead, format=FORMAT)[0]
+            if holder["owner"] == self._owner:
+                return
+            if holder["host"] == host and not psutil.pid_exists(holder["pid"]):
+                dead = holder["owner"]
+                continue
+            if not waiting:
+                waiting = True
+                note(f"Waiting for another umlsim (process {holder['pid']}) to finish writing.")
+            time.sleep(POLL_SECONDS)
+
+    def _keep_lease(self, done: threading.Event) -> None:
+        while not done.wait(LEASE_SECONDS / 4):
+            with suppress(ServerError):  # the next write reports it
+                self._lease("lease/renew")
+
+
+@contextmanager
+def writing(graph: Graph) -> Iterator[Writer]:
+    """Wait for any other writer, then hold the lease while the block runs."""
+    _create_schema(graph)
+    writer, done = Writer(graph), threading.Event()
+    writer._take_lease()
+    threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
+    try:
+        yield writer
+    finally:
+        done.set()
+        writer.end()
+        graph.changes += 1
+        with suppress(ServerError):  # it expires by itself
+            writer._lease("lease/release")
+
+
+def _create_schema(graph: Graph) -> None:
+    if graph.row("schema/format")["format"] is not None:
+        return
+    with graph.clear_errors(), graph.session() as session:
+        for statement in filter(str.strip, query("schema/create").split(";")):
+            session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
