@@ -1,0 +1,116 @@
+"""Which of a vocabulary's relations a taxonomy is made of."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.errors import InputError, NotFound
+from umlsim_loader.config import Selection, read_config
+
+STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "ISA": "CHD", "RB": "RN", "RN": "RN"}
+"""A fact is stored once, from child to parent, whichever direction names it."""
+OTHER_RELS = {"RO", "RQ", "SY", "SIB", "AQ", "QB", "RL", "RU"}
+RENAMED_SOURCES = {"SNOMEDCT": "SNOMEDCT_US"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`relations` holds PAR, CHD, RB or RN, or attributes such as `part_of`. `relas` narrows them."""
+
+    sources: Sequence[str]
+    relations: Sequence[str] = ("PAR", "CHD")
+    relas: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, taxonomy: Entry) -> "Recipe":
+        return cls(*(taxonomy.details[part] for part in ("sources", "relations", "relas")))
+
+    def kinds(self, vocabulary: Entry) -> list[str]:
+        """The vocabulary's `source|rel|rela` that the recipe selects."""
+        rels = {STORED_AS.get(relation.upper()) for relation in self.relations}
+        attributes, relas = _stored_relas(vocabulary, self.relations), _stored_relas(vocabulary, self.relas)
+        return [
+            f"{source}|{rel}|{rela}"
+            for source, rel, rela in _kinds(vocabulary)
+            if source in self.sources and (rel in rels or rela in attributes) and (not relas or rela in relas)
+        ]
+
+
+def _kinds(vocabulary: Entry) -> list[list[str]]:
+    return [kind.split("|", 2) for kind in vocabulary.details["relationKinds"]]
+
+
+def _stored_relas(vocabulary: Entry, relas: Collection[str]) -> set[str]:
+    inverses = {"inverse_isa": "isa"} | json.loads(vocabulary.details["inverseRelas"])
+    return {inverses.get(rela, rela) for rela in relas}
+
+
+def _sources(vocabulary: Entry, rels: Collection[str] = ("CHD", "RN")) -> list[str]:
+    return sorted({source for source, rel, _ in _kinds(vocabulary) if rel in rels})
+
+
+def default_recipes(vocabulary: Entry) -> dict[str, Recipe]:
+    """The taxonomies that a load builds, by name."""
+    sources = _sources(vocabulary, ["CHD"])
+    usual = [
+        s
+        for s in ("SNOMEDCT_US", "SNOMEDCT", "MSH")
+        if s in sources and vocabulary.details["format"] == "umls"
+    ]
+    apart = {f"{vocabulary.name}_{source.lower()}": Recipe([source]) for source in usual}
+    return apart or {vocabulary.name: Recipe(sources)}
+
+
+def checked_recipe(
+    vocabulary: Entry, sources: Sequence[str] = (), relations: Sequence[str] = (), relas: Sequence[str] = ()
+) -> Recipe:
+    """A recipe from a user's words, each of which must mean something in this vocabulary."""
+    present = {source.upper(): source for source, _, _ in _kinds(vocabulary)}
+    chosen = []
+    for source in sources:
+        if not (found := present.get(source.upper()) or present.get(RENAMED_SOURCES.get(source.upper(), ""))):
+            raise NotFound.among("source with relations", source, present.values())
+        chosen.append(found)
+    attributes = {rela for _, _, rela in _kinds(vocabulary) if rela}
+    for relation in relations:
+        if relation.upper() in OTHER_RELS:
+            raise InputError(
+                f"{relation} links have no direction, so they make no hierarchy. Use PAR, CHD, RB or RN."
+            )
+        if relation.upper() not in STORED_AS and not attributes & _stored_relas(vocabulary, [relation]):
+            raise NotFound.among("relation", relation, ["PAR", "CHD", "RB", "RN", *attributes])
+    for rela in relas:
+        if not attributes & _stored_relas(vocabulary, [rela]):
+            raise NotFound.among("RELA", rela, attributes)
+    relations = list(relations or Recipe.relations)
+    everywhere = Recipe(list(present.values()), relations, relas).kinds(vocabulary)
+    return Recipe(sorted(set(chosen or (kind.split("|")[0] for kind in everywhere))), relations, list(relas))
+
+
+def config_recipe(vocabulary: Entry, path: Path) -> Recipe:
+    """A recipe from a UMLS::Similarity config file, with that program's defaults."""
+    config = read_config(path)
+
+    def words(selection: Selection | None, present: Collection[str]) -> Sequence[str]:
+        if not selection:
+            return ()
+        if not (chosen := selection.among(present) if selection.exclude else selection.values):
+            raise InputError(f"{path} excludes everything.")
+        return chosen
+
+    relas = config.rela
+    if relas and relas.exclude:
+        relas = Selection(tuple(_stored_relas(vocabulary, relas.values)), exclude=True)
+    recipe = checked_recipe(
+        vocabulary,
+        words(config.sab, _sources(vocabulary)) or ["MSH"],
+        words(config.rel, ["PAR", "CHD", "RB", "RN"]),
+        words(relas, ()) if relas and not relas.exclude else (),
+    )
+    if relas and relas.exclude:  # links with no attribute are not excluded, and no word names them
+        return Recipe(
+            recipe.sources, recipe.relations, words(relas, {rela for _, _, rela in _kinds(vocabulary)})
+        )
+    return recipe

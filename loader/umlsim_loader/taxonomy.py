@@ -1,0 +1,77 @@
+"""Builds a taxonomy in Neo4j: its IS_A edges and its concepts' depths."""
+
+import json
+from dataclasses import asdict
+
+import polars as pl
+import pyarrow as pa
+
+from umlsim_cypher import bulk
+from umlsim_cypher.catalog import ROOT_NAME, Entry
+from umlsim_cypher.errors import InputError
+from umlsim_cypher.graph import Runner
+from umlsim_cypher.progress import note
+from umlsim_loader.hierarchy import Hierarchy, make_hierarchy
+from umlsim_loader.selection import Recipe
+
+LINKS = pl.Schema({"child": pl.String, "parent": pl.String, "source": pl.String})
+DROPPED_SHOWN = 5
+
+
+def build_taxonomy(writer: Runner, vocabulary: Entry, taxonomy: Entry, recipe: Recipe) -> None:
+    """Write the taxonomy that the recipe selects, and fill in its entry's details."""
+    hierarchy = _hierarchy(writer, vocabulary, recipe)
+    load, name = vocabulary.load, taxonomy.name
+    if hierarchy.root == vocabulary.details["root"]:
+        number = vocabulary.details["rootNumber"]
+        writer.rows(
+            "taxonomy/root",
+            load=load,
+            vocabulary=vocabulary.name,
+            id=hierarchy.root,
+            number=number,
+            name=ROOT_NAME,
+        )
+
+    concepts, edges = hierarchy.concepts, hierarchy.edges
+    ids = pa.array(concepts["id"], pa.large_string())
+    nodes = bulk.element_ids(writer, load, ids)
+    start, end = (
+        nodes.take(concepts["id"].search_sorted(edges[side]).to_arrow()) for side in ("child", "parent")
+    )
+    batches = bulk.edge_batches(pa.table({"start": start, "end": end}))
+    bulk.write(writer, "taxonomy/edges", batches, f"Building {name}", len(edges), serial=True, taxonomy=name)
+    bulk.set_properties(
+        writer, load, ids, {f"{name}.{key}": concepts[key].to_numpy() for key in ("depth", "mindepth")}
+    )
+
+    dropped = [f"{child} -> {parent}" for child, parent in hierarchy.dropped.rows()]
+    taxonomy.details |= asdict(recipe) | {
+        "root": hierarchy.root,
+        "concepts": len(concepts),
+        "edges": len(edges),
+        "depth": concepts["depth"].max(),
+        "droppedEdges": dropped,
+        "checksum": writer.row("taxonomy/checksum", load=load, taxonomy=name)["checksum"],
+    }
+    note(
+        f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, {taxonomy.details['depth']} levels."
+    )
+    if dropped:
+        shown = ", ".join(dropped[:DROPPED_SHOWN]) + (", ..." if len(dropped) > DROPPED_SHOWN else "")
+        note(f"  Edges dropped to break cycles: {len(dropped):,} ({shown}).")
+
+
+def _hierarchy(runner: Runner, vocabulary: Entry, recipe: Recipe) -> Hierarchy:
+    pages = runner.pages("taxonomy/links", load=vocabulary.load, kinds=recipe.kinds(vocabulary))
+    links = pl.concat(pl.DataFrame({column: page[column] for column in LINKS}, LINKS) for page in pages)
+    links = links.filter(pl.col("child") != pl.col("parent"))
+    if links.is_empty():
+        wanted = ", ".join([*recipe.relations, *recipe.relas])
+        raise InputError(
+            f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, so no hierarchy."
+        )
+    own = {s: c for s, c in json.loads(vocabulary.details["sourceConcepts"]).items() if s in recipe.sources}
+    return make_hierarchy(
+        links, vocabulary.details["root"], own if vocabulary.details["format"] == "umls" else None
+    )

@@ -1,0 +1,175 @@
+"""Writes any release's tables to Neo4j, a range of concepts at a time."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+import polars as pl
+import pyarrow as pa
+
+from umlsim_cypher import bulk
+from umlsim_cypher.catalog import Entry, new_key
+from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.progress import progress
+from umlsim_loader.release import Release
+
+RANGE_CONCEPTS = 100_000
+CONCEPT_BATCH = 5_000
+MAX_NAME_BYTES = 8_000
+"""The longest value that a Neo4j index takes."""
+KIND = ["rel", "rela", "source", "suppressed"]
+
+
+def vocabulary_entry(name: str) -> Entry:
+    load = new_key()
+    return Entry("vocabulary", name, name, load, key=load)
+
+
+def write_release(writer: Runner, release: Release, vocabulary: Entry) -> Counter[str]:
+    """Write the release under the entry's load and fill in its details. Returns what was written."""
+    ids = release.concepts.select("id").collect()["id"]
+    if ids.is_empty():
+        raise InputError("The release holds no concepts.")
+    _check_lengths(release)
+    # A taxonomy may need a root above the release's own top concepts, so a number is kept for one.
+    root = "C0000000" if release.format == "umls" else "ROOT"
+    places = pl.DataFrame({"id": ids.append(pl.Series([root])).unique().sort()}).with_row_index("number")
+    kinds = release.relations.group_by(KIND).len().sort(KIND).collect(engine="streaming")
+    definitions = release.definitions.select(pl.len()).collect().item()
+    retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
+
+    nodes = _write_concepts(writer, release, vocabulary, places)
+    written = Counter(concepts=len(nodes))
+    written["definitions"] = bulk.write(
+        writer, "load/definitions", _definitions(release, nodes), "Writing definitions", definitions
+    )
+    written["relations"] = bulk.write(
+        writer,
+        "load/relations",
+        _relations(release, nodes, kinds),
+        "Writing relations",
+        int(kinds["len"].sum()),
+        serial=True,
+    )
+    written["retired ids"] = bulk.write(
+        writer,
+        "load/retired",
+        bulk.batches(retired),
+        "Writing retired ids",
+        len(retired),
+        load=vocabulary.load,
+    )
+    vocabulary.details |= {
+        "format": release.format,
+        "version": release.version,
+        "concepts": len(nodes),
+        "relations": written["relations"],
+        "numbers": len(places),
+        "root": root,
+        "rootNumber": places["id"].index_of(root),
+        "relationKinds": [
+            f"{source}|{rel}|{rela}" for rel, rela, source, suppressed, _ in kinds.rows() if not suppressed
+        ],
+        "sourceConcepts": json.dumps(dict(release.source_concepts)),
+        "inverseRelas": json.dumps(dict(release.inverse_relas)),
+        "typeDefinitions": json.dumps(dict(release.type_definitions)),
+    }
+    return written
+
+
+def _check_lengths(release: Release) -> None:
+    longest = pl.max_horizontal(pl.col("id", "name").str.len_bytes())
+    for concept in release.concepts.filter(longest > MAX_NAME_BYTES).head(1).collect()["id"]:
+        raise LimitExceeded(f"The id or name of {concept[:40]} is longer than {MAX_NAME_BYTES:,} bytes.")
+
+
+def _ranges(ids: pl.DataFrame) -> Iterator[tuple[pl.Expr, pl.Expr]]:
+    for part in ids.iter_slices(RANGE_CONCEPTS):
+        yield pl.lit(part["id"][0]), pl.lit(part["id"][-1])
+
+
+def _write_concepts(
+    writer: Runner, release: Release, vocabulary: Entry, places: pl.DataFrame
+) -> pl.DataFrame:
+    """Returns the `id` and `node` (element id) of each concept, by id."""
+    ids: list[pl.Series] = []
+
+    def parameters() -> Iterator[Row]:
+        for first, last in _ranges(places):
+            concepts = _concepts(release, places, pl.col("id").is_between(first, last))
+            ids.append(concepts["id"])
+            yield from bulk.batches(concepts.to_arrow(), CONCEPT_BATCH)
+
+    nodes = []
+    with progress("Writing concepts", len(places)) as advance:
+        for result in writer.each(
+            "load/concepts", parameters(), load=vocabulary.load, vocabulary=vocabulary.name
+        ):
+            nodes.append(pl.Series(result["nodes"]))
+            advance(result["written"])
+    return pl.DataFrame({"id": pl.concat(ids, rechunk=True), "node": pl.concat(nodes, rechunk=True)})
+
+
+def _concepts(release: Release, places: pl.DataFrame, in_range: pl.Expr) -> pl.DataFrame:
+    concepts = release.concepts.filter(in_range)
+    terms = (
+        release.terms.filter(in_range)
+        .group_by("id", "text")
+        .agg(pl.col("source").sort())
+        .with_columns(pl.col("source").list.join("|"))
+    )
+    names = concepts.select("id", text="name")
+    synonyms = terms.join(names, on=["id", "text"], how="anti").sort("text").group_by("id")
+    codes = release.codes.filter(in_range).sort("code").group_by("id")
+    none = pl.lit([], pl.List(pl.String))
+    return (
+        concepts.join(places.lazy().filter(in_range), on="id")
+        .join(terms, left_on=["id", "name"], right_on=["id", "text"], how="left")
+        .join(synonyms.agg(synonyms="text", term_sources="source"), on="id", how="left")
+        .join(
+            codes.agg(codes="code", minor_codes=pl.col("code").filter(~pl.col("main"))), on="id", how="left"
+        )
+        .select(
+            "id",
+            "number",
+            "name",
+            pl.col("synonyms", "codes", "semantic_types").fill_null(none),
+            term_sources=pl.concat_list(
+                pl.col("source").fill_null(""), pl.col("term_sources").fill_null(none)
+            ),
+            minor_codes=pl.when(pl.col("minor_codes").list.len() > 0).then("minor_codes"),
+        )
+        .sort("id")
+        .collect()
+    )
+
+
+def _node_of(nodes: pl.DataFrame, ids: pl.Series) -> pa.Array:
+    return nodes["node"].gather(nodes["id"].search_sorted(ids)).to_arrow(compat_level=pl.CompatLevel.oldest())
+
+
+def _definitions(release: Release, nodes: pl.DataFrame) -> Iterator[Row]:
+    for first, last in _ranges(nodes):
+        part = release.definitions.filter(pl.col("id").is_between(first, last)).collect()
+        part = part.with_columns(place=pl.int_range(pl.len()).over("id"))
+        yield from bulk.batches(part.drop("id").to_arrow().append_column("node", _node_of(nodes, part["id"])))
+
+
+def _relations(release: Release, nodes: pl.DataFrame, kinds: pl.DataFrame) -> Iterator[Row]:
+    # Absent properties take no room: most relations have no `rela` or are not suppressed.
+    properties = [
+        [rel, rela or None, source, suppressed or None] for rel, rela, source, suppressed, _ in kinds.rows()
+    ]
+    numbered = kinds.lazy().with_row_index("kind")
+    for first, last in _ranges(nodes):
+        in_range = release.relations.filter(pl.col("start").is_between(first, last))
+        part = (
+            in_range.join(numbered, on=KIND)
+            .select("start", "end", "kind")
+            .sort("start", "end", "kind")
+            .collect()
+        )
+        ends = {side: _node_of(nodes, part[side]) for side in ("start", "end")}
+        for batch in bulk.edge_batches(pa.table(ends | {"kind": part["kind"].to_arrow()})):
+            yield batch | {"kinds": properties}
