@@ -1,0 +1,47 @@
+"""How alike are two biomedical concepts, and why? Start with `umlsim.connect()`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from umlsim_cypher.errors import (
+    ConsentNeeded,
+    InputError,
+    LimitExceeded,
+    NameInUse,
+    NotFound,
+    ServerError,
+    StaleData,
+    UmlsimError,
+    UnknownConcept,
+)
+
+if TYPE_CHECKING:
+    from umlsim.database import Database, connect
+    from umlsim.live import Concept
+    from umlsim.taxonomy import Taxonomy
+
+__all__ = [
+    "Concept",
+    "ConsentNeeded",
+    "Database",
+    "InputError",
+    "LimitExceeded",
+    "NameInUse",
+    "NotFound",
+    "ServerError",
+    "StaleData",
+    "Taxonomy",
+    "UmlsimError",
+    "UnknownConcept",
+    "connect",
+]
+
+# The client takes most of a second to import, which `umlsim --help` must not pay.
+_LAZY = {"Concept": "live", "Database": "database", "Taxonomy": "taxonomy", "connect": "database"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'umlsim' has no attribute {name!r}")
+        return getattr(import_module(f"umlsim.{_LAZY[name]}"), name)

@@ -1,0 +1,3 @@
+from umlsim.cli import main
+
+main()

@@ -1,0 +1,111 @@
+"""Loading a release and building taxonomies, each as one change."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from umlsim import ic
+from umlsim.snapshot.view import View
+from umlsim_cypher import catalog, places
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.change import Change, changing, check_name
+from umlsim_cypher.errors import InputError
+from umlsim_cypher.graph import Graph
+from umlsim_cypher.progress import note
+from umlsim_loader.readers import read_release
+from umlsim_loader.release import ReadOptions
+from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
+from umlsim_loader.taxonomy import build_taxonomy
+from umlsim_loader.writer import vocabulary_entry, write_release
+
+
+def load(
+    graph: Graph,
+    paths: Sequence[Path],
+    name: str | None,
+    *,
+    sources: Sequence[str],
+    languages: Sequence[str],
+    suppressed: bool,
+    replace: bool,
+    force: bool,
+) -> str:
+    """Returns the name of the first taxonomy built."""
+    places.home().mkdir(parents=True, exist_ok=True)
+    with (
+        changing(graph, force) as change,
+        tempfile.TemporaryDirectory(prefix="scratch-", dir=places.home()) as scratch,
+    ):
+        if name:
+            change.check(vocabulary_entry(name), replace)
+        release = read_release(paths, ReadOptions(Path(scratch), sources, languages, suppressed))
+        vocabulary = change.add(vocabulary_entry(name or release.name), replace)
+        vocabulary.details["files"] = [path.name for path in paths]
+        note(f"Read {_listed(release.read)}.")
+        written = write_release(change.writer, release, vocabulary)
+        note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(written)}.")
+        if left_out := +release.left_out:
+            note(f"Left out {_listed(left_out)}.")
+        del release
+        recipes = default_recipes(vocabulary) | _recipes_carried_over(change, vocabulary)
+        for taxonomy, recipe in recipes.items():
+            view = _build(change, vocabulary, taxonomy, recipe, replace=False)
+        view.lexicon.index  # noqa: B018 - made now, so that the first score is quick
+    return next(iter(recipes))
+
+
+def _listed(counts: Counter[str]) -> str:
+    return "; ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "nothing"
+
+
+def _recipes_carried_over(change: Change, vocabulary: Entry) -> dict[str, Recipe]:
+    """The replaced release's taxonomies, where the new one has links for them."""
+    recipes = {old.name: Recipe.of(old) for old in change.removed.values() if old.kind == "taxonomy"}
+    return {name: recipe for name, recipe in recipes.items() if recipe.kinds(vocabulary)}
+
+
+def add_taxonomy(
+    graph: Graph,
+    name: str,
+    vocabulary: str | None,
+    *,
+    sources: Sequence[str],
+    relations: Sequence[str],
+    relas: Sequence[str],
+    config: Path | None,
+    replace: bool,
+    force: bool,
+) -> None:
+    check_name("taxonomy", name)
+    if config and (sources or relations or relas):
+        raise InputError("Give a config file or sources and relations, not both.")
+    with changing(graph, force) as change:
+        old = next((entry for entry in change.existing if entry.slot == ("taxonomy", name, "")), None)
+        base = _vocabulary(change.existing, vocabulary or (old.vocabulary if old else None))
+        if config:
+            recipe = config_recipe(base, config)
+        elif old and old.load == base.load and not (sources or relations or relas):
+            recipe = Recipe.of(old)
+        else:
+            recipe = checked_recipe(base, sources, relations, relas)
+        _build(change, base, name, recipe, replace)
+
+
+def _vocabulary(entries: Sequence[Entry], name: str | None) -> Entry:
+    vocabularies = [entry for entry in entries if entry.kind == "vocabulary"]
+    if name is None and len(vocabularies) != 1:
+        raise InputError(f"Name the vocabulary. Loaded: {', '.join(v.name for v in vocabularies) or 'none'}.")
+    return catalog.pick(vocabularies, "vocabulary", name or vocabularies[0].name)
+
+
+def _build(change: Change, vocabulary: Entry, name: str, recipe: Recipe, replace: bool) -> View:
+    taxonomy = change.add(vocabulary.child("taxonomy", name), replace)
+    taxonomy.details |= {"chosen": False, "since": taxonomy.created}
+    for old in change.removed.values():
+        if old.slot == taxonomy.slot:  # a rebuilt default stays the default
+            taxonomy.details |= {key: old.details[key] for key in ("chosen", "since")}
+    build_taxonomy(change.writer, vocabulary, taxonomy, recipe)
+    view = View(change.writer, name, [vocabulary, taxonomy])
+    ic.write_intrinsic(change, view)
+    return view

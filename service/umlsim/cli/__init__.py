@@ -1,0 +1,36 @@
+"""The `umlsim` command. Commands import the client only when they run, so that `--help` is quick."""
+
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from umlsim.cli.shared import command_group, run
+
+COMMANDS = ["demo", "loading", "scoring", "resources", "server"]
+"""Modules with an `app`, in the order of `--help`."""
+
+app = command_group(add_completion=True)
+for module in COMMANDS:
+    app.add_typer(import_module(f"umlsim.cli.{module}").app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"umlsim {version('umlsim')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _umlsim(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """How alike are two biomedical concepts, and why? New here? Run `umlsim demo`."""
+
+
+def main() -> None:
+    run(app, "umlsim")

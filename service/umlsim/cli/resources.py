@@ -1,0 +1,87 @@
+"""`umlsim ic` and `umlsim run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from umlsim.cli.shared import (
+    Force,
+    Format,
+    Name,
+    Output,
+    Replace,
+    TaxonomyName,
+    Uri,
+    command_group,
+    database,
+    show,
+    taxonomy,
+)
+from umlsim_cypher.progress import note
+
+app = command_group()
+
+
+def registered_group(parent: typer.Typer, kind: str, help: str) -> typer.Typer:
+    """The commands for one kind of thing that is registered with a taxonomy. The caller adds `add`."""
+    group = command_group(help)
+    parent.add_typer(group, name=kind)
+
+    @group.command("list", help="List what is registered with the taxonomy.")
+    def list_them(
+        chosen: TaxonomyName = None, uri: Uri = None, format: Format = None, output: Output = None
+    ) -> None:
+        show(taxonomy(uri, chosen).registered(kind), format, output)
+
+    @group.command("drop", help="Delete one, and all that was made from it.")
+    def drop_one(name: Name, force: Force = False, chosen: TaxonomyName = None, uri: Uri = None) -> None:
+        taxonomy(uri, chosen).drop(kind, name, force=force)
+        note(f"Dropped {name!r}.")
+
+    return group
+
+
+ic = registered_group(app, "ic", "Add, list or drop sources of information content.")
+runs = command_group("List, export or drop stored scores.")
+app.add_typer(runs, name="run")
+
+
+@ic.command("add")
+def add_ic(
+    name: Name,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="Counts, icfrequency, icpropagation, or HPO or GO annotations."),
+    ],
+    smooth: Annotated[bool, typer.Option("--smooth", help="Add one to every count.")] = False,
+    replace: Replace = False,
+    force: Force = False,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+) -> None:
+    """Compute information content from a file."""
+    taxonomy(uri, chosen).add_ic(name, file, smooth=smooth, replace=replace, force=force)
+    note(f"Ready. Try: umlsim score A B -m lin:ic={name}")
+
+
+@runs.command("list")
+def list_runs(uri: Uri = None, format: Format = None, output: Output = None) -> None:
+    """List the runs, and how each was made."""
+    show(database(uri).runs(), format, output)
+
+
+@runs.command("export")
+def export_run(name: Name, uri: Uri = None, format: Format = None, output: Output = None) -> None:
+    """Write a run's scores as a table."""
+    graph = database(uri).graph
+    from umlsim.runs import export
+
+    show(export(graph, name), format, output)
+
+
+@runs.command("drop")
+def drop_run(name: Name, uri: Uri = None) -> None:
+    """Delete a run and its edges."""
+    database(uri).drop_run(name)
+    note(f"Dropped the run {name!r}.")

@@ -1,0 +1,107 @@
+"""`umlsim score`, `find` and `measures`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from umlsim.cli.shared import (
+    Format,
+    Measures,
+    Output,
+    Replace,
+    Source,
+    Store,
+    TaxonomyName,
+    Uri,
+    check_output,
+    command_group,
+    show,
+    taxonomy,
+)
+from umlsim_cypher.errors import InputError
+from umlsim_cypher.progress import note
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+app = command_group()
+
+
+@app.command()
+def score(
+    a: Annotated[str | None, typer.Argument(metavar="[A]", help="An id, a code or a term.")] = None,
+    b: Annotated[str | None, typer.Argument(metavar="[B]")] = None,
+    measures: Measures = None,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of pairs, or - for standard input.")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Its two columns of concepts, by name or number.")
+    ] = None,
+    source: Source = None,
+    store: Store = None,
+    replace: Replace = False,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Score one pair, or a file of pairs."""
+    if (a is not None or b is not None) if pairs else (a is None or b is None or columns):
+        raise InputError("Give two concepts, or --pairs FILE. Put quotes round a term of several words.")
+    measures = measures or ["lin"]
+    scorer = taxonomy(uri, chosen)
+    check_output(format, output)
+    if pairs:
+        from umlsim.files.reading import read_pairs
+
+        table, first, second = read_pairs(
+            pairs, columns.split(",") if columns else None, scorer.view.lexicon.knower(source)
+        )
+        if len(table.columns) > 2 and not columns:
+            note(f"Using the columns {first} and {second}.")
+        result = scorer.score(
+            table[first], table[second], measures, source=source, store=store, replace=replace
+        )
+        if not result[measures].isna().any(axis=None):  # `score` reports only a batch with gaps
+            note(result.attrs["summary"])
+        result = _beside(table, result.drop(columns=["a", "b"]))
+    else:
+        from umlsim.scoring.single import require_known
+
+        require_known(scorer.view, [a, b], measures, source)
+        result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
+    show(result, format, output)
+
+
+def _beside(table: "pd.DataFrame", result: "pd.DataFrame") -> "pd.DataFrame":
+    """The file's own columns, then ours. Where a name is taken, ours gets a number."""
+    joined = table.reset_index(drop=True)
+    for name in result.columns:
+        free = next(
+            n for n in [name, *(f"{name}_{i}" for i in range(2, len(joined.columns) + 3))] if n not in joined
+        )
+        joined[free] = result[name]
+    return joined
+
+
+@app.command()
+def find(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="A term, whole or begun, even misspelt.")],
+    k: Annotated[int, typer.Option("-k", help="How many.")] = 10,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Find concepts by a term."""
+    show(taxonomy(uri, chosen).find(" ".join(text), k), format, output)
+
+
+@app.command("measures")
+def list_measures(format: Format = None, output: Output = None) -> None:
+    """List the measures, with their formulas and options."""
+    from umlsim.measures.registry import measures
+
+    show(measures(), format, output)

@@ -1,0 +1,115 @@
+"""What the commands have in common: options, connecting, printing and ending."""
+
+import gc
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from umlsim_cypher.errors import UmlsimError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from umlsim.database import Database
+    from umlsim.taxonomy import Taxonomy
+
+Uri = Annotated[
+    str | None,
+    typer.Option("--uri", metavar="URI", help="An outside Neo4j. [default: UMLSIM_URI, or the managed one]"),
+]
+TaxonomyName = Annotated[
+    str | None, typer.Option("--taxonomy", "-t", metavar="NAME", help="The taxonomy, if not the default one.")
+]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        help="table, csv, tsv, json, parquet or xlsx. [default: by the output's suffix]",
+    ),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+]
+Measure = Annotated[
+    str,
+    typer.Option(
+        "--measure", "-m", metavar="MEASURE", help="As in lin or lin:ic=seco. See `umlsim measures`."
+    ),
+]
+Measures = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--measure", "-m", metavar="MEASURE", help="As in lin or lin:ic=seco; repeat for more. [default: lin]"
+    ),
+]
+Source = Annotated[
+    str | None, typer.Option("--source", metavar="SOURCE", help="The concepts are bare codes of this source.")
+]
+Store = Annotated[
+    str | None, typer.Option("--store", metavar="RUN", help="Keep the scores in Neo4j as this run.")
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name.")]
+Force = Annotated[
+    bool,
+    typer.Option("--force", help="Agree to lose the stored runs and own relationships that depend on it."),
+]
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+
+
+def command_group(help: str | None = None, add_completion: bool = False) -> typer.Typer:
+    # Plain help spares importing Rich; plain tracebacks never print a password among the locals.
+    return typer.Typer(
+        help=help,
+        add_completion=add_completion,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def database(uri: str | None) -> "Database":
+    # Imports make a million objects and no garbage; collecting among them is a fifth of a short command.
+    gc.disable()
+    from umlsim.database import connect
+
+    gc.freeze()
+    gc.enable()
+    return connect(uri)
+
+
+def taxonomy(uri: str | None, name: str | None) -> "Taxonomy":
+    return database(uri).taxonomy(name)
+
+
+def show(result: "pd.DataFrame | Iterable[pd.DataFrame]", format: str | None, output: Path | None) -> None:
+    import pandas as pd
+
+    from umlsim.files.writing import write_blocks
+
+    write_blocks([result] if isinstance(result, pd.DataFrame) else result, format, output)
+
+
+def check_output(format: str | None, output: Path | None) -> None:
+    """Refuse a bad format before the work and not after it."""
+    from umlsim.files.writing import choose_format
+
+    choose_format(format, output)
+
+
+def run(app: typer.Typer, name: str) -> None:
+    """Run a command line, ending in one line for every ordinary failure."""
+    try:
+        app(prog_name=name)
+    except UmlsimError as error:
+        sys.exit(f"{name}: {error}")
+    except OSError as error:
+        sys.exit(f"{name}: {error.filename or 'A file or connection failed'}: {error.strerror or error}.")
+    except MemoryError:
+        sys.exit(f"{name}: This needs more memory than is free.")
+    finally:
+        gc.freeze()  # the process is ending; a last collection would only delay it

@@ -1,0 +1,62 @@
+"""Compiling kernels, and running them on every core."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int32]
+"""Concepts, each by its place among the vocabulary's ids, so that the order of numbers is that of ids."""
+Scores = NDArray[np.float64]
+"""NaN is undefined."""
+Array = NDArray[Any]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and keep the result on disk. The kernel lets other threads run.
+
+    The cache notices changes to the kernel's own file only, so what it calls belongs in that file.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """A part of a kernel's inner loop."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """One per process: a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(THREADS, "umlsim")
+
+
+def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
+    """Share `range(size)` out among the cores, in slices of at least `least`. `work` must not call this."""
+    parts = min(size // max(least, 1), 4 * THREADS)
+    if parts < 2:
+        work(slice(0, size))
+    else:
+        slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
+        list(_pool(os.getpid()).map(work, slices))
+
+
+def offsets_of(lengths: Array) -> NDArray[np.int64]:
+    """Where each of a row of lists starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
+    """The ranges `start .. start + length`, end to end."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""The measures that come from two concepts' ancestors."""

@@ -1,0 +1,222 @@
+"""The taxonomy and IC measures. Each is a function of a pair's `Facts`, written once for every use.
+
+`working` is the formula as it is shown: `explain` fills in the facts that it names.
+"""
+
+from collections.abc import Callable
+from math import inf, log, log2
+from typing import TYPE_CHECKING, cast
+
+from numba.extending import register_jitable
+
+from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs
+from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer, Definition
+from umlsim.measures.registry import Measure
+
+if TYPE_CHECKING:
+    from umlsim.measures.registry import Options
+    from umlsim.snapshot.view import View
+
+MEASURES: list[Measure] = []
+
+
+def part(formula: Formula) -> Formula:
+    """A formula that others call."""
+    return cast(Formula, register_jitable(error_model="numpy")(formula))
+
+
+def measure(
+    working: str,
+    limits: str,
+    source: str,
+    lcs: Lcs,
+    falls: Falls,
+    distance: tuple[Formula, str] | None = None,
+    scorer: type[AncestorScorer] = AncestorScorer,
+) -> Callable[[Formula], Formula]:
+    def register(formula: Formula) -> Formula:
+        def build(view: "View", options: "Options") -> AncestorScorer:
+            chosen, shown = distance if distance and "distance" in options else (formula, working)
+            return scorer(view, Definition(chosen, shown, lcs, falls), options)
+
+        uses_ic = lcs == Lcs.MOST_INFORMATIVE
+        options = ["ic"] * uses_ic + ["distance"] * bool(distance)
+        plain = working.replace("{", "").replace("}", "")
+        MEASURES.append(
+            Measure(formula.__name__, "IC" if uses_ic else "taxonomy", plain, limits, source, build, options)
+        )
+        return part(formula)
+
+    return register
+
+
+@measure("1 / ({steps} + 1)", "(0, 1]", "Rada et al. 1989", Lcs.NEAREST, Falls.WITH_STEPS)
+def path(pair: Facts) -> float:
+    return 1 / (pair.steps + 1)
+
+
+def cdist_distance(pair: Facts) -> float:
+    return pair.steps
+
+
+@measure(
+    "1 / ({steps} + 1)",
+    "(0, 1]",
+    "Caviedes and Cimino 2004",
+    Lcs.NEAREST,
+    Falls.WITH_STEPS,
+    (cdist_distance, "{steps}"),
+)
+def cdist(pair: Facts) -> float:
+    return path(pair)
+
+
+@measure(
+    "1 / ({steps} in any direction + 1)",
+    "(0, 1]",
+    "UMLS::Similarity",
+    Lcs.NEAREST,
+    Falls.WITH_STEPS,
+    scorer=AnyDirectionScorer,
+)
+def upath(pair: Facts) -> float:
+    return path(pair)
+
+
+@measure(
+    "ln(2 · {max_depth} / ({steps} + 1))",
+    "(0, ln(2 · max_depth)]",
+    "Leacock and Chodorow 1998",
+    Lcs.NEAREST,
+    Falls.WITH_STEPS,
+)
+def lch(pair: Facts) -> float:
+    return log(2 * pair.max_depth / (pair.steps + 1))
+
+
+@measure(
+    "2 · {lcs_depth} / (2 · {lcs_depth} + {via})", "(0, 1]", "Wu and Palmer 1994", Lcs.DEEPEST, Falls.WITH_VIA
+)
+def wup(pair: Facts) -> float:
+    return 2 * pair.lcs_depth / (2 * pair.lcs_depth + pair.via)
+
+
+NAM = "log₂({steps} · ({max_depth} − {lcs_depth}) + 2)"
+
+
+@part
+def nam_distance(pair: Facts) -> float:
+    return log2(pair.steps * (pair.max_depth - pair.lcs_depth) + 2)
+
+
+@measure(
+    f"1 / {NAM}", "(0, 1]", "Nguyen and Al-Mubaid 2006", Lcs.DEEPEST, Falls.WITH_STEPS, (nam_distance, NAM)
+)
+def nam(pair: Facts) -> float:
+    return 1 / nam_distance(pair)
+
+
+ZHONG = "2 / 2^{lcs_depth} − 1 / 2^{a_depth} − 1 / 2^{b_depth}"
+
+
+@part
+def zhong_distance(pair: Facts) -> float:
+    return float(2 * 0.5**pair.lcs_depth - (0.5**pair.a_depth + 0.5**pair.b_depth))
+
+
+@measure(
+    f"1 − ({ZHONG})", "(0, 1]", "Zhong et al. 2002", Lcs.DEEPEST, Falls.WITH_DEPTH, (zhong_distance, ZHONG)
+)
+def zhong(pair: Facts) -> float:
+    return 1 - zhong_distance(pair)
+
+
+@measure(
+    "({lcs_mindepth} − 1) / ({lcs_mindepth} − 1 + {via})",
+    "[0, 1]",
+    "Pekar and Staab 2002",
+    Lcs.DEEPEST,
+    Falls.WITH_VIA,
+)
+def pks(pair: Facts) -> float:
+    return 1.0 if pair.same else (pair.lcs_mindepth - 1) / (pair.lcs_mindepth - 1 + pair.via)
+
+
+@measure("{shared} / {either}", "(0, 1]", "Maedche and Staab 2001", Lcs.DEEPEST, Falls.WITH_ANCESTORS)
+def cmatch(pair: Facts) -> float:
+    return pair.shared / pair.either
+
+
+@measure(
+    "−log₂(({either} − {shared}) / {either})",
+    "(0, ∞]",
+    "Batet et al. 2011",
+    Lcs.DEEPEST,
+    Falls.WITH_ANCESTORS,
+)
+def batet(pair: Facts) -> float:
+    return log2(pair.either / (pair.either - pair.shared))
+
+
+SANCHEZ = "log₂(1 + ({either} − {shared}) / {either})"
+
+
+@part
+def sanchez_distance(pair: Facts) -> float:
+    return log2(1 + (pair.either - pair.shared) / pair.either)
+
+
+@measure(
+    f"1 − {SANCHEZ}",
+    "(0, 1]",
+    "Sánchez et al. 2012",
+    Lcs.DEEPEST,
+    Falls.WITH_ANCESTORS,
+    (sanchez_distance, SANCHEZ),
+)
+def sanchez(pair: Facts) -> float:
+    return 1 - sanchez_distance(pair)
+
+
+@measure("{lcs_ic}", "[0, ∞)", "Resnik 1995", Lcs.MOST_INFORMATIVE, Falls.WITH_IC)
+def res(pair: Facts) -> float:
+    return pair.lcs_ic
+
+
+@measure("2 · {lcs_ic} / ({a_ic} + {b_ic})", "[0, 1]", "Lin 1998", Lcs.MOST_INFORMATIVE, Falls.WITH_IC)
+def lin(pair: Facts) -> float:
+    both = pair.a_ic + pair.b_ic
+    return 1.0 if pair.same else 0.0 if both == 0 else 2 * pair.lcs_ic / both
+
+
+JCN = "{a_ic} + {b_ic} − 2 · {lcs_ic}"
+
+
+@part
+def jcn_distance(pair: Facts) -> float:
+    return 0.0 if pair.same else pair.a_ic + pair.b_ic - 2 * pair.lcs_ic
+
+
+@measure(
+    f"1 / ({JCN})",
+    "(0, ∞]",
+    "Jiang and Conrath 1997",
+    Lcs.MOST_INFORMATIVE,
+    Falls.WITH_IC,
+    (jcn_distance, JCN),
+)
+def jcn(pair: Facts) -> float:
+    distance = jcn_distance(pair)
+    return inf if distance == 0 else 1 / distance
+
+
+@measure(
+    "{lcs_ic} / ({a_ic} + {b_ic} − {lcs_ic})",
+    "[0, 1]",
+    "Pirró and Euzenat 2010",
+    Lcs.MOST_INFORMATIVE,
+    Falls.WITH_IC,
+)
+def faith(pair: Facts) -> float:
+    both = pair.a_ic + pair.b_ic
+    return 1.0 if pair.same else 0.0 if both == 0 else pair.lcs_ic / (both - pair.lcs_ic)

@@ -1,0 +1,226 @@
+"""Compiled loops over ancestor sets.
+
+One concept's ancestors are marked in a scratch array with their steps plus one. Scanning another's ancestors
+then finds all that the two share, with no sorting or merging.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, inlined, kernel
+from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
+from umlsim.measures.ranking import beats, offer
+
+DEPTH, MINDEPTH, IC, PRIORITY = range(4)
+VIA_COST = 2.0**14
+"""The LCS is the common ancestor with the greatest priority, less this for each edge of the way through it."""
+RANK_WORTH = 2.0**29
+
+
+class Taxonomy(NamedTuple):
+    """`Ancestry`'s arrays, with the columns above for each node and the formula's address."""
+
+    node: Numbers
+    starts: Array
+    ancestors: Array
+    steps: Array
+    table: Array
+    max_depth: float
+    formula: int
+
+
+class Descendants(NamedTuple):
+    """Each node's descendants, itself included, from the one that can score best to the one that can least."""
+
+    starts: Array
+    nodes: Array
+    steps: Array
+    least_ahead: Array
+    """The smallest node from each place to the end of its list."""
+
+
+@inlined
+def _node(t: Taxonomy, concept: int) -> int:
+    return int(t.node[concept]) if concept >= 0 else -1
+
+
+@inlined
+def _move_marks(t: Taxonomy, marks: Array, old: int, new: int) -> int:
+    if old != new:
+        if old >= 0:
+            for i in range(t.starts[old], t.starts[old + 1]):
+                marks[t.ancestors[i]] = 0
+        if new >= 0:
+            for i in range(t.starts[new], t.starts[new + 1]):
+                marks[t.ancestors[i]] = t.steps[i] + 1
+    return new
+
+
+@inlined
+def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
+    """The facts and the LCS of the marked node `a` and node `b`."""
+    steps, shared, via, lcs, best = 1 << 30, 0, 0, 0, -np.inf
+    for i in range(t.starts[b], t.starts[b + 1]):
+        ancestor = t.ancestors[i]
+        if marks[ancestor]:
+            through = np.int64(marks[ancestor]) + np.int64(t.steps[i]) - 1
+            shared += 1
+            steps = min(steps, through)  # type: ignore[assignment]
+            worth = t.table[ancestor, PRIORITY] - VIA_COST * through
+            if worth > best:
+                best, lcs, via = worth, np.int64(ancestor), through  # type: ignore[assignment]
+    either = float(t.starts[a + 1] - t.starts[a]) + float(t.starts[b + 1] - t.starts[b]) - shared
+    table = t.table
+    facts = Facts(
+        1.0 if a == b else 0.0, float(steps), float(via), float(shared), either,
+        table[lcs, DEPTH], table[lcs, MINDEPTH], table[a, DEPTH], table[b, DEPTH], t.max_depth,
+        table[lcs, IC], table[a, IC], table[b, IC],
+    )  # fmt: skip
+    return facts, lcs
+
+
+@inlined
+def _score(t: Taxonomy, marks: Array, a: int, b: int) -> float:
+    return np.nan if a < 0 or b < 0 else call_formula(t.formula, _meet(t, marks, a, b)[0])  # type: ignore[no-any-return]
+
+
+@kernel
+def score_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+    marked = -1
+    for i in range(len(out)):
+        marked = _move_marks(t, marks, marked, _node(t, a[i]))
+        out[i] = _score(t, marks, marked, _node(t, b[i]))
+    _move_marks(t, marks, marked, -1)
+
+
+@kernel
+def score_one(t: Taxonomy, marks: Array, a: int, b: int) -> float:
+    marked = _move_marks(t, marks, -1, _node(t, a))
+    score = _score(t, marks, marked, _node(t, b))
+    _move_marks(t, marks, marked, -1)
+    return score
+
+
+@kernel
+def score_block(t: Taxonomy, marks: Array, rows: Numbers, columns: Numbers, out: Scores) -> None:
+    marked = -1
+    for i in range(len(rows)):
+        marked = _move_marks(t, marks, marked, _node(t, rows[i]))
+        for j in range(len(columns)):
+            out[i, j] = _score(t, marks, marked, _node(t, columns[j]))
+    _move_marks(t, marks, marked, -1)
+
+
+@kernel
+def meet_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, facts: Array) -> None:
+    """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are left as they are."""
+    marked = -1
+    for i in range(len(a)):
+        marked, other = _move_marks(t, marks, marked, _node(t, a[i])), _node(t, b[i])
+        if marked >= 0 and other >= 0:
+            found, lcs[i] = _meet(t, marks, marked, other)
+            if len(facts):
+                for j in range(len(found)):
+                    facts[i, j] = found[j]
+    _move_marks(t, marks, marked, -1)
+
+
+@kernel
+def apply_to_steps(formula: int, steps: Scores) -> None:
+    """Replace counts of edges with their scores, by a formula that reads nothing else."""
+    no = np.nan
+    for i in range(len(steps)):
+        steps[i] = call_formula(formula, Facts(no, steps[i], no, no, no, no, no, no, no, no, no, no, no))
+
+
+@kernel
+def list_descendants(t: Taxonomy, order: Array, by_steps: bool) -> Descendants:
+    """Turn the ancestor sets over, keeping the nodes in `order`: within each count of steps, if `by_steps`."""
+    starts = np.zeros(len(t.starts), np.int64)
+    for ancestor in t.ancestors:
+        starts[ancestor + 1] += 1
+    for node in range(len(order)):
+        starts[node + 1] += starts[node]
+    free = starts.copy()
+    nodes, steps = np.empty(len(t.ancestors), np.int32), np.empty(len(t.ancestors), np.uint16)
+    for node in order:
+        for i in range(t.starts[node], t.starts[node + 1]):
+            place = free[t.ancestors[i]]
+            nodes[place], steps[place], free[t.ancestors[i]] = node, t.steps[i], place + 1
+    least, held = np.empty(len(nodes), np.int32), np.empty(len(order), np.uint16)
+    bucket = np.empty(int(t.max_depth) + 1, np.int64)
+    for node in range(len(order)):
+        first, end = starts[node], starts[node + 1]
+        if by_steps and end - first > 1:  # a counting sort, with `least` and `held` as scratch
+            bucket[:] = 0
+            for i in range(first, end):
+                bucket[steps[i] + 1] += 1
+                least[i], held[i - first] = nodes[i], steps[i]
+            for count in range(1, len(bucket)):
+                bucket[count] += bucket[count - 1]
+            for i in range(first, end):
+                count = held[i - first]
+                nodes[first + bucket[count]], steps[first + bucket[count]] = least[i], count
+                bucket[count] += 1
+        least[end - 1] = nodes[end - 1]
+        for i in range(end - 2, first - 1, -1):
+            least[i] = min(nodes[i], least[i + 1])
+    return Descendants(starts, nodes, steps, least)
+
+
+@inlined
+def _at_best(t: Taxonomy, falls: int, a: int, s: int, passed: int, b: int, via: float) -> Facts:
+    """Facts that score no less than b's would, if `s` is the ancestor of `a` through which b scores best.
+
+    `passed` counts the ancestors of `a` before `s`, deepest first. Facts that `falls` leaves free are NaN.
+    """
+    table, no = t.table, np.nan
+    shared = either = b_depth = b_ic = no
+    depth = table[s, DEPTH]
+    if falls == Falls.WITH_ANCESTORS:
+        mine = float(t.starts[a + 1] - t.starts[a])
+        shared, either = mine - passed, max(mine, float(t.starts[b + 1] - t.starts[b]) + passed)
+    elif falls == Falls.WITH_DEPTH:
+        b_depth = table[b, DEPTH]
+    elif falls == Falls.WITH_IC:
+        b_ic = table[b, IC]
+    elif falls == Falls.WITH_STEPS:  # the shortest path may miss the LCS, which can be as deep as `a`
+        depth = table[a, DEPTH]
+    return Facts(
+        0.0, via, via, shared, either, depth, table[s, MINDEPTH], table[a, DEPTH], b_depth, t.max_depth,
+        table[s, IC], table[a, IC], b_ic,
+    )  # fmt: skip
+
+
+@kernel
+def find_nearest(
+    t: Taxonomy, below: Descendants, falls: int, sign: float, allowed: Array,
+    marks: Array, seen: Array, queries: Numbers, nodes: Array, scores: Array,
+) -> None:  # fmt: skip
+    """Fill a heap per query. Each ancestor's descendants are scored only while they could still get in."""
+    marked, order = -1, np.empty(len(marks), np.int64)
+    for row in range(len(queries)):
+        a = marked = _move_marks(t, marks, marked, _node(t, queries[row]))
+        if a < 0:
+            continue
+        best_nodes, best_scores, count = nodes[row], scores[row], 0
+        for i in range(t.starts[a], t.starts[a + 1]):  # an insertion sort, the likeliest LCS first
+            place, count = count, count + 1
+            while place and t.table[order[place - 1], PRIORITY] < t.table[t.ancestors[i], PRIORITY]:
+                order[place], place = order[place - 1], place - 1
+            order[place] = t.ancestors[i]
+        seen[a] = row + 1
+        for passed in range(count):
+            s = order[passed]
+            for i in range(below.starts[s], below.starts[s + 1]):
+                b = below.nodes[i]
+                if seen[b] == row + 1 or (len(allowed) and not allowed[b]):
+                    continue
+                via = float(marks[s]) - 1 + float(below.steps[i])
+                bound = sign * call_formula(t.formula, _at_best(t, falls, a, s, passed, b, via))
+                if not beats(bound, below.least_ahead[i], best_scores[0], best_nodes[0]):
+                    break
+                seen[b] = row + 1
+                offer(best_nodes, best_scores, b, sign * _score(t, marks, a, b))
+    _move_marks(t, marks, marked, -1)

@@ -1,0 +1,226 @@
+"""Binds a formula to a taxonomy's ancestor sets."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from string import Formatter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, in_parts
+from umlsim.measures.hierarchy import kernels, undirected
+from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
+from umlsim.measures.ranking import best_first
+from umlsim.measures.registry import Options
+from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.snapshot.cache import cached_arrays
+from umlsim_cypher.errors import InputError
+
+if TYPE_CHECKING:
+    from umlsim.snapshot.view import View
+
+DEFAULT_IC = "sanchez"
+PAIRS_PER_THREAD = 4_000
+QUERIES_PER_THREAD = 200
+OUTSIDE = "is outside the taxonomy"
+
+
+@dataclass(frozen=True)
+class Definition:
+    formula: Formula
+    working: str
+    lcs: Lcs
+    falls: Falls
+
+
+class AncestorScorer(Scorer):
+    def __init__(self, view: "View", definition: Definition, options: Options) -> None:
+        super().__init__(len(view.vocabulary))
+        self.definition, self.ancestry, self._key = definition, view.ancestry, view.entry.key
+        self.ic, settings = None, {}
+        if definition.lcs == Lcs.MOST_INFORMATIVE:
+            entry = view.named("ic", options.get("ic", DEFAULT_IC))
+            self.ic, self.needs, self._key = view.ic(entry), [entry.key], entry.key
+            settings["ic"] = entry.name
+        if "distance" in options:
+            if options["distance"]:
+                raise InputError("The option `distance` takes no value.")
+            self.sign, settings["distance"] = -1.0, ""
+        self.settings = settings
+        ancestry = self.ancestry
+        table = cached_arrays(self._key, f"table-{definition.lcs.name.lower()}", self._make_table)["table"]
+        self._taxonomy = kernels.Taxonomy(
+            ancestry.node,
+            ancestry.starts,
+            ancestry.ancestors,
+            ancestry.steps,
+            table.reshape(len(ancestry), -1),
+            float(view.entry.details["depth"]),
+            compile_formula(definition.formula).address,
+        )
+        self._scratch = threading.local()
+
+    def _make_table(self) -> dict[str, Array]:
+        depth, mindepth = self.ancestry.depth, self.ancestry.mindepth
+        if self.ic is not None:  # of equally informative ancestors, the deepest
+            rank = np.unique(np.c_[np.nan_to_num(self.ic, nan=-1), depth], axis=0, return_inverse=True)[1]
+            priority = rank * kernels.RANK_WORTH
+        else:
+            priority = depth * kernels.RANK_WORTH + mindepth if self.definition.lcs == Lcs.DEEPEST else depth
+        ic = np.full(len(depth), np.nan) if self.ic is None else self.ic
+        return {"table": np.column_stack([depth, mindepth, ic, priority]).ravel()}
+
+    def _marks(self) -> Array:
+        """This thread's scratch array, which every kernel leaves blank."""
+        try:
+            return self._scratch.marks  # type: ignore[no-any-return]
+        except AttributeError:
+            self._scratch.marks = np.zeros(len(self.ancestry), np.uint16)
+            return self._marks()
+
+    def one(self, a: int, b: int) -> float:
+        return kernels.score_one(self._taxonomy, self._marks(), a, b)
+
+    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+        out = np.empty(len(a))
+        in_parts(
+            lambda p: kernels.score_pairs(self._taxonomy, self._marks(), a[p], b[p], out[p]),
+            len(a),
+            PAIRS_PER_THREAD,
+        )
+        return out
+
+    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+        out, least = np.empty((len(rows), len(columns))), 4 * PAIRS_PER_THREAD // (len(columns) + 1)
+        in_parts(
+            lambda p: kernels.score_block(self._taxonomy, self._marks(), rows[p], columns, out[p]),
+            len(rows),
+            least,
+        )
+        return out
+
+    @cached_property
+    def _descendants(self) -> kernels.Descendants:
+        falls, ancestry = self.definition.falls, self.ancestry
+
+        def make() -> dict[str, Array]:
+            keys = {
+                Falls.WITH_DEPTH: ancestry.depth,
+                Falls.WITH_IC: self.ic,
+                Falls.WITH_ANCESTORS: ancestry.sizes,
+            }
+            key = keys.get(falls)
+            order = np.arange(len(ancestry)) if key is None else np.argsort(key, kind="stable")
+            return kernels.list_descendants(self._taxonomy, order, key is None)._asdict()
+
+        return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
+
+    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        concept, below, falls = self.ancestry.concept, self._descendants, int(self.definition.falls)
+        mask = np.zeros(0, np.bool_) if allowed is None else allowed[concept]
+        if allowed is not None and np.count_nonzero(mask) * 50 < len(mask):  # a walk would pass over too many
+            return super().nearest(queries, k, allowed)
+        nodes, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), -np.inf)
+
+        def search(p: slice) -> None:
+            seen = np.zeros(len(concept), np.int32)
+            kernels.find_nearest(
+                self._taxonomy,
+                below,
+                falls,
+                self.sign,
+                mask,
+                self._marks(),
+                seen,
+                queries[p],
+                nodes[p],
+                scores[p],
+            )
+            best_first(nodes[p], scores[p], self.sign)
+
+        in_parts(search, len(queries), QUERIES_PER_THREAD)
+        return self._concepts(nodes), scores
+
+    def _concepts(self, nodes: Numbers) -> Numbers:
+        return np.where(nodes >= 0, self.ancestry.concept[nodes], np.int32(-1))
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        nodes = self.ancestry.nodes_of(concepts)
+        if self.ic is None:
+            return {OUTSIDE: nodes < 0}
+        return {
+            OUTSIDE: nodes < 0,
+            f"has no counts in the IC {self.settings['ic']}": np.isnan(self.ic[nodes]),
+        }
+
+    def _meet(self, a: Numbers, b: Numbers, facts: Array) -> Numbers:
+        lcs = np.full(len(a), -1, np.int32)
+        kernels.meet_pairs(self._taxonomy, self._marks(), a, b, lcs, facts)
+        return self._concepts(lcs)
+
+    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+        return self._meet(a, b, np.empty((0, 0)))
+
+    def _facts(self, a: Numbers, b: Numbers) -> Facts:
+        found = np.full((1, len(Facts._fields)), np.nan)
+        self._meet(a, b, found)
+        return Facts(*found[0].tolist())
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        facts, working = (
+            self._facts(np.array([a], np.int32), np.array([b], np.int32)),
+            self.definition.working,
+        )
+        used = {name: getattr(facts, name) for _, name, _, _ in Formatter().parse(working) if name}
+        return Evidence(working.format_map({name: f"{value:.5g}" for name, value in used.items()}), used)
+
+
+class AnyDirectionScorer(AncestorScorer):
+    """Its `steps` are those of the shortest path in any direction, which need not pass a common ancestor."""
+
+    WHOLE_SEARCH_FROM = 64
+    """Columns from which one search of everything beats a search per pair."""
+
+    @cached_property
+    def _links(self) -> undirected.Links:
+        return undirected.Links(
+            **cached_arrays(self._key, "links", lambda: undirected.link_arrays(self.ancestry))
+        )
+
+    def _steps(self, a: Numbers, b: Numbers) -> Scores:
+        links, a, b, out = self._links, self.ancestry.nodes_of(a), self.ancestry.nodes_of(b), np.empty(len(a))
+        in_parts(lambda p: undirected.steps_between(links, a[p], b[p], out[p]), len(a), QUERIES_PER_THREAD)
+        return out
+
+    def _scored(self, steps: Scores) -> Scores:
+        kernels.apply_to_steps(self._taxonomy.formula, steps.reshape(-1))
+        return steps
+
+    def one(self, a: int, b: int) -> float:
+        return Scorer.one(self, a, b)
+
+    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+        return self._scored(self._steps(a, b))
+
+    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+        if len(columns) < self.WHOLE_SEARCH_FROM:
+            return Scorer.block(self, rows, columns)
+        links, rows, columns, out = (
+            self._links,
+            self.ancestry.nodes_of(rows),
+            self.ancestry.nodes_of(columns),
+            np.empty((len(rows), len(columns))),
+        )
+        in_parts(lambda p: undirected.steps_from(links, rows[p], columns, out[p]), len(rows), 2)
+        return self._scored(out)
+
+    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        return Scorer.nearest(self, queries, k, allowed)
+
+    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+        return None
+
+    def _facts(self, a: Numbers, b: Numbers) -> Facts:
+        return super()._facts(a, b)._replace(steps=float(self._steps(a, b)[0]))

@@ -1,0 +1,87 @@
+"""What every measure offers once it is bound to a taxonomy. Only `pairs` must be written."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores
+from umlsim.measures.ranking import best_of_rows
+
+BLOCK_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a pair's score was made from."""
+
+    working: str = ""
+    """The formula with the numbers filled in."""
+    facts: Mapping[str, float] = field(default_factory=dict)
+    shared: Sequence[tuple[str, float]] = ()
+    """The phrases, words or concepts that contribute most, each with its contribution."""
+
+
+class Scorer(ABC):
+    """Concepts come as numbers. A negative one is no concept, and scores NaN. Threads may share a scorer."""
+
+    sign = 1.0
+    """-1 for a distance, where less is closer."""
+    settings: Mapping[str, str] = MappingProxyType({})
+    """The options in force, defaults included."""
+    needs: Sequence[str] = ()
+    """The keys of the catalog entries, beyond the taxonomy, that the scores depend on."""
+    takes_text = False
+    """Whether `with_texts` is written."""
+    spelled_out = ""
+    """The measure's name with `settings`."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        """How many concepts the vocabulary has."""
+
+    @abstractmethod
+    def pairs(self, a: Numbers, b: Numbers) -> Scores: ...
+
+    def one(self, a: int, b: int) -> float:
+        return float(self.pairs(np.array([a], np.int32), np.array([b], np.int32))[0])
+
+    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+        """Every row against every column."""
+        return self.pairs(np.repeat(rows, len(columns)), np.tile(columns, len(rows))).reshape(
+            len(rows), len(columns)
+        )
+
+    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        """For each query, the k best other concepts among the `allowed`: best first, then by id.
+
+        Undefined scores never count, and a short row is filled with -1 and NaN.
+        """
+        candidates = (np.arange(self.size) if allowed is None else np.flatnonzero(allowed)).astype(np.int32)
+        concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
+        step = max(1, BLOCK_CELLS // max(len(candidates), 1))
+        for first in range(0, len(queries), step):
+            part = slice(first, first + step)
+            block = self.block(queries[part], candidates)
+            best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
+        return concepts, scores
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        """Why these concepts may have no score: each reason, as in `has no gloss`, with a mask."""
+        return {}
+
+    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+        """The common ancestor behind each pair's score, for a measure that rests on one."""
+        return None
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        return Evidence()
+
+    def with_texts(self, texts: Sequence[str]) -> "tuple[Scorer, Numbers]":
+        """For a measure that scores free text: a scorer that also knows these texts, and their numbers.
+
+        The numbers lie beyond the vocabulary's, or are -1 where a text means nothing.
+        """
+        raise NotImplementedError

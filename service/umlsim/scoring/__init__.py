@@ -1,0 +1,1 @@
+"""Pairs, matrices, neighbours and sets, for any measure."""

@@ -1,0 +1,86 @@
+"""The `note` column: why a row has no score, or how its texts were understood."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array, Numbers
+from umlsim.lookup.lexicon import joined
+from umlsim.lookup.senses import Senses
+from umlsim.lookup.texts import TEXT
+from umlsim.measures.hierarchy.scorers import OUTSIDE
+from umlsim.measures.scorer import Scorer
+from umlsim.snapshot.view import View
+
+CONCEPTS_SAMPLED = 1_000
+
+
+class Notes:
+    """Gathers remarks for some rows, at no cost for the others."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._rows: list[Array] = []
+        self._texts: list[pa.Array] = []
+
+    def add(self, rows: Array, texts: pa.Array | str) -> None:
+        if len(rows):
+            self._rows.append(rows)
+            self._texts.append(
+                pa.repeat(pa.scalar(texts, TEXT), len(rows)) if isinstance(texts, str) else texts
+            )
+
+    def add_remarks(self, senses: Senses, row_of: Array | None = None) -> None:
+        """What look-up had to say. `row_of` gives each text's row, where that is not its own place."""
+        if senses.remark_of is not None and senses.remarks is not None:
+            places = np.flatnonzero(senses.remark_of >= 0)
+            self.add(
+                places if row_of is None else row_of[places], senses.remarks.take(senses.remark_of[places])
+            )
+
+    def add_gaps(self, view: View, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
+        """Say what each row's concept lacks. Returns which are accounted for; look-up accounts for unknown ones."""
+        explained = concepts < 0
+        known = np.flatnonzero(~explained & (concepts < scorer.size))
+        for reason, lacking in scorer.gaps(concepts[known]).items():
+            places = known[lacking & ~explained[known]]
+            self.add(rows[places], joined(view.vocabulary.ids_of(concepts[places]), f" {reason}"))
+            explained[places] = True
+        return explained
+
+    def column(self) -> pa.LargeStringArray:
+        """Each row's distinct remarks in the order that they came, or the empty string."""
+        if not self._rows:
+            return pa.Array.from_buffers(
+                TEXT, self.size, [None, pa.py_buffer(np.zeros(self.size + 1, np.int64)), pa.py_buffer(b"")]
+            )
+        rows, texts = np.concatenate(self._rows).astype(np.int64), pa.concat_arrays(self._texts)
+        distinct = np.sort(
+            np.unique(rows << 32 | texts.dictionary_encode().indices.to_numpy(), return_index=True)[1]
+        )
+        order = distinct[np.argsort(rows[distinct], kind="stable")]
+        starts = np.r_[0, np.cumsum(np.bincount(rows[order], minlength=self.size))]
+        return pc.binary_join(pa.LargeListArray.from_arrays(starts, texts.take(order)), pa.scalar("; ", TEXT))
+
+
+def coverage_hint(view: View, scorer: Scorer, concepts: Numbers) -> str:
+    """Which source's taxonomy would cover the most of those concepts that are outside this one."""
+    known = np.unique(concepts[(concepts >= 0) & (concepts < scorer.size)])
+    outside = known[scorer.gaps(known).get(OUTSIDE, np.zeros(len(known), np.bool_))]
+    if not len(outside):
+        return ""
+    kinds = [kind.split("|") for kind in view.vocabulary.entry.details["relationKinds"]]
+    others = {source for source, rel, _ in kinds if rel == "CHD"} - set(view.entry.details["sources"])
+    term_sources = view.vocabulary.concepts["term_sources"]
+    sample = outside[:: 1 + len(outside) // CONCEPTS_SAMPLED].tolist()
+    covers = Counter(
+        source
+        for c in sample
+        for source in sorted(others.intersection("|".join(term_sources[c].as_py()).split("|")))
+    )
+    hint = f" Concepts outside the {view.entry}: {len(outside):,}."
+    for source, count in covers.most_common(1):
+        hint += f" A taxonomy of the source {source} would cover {count / len(sample):.0%} of them."
+    return hint

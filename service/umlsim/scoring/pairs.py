@@ -1,0 +1,106 @@
+"""Scores for pairs of texts, by one measure or several."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from umlsim.compiled import Numbers
+from umlsim.lookup.lexicon import joined
+from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.lookup.texts import text_column
+from umlsim.scoring.notes import Notes, coverage_hint
+from umlsim.scoring.senses import Scored, best_pairs, with_free_text
+from umlsim.snapshot.view import View
+from umlsim_cypher.errors import InputError
+
+
+@dataclass(frozen=True)
+class PairScores:
+    view: View
+    a: Senses
+    b: Senses
+    by_measure: dict[str, Scored]
+
+    def frame(self) -> pd.DataFrame:
+        """A row per pair: `a`, `b`, `a_id`, `b_id`, each measure, and `note`."""
+        first = next(iter(self.by_measure.values()))
+        texts = {
+            "a": self.a.texts,
+            "b": self.b.texts,
+            "a_id": self._ids(self.a, first.a),
+            "b_id": self._ids(self.b, first.b),
+        }
+        scores = {measure: scored.scores for measure, scored in self.by_measure.items()}
+        columns = {name: text_column(column) for name, column in texts.items()}
+        frame = pd.DataFrame({**columns, **scores, "note": text_column(self._notes())}, copy=False)
+        frame.attrs = self.view.provenance(list(self.by_measure))
+        return frame
+
+    def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
+        return side.texts if side.remark_of is None else self.view.vocabulary.ids_of(concepts)
+
+    def _notes(self) -> pa.LargeStringArray:
+        notes, first, ids = (
+            Notes(len(self.a)),
+            next(iter(self.by_measure.values())),
+            self.view.vocabulary.ids_of,
+        )
+        notes.add_remarks(self.a)
+        notes.add_remarks(self.b)
+        for measure, scored in self.by_measure.items():
+            scorer, missing = self.view.scorer(measure), np.isnan(scored.scores)
+            if scorer.takes_text:
+                composed = (scored.a >= scorer.size) | (scored.b >= scorer.size)
+                notes.add(np.flatnonzero(composed), f"{measure} composed the text from its words")
+            if missing.any():
+                rows = np.flatnonzero(missing)
+                explained = notes.add_gaps(self.view, scorer, rows, scored.a[rows])
+                explained |= notes.add_gaps(self.view, scorer, rows, scored.b[rows])
+                notes.add(rows[~explained], f"{measure} is undefined for this pair")
+            if self.a.ambiguous or self.b.ambiguous:
+                other_a = (self.a.codes < UNKNOWN) & (scored.a != first.a)
+                other_b = (self.b.codes < UNKNOWN) & (scored.b != first.b)
+                for differs, chosen in (other_a, scored.a), (other_b, scored.b):
+                    rows = np.flatnonzero(differs & ~missing)
+                    notes.add(rows, joined(f"{measure} took ", ids(chosen[rows])))
+        return notes.column()
+
+    @property
+    def complete(self) -> bool:
+        return not any(np.isnan(scored.scores).any() for scored in self.by_measure.values())
+
+    def summary(self) -> str:
+        """How many pairs were scored, and what would score more."""
+        measures_by_count: dict[int, list[str]] = {}
+        hint = ""
+        for measure, scored in self.by_measure.items():
+            missing = np.isnan(scored.scores)
+            measures_by_count.setdefault(len(missing) - int(np.count_nonzero(missing)), []).append(measure)
+            if not hint and missing.any():
+                hint = coverage_hint(
+                    self.view, self.view.scorer(measure), np.r_[scored.a[missing], scored.b[missing]]
+                )
+        counts = (
+            f"{count:,} of {len(self.a):,} pairs by {', '.join(some)}"
+            for count, some in measures_by_count.items()
+        )
+        return f"Scored {'; '.join(counts)}.{hint}"
+
+
+def score_pairs(
+    view: View, a: Iterable[object], b: Iterable[object], measures: Sequence[str], source: str | None = None
+) -> PairScores:
+    if not measures:
+        raise InputError("Name at least one measure.")
+    scorers = {measure: view.scorer(measure) for measure in measures}
+    a_senses, b_senses = view.lexicon.senses(a, source), view.lexicon.senses(b, source)
+    if len(a_senses) != len(b_senses):
+        raise InputError(f"The two sides must be equally long, not {len(a_senses):,} and {len(b_senses):,}.")
+    by_measure = {}
+    for measure, scorer in scorers.items():
+        scorer, sides = with_free_text(scorer, a_senses, b_senses)
+        by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
+    return PairScores(view, a_senses, b_senses, by_measure)

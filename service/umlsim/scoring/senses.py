@@ -1,0 +1,75 @@
+"""Scoring texts, which may name several concepts each, or none."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, offsets_of, spans
+from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.measures.scorer import Scorer
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Pairs, each by its most similar senses."""
+
+    a: Numbers
+    b: Numbers
+    scores: Scores
+
+
+def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]]:
+    """Let a measure that scores free text stand in for the unknown texts. Other measures never guess."""
+    if not scorer.takes_text:
+        return scorer, list(sides)
+    unknown = [np.flatnonzero(side.codes == UNKNOWN) for side in sides]
+    texts = [side.texts.take(rows).to_pylist() for side, rows in zip(sides, unknown, strict=True)]
+    if not (distinct := list(dict.fromkeys(text for some in texts for text in some))):
+        return scorer, list(sides)
+    scorer, numbers = scorer.with_texts(distinct)
+    number_of, composed = dict(zip(distinct, numbers.tolist(), strict=True)), []
+    for side, rows, some in zip(sides, unknown, texts, strict=True):
+        codes = side.codes.copy()
+        codes[rows] = [number_of[text] for text in some]
+        composed.append(replace(side, codes=codes))
+    return scorer, composed
+
+
+def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbers] | None = None) -> Scored:
+    """Score row by row, or the given `codes` of the two sides. Equally good senses go to the smallest ids."""
+    a_codes, b_codes = codes or (a.codes, b.codes)
+    scores = scorer.pairs(a_codes, b_codes)
+    if not (a.ambiguous or b.ambiguous) or not len(
+        rows := np.flatnonzero((a_codes < UNKNOWN) | (b_codes < UNKNOWN))
+    ):
+        return Scored(a_codes, b_codes, scores)
+    (a_starts, a_all), (b_starts, b_all) = a.spread(a_codes[rows]), b.spread(b_codes[rows])
+    a_places, b_places, starts = combinations(a_starts, b_starts)
+    tried = scorer.pairs(a_all[a_places], b_all[b_places])
+    row_of = np.repeat(np.arange(len(rows)), np.diff(starts))
+    best = np.lexsort((-scorer.sign * tried, row_of))[starts[:-1]]  # stable, with NaN last
+    a_codes, b_codes = a_codes.copy(), b_codes.copy()
+    a_codes[rows], b_codes[rows], scores[rows] = a_all[a_places[best]], b_all[b_places[best]], tried[best]
+    return Scored(a_codes, b_codes, scores)
+
+
+def combinations(a_starts: Array, b_starts: Array) -> tuple[Array, Array, Array]:
+    """For lists side by side, the places of each member of one with each of the other, and each list's start."""
+    a_sizes, b_sizes = np.diff(a_starts), np.diff(b_starts)
+    partners = np.repeat(b_sizes, a_sizes)
+    a_places = np.repeat(np.arange(a_starts[0], a_starts[-1]), partners)
+    return a_places, spans(np.repeat(b_starts[:-1], a_sizes), partners), offsets_of(a_sizes * b_sizes)
+
+
+def best_block(
+    scorer: Scorer, rows: Senses, columns: Senses, codes: tuple[Numbers, Numbers] | None = None
+) -> Scores:
+    """Every row against every column, each cell by its most similar senses."""
+    row_codes, column_codes = codes or (rows.codes, columns.codes)
+    (row_starts, row_all), (column_starts, column_all) = rows.spread(row_codes), columns.spread(column_codes)
+    block, closest = scorer.block(row_all, column_all), np.fmax if scorer.sign > 0 else np.fmin
+    if len(row_all) > len(row_codes):
+        block = closest.reduceat(block, row_starts[:-1], axis=0)
+    if len(column_all) > len(column_codes):
+        block = closest.reduceat(block, column_starts[:-1], axis=1)
+    return block

@@ -1,0 +1,119 @@
+"""Every ancestor set of a taxonomy, as Cypher computed them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array, Numbers, offsets_of
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.errors import LimitExceeded
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MAX_ANCESTOR_PAIRS = 500_000_000
+STEP_BITS = 16
+
+
+@dataclass(frozen=True)
+class Ancestry:
+    """The taxonomy's concepts are its nodes, numbered from 0 in the order of their ids."""
+
+    concept: Numbers
+    """The concept of each node."""
+    node: Numbers
+    """The node of each concept of the vocabulary, or -1."""
+    starts: Array
+    """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`, in order."""
+    ancestors: Array
+    steps: Array
+    """The fewest edges up to each of `ancestors`."""
+    depth: Array
+    mindepth: Array
+
+    def __len__(self) -> int:
+        return len(self.concept)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """How many ancestors each node has."""
+        return np.diff(self.starts).astype(np.int64)
+
+    @property
+    def owners(self) -> Array:
+        """The node whose ancestor each of `ancestors` is."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    def nodes_of(self, concepts: Numbers) -> Numbers:
+        """-1 for what is outside the taxonomy, or no concept."""
+        return np.where(concepts >= 0, self.node[np.maximum(concepts, 0)], np.int32(-1))
+
+    def closure(self, groups: Array, nodes: Array, count: int | None = None) -> "csr_array[np.bool_]":
+        """A row per group of nodes, true at each of them and each of their ancestors."""
+        from scipy.sparse import csr_array
+
+        shape = (int(groups.max()) + 1 if count is None else count, len(self))
+        members = csr_array((np.ones(len(nodes), np.bool_), (groups, nodes)), shape)
+        return members @ self._as_matrix
+
+    @cached_property
+    def _as_matrix(self) -> "csr_array[np.bool_]":
+        from scipy.sparse import csr_array
+
+        parts = (
+            np.ones(len(self.ancestors), np.bool_),
+            self.ancestors.view(np.int32),
+            self.starts.view(np.int32),
+        )
+        return csr_array(parts, (len(self), len(self)))
+
+    def sum_below(self, values: Array) -> Array:
+        """For each node, the sum of `values` over it and its distinct descendants."""
+        return np.bincount(self.ancestors, np.repeat(values, self.sizes), len(self))
+
+    def below(self, node: int) -> Array:
+        """A node and its descendants."""
+        return np.searchsorted(self.starts, np.flatnonzero(self.ancestors == node), side="right") - 1
+
+
+def open_ancestry(vocabulary: Vocabulary, taxonomy: Entry) -> Ancestry:
+    return Ancestry(**cached_arrays(taxonomy.key, "ancestry", lambda: _fetch(vocabulary, taxonomy)))
+
+
+def _fetch(vocabulary: Vocabulary, taxonomy: Entry) -> dict[str, Array]:
+    numbers, depths, sizes, ancestors, steps, pairs = [], [], [], [], [], 0
+    for part in vocabulary.scan("snapshot/ancestors", "Finding ancestors", taxonomy=taxonomy.name):
+        number, sets = np.array(part["number"], np.int32), pa.array(part["packed"], pa.list_(pa.int64()))
+        packed, size = sets.flatten().to_numpy(), pc.list_value_length(sets).to_numpy()
+        # One sort puts the concepts in order, and each one's ancestors too.
+        by_concept = np.argsort(number)
+        packed = np.sort(np.repeat(np.argsort(by_concept), size) << 48 | packed) & (1 << 48) - 1
+        numbers.append(number[by_concept])
+        depths.append(np.array(part["depth"], np.int32)[by_concept])
+        sizes.append(size[by_concept])
+        ancestors.append((packed >> STEP_BITS).astype(np.int32))
+        steps.append(packed.astype(np.uint16))
+        if (pairs := pairs + len(packed)) > MAX_ANCESTOR_PAIRS:
+            raise LimitExceeded(
+                f"The {taxonomy} has over {MAX_ANCESTOR_PAIRS:,} ancestor pairs. Choose fewer sources."
+            )
+    vocabulary.require(taxonomy)
+    concept, depth, up = np.concatenate(numbers), np.concatenate(depths), np.concatenate(steps)
+    node = np.full(len(vocabulary), -1, np.int32)
+    node[concept] = np.arange(len(concept))
+    above = node[np.concatenate(ancestors)].view(np.uint32)
+    return {
+        "concept": concept,
+        "node": node,
+        "starts": offsets_of(np.concatenate(sizes)).astype(np.uint32),
+        "ancestors": above,
+        "steps": up,
+        "depth": depth,
+        "mindepth": up[above == depth.argmin()].astype(np.int32) + 1,
+    }

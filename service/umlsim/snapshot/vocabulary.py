@@ -1,0 +1,162 @@
+"""One load of a vocabulary as columns, with a row per concept in the order of ids."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array
+from umlsim.snapshot.cache import cached_table
+from umlsim_cypher.catalog import ROOT_NAME, Entry
+from umlsim_cypher.errors import StaleData
+from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.progress import progress
+
+TEXT, TEXTS = pa.large_string(), pa.list_(pa.large_string())
+CONCEPTS = pa.schema(
+    {"id": TEXT, "name": TEXT}
+    | dict.fromkeys(["synonyms", "term_sources", "semantic_types", "codes", "minor_codes"], TEXTS)
+)
+DEFINITIONS = pa.schema({"concept": pa.int32(), "text": TEXT, "source": TEXT})
+RELATIONS = pa.schema(
+    {"start": pa.int32(), "end": pa.int32()}
+    | dict.fromkeys(["rel", "rela", "source"], pa.string())
+    | {"suppressed": pa.bool_()}
+)
+RETIRED = pa.schema({"id": TEXT, "successor": TEXT, "exact": pa.bool_()})
+RANGE_CONCEPTS = 5_000
+
+
+def _table(columns: Row, schema: pa.Schema) -> pa.Table:
+    return pa.table({name: columns[name] for name in schema.names}, schema)
+
+
+class Vocabulary:
+    """Each table is fetched from Neo4j when first needed, and mapped from disk after that."""
+
+    def __init__(self, runner: Runner, entry: Entry) -> None:
+        self.runner, self.entry = runner, entry
+        self.name, self.load = entry.name, entry.load
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def concepts(self) -> pa.Table:
+        """The columns of `CONCEPTS`, in chunks. `term_sources` lines up with the name and then the synonyms."""
+        return cached_table(self.load, "concepts", self._fetch_concepts)
+
+    @cached_property
+    def _names(self) -> pa.Table:
+        return cached_table(self.load, "names", lambda: self.concepts.select(["id", "name"]).combine_chunks())
+
+    @cached_property
+    def ids(self) -> pa.Array:
+        return self._names["id"].chunk(0)
+
+    @cached_property
+    def names(self) -> pa.Array:
+        return self._names["name"].chunk(0)
+
+    def terms(self) -> Iterator[pa.Table]:
+        """Every name and synonym, in parts: `concept`, `text`, and `sources` joined by `|`."""
+        first = 0
+        for part in self.concepts.to_batches():
+            counts = pc.list_value_length(part["synonyms"]).to_numpy() + 1
+            concept = np.repeat(np.arange(first, first + len(part), dtype=np.int32), counts)
+            owners = np.concatenate([np.arange(len(part)), pc.list_parent_indices(part["synonyms"])])
+            texts = pa.concat_arrays([part["name"], part["synonyms"].flatten()])
+            sources = part["term_sources"].flatten()
+            if len(sources) != len(texts):  # synonyms edited by hand have no known source
+                sources = pa.repeat(pa.scalar("", TEXT), len(texts))
+            yield pa.table(
+                {"concept": concept, "text": texts.take(owners.argsort(kind="stable")), "sources": sources}
+            )
+            first += len(part)
+
+    @cached_property
+    def definitions(self) -> pa.Table:
+        """The columns of `DEFINITIONS`, by concept and then in the release's order."""
+        return self._by_ranges("definitions", "definitions", DEFINITIONS)
+
+    def relations(self, *rels: str) -> pa.Table:
+        """The columns of `RELATIONS`, for stored RELs: CHD and RN lead from child to parent."""
+        return self._by_ranges(f"relations-{'-'.join(sorted(rels))}", "relations", RELATIONS, rels=list(rels))
+
+    @cached_property
+    def retired(self) -> pa.Table:
+        """The columns of `RETIRED`. A deleted id has an empty successor."""
+
+        def fetch() -> pa.Table:
+            chunks = (_table(row, RETIRED) for row in self.runner.rows("snapshot/retired", load=self.load))
+            return pa.concat_tables([RETIRED.empty_table(), *chunks]).combine_chunks()
+
+        return cached_table(self.load, "retired", fetch)
+
+    @property
+    def type_definitions(self) -> dict[str, str]:
+        return dict(json.loads(self.entry.details["typeDefinitions"]))
+
+    def ids_of(self, numbers: Array) -> pa.Array:
+        """Null where a number is no concept's."""
+        return self.ids.take(self._places(numbers))
+
+    def names_of(self, numbers: Array) -> pa.Array:
+        return self.names.take(self._places(numbers))
+
+    def _places(self, numbers: Array) -> pa.Array:
+        beyond = (numbers < 0) | (numbers >= len(self))
+        return pa.array(numbers, mask=beyond if beyond.any() else None)
+
+    def scan(self, query: str, label: str, **parameters: Any) -> Iterator[Row]:
+        """Run a query that takes `$first` and `$last` over all the concepts, in order."""
+        ids, starts = self.ids, range(0, len(self), RANGE_CONCEPTS)
+        ranges = (
+            {"first": ids[i].as_py(), "last": ids[min(i + RANGE_CONCEPTS, len(ids)) - 1].as_py()}
+            for i in starts
+        )
+        with progress(label, len(starts)) as advance:
+            for row in self.runner.each(query, ranges, load=self.load, **parameters):
+                yield row
+                advance(1)
+
+    def _by_ranges(self, name: str, query: str, schema: pa.Schema, **parameters: Any) -> pa.Table:
+        def fetch() -> Iterator[pa.Table]:
+            for row in self.scan(f"snapshot/{query}", f"Reading {query}", **parameters):
+                yield _table(row, schema)
+            self.require(self.entry)
+
+        return cached_table(self.load, name, fetch)
+
+    def require(self, entry: Entry) -> None:
+        """Refuse to keep what was read while another command was deleting it."""
+        if not self.runner.row("catalog/alive", key=entry.key)["alive"]:
+            raise StaleData(f"The {entry} was replaced or dropped while it was being read. Run this again.")
+
+    def _fetch_concepts(self) -> Iterator[pa.Table]:
+        details, count = self.entry.details, 0
+        # The spare root has its row whether or not a taxonomy has needed its node.
+        empty: Row = {name: [[]] for name in CONCEPTS.names}
+        root = _table(
+            empty | {"id": [details["root"]], "name": [ROOT_NAME], "term_sources": [[""]]}, CONCEPTS
+        )
+        place = details["rootNumber"]
+        with progress("Reading concepts", details["concepts"]) as advance:
+            for page in self.runner.pages("snapshot/concepts", load=self.load):
+                part = _table(page, CONCEPTS)
+                if 0 <= (at := place - count) < len(part) and page["id"][at] != details["root"]:
+                    part = pa.concat_tables([part[:at], root, part[at:]]).combine_chunks()
+                count += len(part)
+                advance(len(part))
+                yield part
+        if count == place:
+            count += 1
+            yield root
+        if count != details["numbers"]:
+            raise StaleData(
+                f"Concepts of the {self.entry} were added or deleted by hand. Load it again with --replace."
+            )

@@ -1,0 +1,55 @@
+"""One real, managed Neo4j in a home of its own serves the whole session."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+import umlsim
+from support import GOLDEN, hpo, shared
+from umlsim_cypher.managed import ManagedServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Tests never touch the user's own home or server."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UMLSIM_HOME", str(folder))
+        for name in [name for name in os.environ if name == "UMLSIM_URI" or name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        yield folder
+        ManagedServer(folder).stop()
+
+
+@pytest.fixture(scope="session")
+def db(home):
+    with umlsim.connect() as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def golden(db):
+    """The invented UMLS as the vocabulary `mini`: a taxonomy per config, each with the IC `corpus` and `smooth`."""
+    db.load(GOLDEN / "umls", "mini")
+    taxonomies = {}
+    for name in "msh", "both", "mshrb", "isa":
+        taxonomies[name] = taxonomy = db.add_taxonomy(
+            name, "mini", config=GOLDEN / "config" / f"{name}.config"
+        )
+        taxonomy.add_ic("corpus", GOLDEN / "side" / f"{name}.icfrequency")
+        taxonomy.add_ic("smooth", GOLDEN / "side" / f"{name}.icfrequency", smooth=True)
+    return taxonomies
+
+
+@pytest.fixture(scope="session")
+def hp(db):
+    return db.load(hpo("hp.obo"))
+
+
+@pytest.fixture(scope="session")
+def mesh(db):
+    return db.load(shared("data/mesh/desc2024.xml.gz"))
