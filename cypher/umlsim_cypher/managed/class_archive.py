@@ -32,7 +32,8 @@ class ClassArchive:
                     java.run("-Xshare:dump", "-Xmx256m", _use(self._base))
         except (OSError, ServerError):  # such as a read-only cache: the server only starts more slowly
             return []
-        return [_use(self._base), f"-XX:ArchiveClassesAtExit={self._recording}"]
+        quiet = "-Xlog:cds*=off"  # or the classes it skips would bury the cause of a failed start
+        return [_use(self._base), f"-XX:ArchiveClassesAtExit={self._recording}", quiet]
 
     def keep_recording(self) -> None:
         """Share what a server recorded, unless it was killed while writing."""
