@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import hpo, shared
-from umlsim_cypher.errors import InputError
+from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 
@@ -146,6 +146,17 @@ def test_a_term_that_was_split_has_no_exact_successor(read):
 def test_damage_names_the_line(read, last):
     with pytest.raises(InputError, match="any name, line 3: "):
         read(b"[Term]\nid: X:1\n" + last)
+
+
+def test_a_long_name_of_unclosed_qualifiers_is_only_text(read):
+    release = read("[Term]\nid: X:1\nname: a" + ' {a=\\"' * 100_000)
+    assert rows(release.concepts, "name") == [("a" + ' {a="' * 100_000,)]
+
+
+def test_a_chain_of_replacements_has_a_limit(read):
+    chain = "".join(f"[Term]\nid: Y:{n}\nis_obsolete: true\nreplaced_by: Y:{n + 1}\n" for n in range(101))
+    with pytest.raises(LimitExceeded, match="more than 100 times"):
+        read(ONTOLOGY + chain)
 
 
 def test_a_filter_that_cannot_apply_is_refused(read):

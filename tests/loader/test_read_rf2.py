@@ -99,6 +99,7 @@ def test_what_cannot_be_loaded(read):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
+        (lambda text: b"", "line 1: the file is empty"),
         (lambda text: text[:-5], "line 17: .*cut short"),
         (lambda text: text.replace(b"990000001008", b"9.9E+11"), r"line 4: id is '9\.9E\+11'"),
         (lambda text: text.partition(b"\n")[2], "line 1: the header should be"),

@@ -69,7 +69,7 @@ def test_a_shuffled_windows_zip_in_small_blocks_gives_the_same(tmp_path, monkeyp
     for path in folder.iterdir():
         lines = path.read_bytes().splitlines()
         random.Random(1).shuffle(lines)
-        path.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join(lines))
+        path.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join([b"  ", *lines]))
     monkeypatch.setattr(delimited, "BLOCK", 1000)
     monkeypatch.setattr(relations, "_CONCEPTS_PER_PART", 7)
     archive = Path(shutil.make_archive(tmp_path / "umls", "zip", tmp_path / "zip"))
@@ -194,6 +194,19 @@ def test_a_last_line_cut_short_names_the_file_and_line(read, monkeypatch, cut):
     monkeypatch.setattr(delimited, "BLOCK", 150)
     with pytest.raises(InputError, match=r"MRCONSO\.RRF, line 6: .*cut short"):
         read([*ATOMS, "", atom(A, "last")[:-cut]])
+
+
+@pytest.mark.parametrize("line", [atom(B, "caf\xe9"), "caf\xe9|"])
+def test_another_encoding_names_the_line(tmp_path, line):
+    (tmp_path / "MRREL.RRF").touch()
+    (tmp_path / "MRCONSO.RRF").write_text(f"{ATOMS[0]}\n{line}\n{ATOMS[2]}\n", "latin-1")
+    with pytest.raises(InputError, match=r"MRCONSO\.RRF, line 2: "):
+        read_release([tmp_path], ReadOptions(tmp_path))
+
+
+def test_the_installers_shortened_rows_are_refused(read):
+    with pytest.raises(InputError, match=r"no CUI1.*metathesaurus-full"):
+        read(MRREL=[row(A, "PAR", B), row("", "PAR", C)])
 
 
 def test_a_row_count_that_differs_from_mrfiles_is_noted(read, capsys):

@@ -36,7 +36,7 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
         examples = " and ".join(f"{reader.TITLE} ({files[0]})" for reader, files in found.items())
         raise InputError(f"Found {examples}. Load one release at a time.")
     [(reader, files)] = found.items()
-    return reader.read(files, options)
+    return reader.read(list(dict.fromkeys(files)), options)
 
 
 def _recognise(path: Path) -> dict[Reader, list[InputFile]]:

@@ -1,5 +1,6 @@
 """Tables with one separator and no quoting, as RRF and RF2 are, read in columnar blocks."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -70,6 +71,8 @@ def read_blocks(
     yield layout.empty()
     if file is None:
         return
+    if layout.header and not file.head:
+        raise file.error(1, "the file is empty, with no header.")
     for first, block in line_blocks(file, advance, BLOCK):
         if layout.ends_every_line and not block.endswith(b"\n"):
             raise file.error(first, "the last line has no line end, so the file is cut short.")
@@ -86,6 +89,9 @@ def _parse(file: InputFile, layout: Layout, first: int, block: bytes) -> pl.Data
     try:
         return layout.parse(block)
     except ValueError as error:
+        emptied = re.sub(rb"(?m)^[ \t]++$", b"", block)  # lines of spaces are too rare to look for first
+        if emptied != block:
+            return _parse(file, layout, first, emptied)
         lines = block.splitlines(keepends=True)
         bad = bisect_left(range(len(lines)), True, key=lambda n: layout.fails(b"".join(lines[: n + 1])))
         raise file.error(first + bad, layout.fault(lines[bad].rstrip(b"\n"))) from error

@@ -15,7 +15,7 @@ TITLE = "OBO"
 _SIGNATURE = re.compile(rb"(?:\A|[\r\n])[ \t]*(?:format-version:|\[Term\])", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
 _UNCOMMENTED = re.compile(r"(?:[^\\\s]++|\\.?|\s++(?!!))*+")
-_QUALIFIERS = re.compile(r'\s\{[^\s={}]++\s*+=(?:[^"{}]++|"(?:[^"\\]|\\.)*+")*+\}\Z')
+_QUALIFIERS = re.compile(r'\s\{[^\s={}]++\s*+=(?:[^"{}\\]++|"(?:[^"\\]|\\.)*+")*+\}\Z')
 _WORD = re.compile(r"(?:[^\\\s!{]++|\\.)++")
 _CONDITION = re.compile(r"[{,]\s*+gci_(?:relation|filler)\s*=")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}

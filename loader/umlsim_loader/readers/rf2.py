@@ -97,6 +97,11 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     left_out["inactive concepts (kept as retired ids)"] = len(retired)
     of_live = among("conceptId", live)
     terms = keep(active("description"), of_live, left_out, "descriptions of inactive concepts")
+    terms = keep(terms, pl.col("term") != "", left_out, "descriptions with no text")
+    if terms.is_empty():
+        raise InputError(
+            f"The package of {parts[0].file} has no active description, so no concept has a name."
+        )
     definitions = keep(active("textdefinition"), of_live, left_out, "definitions of inactive concepts")
     ids = live.cast(pl.String).to_frame()
     unnamed = ids.filter(~among("id", terms["conceptId"].cast(pl.String))).with_columns(term="id")
@@ -109,7 +114,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
         codes=ids.with_columns(code=f"{draft.source}:" + pl.col("id")),
         definitions=definitions.sort("id").select("conceptId", "term"),
         relations=_relations(links, terms),
-        retired=_successors(retired, active("association")),
+        retired=_successors(retired, active("association"), draft),
     )
 
 
@@ -182,9 +187,10 @@ def _relations(links: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _successors(retired: pl.Series, associations: pl.DataFrame) -> pl.DataFrame:
+def _successors(retired: pl.Series, associations: pl.DataFrame, draft: Draft) -> pl.DataFrame:
     refset = pl.col("refsetId")
-    links = associations.filter(refset.is_in([*SAME_AS_OR_REPLACED_BY, *CANDIDATES])).select(
+    usable = refset.is_in([*SAME_AS_OR_REPLACED_BY, *CANDIDATES]) & among("referencedComponentId", retired)
+    links = keep(associations, usable, draft.left_out, "associations that give no successor").select(
         id="referencedComponentId", successor="targetComponentId", exact=refset.is_in(SAME_AS_OR_REPLACED_BY)
     )
     return retired.to_frame().join(links, on="id", how="left")

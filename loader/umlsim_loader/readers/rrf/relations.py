@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import progress
 from umlsim_loader.readers.rrf.inverses import Inverses
-from umlsim_loader.readers.rrf.package import SUPPRESSED, Package
+from umlsim_loader.readers.rrf.package import FULL_DOWNLOAD, SUPPRESSED, Package
 from umlsim_loader.readers.rrf.selection import Selection
 from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import LOOSE_ENDS, keep
@@ -66,6 +67,10 @@ def _number_rows(
     spill, kinds = Spill(selection.scratch), []
     places = pl.col("start", "end").cast(pl.Enum(cuis), strict=False).to_physical().cast(pl.UInt32)
     for number, block in enumerate(package.blocks("MRREL")):
+        if (block["end"] == "").any():
+            raise InputError(
+                f"MRREL.RRF has rows with no CUI1, as in the installer's .nlm archives. Load {FULL_DOWNLOAD}."
+            )
         rows = selection.rows(block, "relation rows").with_columns(places)
         rows = keep(rows, _START.is_not_null() & _END.is_not_null(), selection.left_out, LOOSE_ENDS)
         inverses.observe(rows)
