@@ -12,6 +12,12 @@ def home() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("umlsim")
 
 
+def corpora() -> Path:
+    """The files of corpora, word matrices and vectors, a folder per catalog key. A team can share it."""
+    chosen = os.environ.get("UMLSIM_CORPORA")
+    return Path(chosen).expanduser().resolve() if chosen else home() / "corpora"
+
+
 def downloads() -> Path:
     """The downloaded server, which all homes share."""
     chosen = os.environ.get("UMLSIM_CACHE")

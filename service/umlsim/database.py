@@ -1,20 +1,19 @@
 """A connection to umlsim's Neo4j database: what it holds, and how to add to it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
 from umlsim import runs, stored
+from umlsim.arguments import Paths, as_paths, as_words
 from umlsim.taxonomy import Taxonomy
 from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import NotFound, UmlsimError
 from umlsim_cypher.graph import Graph
-
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 def connect(
@@ -22,15 +21,6 @@ def connect(
 ) -> "Database":
     """Connect to the server at `uri` or `UMLSIM_URI`, or else to the managed one, starting it if need be."""
     return Database(Graph(uri, auth, database))
-
-
-def _words(given: str | Iterable[str] | None) -> list[str]:
-    """Several, or one, or a list with commas."""
-    return [
-        word.strip()
-        for part in ([given] if isinstance(given, str) else given or ())
-        for word in part.split(",")
-    ]
 
 
 class Database:
@@ -66,14 +56,13 @@ class Database:
         """Load a release from one or more files or folders, and return its first taxonomy."""
         from umlsim import building
 
-        paths = [Path(one).expanduser() for one in ([path] if isinstance(path, str | os.PathLike) else path)]
         with stored.tidying(self.graph):
             first = building.load(
                 self.graph,
-                paths,
+                as_paths(path),
                 name,
-                sources=_words(sources),
-                languages=_words(languages),
+                sources=as_words(sources),
+                languages=as_words(languages),
                 suppressed=suppressed,
                 replace=replace,
                 force=force,
@@ -100,9 +89,9 @@ class Database:
                 self.graph,
                 name,
                 vocabulary,
-                sources=_words(sources),
-                relations=_words(relations),
-                relas=_words(relas),
+                sources=as_words(sources),
+                relations=as_words(relations),
+                relas=as_words(relas),
                 config=Path(config).expanduser() if config else None,
                 replace=replace,
                 force=force,

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -39,6 +39,10 @@ class Edges:
     scores: Scores
     ranks: Array | None = None
 
+    @classmethod
+    def joined(cls, parts: Iterable["Edges"]) -> "Edges":
+        return cls(*map(np.concatenate, zip(*((p.a, p.b, p.scores, p.ranks) for p in parts), strict=True)))
+
     def storable(self, size: int) -> "Edges":
         """Each scored pair of real concepts once, in the order of ids."""
         rows = np.flatnonzero(~np.isnan(self.scores) & (self.a < size) & (self.b < size))
@@ -63,7 +67,7 @@ def store(
         options=made_from["measures"],
         version=made_from["version"],
         edges=total,
-        how=json.dumps(how),
+        how=json.dumps({key: value for key, value in how.items() if value is not None}, default=str),
         umlsim=version("umlsim"),
         digest=_digest([view.entry.key, *needs, *made_from["measures"]], edges),
     )

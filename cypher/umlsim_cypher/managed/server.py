@@ -53,6 +53,7 @@ class ManagedServer:
         self._distribution = distribution
         self.data_dir = self._layout.data
         self.log_file = self._layout.log
+        self.password_file = self._layout.password
 
     def status(self) -> Running | None:
         """How to reach the server, if it is up."""

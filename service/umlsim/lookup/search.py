@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 
 from umlsim.lookup.senses import UNKNOWN
 from umlsim.lookup.texts import as_texts, folded, text_column
+from umlsim.measures.ranking import check_k
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import UnknownConcept
 
@@ -32,6 +33,7 @@ def _lucene(words: list[str], load: str) -> str:
 
 def find(view: View, text: str, k: int) -> pd.DataFrame:
     """The best matches: `id`, `name`, the `term` that matched, and its `match` from 0 to 1."""
+    check_k(k)
     vocabulary, senses = view.vocabulary, view.lexicon.senses_of_one(text)
     exact = [] if senses.codes[0] == UNKNOWN else senses.spread()[1].tolist()
     typed = folded(as_texts([text[:LONGEST_TEXT]]))[0].as_py()

@@ -3,6 +3,16 @@
 import numpy as np
 
 from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim_cypher.errors import InputError, LimitExceeded
+
+MAX_K = 1_000_000
+
+
+def check_k(k: int) -> None:
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    if k > MAX_K:
+        raise LimitExceeded(f"k is {k:,}, and the limit is {MAX_K:,}.")
 
 
 @inlined
@@ -17,8 +27,8 @@ def offer(concepts: Numbers, scores: Scores, concept: int, score: float) -> None
     if not beats(score, concept, scores[0], concepts[0]):
         return
     place = 0
-    while (child := 2 * place + 1) < len(scores):
-        right = child + 1
+    while 2 * place + 1 < len(scores):
+        child, right = 2 * place + 1, 2 * place + 2
         if (
             right < len(scores)
             and concepts[child] >= 0

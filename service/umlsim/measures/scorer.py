@@ -59,7 +59,8 @@ class Scorer(ABC):
 
         Undefined scores never count, and a short row is filled with -1 and NaN.
         """
-        candidates = (np.arange(self.size) if allowed is None else np.flatnonzero(allowed)).astype(np.int32)
+        candidates = self.domain()
+        candidates = candidates if allowed is None else candidates[allowed[candidates]]
         concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
         step = max(1, BLOCK_CELLS // max(len(candidates), 1))
         for first in range(0, len(queries), step):
@@ -67,6 +68,10 @@ class Scorer(ABC):
             block = self.block(queries[part], candidates)
             best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
         return concepts, scores
+
+    def domain(self) -> Numbers:
+        """The concepts that can have a score. More than those does no harm but to speed."""
+        return np.arange(self.size, dtype=np.int32)
 
     def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
         """Why these concepts may have no score: each reason, as in `has no gloss`, with a mask."""

@@ -1,6 +1,7 @@
 """The `note` column: why a row has no score, or how its texts were understood."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,10 @@ from umlsim.lookup.texts import TEXT
 from umlsim.measures.hierarchy.scorers import OUTSIDE
 from umlsim.measures.scorer import Scorer
 from umlsim.snapshot.view import View
+from umlsim_cypher.progress import note
 
 CONCEPTS_SAMPLED = 1_000
+NOTES_SHOWN = 20
 
 
 class Notes:
@@ -84,3 +87,22 @@ def coverage_hint(view: View, scorer: Scorer, concepts: Numbers) -> str:
     for source, count in covers.most_common(1):
         hint += f" A taxonomy of the source {source} would cover {count / len(sample):.0%} of them."
     return hint
+
+
+def member_notes(view: View, scorer: Scorer, *sides: Senses) -> list[str]:
+    """The distinct things to say about lists of concepts that have no note column of their own."""
+    said: list[str] = []
+    for side in sides:
+        notes, sole = Notes(len(side)), np.flatnonzero(side.codes >= 0)
+        notes.add_remarks(side)
+        notes.add_gaps(view, scorer, sole, side.codes[sole])
+        notes.add(np.flatnonzero(side.codes >= scorer.size), "it was composed from its words")
+        said += filter(None, notes.column().unique().to_pylist())
+    return list(dict.fromkeys(said))
+
+
+def report(notes: Sequence[str]) -> None:
+    """Tell the user the first few of a result's notes."""
+    if notes:
+        more = f"; and {len(notes) - NOTES_SHOWN:,} more" if len(notes) > NOTES_SHOWN else ""
+        note(f"Note: {'; '.join(notes[:NOTES_SHOWN])}{more}.")

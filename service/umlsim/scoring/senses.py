@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, offsets_of, spans
+from umlsim.compiled import Numbers, Scores, offsets_of
 from umlsim.lookup.senses import UNKNOWN, Senses
 from umlsim.measures.scorer import Scorer
+from umlsim.scoring.combining import every_pair
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,13 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     ):
         return Scored(a_codes, b_codes, scores)
     (a_starts, a_all), (b_starts, b_all) = a.spread(a_codes[rows]), b.spread(b_codes[rows])
-    a_places, b_places, starts = combinations(a_starts, b_starts)
-    tried = scorer.pairs(a_all[a_places], b_all[b_places])
-    row_of = np.repeat(np.arange(len(rows)), np.diff(starts))
-    best = np.lexsort((-scorer.sign * tried, row_of))[starts[:-1]]  # stable, with NaN last
+    a_tried, b_tried = every_pair(a_starts, a_all, b_starts, b_all)
+    tried, counts = scorer.pairs(a_tried, b_tried), np.diff(a_starts) * np.diff(b_starts)
+    row_of = np.repeat(np.arange(len(rows)), counts)
+    best = np.lexsort((-scorer.sign * tried, row_of))[offsets_of(counts)[:-1]]  # stable, with NaN last
     a_codes, b_codes = a_codes.copy(), b_codes.copy()
-    a_codes[rows], b_codes[rows], scores[rows] = a_all[a_places[best]], b_all[b_places[best]], tried[best]
+    a_codes[rows], b_codes[rows], scores[rows] = a_tried[best], b_tried[best], tried[best]
     return Scored(a_codes, b_codes, scores)
-
-
-def combinations(a_starts: Array, b_starts: Array) -> tuple[Array, Array, Array]:
-    """For lists side by side, the places of each member of one with each of the other, and each list's start."""
-    a_sizes, b_sizes = np.diff(a_starts), np.diff(b_starts)
-    partners = np.repeat(b_sizes, a_sizes)
-    a_places = np.repeat(np.arange(a_starts[0], a_starts[-1]), partners)
-    return a_places, spans(np.repeat(b_starts[:-1], a_sizes), partners), offsets_of(a_sizes * b_sizes)
 
 
 def best_block(

@@ -146,6 +146,9 @@ class AncestorScorer(Scorer):
     def _concepts(self, nodes: Numbers) -> Numbers:
         return np.where(nodes >= 0, self.ancestry.concept[nodes], np.int32(-1))
 
+    def domain(self) -> Numbers:
+        return self.ancestry.concept.copy()
+
     def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
         nodes = self.ancestry.nodes_of(concepts)
         if self.ic is None:

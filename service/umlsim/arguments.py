@@ -1,0 +1,20 @@
+"""The forms in which the client takes one or several paths or words."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+def as_paths(given: Paths) -> list[Path]:
+    return [Path(one).expanduser() for one in ([given] if isinstance(given, str | os.PathLike) else given)]
+
+
+def as_words(given: str | Iterable[str] | None) -> list[str]:
+    """Several, or one, or a list with commas."""
+    return [
+        word.strip()
+        for part in ([given] if isinstance(given, str) else given or ())
+        for word in part.split(",")
+    ]

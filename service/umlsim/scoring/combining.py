@@ -1,0 +1,72 @@
+"""From the scores of two sets' members to one score."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, kernel
+
+
+class Combine(IntEnum):
+    BMA = 0
+    """The mean of the two directions' mean best matches."""
+    POOLED = 1
+    """The mean of all members' best matches."""
+    MAX = 2
+    AVERAGE = 3
+
+
+@kernel
+def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tuple[Numbers, Numbers]:
+    """Each member of a list beside each member of its partner, list after list."""
+    cell = 0
+    for pair in range(len(a_starts) - 1):
+        cell += (a_starts[pair + 1] - a_starts[pair]) * (b_starts[pair + 1] - b_starts[pair])
+    a_out, b_out, cell = np.empty(cell, np.int32), np.empty(cell, np.int32), 0
+    for pair in range(len(a_starts) - 1):
+        for i in range(a_starts[pair], a_starts[pair + 1]):
+            for j in range(b_starts[pair], b_starts[pair + 1]):
+                a_out[cell], b_out[cell] = a[i], b[j]
+                cell += 1
+    return a_out, b_out
+
+
+@kernel
+def combine_cells(
+    cells: Scores,
+    a_starts: Array,
+    b_starts: Array,
+    how: int,
+    sign: float,
+    a_best: Scores,
+    b_best: Scores,
+    out: Scores,
+) -> None:
+    """Score each pair of sets from its defined cells. The members' best matches, given as NaN, are filled in."""
+    cell = 0
+    for pair in range(len(out)):
+        total, defined = 0.0, 0
+        for i in range(a_starts[pair], a_starts[pair + 1]):
+            best = np.nan
+            for j in range(b_starts[pair], b_starts[pair + 1]):
+                score = sign * cells[cell]
+                cell += 1
+                best, b_best[j] = np.fmax(best, score), np.fmax(b_best[j], score)
+                if score == score:
+                    total, defined = total + score, defined + 1
+            a_best[i] = best
+        a_sum, a_count, b_sum, b_count, top = 0.0, 0, 0.0, 0, np.nan
+        for best in a_best[a_starts[pair] : a_starts[pair + 1]]:
+            if best == best:
+                a_sum, a_count, top = a_sum + best, a_count + 1, np.fmax(top, best)
+        for best in b_best[b_starts[pair] : b_starts[pair + 1]]:
+            if best == best:
+                b_sum, b_count = b_sum + best, b_count + 1
+        if not defined:
+            out[pair] = np.nan
+        elif how == Combine.BMA:
+            out[pair] = sign * (a_sum / a_count + b_sum / b_count) / 2
+        elif how == Combine.POOLED:
+            out[pair] = sign * (a_sum + b_sum) / (a_count + b_count)
+        else:
+            out[pair] = sign * (top if how == Combine.MAX else total / defined)

@@ -1,0 +1,66 @@
+"""Sets of concepts as flat arrays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, offsets_of, spans
+from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.snapshot.view import View
+from umlsim_cypher.errors import InputError
+
+
+@dataclass(frozen=True)
+class Given:
+    """Sets as the user gave them: every member, and the set that it is in."""
+
+    senses: Senses
+    set_of: Array
+    count: int
+
+    @classmethod
+    def read(cls, view: View, sets: Iterable[Iterable[object]], source: str | None) -> "Given":
+        sets = list(sets)
+        if not {list, tuple, set, frozenset}.issuperset(map(type, sets)):
+            sets = [_members(members) for members in sets]
+        sizes = np.fromiter(map(len, sets), np.int64, len(sets))  # type: ignore[arg-type]
+        senses = view.lexicon.senses(list(chain.from_iterable(sets)), source)
+        return cls(senses, np.repeat(np.arange(len(sets)), sizes), len(sets))
+
+
+def _members(members: object) -> list[object]:
+    if isinstance(members, str) or not isinstance(members, Iterable):
+        raise InputError(
+            f"Each set must be a list of concepts, not {members!r:.40}. One set alone goes in a list too."
+        )
+    return list(members)
+
+
+@dataclass(frozen=True)
+class Members:
+    """Each set's known members, once each, as the codes of `senses`."""
+
+    senses: Senses
+    starts: Array
+    codes: Numbers
+
+    @classmethod
+    def of(cls, given: Given, senses: Senses) -> "Members":
+        known = senses.codes != UNKNOWN
+        keys = np.sort(given.set_of[known] << 32 | senses.codes[known].view(np.uint32))
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        return cls(senses, offsets_of(np.bincount(keys >> 32, minlength=given.count)), keys.astype(np.int32))
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
+
+    @property
+    def set_of(self) -> Array:
+        return np.repeat(np.arange(len(self.starts) - 1), self.sizes)
+
+    def take(self, sets: Array) -> "Members":
+        sizes = self.sizes[sets]
+        return Members(self.senses, offsets_of(sizes), self.codes[spans(self.starts[sets], sizes)])

@@ -1,0 +1,223 @@
+"""How alike two sets of concepts are, and which of many sets is most like one.
+
+A member that is unknown, or has no score against any member of the other set, is left out and named in the note.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array, Scores, offsets_of
+from umlsim.lookup.lexicon import joined
+from umlsim.lookup.texts import as_texts, text_column
+from umlsim.measures.hierarchy.scorers import DEFAULT_IC
+from umlsim.measures.ranking import check_k
+from umlsim.measures.scorer import BLOCK_CELLS, Scorer
+from umlsim.scoring.combining import Combine, combine_cells, every_pair
+from umlsim.scoring.members import Given, Members
+from umlsim.scoring.notes import Notes, member_notes, report
+from umlsim.scoring.senses import best_block, best_pairs, with_free_text
+from umlsim.snapshot.view import View
+from umlsim_cypher.errors import InputError, LimitExceeded, NotFound
+
+COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
+MAX_CELLS_IN_A_PAIR = 100_000_000
+
+Sets = Iterable[Iterable[object]]
+
+
+class SetScores:
+    """Scores set `a_sets[i]` of one side against set `b_sets[i]` of the other."""
+
+    def __init__(self, view: View, a: Given, b: Given, measure: str, combine: str) -> None:
+        if (combine := combine.lower()) not in COMBINES:
+            raise NotFound.among("way to combine", combine, COMBINES)
+        self.view, self.measure, self.combine, self.given = view, measure, combine, (a, b)
+        self.by_ancestors = combine in ("simui", "simgic")
+        self.scorer, senses = view.scorer(measure), [a.senses, b.senses]
+        if self.by_ancestors:  # of the measure, only its IC matters
+            self.measure = (
+                "cmatch" if combine == "simui" else f"res:ic={self.scorer.settings.get('ic', DEFAULT_IC)}"
+            )
+            self.scorer = view.scorer(self.measure)
+        self.scorer, senses = with_free_text(self.scorer, *senses)
+        self.members = Members.of(a, senses[0]), Members.of(b, senses[1])
+
+    def scores(self, a_sets: Array | None = None, b_sets: Array | None = None) -> tuple[Scores, pa.Array]:
+        """Each pair's score and note. By default the sets are paired in order."""
+        sides = [
+            side if sets is None else side.take(sets)
+            for side, sets in zip(self.members, (a_sets, b_sets), strict=True)
+        ]
+        scores, unused = self._overlap(*sides) if self.by_ancestors else self._best_matches(*sides)
+        notes = Notes(len(scores))
+        for given, side, sets, left_out in zip(self.given, sides, (a_sets, b_sets), unused, strict=True):
+            self._remarks(notes, given, side, sets)
+            if left_out.any():
+                rows, codes = side.set_of[left_out], side.codes[left_out]
+                explained = notes.add_gaps(self.view, self.scorer, rows, codes)
+                notes.add(
+                    rows[~explained],
+                    joined(
+                        self.view.vocabulary.ids_of(codes[~explained]), " has no score against the other set"
+                    ),
+                )
+            notes.add(np.flatnonzero(side.sizes == 0), "a set has no known member")
+        return scores, notes.column()
+
+    def _remarks(self, notes: Notes, given: Given, side: Members, sets: Array | None) -> None:
+        if given.senses.remark_of is not None:
+            own = Notes(given.count)
+            own.add_remarks(given.senses, given.set_of)
+            own.add(
+                np.unique(given.set_of[side.senses.codes >= self.scorer.size]),
+                "text was composed from its words",
+            )
+            column = own.column() if sets is None else own.column().take(sets)
+            rows = np.flatnonzero(pc.binary_length(column))
+            notes.add(rows, column.take(rows))
+
+    def _best_matches(self, a: Members, b: Members) -> tuple[Scores, list[Array]]:
+        cell_starts, how = offsets_of(a.sizes * b.sizes), int(Combine[self.combine.upper()])
+        if (largest := np.diff(cell_starts).max(initial=0)) > MAX_CELLS_IN_A_PAIR:
+            raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
+        scores, a_best, b_best = (
+            np.empty(len(a.sizes)),
+            np.full(len(a.codes), np.nan),
+            np.full(len(b.codes), np.nan),
+        )
+        cells_of = _Cells(self.scorer, a, b, int(cell_starts[-1]))
+        for first, end in _batches(cell_starts):
+            fences = a.starts[first : end + 1], b.starts[first : end + 1]
+            combine_cells(
+                cells_of(*fences), *fences, how, self.scorer.sign, a_best, b_best, scores[first:end]
+            )
+        return scores, [np.isnan(a_best), np.isnan(b_best)]
+
+    def _overlap(self, a: Members, b: Members) -> tuple[Scores, list[Array]]:
+        """SimUI (Gentleman 2005) and SimGIC (Pesquita et al. 2008): shared ancestors over all ancestors."""
+        ancestry, closures, unused = self.view.ancestry, [], []
+        for side in a, b:
+            starts, concepts = side.senses.spread(side.codes)  # an ambiguous term brings all its senses
+            nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
+            closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
+            unused.append(side.codes >= 0)
+        weights = np.ones(len(ancestry))
+        if self.combine == "simgic":
+            weights = self.view.ic(self.view.named("ic", self.scorer.settings["ic"]))
+        for side, left_out in zip((a, b), unused, strict=True):
+            nodes = ancestry.nodes_of(side.codes)
+            left_out &= (nodes < 0) | np.isnan(weights[nodes])
+        weights = np.nan_to_num(weights)
+        shared, either = closures[0].multiply(closures[1]) @ weights, (closures[0] + closures[1]) @ weights
+        both_present = (np.diff(closures[0].indptr) > 0) & (np.diff(closures[1].indptr) > 0)
+        return shared / np.where(both_present & (either > 0), either, np.nan), unused
+
+    def describe(self, frame: pd.DataFrame) -> pd.DataFrame:
+        frame.attrs = self.view.provenance([self.measure]) | {"combine": self.combine}
+        return frame
+
+
+class _Cells:
+    """Scores members' pairs one by one, or, where few distinct members recur often, from their matrix."""
+
+    def __init__(self, scorer: Scorer, a: Members, b: Members, cells: int) -> None:
+        self._scorer, self._senses, self._matrix = scorer, (a.senses, b.senses), None
+        self._a, self._b = a.codes, b.codes
+        (a_places, rows), (b_places, columns) = pd.factorize(a.codes), pd.factorize(b.codes)
+        if len(rows) * len(columns) < min(cells // 2, 5 * BLOCK_CELLS):
+            self._matrix = best_block(scorer, *self._senses, (rows, columns))
+            self._a, self._b = a_places.astype(np.int32), b_places.astype(np.int32)
+
+    def __call__(self, a_starts: Array, b_starts: Array) -> Scores:
+        a, b = every_pair(a_starts, self._a, b_starts, self._b)
+        return (
+            best_pairs(self._scorer, *self._senses, (a, b)).scores
+            if self._matrix is None
+            else self._matrix[a, b]
+        )
+
+
+def _batches(cell_starts: Array) -> Iterator[tuple[int, int]]:
+    """Ranges of set pairs whose cells fit in a block."""
+    first = 0
+    while first < len(cell_starts) - 1:
+        end = max(first + 1, int(np.searchsorted(cell_starts, cell_starts[first] + BLOCK_CELLS, "right")) - 1)
+        yield first, end
+        first = end
+
+
+def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source: str | None) -> pd.DataFrame:
+    given = Given.read(view, a, source), Given.read(view, b, source)
+    if given[0].count != given[1].count:
+        raise InputError(
+            f"The two sides must hold equally many sets, not {given[0].count:,} and {given[1].count:,}."
+        )
+    job = SetScores(view, *given, measure, combine)
+    scores, notes = job.scores()
+    return job.describe(pd.DataFrame({"score": scores, "note": text_column(notes)}, copy=False))
+
+
+def named_sets(
+    view: View, given: str | Path | Mapping[str, Iterable[object]], source: str | None
+) -> tuple[Mapping[str, Iterable[object]], Mapping[str, str]]:
+    """The members of each set by its id, and the names that a file gives them."""
+    if isinstance(given, Mapping):
+        return given, {}
+    from umlsim.files.sets import read_named_sets
+
+    read = read_named_sets(given, view.lexicon.knower(source))
+    report([f"left out {count:,} {what}" for what, count in (+read.left_out).items()])
+    return read.members, read.names
+
+
+def score_set_pairs(
+    view: View, sets: Mapping[str, Iterable[object]], measure: str, combine: str, source: str | None
+) -> Iterator[pd.DataFrame]:
+    """Each named set against each later one, in parts: `a`, `b`, `score` and `note`."""
+    given, names = Given.read(view, sets.values(), source), as_texts(list(sets))
+    job, step = SetScores(view, given, given, measure, combine), max(1, 100_000 // max(len(sets), 1))
+    for first in range(0, max(len(sets), 1), step):
+        a, b = np.nonzero(np.arange(first, min(first + step, len(sets)))[:, None] < np.arange(len(sets)))
+        scores, notes = job.scores(a + first, b)
+        yield pd.DataFrame(
+            {
+                "a": text_column(names.take(a + first)),
+                "b": text_column(names.take(b)),
+                "score": scores,
+                "note": text_column(notes),
+            }
+        )
+
+
+class Ranker:
+    """Many named sets, looked up once, to be ranked against any number of queries."""
+
+    def __init__(
+        self, view: View, sets: str | Path | Mapping[str, Iterable[object]], source: str | None
+    ) -> None:
+        members, names = named_sets(view, sets, source)
+        ids = sorted(members, key=str)
+        self._view, self._source = view, source
+        self._ids, self._names = as_texts(ids), as_texts([names.get(key, key) for key in ids])
+        self._given = Given.read(view, [members[key] for key in ids], source)
+
+    def rank(self, query: Iterable[object], measure: str, combine: str, k: int | None) -> pd.DataFrame:
+        """The sets that have a score, best first and then by id."""
+        if k is not None:
+            check_k(k)
+        view = self._view
+        job = SetScores(view, Given.read(view, [query], self._source), self._given, measure, combine)
+        scores, notes = job.scores(np.zeros(self._given.count, np.int64))
+        unscored = int(np.count_nonzero(np.isnan(scores)))
+        best = np.argsort(-job.scorer.sign * scores, kind="stable")[: len(scores) - unscored][:k]
+        ids, names, notes = (text_column(column.take(best)) for column in (self._ids, self._names, notes))
+        frame = job.describe(pd.DataFrame({"id": ids, "name": names, "score": scores[best], "note": notes}))
+        frame.attrs["notes"] = member_notes(view, job.scorer, job.members[0].senses)
+        frame.attrs["notes"] += [f"sets with no score: {unscored:,}"] if unscored else []
+        report(frame.attrs["notes"])
+        return frame
