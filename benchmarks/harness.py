@@ -1,9 +1,12 @@
 """What the benchmarks share: the data, the clock and the table of results."""
 
+import os
+import re
 import statistics
 import subprocess
 import sys
 import time
+import venv
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
@@ -113,6 +116,16 @@ class Bench:
             maker = [sys.executable, SHARED / "tools" / "make_rrf.py", "synthetic", folder]
             subprocess.run([*maker, "--concepts", str(concepts)], check=True, capture_output=True)
         return folder
+
+    def peer_python(self, *requirements):
+        """An interpreter that has these packages. Each peer has its own, since their names and needs clash."""
+        folder = self.scratch / "peers" / re.sub(r"\W+", "-", requirements[0])
+        python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+        if not (folder / "ready").exists():
+            venv.create(folder, with_pip=True, clear=True)
+            subprocess.run([python, "-m", "pip", "install", "-q", *requirements], check=True)
+            (folder / "ready").touch()
+        return python
 
     def ids(self, taxonomy):
         view = taxonomy.view
