@@ -1,0 +1,1 @@
+"""From text to words, and to the concepts that it mentions."""

@@ -1,0 +1,71 @@
+"""Finding known runs of words in texts: left to right, the longest first, none overlapping.
+
+A word is given as a 64-bit hash, and a phrase is known by the hash of its words.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from umlsim.compiled import Array, inlined, kernel
+
+_ENDS, _GOES_ON = 1, 2
+
+
+@inlined
+def _extended(key: np.uint64, word: np.uint64, pause: bool) -> np.uint64:
+    key = (key + np.uint64(pause)) * np.uint64(0x9E3779B97F4A7C15)
+    return (key ^ key >> np.uint64(29)) + word
+
+
+@kernel
+def phrase_keys(offsets: Array, words: Array, pauses: Array, sieve: Array) -> Array:
+    """The key of each phrase. Marks it and its beginnings in the sieve."""
+    keys, mask = np.zeros(len(offsets) - 1, np.uint64), np.uint64(len(sieve) - 1)
+    for phrase in range(len(keys)):
+        first, end, key = offsets[phrase], offsets[phrase + 1], np.uint64(0)
+        for at in range(first, end):
+            key = _extended(key, words[at], at > first and pauses[at])
+            sieve[key & mask] |= _ENDS if at == end - 1 else _GOES_ON
+        keys[phrase] = key
+    return keys
+
+
+@kernel
+def _find(keys: Array, sieve: Array, offsets: Array, words: Array, pauses: Array) -> tuple[Array, Array]:
+    found, covered = np.full(len(words), -1, np.int32), np.zeros(len(words), np.bool_)
+    mask = np.uint64(len(sieve) - 1)
+    for text in range(len(offsets) - 1):
+        first, end = offsets[text], offsets[text + 1]
+        while first < end:
+            key, last = np.uint64(0), first
+            for at in range(first, end):
+                key = _extended(key, words[at], at > first and pauses[at])
+                marks = sieve[key & mask]
+                if marks & _ENDS:
+                    place = np.searchsorted(keys, key)
+                    if place < len(keys) and keys[place] == key:
+                        found[first], last = place, at
+                if not marks & _GOES_ON:
+                    break
+            covered[first + 1 : last + 1] = True
+            first = last + 1
+    return found, covered
+
+
+def make_sieve(words: int) -> Array:
+    """Room to mark phrases of so many words in all."""
+    return np.zeros(2 << words.bit_length(), np.uint8)
+
+
+@dataclass(frozen=True)
+class Phrases:
+    keys: Array
+    """Sorted and distinct."""
+    sieve: Array
+    """Rules out nearly every run that begins no phrase, without a search of the keys."""
+
+    def find(self, offsets: Array, words: Array, pauses: Array) -> tuple[Array, Array]:
+        """For each word: the place in `keys` of the phrase that starts there or -1, and if it is a later word
+        of a phrase. A run matches only with the phrase's own pauses."""
+        return _find(self.keys, self.sieve, offsets, words, pauses)
