@@ -30,7 +30,7 @@ class Recipe:
     def kinds(self, vocabulary: Entry) -> list[str]:
         """The vocabulary's `source|rel|rela` that the recipe selects."""
         rels = {STORED_AS.get(relation.upper()) for relation in self.relations}
-        attributes, relas = _stored_relas(vocabulary, self.relations), _stored_relas(vocabulary, self.relas)
+        attributes, relas = stored_relas(vocabulary, self.relations), _stored_relas(vocabulary, self.relas)
         return [
             f"{source}|{rel}|{rela}"
             for source, rel, rela in _kinds(vocabulary)
@@ -42,7 +42,7 @@ def _kinds(vocabulary: Entry) -> list[list[str]]:
     return [kind.split("|", 2) for kind in vocabulary.details["relationKinds"]]
 
 
-def _stored_relas(vocabulary: Entry, relas: Collection[str]) -> set[str]:
+def stored_relas(vocabulary: Entry, relas: Collection[str]) -> set[str]:
     inverses = {"inverse_isa": "isa"} | json.loads(vocabulary.details["inverseRelas"])
     return {inverses.get(rela, rela) for rela in relas}
 
@@ -79,10 +79,10 @@ def checked_recipe(
             raise InputError(
                 f"{relation} links have no direction, so they make no hierarchy. Use PAR, CHD, RB or RN."
             )
-        if relation.upper() not in STORED_AS and not attributes & _stored_relas(vocabulary, [relation]):
+        if relation.upper() not in STORED_AS and not attributes & stored_relas(vocabulary, [relation]):
             raise NotFound.among("relation", relation, ["PAR", "CHD", "RB", "RN", *attributes])
     for rela in relas:
-        if not attributes & _stored_relas(vocabulary, [rela]):
+        if not attributes & stored_relas(vocabulary, [rela]):
             raise NotFound.among("RELA", rela, attributes)
     relations = list(relations or Recipe.relations)
     everywhere = Recipe(list(present.values()), relations, relas).kinds(vocabulary)
@@ -102,7 +102,7 @@ def config_recipe(vocabulary: Entry, path: Path) -> Recipe:
 
     relas = config.rela
     if relas and relas.exclude:
-        relas = Selection(tuple(_stored_relas(vocabulary, relas.values)), exclude=True)
+        relas = Selection(tuple(stored_relas(vocabulary, relas.values)), exclude=True)
     recipe = checked_recipe(
         vocabulary,
         words(config.sab, _sources(vocabulary)) or ["MSH"],
