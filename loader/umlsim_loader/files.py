@@ -126,7 +126,7 @@ def _hidden(relative: str) -> bool:
 
 
 def line_blocks(
-    file: InputFile, advance: Advance | None = None, size: int = MB
+    file: InputFile, advance: Advance | None = None, size: int = MB, longest: int = MAX_LINE
 ) -> Iterator[tuple[int, bytes]]:
     """Runs of whole lines, ended by LF, each with its first line's number. The last line may have no end."""
     line, rest = 1, b""
@@ -137,7 +137,7 @@ def line_blocks(
             if data.endswith(b"\r"):  # its LF may open the next chunk
                 data, held = data[:-1], b"\r"
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        _check_line_lengths(file, line, data)
+        _check_line_lengths(file, line, data, longest)
         end = data.rfind(b"\n") + 1
         rest = data[end:] + held
         if end:
@@ -147,13 +147,13 @@ def line_blocks(
         yield line, rest.replace(b"\r", b"\n")
 
 
-def _check_line_lengths(file: InputFile, line: int, data: bytes) -> None:
+def _check_line_lengths(file: InputFile, line: int, data: bytes, longest: int) -> None:
     start = 0
-    while len(data) - start > MAX_LINE:
-        end = data.rfind(b"\n", start, start + MAX_LINE + 1)
+    while len(data) - start > longest:
+        end = data.rfind(b"\n", start, start + longest + 1)
         if end < 0:
             line += data.count(b"\n", 0, start)
-            raise LimitExceeded(f"{file}, line {line:,}: longer than the limit of {MAX_LINE // MB} MB.")
+            raise LimitExceeded(f"{file}, line {line:,}: longer than the limit of {longest // MB} MB.")
         start = end + 1
 
 
