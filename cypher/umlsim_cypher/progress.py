@@ -3,10 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+QUIET = ContextVar("quiet", default=False)
+"""Set where the notes are for someone who cannot see this terminal, as in a request to the HTTP API."""
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    if not QUIET.get():
+        print(message, file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -22,7 +27,7 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
         TimeRemainingColumn(),
         console=console,
         transient=True,
-        disable=not (console.is_terminal or console.is_jupyter),
+        disable=QUIET.get() or not (console.is_terminal or console.is_jupyter),
     ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda amount: bar.advance(task, amount)

@@ -25,7 +25,7 @@ from umlsim_cypher.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-__all__ = ["FORMATS", "choose_format", "json_value", "write_blocks", "write_table"]
+__all__ = ["FORMATS", "as_json", "choose_format", "json_value", "write_blocks", "write_table"]
 
 _ROWS_AT_ONCE = 250_000
 _FEW_CELLS = 20_000
@@ -42,6 +42,13 @@ def write_blocks(blocks: Iterable[pd.DataFrame], format: str | None, output: Pat
     write = _WRITERS[choose_format(format, output)]
     with destination(output) as file:
         write(_tables(blocks), file)
+
+
+def as_json(frame: pd.DataFrame) -> bytes:
+    """The frame as the format `json` writes it: a list with an object per row."""
+    file = BytesIO()
+    _write_json(_tables([frame]), file)
+    return file.getvalue()
 
 
 def choose_format(format: str | None, output: Path | None) -> str:
