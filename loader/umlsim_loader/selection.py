@@ -30,7 +30,7 @@ class Recipe:
     def kinds(self, vocabulary: Entry) -> list[str]:
         """The vocabulary's `source|rel|rela` that the recipe selects."""
         rels = {STORED_AS.get(relation.upper()) for relation in self.relations}
-        attributes, relas = stored_relas(vocabulary, self.relations), _stored_relas(vocabulary, self.relas)
+        attributes, relas = stored_relas(vocabulary, self.relations), stored_relas(vocabulary, self.relas)
         return [
             f"{source}|{rel}|{rela}"
             for source, rel, rela in _kinds(vocabulary)
