@@ -1,0 +1,1 @@
+"""The measures that compare what is written about two concepts."""

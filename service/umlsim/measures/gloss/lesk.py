@@ -1,0 +1,152 @@
+"""Gloss overlap (Lesk 1986; Banerjee and Pedersen 2003).
+
+The longest run of words that two glosses share scores its length squared and is struck from both, until
+none is left. Ties go to the earliest run in the gloss of the smaller id, and then in the other.
+No run crosses a segment.
+"""
+
+from collections import Counter
+from heapq import heapify, heappop, heappush
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.measures.gloss.glosses import Texts
+from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
+from umlsim.measures.scorer import Evidence
+
+PAIRS_PER_THREAD = 200
+PLACE_BITS = 32
+PLACE = (1 << PLACE_BITS) - 1
+ONE_IN_A, ONE_IN_B = 1, 1 << 32
+"""A word's two counts share one number."""
+
+
+@inlined
+def _bucket(tokens: Numbers, place: int, mask: int) -> int:
+    """A hash of the two words that start here."""
+    return (np.int64(tokens[place]) * 0x2545F491 + tokens[place + 1]) * 0x3C6EF372FE94F82B >> 31 & mask  # type: ignore[no-any-return]
+
+
+@inlined
+def _shared(counts: Array, word: int) -> bool:
+    return word >= 0 and counts[word] >= ONE_IN_B and counts[word] % ONE_IN_B > 0  # type: ignore[no-any-return]
+
+
+@kernel
+def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: Numbers, runs: Numbers) -> int:
+    """Take the runs of two words or more, longest first. A struck word becomes negative and leaves `counts`.
+
+    Each place in `a` waits in a heap under a bound on its run, tightened only when it comes to the top.
+    """
+    mask = 15
+    while mask < len(b):
+        mask = 2 * mask + 1
+    heads[: mask + 1] = -1
+    for j in range(len(b) - 2, -1, -1):
+        if _shared(counts, b[j]) and _shared(counts, b[j + 1]):
+            bucket = _bucket(b, j, mask)
+            chain[j], heads[bucket] = heads[bucket], j
+    heap, bound = [0 for _ in range(0)], 1
+    for i in range(len(a) - 2, -1, -1):
+        if _shared(counts, a[i]) and _shared(counts, a[i + 1]) and heads[_bucket(a, i, mask)] >= 0:
+            bound += 1
+            heap.append(-bound << PLACE_BITS | i)
+        else:
+            bound = 1
+    heapify(heap)
+    total = 0
+    while heap:
+        key = heappop(heap)
+        bound, i = -(key >> PLACE_BITS), key & PLACE
+        if a[i] < 0 or a[i + 1] < 0:
+            continue
+        bucket, best, start, before = _bucket(a, i, mask), 1, 0, -1
+        j = heads[bucket]
+        while j >= 0 and best < bound:
+            if b[j] < 0 or b[j + 1] < 0:  # struck: unlink it
+                if before < 0:
+                    heads[bucket] = chain[j]
+                else:
+                    chain[before] = chain[j]
+            else:
+                length, before = 0, j
+                while length < bound and a[i + length] >= 0 and a[i + length] == b[j + length]:
+                    length += 1
+                if length > best:
+                    best, start = length, j
+                    if a[i + length] < 0:
+                        break
+            j = chain[j]
+        if best == bound:
+            total, runs[i] = total + best * best, best
+            for k in range(best):
+                counts[a[i + k]] -= ONE_IN_A + ONE_IN_B
+                a[i + k] = b[start + k] = -1
+        elif best > 1:
+            heappush(heap, -best << PLACE_BITS | i)
+    return total
+
+
+@kernel
+def _overlaps(texts: Texts, first: Array, second: Array, counts: Array, out: Scores) -> Numbers:
+    """For the last pair, returns the length of the run that starts at each place of the first gloss."""
+    starts, longest = texts.starts, 0
+    for pair in range(len(out)):
+        for text in first[pair], second[pair]:
+            longest = max(longest, starts[text + 1] - starts[text])
+    room = np.empty((4, longest), np.int32)
+    heads, chain, runs = np.empty(2 * longest + 16, np.int32), room[2], room[3]
+    for pair in range(len(out)):
+        a_start, b_start = starts[first[pair]], starts[second[pair]]
+        a, b = room[0, : starts[first[pair] + 1] - a_start], room[1, : starts[second[pair] + 1] - b_start]
+        if not len(a) or not len(b):
+            out[pair] = np.nan
+            continue
+        for i in range(len(a)):
+            a[i], runs[i] = texts.tokens[a_start + i], 0
+            if a[i] >= 0:
+                counts[a[i]] += ONE_IN_A
+        any_shared = False
+        for j in range(len(b)):
+            b[j] = texts.tokens[b_start + j]
+            if b[j] >= 0 and counts[b[j]]:
+                counts[b[j]], any_shared = counts[b[j]] + ONE_IN_B, True
+        total = _strike_runs(a, b, counts, heads, chain, runs) if any_shared else 0
+        for i in range(len(a)):  # single words need no search
+            if a[i] >= 0 and counts[a[i]] >= ONE_IN_B:
+                counts[a[i]] -= ONE_IN_B
+                total, runs[i] = total + 1, 1
+        for word in texts.tokens[a_start : a_start + len(a)]:
+            if word >= 0:
+                counts[word] = 0
+        out[pair] = total
+    return runs
+
+
+class LeskScorer(GlossScorer):
+    def _run(self, texts: Texts, first: Array, second: Array, out: Scores) -> Numbers:
+        return _overlaps(texts, first, second, np.zeros(len(self.glosses.words), np.int64), out)
+
+    def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
+        texts, out = self.glosses.texts(concepts), np.empty(len(first))
+        in_order = concepts[first] <= concepts[second]
+        lower, higher = np.where(in_order, first, second), np.where(in_order, second, first)
+        in_parts(lambda p: self._run(texts, lower[p], higher[p], out[p]), len(out), PAIRS_PER_THREAD)
+        return out
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        texts, score = self.glosses.texts(np.array(sorted((a, b)), np.int32)), np.empty(1)
+        runs = self._run(texts, np.array([0]), np.array([1]), score)[: texts.starts[1]]
+        if np.isnan(score[0]):
+            return Evidence()
+        phrases: Counter[str] = Counter()
+        for place in np.flatnonzero(runs):
+            words = self.glosses.words.take(texts.tokens[place : place + runs[place]]).to_pylist()
+            phrases[" ".join(words)] += len(words) ** 2
+        by_length = sorted(Counter(runs[runs > 0].tolist()).items(), reverse=True)
+        return Evidence(
+            " + ".join(f"{count} · {length}²" for length, count in by_length) or "no shared words",
+            {"shared_runs": float(np.count_nonzero(runs)), "longest_run": float(runs.max())},
+            [(phrase, float(worth)) for phrase, worth in phrases.most_common(EVIDENCE_SHOWN)],
+        )

@@ -1,0 +1,213 @@
+"""The cosine of gloss vectors, each the sum of a matrix's rows for the gloss's words.
+
+With v = Mᵀa, a pair's dot product is Σ b[w] · (M[w] · v). So only one side's vector is ever made, and each
+M[w] · v serves all the glosses that it is compared with. The cells are integers and the sums exact, so it
+makes no difference which side that is.
+"""
+
+from collections.abc import Mapping
+from math import frexp, sqrt
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, offsets_of, spans
+from umlsim.measures.gloss.glosses import Bags, Glosses
+from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
+from umlsim.measures.gloss.wide import Wide, add_product
+from umlsim.measures.scorer import Evidence
+from umlsim.snapshot.cache import cached_arrays
+from umlsim_cypher.progress import progress
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+LENGTH_BITS = 61
+"""No vector is longer than 2 to this power, so its parts fit 64 bits and dot products 128."""
+HIGH, LOW, OWNER = range(3)
+PAIRS_PER_THREAD = 50
+NORMS_AT_ONCE = 2_000
+
+
+class Rows(NamedTuple):
+    """A matrix with a row per word of the glosses."""
+
+    starts: Array
+    columns: Array
+    cells: Array
+
+
+def identity_rows(size: int) -> Rows:
+    return Rows(np.arange(size + 1), np.arange(size, dtype=np.uint32), np.ones(size, np.int64))
+
+
+def gloss_rows(glosses: Glosses, words: pa.Array, matrix: "csr_array[np.float64]") -> Rows:
+    """The rows of the glosses' words, scaled by the greatest power of two that is safe, and rounded."""
+    found = pc.index_in(glosses.words, words)
+    kept = matrix[found.drop_null().to_numpy()].astype(np.float64, copy=False)
+    lengths = np.zeros(len(found), np.int64)
+    lengths[found.is_valid().to_numpy(zero_copy_only=False)] = np.diff(kept.indptr)
+    if kept.nnz:
+        longest = sqrt(kept.power(2).sum(axis=1).max()) * glosses.lengths.max()
+        np.rint(np.ldexp(kept.data, LENGTH_BITS - frexp(longest)[1], out=kept.data), out=kept.data)
+    return Rows(offsets_of(lengths), kept.indices.astype(np.uint32), kept.data.astype(np.int64))
+
+
+@inlined
+def _as_float(value: Wide) -> float:
+    return float(value[HIGH] + (value[LOW] < 0)) * 2.0**64 + float(value[LOW])
+
+
+@inlined
+def _places(rows: Rows, word: int) -> range:
+    return range(np.uint64(rows.starts[word]), np.uint64(rows.starts[word + 1]))
+
+
+@inlined
+def _spread(rows: Rows, bags: Bags, bag: int, vector: Array) -> int:
+    """Add a gloss's vector to `vector`. Returns how many cells that took."""
+    cells = 0
+    for i in range(bags.starts[bag], bags.starts[bag + 1]):
+        word, count = bags.words[i], np.int64(bags.counts[i])
+        cells += rows.starts[word + 1] - rows.starts[word]
+        for place in _places(rows, word):
+            vector[rows.columns[place]] += count * rows.cells[place]
+    return cells
+
+
+@inlined
+def _clear(rows: Rows, bags: Bags, bag: int, vector: Array, cells: int) -> float:
+    """Blank a gloss's vector, by whichever way is shorter. Returns its squared length."""
+    total = (0, 0)
+    if 2 * cells > len(vector):
+        for column in range(len(vector)):
+            total, vector[column] = add_product(total, vector[column], vector[column]), 0
+    else:
+        for i in range(bags.starts[bag], bags.starts[bag + 1]):
+            for place in _places(rows, bags.words[i]):
+                part = vector[rows.columns[place]]
+                total, vector[rows.columns[place]] = add_product(total, part, part), 0
+    return _as_float(total)
+
+
+@kernel
+def _squares(rows: Rows, bags: Bags, first: int, vector: Array, out: Scores) -> None:
+    for i in range(len(out)):
+        out[i] = _clear(rows, bags, first + i, vector, _spread(rows, bags, first + i, vector))
+
+
+@kernel
+def _dots(
+    rows: Rows, bags: Bags, first: Array, second: Array, vector: Array, known: Array, out: Scores
+) -> None:
+    """`known` holds each word's M[w] · v, and which v that was for."""
+    bag, cells = -1, 0
+    for pair in range(len(out)):
+        if first[pair] != bag:
+            if bag >= 0:
+                _clear(rows, bags, bag, vector, cells)
+            bag = first[pair]
+            cells = _spread(rows, bags, bag, vector)
+        total = (0, 0)
+        for i in range(bags.starts[second[pair]], bags.starts[second[pair] + 1]):
+            word = np.uint32(bags.words[i])
+            if known[word, OWNER] != bag + 1:
+                product = (0, 0)
+                for place in _places(rows, np.int64(word)):  # type: ignore[arg-type]
+                    product = add_product(product, vector[rows.columns[place]], rows.cells[place])
+                known[word, HIGH], known[word, LOW], known[word, OWNER] = product[HIGH], product[LOW], bag + 1
+            total = add_product(total, (known[word, HIGH], known[word, LOW]), bags.counts[i])
+        out[pair] = _as_float(total)
+
+
+class VectorScorer(GlossScorer):
+    """`columns` are the matrix's words. `kept_as` is a cache key and a name for all its settings."""
+
+    no_vector = "has no gloss word with a row in the matrix"
+
+    def __init__(
+        self, glosses: Glosses, rows: Rows, columns: pa.Array, kept_as: tuple[str, str] | None = None
+    ) -> None:
+        super().__init__(glosses)
+        for array in rows:  # one compiled version serves mapped and fresh arrays alike
+            array.flags.writeable = False
+        self._rows, self._columns, self._kept_as = rows, columns, kept_as
+        self._known_squares = np.zeros(self.size + 1)
+        """The squared length of each vector that has been needed. The last, always 0, is for no concept."""
+
+    def _blank(self) -> Array:
+        return np.zeros(len(self._columns), np.int64)
+
+    def _squares_of(self, concepts: Numbers) -> Scores:
+        places = np.maximum(concepts, -1)
+        new = np.unique(places[self._known_squares[places] == 0])
+        for batch in self._batches(new):
+            self._known_squares[new[batch]] = self._measure(new[batch])
+        return self._known_squares[places]
+
+    def _measure(self, concepts: Numbers) -> Scores:
+        bags, out = self.glosses.bags(concepts), np.empty(len(concepts))
+        in_parts(lambda p: _squares(self._rows, bags, p.start, self._blank(), out[p]), len(out), 8)
+        return out
+
+    def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
+        bags, squares, out = self.glosses.bags(concepts), self._squares_of(concepts), np.empty(len(first))
+
+        def work(p: slice) -> None:
+            known = np.zeros((len(self.glosses.words), 3), np.int64)
+            _dots(self._rows, bags, first[p], second[p], self._blank(), known, out[p])
+            with np.errstate(invalid="ignore"):  # a zero vector has no cosine
+                out[p] = np.clip(out[p] / np.sqrt(squares[first[p]] * squares[second[p]]), -1, 1)
+
+        in_parts(work, len(out), PAIRS_PER_THREAD)
+        return out
+
+    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        if allowed is None and self._kept_as:  # every vector's length takes far longer than the search
+            key, name = self._kept_as
+            self._known_squares[:-1] = cached_arrays(key, f"squares-{name}", self._all_squares)["squares"]
+            self._kept_as = None
+        return super().nearest(queries, k, allowed)
+
+    def _all_squares(self) -> Mapping[str, Array]:
+        with progress("Measuring gloss vectors", self.size) as advance:
+            for first in range(0, self.size, NORMS_AT_ONCE):
+                advance(
+                    len(
+                        self._squares_of(
+                            np.arange(first, min(first + NORMS_AT_ONCE, self.size), dtype=np.int32)
+                        )
+                    )
+                )
+        return {"squares": self._known_squares[:-1]}
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        return {**super().gaps(concepts), self.no_vector: self._squares_of(concepts) == 0}
+
+    def _vector(self, concept: int) -> Scores:
+        bag, rows = self.glosses.bags(np.array([concept], np.int32)), self._rows
+        lengths = rows.starts[bag.words + 1] - rows.starts[bag.words]
+        places = spans(rows.starts[bag.words], lengths)
+        weights = rows.cells[places] * np.repeat(bag.counts, lengths).astype(np.float64)
+        return np.bincount(rows.columns[places], weights, len(self._columns)).astype(np.float64)
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        first, second = self._vector(a), self._vector(b)
+        if not (first.any() and second.any()):
+            return Evidence()
+        shares = first * second / (np.linalg.norm(first) * np.linalg.norm(second))
+        shared = np.flatnonzero(shares)
+        best = shared[np.argsort(-shares[shared], kind="stable")[:EVIDENCE_SHOWN]]
+        sizes = {
+            "a_words": np.count_nonzero(first),
+            "b_words": np.count_nonzero(second),
+            "shared_words": len(shared),
+        }
+        working = "cosine of vectors of {a_words:,} and {b_words:,} words, {shared_words:,} of them shared"
+        return Evidence(
+            working.format_map(sizes),
+            {name: float(size) for name, size in sizes.items()},
+            list(zip(self._columns.take(best).to_pylist(), shares[best].tolist(), strict=True)),
+        )
