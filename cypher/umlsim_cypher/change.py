@@ -5,14 +5,16 @@ they replace into drafts. Whoever writes next sweeps away every draft it finds, 
 """
 
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from umlsim_cypher import catalog
+from umlsim_cypher import catalog, places
 from umlsim_cypher.catalog import LABELS, Entry
 from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
+from umlsim_cypher.scratch import sweep_scratch
 from umlsim_cypher.writer import Writer, writing
 
 # Dots part a property's key and colons a measure's options. A run's name is only ever a value.
@@ -90,6 +92,9 @@ class Change:
         if self._force:
             return
         losses = [f"the {other}" for other in dependants if other.kind == "run"]
+        keys = [doomed.key for doomed in [entry, *dependants]]
+        if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
+            losses.append(f"{links:,} of your own relationships to the nodes that describe it")
         if entry.kind == "vocabulary":
             links = self.writer.row("catalog/foreign_links", load=entry.load)["links"]
             losses += [f"{links:,} of your own relationships to its concepts"] if links else []
@@ -103,9 +108,7 @@ class Change:
         self.writer.begin()
         for old in self.removed.values():
             erased = old.details.get("erased", False)
-            self.writer.rows(
-                "catalog/delete" if erased else "catalog/retire", key=old.key, label=LABELS[old.kind]
-            )
+            self.writer.rows("catalog/retire", key=old.key, label=LABELS[old.kind], erased=erased)
         for entry in self.added:
             self.writer.rows("catalog/publish", entry=entry.node(), label=LABELS[entry.kind])
         self.writer.commit()
@@ -115,6 +118,7 @@ class Change:
 def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
     """Make a change that takes effect whole when the block ends, or not at all."""
     with writing(graph) as writer:
+        sweep_scratch()
         _sweep(writer)
         change = Change(writer, force)
         try:
@@ -123,26 +127,41 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
         except Exception:
             writer.end()
             with suppress(ServerError):  # the next writer does it
-                _sweep(writer)
+                _sweep(writer, change.added)
             raise
-        _sweep(writer)
+        try:
+            _sweep(writer)
+        except ServerError:
+            note(
+                "The change is made. Neo4j failed while deleting what it replaced; the next change does that."
+            )
     renewed = {entry.slot for entry in change.added}
     gone = [old for old in list(change.removed.values())[1:] if old.slot not in renewed]
     if gone := [old for old in gone if not old.details.get("builtIn")]:
         note(f"Removed with it: {', '.join(map(str, gone))}.")
 
 
-def _sweep(writer: Writer) -> None:
+def _sweep(writer: Writer, failed: Sequence[Entry] = ()) -> None:
+    """`failed` entries may have files and no draft, which was undone with its transaction."""
     drafts = [Entry.from_node(row["entry"]) for row in writer.rows("catalog/drafts")]
     whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
     for draft in drafts:
         if draft.kind in ("vocabulary", "vectors") or draft.load not in whole_loads:
             _erase(writer, draft)
+        _delete_files(draft)
         writer.rows("catalog/delete", key=draft.key)
+    for entry in failed:
+        if not writer.row("catalog/alive", key=entry.key)["alive"]:  # a commit can fail and yet have happened
+            _delete_files(entry)
+
+
+def _delete_files(entry: Entry) -> None:
+    for folder in places.corpora() / entry.key, *places.snapshots().glob(f"{entry.key}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _erase(writer: Writer, entry: Entry) -> None:
-    if entry.kind in WITH_DATA:
+    if entry.kind in WITH_DATA and not entry.details.get("erased"):
         given = {"load": entry.load, "name": entry.name, "taxonomy": entry.taxonomy, "key": entry.key}
         for _ in writer.pages(f"sweep/{entry.kind}", **given):
             pass

@@ -1,5 +1,6 @@
 """A connection to Neo4j that runs the queries by name."""
 
+import logging
 import os
 import threading
 from abc import ABC, abstractmethod
@@ -22,6 +23,9 @@ Row = dict[str, Any]
 FORMAT = 1
 """The version of the graph's layout."""
 CONNECT_SECONDS = 10
+
+# Or Python prints the driver's warnings about each retry, before the one line that says what failed.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Runner(ABC):
@@ -112,7 +116,7 @@ class Graph(Runner):
                 auth=auth,
                 connection_timeout=CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * CONNECT_SECONDS,
-                max_transaction_retry_time=CONNECT_SECONDS,
+                max_transaction_retry_time=2 if self.managed else CONNECT_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -176,6 +180,8 @@ class Graph(Runner):
 
     def cypher(self, text: str, parameters: Row) -> tuple[list[str], list[list[Any]]]:
         """Run a user's own query. Returns its column names and rows."""
+        if self.managed:  # it may have stopped or moved, and a query that may write cannot be tried twice
+            self.row("schema/format")
         with self.clear_errors(), self.session() as session:
             result = session.run(text, parameters)
             return list(result.keys()), result.values()

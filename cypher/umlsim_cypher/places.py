@@ -18,6 +18,11 @@ def corpora() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else home() / "corpora"
 
 
+def snapshots() -> Path:
+    """Caches of what the graph holds, in folders whose names start with a catalog key."""
+    return home() / "snapshots"
+
+
 def downloads() -> Path:
     """The downloaded server, which all homes share."""
     chosen = os.environ.get("UMLSIM_CACHE")

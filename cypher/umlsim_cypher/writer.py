@@ -11,14 +11,19 @@ from typing import Any
 
 import neo4j
 import psutil
+from neo4j.exceptions import DriverError
 
 from umlsim_cypher.errors import ServerError
 from umlsim_cypher.graph import FORMAT, Graph, Row, Runner
 from umlsim_cypher.library import query
+from umlsim_cypher.managed.processes import is_alive
 from umlsim_cypher.progress import note
 
 LEASE_SECONDS = 30
 POLL_SECONDS = 0.2
+
+_at_work: set[str] = set()
+"""This process's writers. One that ended while the server was away could not release its lease."""
 
 
 class Writer(Runner):
@@ -29,6 +34,7 @@ class Writer(Runner):
         self._owner = uuid.uuid4().hex
         self._transaction: neo4j.Transaction | None = None
         self._open = ExitStack()
+        self._lost: ServerError | None = None
 
     @property
     def lanes(self) -> int:
@@ -43,21 +49,37 @@ class Writer(Runner):
             self._renew(transaction)
             return rows
 
-        with self.graph.clear_errors():
+        with self._clear_errors():
             if self._transaction:
                 return work(self._transaction)
             with self.graph.session() as session:
                 return session.execute_write(checked)
 
+    @contextmanager
+    def _clear_errors(self) -> Iterator[None]:
+        """Once the server is gone, fail at once: the driver would wait for it anew at every query."""
+        if self._lost:
+            raise self._lost
+        try:
+            with self.graph.clear_errors():
+                yield
+        except ServerError as error:
+            if not isinstance(error.__cause__, DriverError):
+                raise
+            self._lost = ServerError(
+                f"Neo4j at {self.graph.uri} went away during the work. Nothing is half done: run this again."
+            )
+            raise self._lost from error
+
     def begin(self) -> None:
         if not self._transaction:
-            with self.graph.clear_errors():
+            with self._clear_errors():
                 session = self._open.enter_context(self.graph.session())
                 self._transaction = session.begin_transaction()
 
     def commit(self) -> None:
         assert self._transaction
-        with self.graph.clear_errors():
+        with self._clear_errors():
             self._renew(self._transaction)
             self._transaction.commit()
         self.end()
@@ -73,17 +95,18 @@ class Writer(Runner):
             raise ServerError("This writer was silent for too long and another took over. Run it again.")
 
     def _lease(self, name: str, /, **parameters: Any) -> list[Row]:
-        with self.graph.clear_errors(), self.graph.session() as session:
+        with self._clear_errors(), self.graph.session() as session:
             given = {"owner": self._owner, "seconds": LEASE_SECONDS, **parameters}
             return session.execute_write(lambda transaction: transaction.run(query(name), given).data())
 
     def _take_lease(self) -> None:
         host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
+        process = {"host": host, "pid": os.getpid(), "started": psutil.Process().create_time()}
         while True:
-            holder = self._lease("lease/take", host=host, pid=os.getpid(), dead=dead, format=FORMAT)[0]
+            holder = self._lease("lease/take", **process, dead=dead, format=FORMAT)[0]
             if holder["owner"] == self._owner:
                 return
-            if holder["host"] == host and not psutil.pid_exists(holder["pid"]):
+            if holder["host"] == host and _has_ended(holder):
                 dead = holder["owner"]
                 continue
             if not waiting:
@@ -93,8 +116,21 @@ class Writer(Runner):
 
     def _keep_lease(self, done: threading.Event) -> None:
         while not done.wait(LEASE_SECONDS / 4):
-            with suppress(ServerError):  # the next write reports it
-                self._lease("lease/renew")
+            # Not by `_lease`: a server that is back before the next write has lost nothing.
+            with suppress(ServerError), self.graph.clear_errors(), self.graph.session() as session:
+                session.execute_write(self._renew)
+
+
+def _has_ended(holder: Row) -> bool:
+    """Whether a writer on this machine is gone, though its process id may be a zombie's or another's by now."""
+    if holder["pid"] == os.getpid():
+        return holder["owner"] not in _at_work
+    try:
+        started = psutil.Process(holder["pid"]).create_time()
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
+    # A start time moves a little when the clock is set.
+    return not is_alive(holder["pid"]) or abs(started - (holder["started"] or started)) > 2
 
 
 @contextmanager
@@ -102,13 +138,15 @@ def writing(graph: Graph) -> Iterator[Writer]:
     """Wait for any other writer, then hold the lease while the block runs."""
     _create_schema(graph)
     writer, done = Writer(graph), threading.Event()
-    writer._take_lease()
-    threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
+    _at_work.add(writer._owner)
     try:
+        writer._take_lease()
+        threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
         yield writer
     finally:
         done.set()
         writer.end()
+        _at_work.remove(writer._owner)
         graph.changes += 1
         with suppress(ServerError):  # it expires by itself
             writer._lease("lease/release")

@@ -1,18 +1,18 @@
 """Loading a release and building taxonomies, each as one change."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from umlsim import ic
 from umlsim.snapshot.view import View
-from umlsim_cypher import catalog, places
+from umlsim_cypher import catalog
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
+from umlsim_cypher.scratch import scratch_folder
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
@@ -32,14 +32,10 @@ def load(
     force: bool,
 ) -> str:
     """Returns the name of the first taxonomy built."""
-    places.home().mkdir(parents=True, exist_ok=True)
-    with (
-        changing(graph, force) as change,
-        tempfile.TemporaryDirectory(prefix="scratch-", dir=places.home()) as scratch,
-    ):
+    with changing(graph, force) as change, scratch_folder() as scratch:
         if name:
             change.check(vocabulary_entry(name), replace)
-        release = read_release(paths, ReadOptions(Path(scratch), sources, languages, suppressed))
+        release = read_release(paths, ReadOptions(scratch, sources, languages, suppressed))
         vocabulary = change.add(vocabulary_entry(name or release.name), replace)
         vocabulary.details["files"] = [path.name for path in paths]
         note(f"Read {_listed(release.read)}.")
@@ -62,6 +58,9 @@ def _listed(counts: Counter[str]) -> str:
 def _recipes_carried_over(change: Change, vocabulary: Entry) -> dict[str, Recipe]:
     """The replaced release's taxonomies, where the new one has links for them."""
     recipes = {old.name: Recipe.of(old) for old in change.removed.values() if old.kind == "taxonomy"}
+    if vocabulary.details["format"] != "umls":  # there is one source, which may be named after the file
+        sources = default_recipes(vocabulary)[vocabulary.name].sources
+        recipes = {name: Recipe(sources, old.relations, old.relas) for name, old in recipes.items()}
     return {name: recipe for name, recipe in recipes.items() if recipe.kinds(vocabulary)}
 
 

@@ -16,7 +16,7 @@ LAYOUT = 1
 
 
 def cache_folder(key: str) -> Path:
-    return places.home() / "snapshots" / f"{key}-{LAYOUT}"
+    return places.snapshots() / f"{key}-{LAYOUT}"
 
 
 def _read(path: Path) -> pa.Table:

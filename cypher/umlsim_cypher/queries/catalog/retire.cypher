@@ -1,3 +1,3 @@
 MATCH (e:UmlsimEntry {key: $key})
-SET e:UmlsimDraft, e.retired = true
+SET e:UmlsimDraft, e.retired = true, e.erased = $erased
 REMOVE e:UmlsimEntry, e:$($label)

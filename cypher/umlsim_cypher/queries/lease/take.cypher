@@ -4,6 +4,7 @@ SET s.touched = timestamp(), s.format = coalesce(s.format, $format)
 WITH s
 CALL (s) {
   WITH s WHERE s.owner IS NULL OR s.owner = $dead OR s.expires < timestamp()
-  SET s.owner = $owner, s.host = $host, s.pid = $pid, s.expires = timestamp() + 1000 * $seconds
+  SET s.owner = $owner, s.host = $host, s.pid = $pid, s.started = $started,
+      s.expires = timestamp() + 1000 * $seconds
 }
-RETURN s.owner AS owner, s.host AS host, s.pid AS pid
+RETURN s.owner AS owner, s.host AS host, s.pid AS pid, s.started AS started
