@@ -3,10 +3,10 @@
 import os
 import re
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
+from umlsim_cypher.browser.saved import saved_query
 from umlsim_cypher.escaping import Value, literal, unicode_escaped
-from umlsim_cypher.library import query
 
 if TYPE_CHECKING:
     from umlsim_cypher.graph import Graph
@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 
 def filled(name: str, /, **values: Value) -> str:
     """A saved query without its comments, and with a literal in place of each parameter."""
-    text = re.sub(r"^ *//.*\n", "", query(name), flags=re.MULTILINE).strip()
-    return re.sub(r"\$(\w+)", lambda parameter: literal(values[parameter[1]]), text)
+    return re.sub(r"\$(\w+)", lambda parameter: literal(values[parameter[1]]), saved_query(name).statement)
 
 
 def pair_query(taxonomy: str, a: str, b: str) -> str:
@@ -25,12 +24,13 @@ def pair_query(taxonomy: str, a: str, b: str) -> str:
 
 def browser_link(graph: "Graph", query: str | None = None) -> str:
     """Browser's address, with the server, the user and the query filled in. It never holds the password."""
-    address = _browser_address(graph)
+    address, _, own_options = _browser_address(graph).partition("?")
     server = urlsplit(graph.uri)
     user = f"{quote(graph.auth[0], safe='')}@" if graph.auth else ""
     options = {"dbms": f"{server.scheme}://{user}{server.netloc}"}
     if graph.database and not graph.managed:
         options["db"] = graph.database
+    options |= parse_qsl(own_options)
     if query:
         # Browser decodes the address before it splits it, so these would cut the query short.
         options |= {"cmd": "edit", "arg": unicode_escaped(query, "[&#%]")}

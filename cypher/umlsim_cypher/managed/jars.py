@@ -2,6 +2,7 @@
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,12 +51,15 @@ class Distribution:
                 jars.append(Jar(address, lib / f"{group}.{name}", sha256))
         return jars
 
+    def locked(self) -> AbstractContextManager[None]:
+        return locked(self.folder / "lock", "Waiting for another command to download Neo4j.")
+
     def fetch(self) -> None:
         """Download every jar that is missing or damaged."""
         if not self._wanting():
             return
         self.lib.mkdir(parents=True, exist_ok=True)
-        with locked(self.folder / "lock", "Waiting for another command to download Neo4j."):
+        with self.locked():
             for partial in self.lib.glob("tmp*"):  # left by a download that was killed
                 partial.unlink()
             if wanting := self._wanting():

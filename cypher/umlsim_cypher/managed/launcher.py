@@ -1,8 +1,11 @@
 """Preparing a folder for Neo4j and starting it there."""
 
+import os
 import secrets
+from pathlib import Path
 
 from umlsim_cypher.managed import java, settings
+from umlsim_cypher.managed.browser_jar import BrowserJar
 from umlsim_cypher.managed.class_archive import ClassArchive
 from umlsim_cypher.managed.files import write_private
 from umlsim_cypher.managed.jars import Distribution
@@ -13,7 +16,8 @@ class Launcher:
     def __init__(self, layout: Layout, distribution: Distribution) -> None:
         self._layout = layout
         self._distribution = distribution
-        self._class_path = str(distribution.lib / "*")
+        self._browser = BrowserJar(distribution)
+        self._class_path = os.pathsep.join(map(str, [self._browser.file, distribution.lib / "*"]))
         self.class_archive = ClassArchive(distribution.folder, self._class_path, layout.class_recording)
 
     def launch(self, preferred_ports: tuple[int, int]) -> tuple[int, int, int]:
@@ -21,6 +25,7 @@ class Launcher:
         layout = self._layout
         memory = settings.Memory.for_machine(java.usable_memory())
         self._distribution.fetch()
+        self._browser.pack()
         for folder in (layout.conf.parent, layout.log.parent, layout.root / "web"):  # Browser needs `web`
             folder.mkdir(exist_ok=True)
         archive_options = self.class_archive.options()
@@ -40,13 +45,15 @@ class Launcher:
         )
         return pid, *ports
 
-    def admin(self, *arguments: str) -> None:
-        """Run neo4j-admin on this folder."""
+    def admin(self, *arguments: str, home: Path | None = None) -> None:
+        """Run neo4j-admin on this folder's data, or on that of another Neo4j home."""
+        self._distribution.fetch()
+        home = home or self._layout.root
         java.run(
             *("-XX:TieredStopAtLevel=1", "-cp", self._class_path, "org.neo4j.cli.AdminTool", *arguments),
-            folder=self._layout.root,
-            NEO4J_HOME=str(self._layout.root),
-            NEO4J_CONF=str(self._layout.conf.parent),
+            folder=home,
+            NEO4J_HOME=str(home),
+            NEO4J_CONF=str(home / "conf"),
         )
 
     def _set_password(self) -> None:
@@ -54,5 +61,6 @@ class Launcher:
         layout = self._layout
         if (layout.data / "databases" / "system").exists():
             return
-        write_private(layout.password, secrets.token_hex(16))
+        if not (layout.password.exists() and layout.read_password()):  # a restore keeps the old one
+            write_private(layout.password, secrets.token_hex(16))
         self.admin("dbms", "set-initial-password", f"@{layout.password.name}")  # @ reads it from the file

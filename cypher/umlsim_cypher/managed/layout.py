@@ -9,6 +9,8 @@ class Layout:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.data = root / "data"
+        self.data_before_restore = root / "data-before-restore"  # kept until the restored data has opened
+        self.staging = root / "staging"  # of a backup or restore, and of no use after it
         self.conf = root / "conf" / "neo4j.conf"
         self.log = root / "logs" / "console.log"  # of the latest start only
         self.password = root / "password"

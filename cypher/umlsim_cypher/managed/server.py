@@ -1,8 +1,9 @@
 """The life of the managed server: starting it once, finding it again, and stopping it."""
 
 import json
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,8 @@ from umlsim_cypher.progress import note
 if TYPE_CHECKING:
     from umlsim_cypher.managed.launcher import Launcher
 
+_DATABASE = "neo4j"
+_DUMP = f"{_DATABASE}.dump"
 _PORT_ATTEMPTS = 4
 _SECONDS_BETWEEN_NOTES = 30
 
@@ -68,10 +71,8 @@ class ManagedServer:
         if state and state.phase == "ready":
             return self._running(state)
         with self._exclusively():
-            for preferred in [settings.USUAL_PORTS] + [settings.ANY_PORTS] * (_PORT_ATTEMPTS - 2):
-                with suppress(_PortTaken):
-                    return self._start(preferred)
-            return self._start(settings.ANY_PORTS)
+            self._clear_staging()
+            return self._start_on_free_ports()
 
     def stop(self) -> bool:
         """Shut the server down cleanly, and say whether it was running."""
@@ -82,10 +83,70 @@ class ManagedServer:
             self._launcher().class_archive.keep_recording()
             return was_running
 
+    @contextmanager
+    def dumped(self) -> Iterator[Path]:
+        """Stop the server, and keep it stopped while the block reads a neo4j-admin dump of its graph."""
+        with self._exclusively(), self._staging() as staging:
+            self._start_on_free_ports()  # only a database that was shut down cleanly can be dumped
+            self._stop()
+            self._launcher().admin("database", "dump", _DATABASE, f"--to-path={staging}")
+            yield staging / _DUMP
+
+    def restore(self, write_dump: Callable[[Path], None]) -> None:
+        """Replace the graph by a dump, and start. The old data stays until the server has opened the new."""
+        layout = self._layout
+        with self._exclusively(), self._staging() as staging:
+            write_dump(staging / _DUMP)
+            self._launcher().admin("database", "load", _DATABASE, f"--from-path={staging}", home=staging)
+            (staging / _DUMP).unlink()
+            self._stop()
+            self._undo_restore()
+            layout.data.mkdir(exist_ok=True)
+            layout.data.rename(layout.data_before_restore)
+            (staging / layout.data.name).rename(layout.data)
+            self._start_on_free_ports()
+
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
+        self._clear_staging()
+        self._layout.staging.mkdir()
+        try:
+            yield self._layout.staging
+        finally:
+            self._clear_staging()
+
+    def _clear_staging(self) -> None:
+        shutil.rmtree(self._layout.staging, ignore_errors=True)
+
+    def _discard(self, folder: Path) -> None:
+        """Renamed first, so that a half-deleted folder is never taken for data."""
+        self._layout.staging.mkdir(exist_ok=True)
+        shutil.rmtree(doomed := self._layout.staging / "discarded", ignore_errors=True)
+        folder.rename(doomed)
+        shutil.rmtree(doomed)
+
+    def _undo_restore(self) -> bool:
+        """Put back the data from before a restore that has not finished, and say whether there was one."""
+        layout = self._layout
+        if not layout.data_before_restore.exists():
+            return False
+        if layout.data.exists():
+            self._discard(layout.data)
+        layout.data_before_restore.rename(layout.data)
+        return True
+
+    def _start_on_free_ports(self) -> Running:
+        for preferred in [settings.USUAL_PORTS] + [settings.ANY_PORTS] * (_PORT_ATTEMPTS - 2):
+            with suppress(_PortTaken):
+                return self._start(preferred)
+        return self._start(settings.ANY_PORTS)
+
     def _start(self, preferred_ports: tuple[int, int]) -> Running:
         state = self._live_state()
         if not state or state.phase == "stopping":
             self._stop()
+            if not self.data_dir.exists():
+                self._undo_restore()
             note(f"Starting Neo4j in {self._layout.root}. It runs until `umlsim db stop`.")
             state = _State("starting", *self._launcher().launch(preferred_ports))
             self._save(state)
@@ -93,10 +154,14 @@ class ManagedServer:
             try:
                 self._wait_until_started(state.pid)
                 self._check_login(self._running(state))
-            except ServerError:
+            except ServerError as error:
                 self._stop()
                 self._layout.class_recording.unlink(missing_ok=True)  # it would lack most classes
+                if not isinstance(error, _PortTaken) and self._undo_restore():
+                    raise ServerError(f"The restore was undone, and the old data is back. {error}") from error
                 raise
+            if self._layout.data_before_restore.exists():
+                self._discard(self._layout.data_before_restore)
             self._save(state._replace(phase="ready"))
         return self._running(state)
 

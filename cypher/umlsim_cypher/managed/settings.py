@@ -6,6 +6,7 @@ import socket
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from umlsim_cypher.browser import guide
 from umlsim_cypher.errors import InputError
 
 HOST = "127.0.0.1"
@@ -95,6 +96,7 @@ def neo4j_conf(memory: Memory, bolt_port: int, http_port: int) -> str:
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+        **guide.settings(HOST, http_port),
     }
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     return "".join(["# umlsim rewrites this file at every start.\n", *lines])

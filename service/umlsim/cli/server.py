@@ -1,13 +1,19 @@
-"""`umlsim db`."""
+"""`umlsim db` and `umlsim browser`."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import command_group
+from umlsim.cli.shared import Replace, TaxonomyName, Uri, command_group, database
+from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
 app = command_group()
-db = command_group("Start, stop or inspect the managed Neo4j.")
+db = command_group("Start, stop, inspect, back up or restore the managed Neo4j.")
 app.add_typer(db, name="db")
+
+Archive = Annotated[Path, typer.Argument(metavar="FILE", help="A zip archive.")]
 
 
 @db.command()
@@ -39,3 +45,68 @@ def status() -> None:
     print(f"Neo4j is running, as process {running.pid}.")
     print(f"Bolt:     {running.bolt_uri}\nBrowser:  {running.http_url}/browser/\nUser:     {running.user}")
     print(f"Password: in {server.password_file}\nData:     {server.data_dir}\nLog:      {server.log_file}")
+
+
+@db.command("backup")
+def back_up(file: Archive, replace: Replace = False) -> None:
+    """Save the graph and the corpus files. The server pauses meanwhile."""
+    from umlsim.backup import backup
+
+    backup(file, replace)
+    note(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+
+
+@db.command("restore")
+def restore_backup(
+    file: Archive,
+    force: Annotated[bool, typer.Option("--force", help="Agree to lose what the database holds.")] = False,
+) -> None:
+    """Replace the graph by a backup's, and put back its corpus files."""
+    from umlsim.backup import restore
+
+    restore(file, force)
+    note(f"Restored {file}.")
+
+
+@app.command()
+def browser(
+    a: Annotated[str | None, typer.Argument(metavar="[A", show_default=False)] = None,
+    b: Annotated[str | None, typer.Argument(metavar="B]", show_default=False)] = None,
+    open_it: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open the address, or only print it.")
+    ] = True,
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            "--export", metavar="DIR", help="Write the queries and style for another server's Browser."
+        ),
+    ] = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+) -> None:
+    """Open Neo4j Browser, with the query that draws A, B and their LCS ready to run."""
+    from umlsim_cypher.browser import browser_link, guide, pair_query
+
+    if a is not None and (b is None or export):
+        raise InputError("Give two concepts, or --export, or neither.")
+    if export:
+        guide.export(export)
+        note(f"Drop the files in {export} onto Browser's window, then run `:config autoComplete: false`.")
+        return
+    connection, query = database(uri), None
+    if a is not None:
+        taxonomy = connection.taxonomy(chosen)
+        if not (path := taxonomy.path(a, b)):
+            raise InputError(f"{a!r} and {b!r} are not both in the taxonomy {taxonomy.name!r}.")
+        query = pair_query(taxonomy.name, path[0].id, path[-1].id)
+    print(link := browser_link(connection.graph, query), flush=True)
+    if server := connection.graph.managed:
+        note(f"Log in as neo4j, with the password that is in {server.password_file}")
+    else:
+        note("Log in as you do for this server. `umlsim browser --export DIR` gives the queries and style.")
+    if query:
+        note(f"Then run the query in the editor. It draws {path[0]} and {path[-1]}.")
+    if open_it:
+        import webbrowser
+
+        webbrowser.open(link)

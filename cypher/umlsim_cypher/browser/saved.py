@@ -1,0 +1,60 @@
+"""The queries that are meant for users, with what the guide and the exported files say about them."""
+
+import re
+from dataclasses import dataclass
+
+from umlsim_cypher.escaping import Value, literal
+from umlsim_cypher.library import QUERIES, query
+
+TITLES = {
+    "taxonomies": "List the taxonomies",
+    "find_concept": "Find a concept",
+    "ancestors": "Ancestors",
+    "lcs_picture": "Draw the LCS",
+    "lcs": "Least common subsumers",
+    "shortest_path": "Shortest path",
+    "scores": "Scores",
+    "stored_neighbours": "Stored neighbours",
+    "embedding_neighbours": "Embedding neighbours",
+}
+"""In the order of the guide."""
+EXAMPLES: dict[str, Value] = {
+    "taxonomy": "hp",
+    "text": "heart attack",
+    "id": "HP:0001658",
+    "a": "HP:0001658",
+    "b": "HP:0001681",
+    "ic": "sanchez",
+    "k": 10,
+}
+"""Myocardial infarction and angina pectoris, in the ontology that `umlsim demo` loads."""
+
+_COMMENT = re.compile(r"\A(?://.*\n)+")
+
+
+@dataclass(frozen=True)
+class SavedQuery:
+    name: str
+    title: str
+    description: str
+    statement: str
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(dict.fromkeys(re.findall(r"\$(\w+)", self.statement)))
+
+
+def saved_query(name: str) -> SavedQuery:
+    text = query(name)
+    comment = "".join(_COMMENT.findall(text))
+    description = " ".join(line.removeprefix("//").strip() for line in comment.splitlines())
+    return SavedQuery(name, TITLES[name], description, text.removeprefix(comment).strip())
+
+
+def saved_queries() -> list[SavedQuery]:
+    return [saved_query(name) for name in TITLES if (QUERIES / f"{name}.cypher").exists()]
+
+
+def set_examples() -> str:
+    """The Browser command that gives every parameter a value."""
+    return ":param {" + ", ".join(f"{name}: {literal(value)}" for name, value in EXAMPLES.items()) + "}"

@@ -1,0 +1,27 @@
+"""A copy of Browser's jar with the guide inside. Neo4j serves files from the first such jar only."""
+
+import hashlib
+import shutil
+import zipfile
+from contextlib import suppress
+
+from umlsim_cypher.browser import guide
+from umlsim_cypher.managed.jars import Distribution
+
+
+class BrowserJar:
+    def __init__(self, distribution: Distribution) -> None:
+        self._distribution = distribution
+        self._guide = guide.guide()
+        # Never rewritten: running servers read it, and Java's class archive holds only while it stays the same.
+        digest = hashlib.sha256(self._guide.encode()).hexdigest()[:12]
+        self.file = distribution.folder / f"browser-{digest}.jar"
+
+    def pack(self) -> None:
+        for original in self._distribution.lib.glob("*.neo4j-browser-*.jar"):
+            with suppress(OSError), self._distribution.locked():  # a read-only cache costs only the guide
+                if not self.file.exists():
+                    draft = shutil.copyfile(original, self.file.with_suffix(".draft"))
+                    with zipfile.ZipFile(draft, "a") as jar:
+                        jar.writestr(guide.SERVED_AT, self._guide)
+                    draft.replace(self.file)

@@ -1,0 +1,1 @@
+MATCH (n) WHERE NOT n:UmlsimStore RETURN count(n) AS nodes

@@ -1,0 +1,152 @@
+"""The managed server's graph and its corpus files in one zip archive, and back."""
+
+import json
+import os
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from umlsim.files.destination import destination
+from umlsim_cypher import catalog, places
+from umlsim_cypher.change import changing
+from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
+from umlsim_cypher.graph import FORMAT as GRAPH_FORMAT
+from umlsim_cypher.graph import Graph
+from umlsim_cypher.managed import ManagedServer
+
+FORMAT = 1
+"""The version of the archive's layout."""
+MANIFEST, GRAPH, CORPORA = "umlsim-backup.json", "neo4j.dump", "corpora"
+KEY = re.compile(r"[0-9a-f]{16}")
+CORPUS_FILE = re.compile(rf"{CORPORA}/{KEY.pattern}(/(?!\.+(/|$))[^/\\:\x00-\x1f]+)+")
+MALFORMED = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError
+
+
+def backup(file: Path, replace: bool = False) -> None:
+    """Neo4j Community can be copied only at rest, so the server is stopped meanwhile."""
+    server = _managed_server()
+    if not server.data_dir.exists():
+        raise InputError(f"There is nothing to back up in {places.home()}.")
+    if file.suffix.lower() == ".gz":
+        raise InputError(f"A backup is a zip archive. Name it so, not {file.name}.")
+    if file.exists() and not replace:
+        raise NameInUse(f"{file} exists. Choose another name, or use --replace.")
+    was_running = server.status()
+    try:
+        with destination(file) as output:
+            with closing(Graph()) as graph, changing(graph):
+                pass  # waits for a writer, and sweeps up after one that died
+            with server.dumped() as dump, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+                files = {GRAPH: dump} | _corpus_files()
+                archive.writestr(MANIFEST, json.dumps(_manifest(list(files)), indent=1))
+                for name, path in files.items():
+                    archive.write(path, name)
+            output.flush()
+            os.fsync(output.fileno())
+    finally:
+        if was_running:
+            server.start()
+
+
+def _manifest(files: list[str]) -> dict[str, object]:
+    made = {"umlsim": version("umlsim"), "created": datetime.now(UTC).isoformat()}
+    return {"format": FORMAT, "graphFormat": GRAPH_FORMAT, **made, "files": files}
+
+
+def _corpus_files() -> dict[str, Path]:
+    root = places.corpora()
+    named = {f"{CORPORA}/{path.relative_to(root).as_posix()}": path for path in sorted(root.glob("*/**/*"))}
+    return {name: path for name, path in named.items() if path.is_file() and CORPUS_FILE.fullmatch(name)}
+
+
+def restore(file: Path, force: bool = False) -> None:
+    """`force` agrees to lose what the database holds now."""
+    server = _managed_server()
+    with _checked(file) as archive:
+        if not force:
+            _require_empty(server)
+
+        def unpack(dump: Path) -> None:
+            # A key is never used twice, so these files take nothing from the data that is there.
+            for name in filter(CORPUS_FILE.fullmatch, archive.namelist()):
+                _extract(archive, name, places.corpora() / name.removeprefix(f"{CORPORA}/"))
+            _extract(archive, GRAPH, dump)
+
+        server.restore(unpack)
+    _forget_replaced_files()
+
+
+def _managed_server() -> ManagedServer:
+    if os.environ.get("UMLSIM_URI"):
+        raise InputError(
+            "UMLSIM_URI names an outside server, and only the managed one can be backed up or restored. "
+            f"Use that server's neo4j-admin, and copy {places.corpora()}."
+        )
+    return ManagedServer()
+
+
+@contextmanager
+def _checked(file: Path) -> Iterator[zipfile.ZipFile]:
+    """Open an archive, having read all of it."""
+    with file.open("rb") as source:
+        try:
+            archive = zipfile.ZipFile(source)
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] > FORMAT or manifest["graphFormat"] > GRAPH_FORMAT:
+                raise StaleData(f"{file} is in a newer format than this umlsim reads. Upgrade umlsim.")
+            names = set(archive.namelist()) - {MANIFEST}
+            if strays := [name for name in names if name != GRAPH and not CORPUS_FILE.fullmatch(name)]:
+                raise InputError(f"{file} holds {min(strays)!r}, which is no part of a backup.")
+            if lacking := {GRAPH, *manifest["files"]} - names:
+                raise InputError(f"{file} is damaged: it lacks {min(lacking)!r}.")
+            if damaged := archive.testzip():
+                raise InputError(f"{file} is damaged: {damaged!r} does not match its checksum.")
+        except InputError:
+            raise
+        except MALFORMED as error:
+            raise InputError(f"{file} is damaged, or was not made by `umlsim db backup`.") from error
+        yield archive
+
+
+def _require_empty(server: ManagedServer) -> None:
+    if not server.data_dir.exists():
+        return
+    try:
+        with closing(Graph()) as graph:
+            held = [str(entry) for entry in catalog.entries(graph, "vocabulary", "run")]
+            if not (nodes := graph.row("schema/nodes")["nodes"]):
+                return
+        loss = f"the database's {nodes:,} nodes" + (f" ({', '.join(held)})" if held else "")
+    except (ServerError, StaleData):
+        loss = f"the database in {server.data_dir}, which cannot be opened"
+    raise ConsentNeeded(f"Restoring would delete {loss}. Use --force to agree, or another UMLSIM_HOME.")
+
+
+def _extract(archive: zipfile.ZipFile, name: str, target: Path) -> None:
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(name) as source, partial.open("wb") as output:
+            shutil.copyfileobj(source, output)
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}. The database is unchanged.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _forget_replaced_files() -> None:
+    shutil.rmtree(places.snapshots(), ignore_errors=True)
+    if "UMLSIM_CORPORA" in os.environ:  # another database may use what else is there
+        return
+    with closing(Graph()) as graph, changing(graph) as change:
+        kept = {entry.key for entry in change.existing}
+        for folder in places.corpora().glob("*"):
+            if KEY.fullmatch(folder.name) and folder.name not in kept:
+                shutil.rmtree(folder)
