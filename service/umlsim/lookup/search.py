@@ -1,86 +1,142 @@
-"""Finding concepts by a term that may be partial or misspelt."""
-
-import re
+"""Finding concepts by a partial or misspelt term. Neo4j's index offers candidates, which are ranked here."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from rapidfuzz import fuzz, process
+import pyarrow.compute as pc
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
+from umlsim.compiled import Array, Numbers, Scores, offsets_of
 from umlsim.lookup.senses import UNKNOWN
 from umlsim.lookup.texts import as_texts, folded, text_column
 from umlsim.measures.ranking import check_k
+from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import UnknownConcept
 
-CANDIDATES = 100
+CANDIDATES = 200
 WORDS_SEARCHED = 12
 LONGEST_TEXT = 300
-SUGGESTED_FROM = 0.7
-
-
-def _lucene(words: list[str], load: str) -> str:
-    """Only letters and digits reach the query, so nothing in a user's text is syntax."""
-    clauses = []
-    for place, word in enumerate(words, 1):
-        forms = [f"{word}^3"]
-        forms += [f"{word}~{1 if len(word) < 6 else 2}"] if len(word) > 3 else []
-        forms += [f"{word}*^2"] if place == len(words) else []
-        clauses.append(" ".join(forms))
-    wanted = " ".join(clauses)
-    return f"+load:{load} +(name:({wanted}) synonyms:({wanted}))"
+LISTED_FROM, SUGGESTED_FROM = 0.3, 0.6
+BEGUN = 0.95
+"""What a word is worth when it has been typed rightly as far as it goes."""
+COVERAGE, ORDER, NAME, BREADTH = 0.14, 0.03, 0.03, 0.08
+"""The shares of a match that go to: having little but the typed words; starting with the first of them;
+being the concept's own name; and the concept's having many below it."""
+BETWEEN_WORDS = r"'s\b|[^\pL\pN]+"
 
 
 def find(view: View, text: str, k: int) -> pd.DataFrame:
-    """The best matches: `id`, `name`, the `term` that matched, and its `match` from 0 to 1."""
+    """The best matches: `id`, `name`, the `term` that matched, its `match` from 0 to 1, and `in_taxonomy`."""
     check_k(k)
     vocabulary, senses = view.vocabulary, view.lexicon.senses_of_one(text)
     exact = [] if senses.codes[0] == UNKNOWN else senses.spread()[1].tolist()
-    typed = folded(as_texts([text[:LONGEST_TEXT]]))[0].as_py()
-    words = re.findall(r"[^\W_]+", f"{typed} {'' if text.isascii() else text[:LONGEST_TEXT].lower()}")
-    near = []
-    if words := list(dict.fromkeys(words))[:WORDS_SEARCHED]:
-        search = _lucene(words, vocabulary.load)
-        near = view.runner.row(
-            "concept/search", search=search, load=vocabulary.load, limit=max(CANDIDATES, 2 * k)
-        )["numbers"]
-    numbers = np.array(list(dict.fromkeys(exact + near)), np.int32)
+    text = text[:LONGEST_TEXT]
+    typed = _typed_words(folded(as_texts([text])))
+    numbers = np.array(list(dict.fromkeys(exact + _candidates(view, text, typed, k))), np.int32)
+    nodes, named = view.ancestry.node[numbers], np.arange(len(numbers)) < len(exact)
 
-    synonyms = vocabulary.concepts["synonyms"]
-    names = vocabulary.names.take(numbers).to_pylist()
-    terms = [[name, *synonyms[number].as_py()] for name, number in zip(names, numbers.tolist(), strict=True)]
-    owner = np.repeat(np.arange(len(terms)), [len(some) for some in terms])
-    every_term = as_texts([term for some in terms for term in some])
-    match = _matches(typed, folded(every_term).to_pylist())
+    terms, owner = _terms(view, numbers)
+    alike, is_name = _matches(typed, terms), np.arange(len(terms)) < len(numbers)
+    breadth = np.where(nodes >= 0, _breadth(view)[nodes], 0)[owner]
+    match = np.where(alike == 1, 1, alike * (1 - NAME * ~is_name - BREADTH * (1 - breadth)))
+    match[named[owner] & (match < 1) & ~is_name] = 0  # what an id names is shown by its name
     by_match = np.argsort(-match, kind="stable")
     best = by_match[np.unique(owner[by_match], return_index=True)[1]]
-    scores = match[best]
-    scores[: len(exact)] = 1
-    inside = view.ancestry.node[numbers] >= 0
-    order = np.lexsort((~inside, -scores))[:k]
+    scores = np.where(named, 1, match[best])
+    order = np.lexsort((numbers, nodes < 0, ~named, -scores))[:k]
+    order = order[scores[order] >= LISTED_FROM]
     return pd.DataFrame(
         {
             "id": text_column(vocabulary.ids_of(numbers[order])),
             "name": text_column(vocabulary.names_of(numbers[order])),
-            "term": text_column(every_term.take(pa.array(best[order], pa.int64()))),
+            "term": text_column(terms.take(best[order])),
             "match": scores[order],
-            "in_taxonomy": inside[order],
+            "in_taxonomy": nodes[order] >= 0,
         }
     )
-
-
-def _matches(typed: str, terms: list[str]) -> np.ndarray:
-    """Alike as a whole, in any word order; or alike as far as the user has typed."""
-
-    def alike(choices: list[str], scorer: object) -> np.ndarray:
-        return process.cdist([typed], choices, scorer=scorer, dtype=np.float64)[0] / 100  # type: ignore[call-overload,no-any-return]
-
-    whole = np.maximum(alike(terms, fuzz.ratio), 0.98 * alike(terms, fuzz.token_sort_ratio))
-    begun = alike([term[: len(typed)] for term in terms], fuzz.ratio)
-    return np.maximum(whole, 0.75 * begun + 0.2 * whole)  # type: ignore[no-any-return]
 
 
 def unknown_concept(view: View, text: str, remark: str) -> UnknownConcept:
     """The error for a text that names nothing, with near spellings."""
     found = find(view, text, 3)
     return UnknownConcept(f"{remark}.", found["term"][found["match"] >= SUGGESTED_FROM].unique().tolist())
+
+
+def _words(texts: pa.LargeStringArray) -> pa.Array:
+    """A list for each text. One with no word has a single empty one."""
+    return pc.ascii_split_whitespace(
+        pc.ascii_trim_whitespace(pc.replace_substring_regex(texts, BETWEEN_WORDS, " "))
+    )
+
+
+def _typed_words(text: pa.LargeStringArray) -> list[str]:
+    return list(dict.fromkeys(filter(None, _words(text)[0].as_py())))[:WORDS_SEARCHED]
+
+
+def _slips_allowed(word: str) -> int:
+    return 0 if len(word) < 4 else 1 if len(word) < 7 else 2
+
+
+def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
+    """The concepts that have every word, or failing that, any. Only letters and digits reach the query."""
+    clauses, accented = [], [word for word in _typed_words(as_texts([text.lower()])) if not word.isascii()]
+    for word in typed:
+        # The index keeps accents, so a word is also sought as it was typed.
+        forms = [word, *(other for other in accented if folded(as_texts([other]))[0].as_py() == word)]
+        forms += [f"{word}*^4"] if len(word) > 1 or word == typed[-1] else []
+        forms += [f"{word}~{_slips_allowed(word)}"] if _slips_allowed(word) else []
+        clauses.append(f"(name:({' '.join(forms)})^2 synonyms:({' '.join(forms)}))")
+    load, limit = view.vocabulary.load, max(CANDIDATES, 2 * k)
+    for sign in ["+", ""][: len(clauses)]:
+        search = f"+load:{load} +({' '.join(sign + clause for clause in clauses)})"
+        if numbers := view.runner.row("concept/search", search=search, load=load, limit=limit)["numbers"]:
+            return list(numbers)
+    return []
+
+
+def _terms(view: View, numbers: Numbers) -> tuple[pa.LargeStringArray, Array]:
+    """These concepts' names and then their synonyms, with each one's place in `numbers`."""
+    column = view.vocabulary.concepts["synonyms"]
+    # Taking rows from a column in chunks would first copy the whole of it.
+    synonyms = [column[number].values for number in numbers.tolist()]
+    places = np.arange(len(numbers))
+    terms = pa.concat_arrays([view.vocabulary.names.take(numbers), *synonyms])
+    return terms, np.r_[places, np.repeat(places, np.array([len(some) for some in synonyms], np.int64))]
+
+
+def _matches(typed: list[str], terms: pa.LargeStringArray) -> Scores:
+    """How well each term has the typed words, in any order, and how little else it has."""
+    if not typed or not len(terms):
+        return np.zeros(len(terms))
+    split = _words(folded(terms))
+    words = split.flatten().dictionary_encode()
+    distinct, place = words.dictionary, words.indices.to_numpy()
+    starts, letters = (
+        offsets_of(pc.list_value_length(split).to_numpy())[:-1],
+        pc.utf8_length(distinct).to_numpy(),
+    )
+    alike = np.array([_word_matches(word, distinct) for word in typed])
+    weights = np.sqrt([len(word) for word in typed])
+    found = np.average(np.maximum.reduceat(alike[:, place], starts, axis=1), axis=0, weights=weights)
+    typed_letters = np.minimum([[len(word)] for word in typed], letters)
+    covered = np.add.reduceat((alike * typed_letters).max(axis=0)[place], starts)
+    coverage = covered / np.maximum(np.add.reduceat(letters[place], starts), 1)
+    return (found * (1 - COVERAGE * (1 - coverage) - ORDER * (alike[0, place[starts]] == 0))).round(6)  # type: ignore[no-any-return]
+
+
+def _word_matches(word: str, others: pa.LargeStringArray) -> Scores:
+    slips = process.cdist([word], others.to_pylist(), scorer=OSA.distance, dtype=np.float64)[0]
+    misspelt = np.where(slips <= _slips_allowed(word), 1 - slips / (len(word) + 2), 0)
+    return np.maximum(misspelt, BEGUN * pc.starts_with(others, word).to_numpy(zero_copy_only=False))  # type: ignore[no-any-return]
+
+
+def _breadth(view: View) -> Array:
+    """For each node, from 0 for a leaf to 1 for a concept with a hundred or more below it."""
+
+    def make() -> dict[str, Array]:
+        below = np.bincount(view.ancestry.ancestors, minlength=len(view.ancestry))
+        return {"breadth": np.minimum(np.log(below) / np.log(100), 1)}
+
+    return cached_arrays(view.entry.key, "breadth", make)["breadth"]
