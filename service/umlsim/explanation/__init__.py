@@ -1,0 +1,1 @@
+"""The evidence behind a score, as data, as a tree of text and as a picture."""

@@ -1,0 +1,127 @@
+"""Why a pair has its score."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from umlsim.explanation import drawing, tree
+from umlsim.explanation.routes import Node, Routes, find_routes
+from umlsim.files.destination import destination
+from umlsim.lookup.texts import as_text
+from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
+from umlsim.measures.scorer import Evidence
+from umlsim.scoring.pairs import score_pairs
+from umlsim.scoring.single import best_pair
+from umlsim.snapshot.view import View
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """It prints as a tree, draws itself in a notebook, and saves as a picture."""
+
+    a: Node
+    b: Node
+    measure: str
+    """With every option in force."""
+    score: float | None
+    note: str
+    """Why there is no score, or how the texts were understood."""
+    working: str
+    """The formula with the numbers filled in."""
+    facts: Mapping[str, float]
+    shared: Sequence[tuple[str, float]]
+    """The phrases, words or concepts that contribute most, each with its contribution."""
+    routes: Routes
+    provenance: Mapping[str, Any]
+
+    @property
+    def lcs(self) -> Sequence[Node]:
+        """Every least common subsumer, deepest first."""
+        return self.routes.lcs
+
+    @property
+    def path(self) -> list[Node]:
+        """From a to b, by the way that the measure took."""
+        return [*self.routes.from_a, *reversed(self.routes.from_b[:-1])]
+
+    def __repr__(self) -> str:
+        return tree.as_tree(self)
+
+    def _repr_svg_(self) -> str:
+        return self.draw().decode()
+
+    def draw(self, format: str = "svg", *, name_all: bool = False, caption: bool = True) -> bytes:
+        """The picture as svg, png or pdf. A crowd of ancestors off the paths are dots, unless `name_all`."""
+        return drawing.draw(self, format, name_all, caption)
+
+    def save(self, path: str | os.PathLike[str], *, name_all: bool = False, caption: bool = True) -> None:
+        """Write the picture, in the format of the file's suffix."""
+        output = Path(path).expanduser()
+        picture = self.draw(output.suffix[1:], name_all=name_all, caption=caption)
+        with destination(output) as file:
+            file.write(picture)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values. The `lcs`, `meeting` and `path` are ids, which `ancestors` describes."""
+        meeting = self.routes.meeting
+        return {
+            "a": asdict(self.a),
+            "b": asdict(self.b),
+            "measure": self.measure,
+            "score": self.score,
+            "note": self.note,
+            "working": self.working,
+            "facts": dict(self.facts),
+            "shared": [{"text": text, "contribution": part} for text, part in self.shared],
+            "lcs": [node.id for node in self.lcs],
+            "meeting": meeting.id if meeting else None,
+            "path": [node.id for node in self.path],
+            "ancestors": [dict(vars(node)) for node in self.routes.nodes.values()],
+            **self.provenance,
+        }
+
+
+def pair_note(view: View, a: str, b: str, measure: str, score: float) -> str:
+    """What `score` would note for this pair. Most pairs need nothing said, and are spared the work."""
+    if isnan(score) or any(view.lexicon.senses_of_one(text).remark(0) for text in (a, b)):
+        return str(score_pairs(view, [a], [b], [measure]).frame()["note"].iloc[0])
+    return ""
+
+
+def explain(view: View, a: object, b: object, measure: str) -> Explanation:
+    """An ambiguous term takes its most similar sense, as it does in a score."""
+    texts = as_text(a), as_text(b)
+    scorer, x, y, score = best_pair(view, *texts, measure)
+    pair = np.array([x, y], np.int32)
+    ids = view.vocabulary.ids_of(pair).to_pylist()  # None for a composed text
+    subsumer = None if None in ids else scorer.subsumers(pair[:1], pair[1:])
+    routes = find_routes(
+        view,
+        [one for one in ids if one],
+        scorer.settings.get("ic", DEFAULT_IC),
+        None if subsumer is None else view.vocabulary.ids_of(subsumer)[0].as_py(),
+        isinstance(scorer, AnyDirectionScorer),
+    )
+    names = view.vocabulary.names_of(pair).to_pylist()
+    first, second = (
+        routes.nodes.get(one) or Node(one, name or text)
+        for one, name, text in zip(ids, names, texts, strict=True)
+    )
+    evidence, provenance = Evidence() if isnan(score) else scorer.evidence(x, y), view.provenance([measure])
+    return Explanation(
+        first,
+        second,
+        provenance.pop("measures")[0],
+        None if isnan(score) else score,
+        pair_note(view, *texts, measure, score),
+        evidence.working,
+        {name: float(value) for name, value in evidence.facts.items()},
+        [(text, float(part)) for text, part in evidence.shared],
+        routes,
+        provenance,
+    )

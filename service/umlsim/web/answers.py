@@ -1,0 +1,46 @@
+"""Results as JSON. NaN is null, and the infinities are the strings "inf" and "-inf"."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from fastapi import Response
+
+from umlsim.files.cells import json_value
+from umlsim.files.writing import as_json
+from umlsim.lookup.texts import TEXT
+
+
+def _encoded(value: Any) -> bytes:
+    return json.dumps(json_value(value), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def answer(values: dict[str, Any], **ready: bytes) -> Response:
+    """An object of `values`, and of `ready` parts that are JSON already."""
+    parts = [_encoded(values)[1:-1], *(b'"%s":%s' % (name.encode(), part) for name, part in ready.items())]
+    return Response(b"{%s}" % b",".join(filter(None, parts)), media_type="application/json")
+
+
+def table(frame: pd.DataFrame) -> Response:
+    """Its `rows`, beside what it was made from."""
+    return answer(dict(frame.attrs), rows=as_json(frame))  # type: ignore[arg-type]
+
+
+def square(frame: pd.DataFrame) -> Response:
+    """A matrix as its `rows`, its `columns`, and a list of `scores` for each row."""
+    scores = frame.to_numpy().ravel()
+    cells = pa.array(scores).cast(TEXT)
+    if not np.isfinite(scores).all():
+        for value, where in (
+            (np.nan, np.isnan(scores)),
+            (np.inf, scores == np.inf),
+            (-np.inf, scores == -np.inf),
+        ):
+            cells = pc.if_else(where, pa.scalar(_encoded(value), TEXT), cells)
+    rows = pa.LargeListArray.from_arrays(np.arange(len(frame) + 1) * frame.shape[1], cells)
+    lines = pc.binary_join(rows, pa.scalar(",", TEXT)).cast(pa.large_binary()).to_pylist()
+    labels = {"rows": frame.index.tolist(), "columns": frame.columns.tolist()}
+    return answer(frame.attrs | labels, scores=b"[%s]" % b",".join(b"[%s]" % line for line in lines))  # type: ignore[arg-type]

@@ -1,0 +1,51 @@
+"""The application: the API under /api, and the explorer's files."""
+
+import mimetypes
+from collections.abc import Collection
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from umlsim.web import errors, limits
+from umlsim.web.explaining import explaining_routes
+from umlsim.web.guard import Guard
+from umlsim.web.reading import reading_routes
+from umlsim.web.scoring import scoring_routes
+from umlsim.web.service import Service
+
+STATIC = Path(__file__).with_name("static")
+DESCRIPTION = f"""How alike are two biomedical concepts, and why?
+
+A score is a number, `null` where it is undefined, or the string `"inf"` or `"-inf"`.
+A server that has a token wants the header `Authorization: Bearer TOKEN` on all but `/api/health`.
+
+One request may have a body of {limits.BODY_BYTES >> 20} MiB, {limits.ITEMS:,} pairs or sets,
+{limits.SCORES:,} scores, {limits.MEMBER_PAIRS:,} pairs of members,
+{limits.MEASURES} measures, and {limits.NEIGHBOURS:,} as `k`.
+"""
+
+
+def create_app(service: Service, hosts: Collection[str] | None, token: str) -> ASGIApp:
+    app = FastAPI(
+        title="umlsim",
+        version=version("umlsim"),
+        description=DESCRIPTION,
+        docs_url=None,  # both pages load their scripts from other hosts
+        redoc_url=None,
+        exception_handlers=errors.HANDLERS,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for routes in scoring_routes, explaining_routes, reading_routes:
+        app.include_router(routes(service), prefix="/api", responses=errors.DOCUMENTED)
+
+    @app.get("/", include_in_schema=False)
+    async def explorer() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return Guard(app, hosts, token)

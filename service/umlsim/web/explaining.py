@@ -1,0 +1,108 @@
+"""The routes that show why, on which the explorer is built."""
+
+import random
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from umlsim.explanation.drawing import MEDIA_TYPES
+from umlsim.measures.registry import DEFAULT_MEASURE
+from umlsim.snapshot.view import View
+from umlsim.taxonomy import Taxonomy
+from umlsim.web import limits
+from umlsim.web.answers import answer
+from umlsim.web.concepts import describe
+from umlsim.web.parameters import Concept, Measure, TaxonomyName
+from umlsim.web.service import Service
+from umlsim.web.standings import RANDOM_PAIRS, by_hierarchy
+from umlsim_cypher.browser import browser_link, pair_query
+
+EXAMPLE_RANK = 40
+"""An example's second concept is this near to its first: related, yet far enough off to have a path."""
+
+
+def _senses(view: View, text: str) -> list[dict[str, Any]]:
+    """What an ambiguous text may mean."""
+    senses = view.lexicon.senses_of_one(text)
+    rows = describe(view, senses.spread()[1], 0) if senses.ambiguous else []
+    return [{key: row[key] for key in ("id", "name", "semantic_types", "parents")} for row in rows]
+
+
+def explaining_routes(service: Service) -> APIRouter:
+    router = APIRouter(tags=["explaining"])
+
+    @router.get("/explain")
+    async def explain(
+        a: Concept,
+        b: Concept,
+        measure: Measure = DEFAULT_MEASURE,
+        taxonomy: TaxonomyName = None,
+        svg: Annotated[bool, Query(description="Include the picture, without its caption.")] = False,
+        name_all: bool = False,
+    ) -> Response:
+        """A score's evidence, the `senses` of an ambiguous term, the `cypher`, and a `browser` link."""
+
+        def work(chosen: Taxonomy) -> Response:
+            why, view = chosen.explain(a, b, measure), chosen.view
+            cypher = pair_query(view.name, why.a.id, why.b.id) if why.a.id and why.b.id and why.lcs else None
+            extras = {
+                "senses": {"a": _senses(view, a), "b": _senses(view, b)},
+                "cypher": cypher,
+                "browser": cypher and browser_link(chosen.graph, cypher),
+            }
+            picture = {"svg": why.draw(name_all=name_all, caption=False).decode()} if svg else {}
+            return answer(why.as_dict() | extras | picture)
+
+        return await service.single(taxonomy, work, measure)
+
+    @router.get(
+        "/picture",
+        response_class=Response,
+        responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
+    )
+    async def picture(
+        a: Concept,
+        b: Concept,
+        measure: Measure = DEFAULT_MEASURE,
+        taxonomy: TaxonomyName = None,
+        format: Literal["svg", "png", "pdf"] = "svg",
+        name_all: bool = False,
+    ) -> Response:
+        """The picture of a pair, with the working as its caption."""
+
+        def work(chosen: Taxonomy) -> Response:
+            drawn = chosen.explain(a, b, measure).draw(format, name_all=name_all)
+            return Response(drawn, media_type=MEDIA_TYPES[format])
+
+        return await service.single(taxonomy, work, measure)
+
+    @router.get("/standings")
+    async def standings(
+        a: Concept,
+        b: Concept,
+        measure: Annotated[list[str], Query(max_length=limits.MEASURES, description="Repeat it for more.")],
+        taxonomy: TaxonomyName = None,
+    ) -> Response:
+        """`rows` has each measure's `score`, and its `percentile` among random pairs.
+
+        Its `state` is `ready`, `unavailable` with the reason in `note`, or `preparing`: ask again.
+        """
+
+        def work(chosen: Taxonomy) -> Response:
+            rows = service.samples.standings(chosen.view, a, b, measure)
+            return answer({"rows": rows, "random_pairs": RANDOM_PAIRS})
+
+        return await service.single(taxonomy, work, min(measure, key=by_hierarchy))
+
+    @router.get("/example")
+    async def example(taxonomy: TaxonomyName = None) -> Response:
+        """A random concept `a`, and a related one `b`."""
+
+        def work(chosen: Taxonomy) -> Response:
+            view = chosen.view
+            a = view.vocabulary.ids[random.choice(view.ancestry.concept)].as_py()
+            return answer({"a": a, "b": [a, *chosen.nearest(a, k=EXAMPLE_RANK)["id"]][-1]})
+
+        return await service.single(taxonomy, work)
+
+    return router

@@ -1,0 +1,72 @@
+"""What every request passes first: the Host header, the token and the size of the body."""
+
+import re
+import secrets
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from umlsim.web import limits
+from umlsim.web.errors import response_to
+from umlsim_cypher.progress import QUIET
+
+PUBLIC = re.compile(r"/|/api/health|/openapi\.json|/static/[\w.-]+")
+"""These hold nothing of the database's, and so need no token."""
+POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    b"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+HEADERS = [
+    (b"content-security-policy", POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+def _check_size(size: int) -> None:
+    if size > limits.BODY_BYTES:
+        raise HTTPException(
+            413, f"The body is past the limit of {limits.BODY_BYTES >> 20} MiB. Send it in parts."
+        )
+
+
+class Guard:
+    """With `hosts`, a request must be addressed to one, so that no web site can pose as this server."""
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None, token: str) -> None:
+        self._app, self._hosts, self._token = app, hosts, token.encode()
+
+    def _check(self, path: str, headers: Headers) -> None:
+        if self._hosts and re.sub(r":\d+$", "", headers.get("host", "")).lower() not in self._hosts:
+            raise HTTPException(403, f"The Host header must be one of {', '.join(sorted(self._hosts))}.")
+        if self._token and not PUBLIC.fullmatch(path):
+            scheme, _, given = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer" or not secrets.compare_digest(given.strip().encode(), self._token):
+                raise HTTPException(401, "Send the server's token in the header Authorization: Bearer TOKEN.")
+        _check_size(int(headers.get("content-length", 0)))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            _check_size(received := received + len(message.get("body", b"")))
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *HEADERS]
+            await send(message)
+
+        app = self._app
+        if scope["type"] == "http":
+            QUIET.set(True)  # a result's notes go in the answer
+            try:
+                self._check(scope["path"], Headers(scope=scope))
+            except HTTPException as refusal:
+                app = response_to(refusal)
+        await app(scope, receive_within_limit, send_with_headers)

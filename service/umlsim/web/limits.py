@@ -1,0 +1,23 @@
+"""How much one request may ask."""
+
+from umlsim_cypher.errors import LimitExceeded
+
+BODY_BYTES = 64 * 2**20
+ITEMS = 1_000_000
+"""In one list of concepts or sets, and in the rows of one answer."""
+SCORES = 5_000_000
+"""Pairs times measures, or the cells of a matrix."""
+MEMBER_PAIRS = 100_000_000
+"""Pairs of members, over all the sets."""
+MEASURES = 50
+NEIGHBOURS = 10_000
+SUGGESTIONS = 100
+TEXT = 2_000
+"""Characters of a concept or a measure in an address."""
+
+
+def check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LimitExceeded(
+            f"The request has {count:,} {what}, and the limit is {limit:,}. Send it in parts."
+        )

@@ -1,0 +1,116 @@
+"""Where a pair's score stands among those of random pairs."""
+
+import queue
+import threading
+from concurrent.futures import Future, wait
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from umlsim.compiled import Scores
+from umlsim.explanation.explain import pair_note
+from umlsim.measures.hierarchy import formulas
+from umlsim.measures.registry import all_measures, parse
+from umlsim.scoring.single import best_pair
+from umlsim.snapshot.view import SCORERS_KEPT, View
+from umlsim_cypher.errors import ServerError, UmlsimError, UnknownConcept
+from umlsim_cypher.progress import QUIET
+
+RANDOM_PAIRS = 2_000
+WAIT_SECONDS = 0.25
+HIERARCHY = frozenset(measure.name for measure in formulas.MEASURES)
+
+Sample = Future[Scores | str]
+"""The sorted scores of random pairs, with the closest last; or why the measure cannot be used."""
+
+
+def by_hierarchy(measure: str) -> bool:
+    """These measures are always quick. The first use of any other may take minutes."""
+    return measure.partition(":")[0].strip().lower() in HIERARCHY
+
+
+def shown_by_default(measure: str) -> bool:
+    return measure == "vector-res" or not measure.startswith("vector-")
+
+
+class Samples:
+    """Prepares and samples each measure in the background. The hierarchy's have a queue of their own."""
+
+    def __init__(self) -> None:
+        self._made: WeakKeyDictionary[View, dict[str, Sample]] = WeakKeyDictionary()
+        self._lock = threading.Lock()
+        self._queues: list[queue.SimpleQueue[tuple[View, str, Sample]]] = [
+            queue.SimpleQueue() for _ in range(2)
+        ]
+        for jobs in self._queues:  # not an executor, which would keep a stopped server alive
+            threading.Thread(target=_work, args=[jobs], daemon=True).start()
+
+    def of(self, view: View, measure: str) -> Sample:
+        with self._lock:
+            made = self._made.setdefault(view, {})
+            sample = made.get(measure)
+            if not sample or (sample.done() and sample.exception()):
+                if len(made) >= SCORERS_KEPT:
+                    del made[next(iter(made))]
+                sample = made[measure] = Future()
+                self._queues[by_hierarchy(measure)].put((view, measure, sample))
+            return sample
+
+    def prepare(self, view: View, hierarchy: bool) -> None:
+        names = (
+            m.name for m in all_measures() if shown_by_default(m.name) and by_hierarchy(m.name) == hierarchy
+        )
+        wait([self.of(view, name) for name in names])
+
+    def standings(self, view: View, a: str, b: str, measures: list[str]) -> list[dict[str, Any]]:
+        """A measure that is not ready in a moment is `preparing`, and can be asked for again."""
+        for measure in measures:
+            parse(measure)
+        samples = [self.of(view, measure) for measure in measures]
+        wait(samples, WAIT_SECONDS)
+        blank = {"state": "ready", "score": None, "percentile": None, "note": ""}
+        return [
+            {"measure": measure} | blank | _standing(view, a, b, measure, sample)
+            for measure, sample in zip(measures, samples, strict=True)
+        ]
+
+
+def _work(jobs: queue.SimpleQueue[tuple[View, str, Sample]]) -> None:
+    QUIET.set(True)
+    while True:
+        view, measure, sample = jobs.get()
+        try:
+            sample.set_result(_sample(view, measure))
+        except Exception as error:  # the request that waits for it reports it
+            sample.set_exception(error)
+
+
+def _sample(view: View, measure: str) -> Scores | str:
+    try:
+        scorer = view.scorer(measure)
+        domain = scorer.domain()
+        pairs = np.random.default_rng(0).choice(domain, (2, RANDOM_PAIRS if len(domain) else 0))
+        scores = scorer.pairs(pairs[0], pairs[1])
+    except ServerError:
+        raise
+    except UmlsimError as error:
+        return str(error)
+    return np.sort(scorer.sign * scores[~np.isnan(scores)])
+
+
+def _standing(view: View, a: str, b: str, measure: str, sample: Sample) -> dict[str, Any]:
+    if not sample.done():
+        return {"state": "preparing"}
+    if isinstance(others := sample.result(), str):
+        return {"state": "unavailable", "note": others}
+    if not view.scorer(measure).takes_text and not (view.lexicon.knows(a) and view.lexicon.knows(b)):
+        return {"note": f"{measure} scores concepts, and not free text"}
+    try:
+        scorer, _, _, score = best_pair(view, a, b, measure)
+    except UnknownConcept as error:
+        return {"note": str(error)}
+    if np.isnan(score):
+        return {"note": pair_note(view, a, b, measure, score)}
+    below = int(np.searchsorted(others, scorer.sign * score))
+    return {"score": score, "percentile": 100 * below / len(others) if len(others) else None}
