@@ -1,6 +1,6 @@
 """The concepts that texts mention."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -56,6 +56,16 @@ class Mentions:
         self._phrases = Phrases(keys, sieve)
         self._starts = offsets_of(np.bincount(of_key[kept], minlength=len(keys)))
         self._concepts = concept[kept].astype(np.int32)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return vars(self._phrases) | {"starts": self._starts, "concepts": self._concepts}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Mentions":
+        mentions = cls.__new__(cls)
+        mentions._phrases = Phrases(arrays["keys"], arrays["sieve"])
+        mentions._starts, mentions._concepts = arrays["starts"], arrays["concepts"]
+        return mentions
 
     def find(self, texts: pa.Array) -> tuple[Array, Numbers]:
         """Text `i` mentions `concepts[offsets[i]:offsets[i + 1]]`, in order and with repeats."""

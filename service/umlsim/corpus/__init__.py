@@ -1,0 +1,1 @@
+"""Counting words and concepts in documents, and keeping the counts."""

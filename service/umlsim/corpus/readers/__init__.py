@@ -1,0 +1,42 @@
+"""Which files hold documents, in what order they apply, and which reader each needs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from umlsim.corpus.documents import Document
+from umlsim.corpus.readers import medline, pubmed, table
+from umlsim_cypher.errors import InputError
+from umlsim_loader.files import InputFile, list_files, text_lines
+
+BESIDE_THE_DATA = re.compile(r"readme(\..*)?|.*\.md5|.*_stats\.html|~\$.*", re.IGNORECASE)
+
+
+def find_files(paths: Sequence[Path]) -> list[InputFile]:
+    """Each file once, in the order of the numbers in their names, which is that of PubMed's updates."""
+    found = {}
+    for path in paths:
+        path = path.absolute()
+        for file in [InputFile(path)] if path.suffix.lower() == ".xlsx" else list_files(path):
+            if not BESIDE_THE_DATA.fullmatch(file.name):
+                found[file.path.resolve(), file.member and file.member.filename] = file
+    if not found:
+        raise InputError(
+            f"There are no files of documents in {', '.join(map(str, paths)) or 'an empty list'}."
+        )
+    return sorted(found.values(), key=lambda f: (re.sub(r"\d+", lambda n: n[0].zfill(20), f.name), str(f)))
+
+
+def is_table(file: InputFile) -> bool:
+    return not medline.recognises(file) and table.recognises(file)
+
+
+def read_documents(file: InputFile) -> Iterator[Document]:
+    """For any file but a table. Plain text has a document on each line."""
+    if pubmed.recognises(file):
+        return pubmed.read(file)
+    if medline.recognises(file):
+        return medline.read(file)
+    if b"\0" in file.head or file.head.startswith(b"%PDF"):
+        raise InputError(f"{file} is not PubMed XML, a table or UTF-8 text. Save it as one of those.")
+    return (Document(0, 0, [line], []) for _, line in text_lines(file) if line.strip())

@@ -1,0 +1,106 @@
+"""A build's three stages, in a folder from which an interrupted build goes on."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from umlsim.corpus import readers
+from umlsim.corpus.arrays import appearing, write_arrays, write_table
+from umlsim.corpus.census import Census, take_census
+from umlsim.corpus.cluster import Cluster
+from umlsim.corpus.counting import plan_bands
+from umlsim.corpus.parts import Reading, Years
+from umlsim.corpus.store import FORMAT, write_corpus
+from umlsim.snapshot.view import View
+from umlsim.text.mentions import Mentions
+from umlsim.text.pipeline import Pipeline
+from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_loader.files import InputFile
+
+TASK_BYTES = 1 << 18
+"""Smaller files share a task."""
+IN_PROCESS_BYTES = 1 << 22
+"""So little is counted before workers could start."""
+
+
+@dataclass(frozen=True)
+class Workshop:
+    view: View
+    folder: Path
+    pipeline: Pipeline
+    years: Years | None
+    window: int
+
+    def count(self, files: Sequence[InputFile], scheduler: str | None, into: Path) -> Census:
+        """Count the files, and write the corpus's folder."""
+        with Cluster(scheduler, local=sum(file.size for file in files) > IN_PROCESS_BYTES) as cluster:
+            readings = list(self._readings(files))
+            if not self._mentions.exists():
+                write_arrays(self._mentions, Mentions(self.view).to_arrays())
+            cluster.run("Reading documents", readings)
+            parts = [part for reading in readings for part in reading.parts()]
+            census = take_census(parts, self.view.lexicon)
+            self._check(census)
+            names = "\n".join(part.name for part in parts)
+            with appearing(listing := self._place("parts", names, self.window)) as partial:
+                partial.write_text(names, encoding="ascii")
+            bands = plan_bands(census, self.window, listing)
+            cluster.run("Counting", [band for own in bands.values() for band in own])
+        words = {"words": census.words["word"].chunk(0), "word_counts": census.words["count"].chunk(0)}
+        receipts = {matrix: [band.receipt for band in own] for matrix, own in bands.items()}
+        write_corpus(into, self.pipeline, census.by_concept | words, receipts)
+        return census
+
+    def _place(self, suffix: str, *inputs: object) -> Path:
+        """Named for all that the file's content depends on, so that no stale one is taken up."""
+        recipe = FORMAT, self.view.vocabulary.load, self.pipeline, self.years, inputs
+        return self.folder / f"{hashlib.sha256(ascii(recipe).encode()).hexdigest()[:24]}.{suffix}"
+
+    @property
+    def _mentions(self) -> Path:
+        return self._place("terms")
+
+    def _readings(self, files: Sequence[InputFile]) -> Iterator[Reading]:
+        def reading(source: list[InputFile] | Path, receipt: Path) -> Reading:
+            return Reading(source, receipt, self.pipeline, self._mentions, self.years)
+
+        group: list[InputFile] = []
+        size = 0
+        for file in files:
+            is_table = readers.is_table(file)
+            if group and (is_table or size + file.size > TASK_BYTES):
+                yield reading(group, self._place("read", *map(_stamp, group)))
+                group, size = [], 0
+            if not is_table:
+                group.append(InputFile(file.path, file.member))  # without its cached head
+                size += file.size
+                continue
+            # Telling a table's columns apart takes the vocabulary, which the workers lack.
+            for number, rows in enumerate(readers.table.read(file, self.view.lexicon.knows)):
+                write_table(saved := self._place("rows", _stamp(file), number), rows)
+                yield reading(saved, saved.with_suffix(".read"))
+        if group:
+            yield reading(group, self._place("read", *map(_stamp, group)))
+
+    def _check(self, census: Census) -> None:
+        if not census.documents:
+            raise InputError(f"The files hold no documents to count.{census.omissions()}")
+        if not census.by_concept["mentions.documents"][self.view.ancestry.concept].any():
+            raise InputError(
+                f"No concept of the {self.view.entry} is a tag of these {census.documents:,} documents, "
+                f"or is mentioned in them.{census.omissions()}"
+            )
+        if not len(census.words):
+            raise InputError(
+                f"None of these {census.documents:,} documents has a word outside the stop list."
+            )
+        if census.words["count"][0].as_py() * self.window >= 2**31:
+            raise LimitExceeded(
+                f"The count of {census.words['word'][0].as_py()!r} times the window is over the limit of "
+                "2,147,483,647. Use a stop list or a smaller window."
+            )
+
+
+def _stamp(file: InputFile) -> tuple[str, int, int]:
+    return str(file), file.size, file.path.stat().st_mtime_ns
