@@ -1,0 +1,1 @@
+RETURN EXISTS { (s:UmlsimStore) WHERE s.owner IS NOT NULL AND s.expires >= timestamp() } AS writing

@@ -1,0 +1,51 @@
+"""Concepts' vectors in Neo4j. Each set has a label and a vector index of its own, named after its key."""
+
+from collections.abc import Iterable
+
+from umlsim_cypher import bulk
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.escaping import identifier, literal
+from umlsim_cypher.graph import Graph, Row
+from umlsim_cypher.library import query
+from umlsim_cypher.writer import Writer
+
+MAX_DIMENSIONS = 4096
+"""What a vector index takes."""
+
+
+def index_name(key: str) -> str:
+    return f"umlsim_vectors_{key}"
+
+
+def _label(key: str) -> str:
+    return f"UmlsimEmbedding_{key}"
+
+
+def _change_schema(graph: Graph, name: str, **texts: str) -> None:
+    """In a transaction of its own, as Neo4j demands. These take no parameters, so `texts` are pasted in."""
+    statement = query(name)
+    for parameter, text in texts.items():
+        statement = statement.replace(f"${parameter}", text)
+    with graph.clear_errors(), graph.session() as session:
+        session.execute_write(lambda transaction: transaction.run(statement).consume())
+
+
+def write(writer: Writer, entry: Entry, batches: Iterable[Row]) -> None:
+    """Batches have `id` and `vector`. The writer must not be in a transaction: that would block the index.
+
+    Neo4j fills the index in the background, and a search waits for it.
+    """
+    label, total = _label(entry.key), entry.details["concepts"]
+    shared = {"load": entry.load, "key": entry.key, "label": label}
+    bulk.write(writer, "vectors/write", batches, "Writing vectors", total, **shared)
+    _change_schema(
+        writer.graph,
+        "vectors/create_index",
+        index=identifier(index_name(entry.key)),
+        label=identifier(label),
+        dimensions=literal(entry.details["dimensions"]),
+    )
+
+
+def drop_index(graph: Graph, key: str) -> None:
+    _change_schema(graph, "vectors/drop_index", index=identifier(index_name(key)))

@@ -1,0 +1,30 @@
+"""`umlsim vectors`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from umlsim.cli.resources import registered_group
+from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_group, taxonomy
+from umlsim_cypher.progress import note
+
+app = command_group()
+vectors = registered_group(app, "vectors", "Add, list or drop vectors for the embedding measure.")
+
+
+@vectors.command("add")
+def add_vectors(
+    name: Name,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="word2vec text or binary, or a table of a key and then numbers."),
+    ],
+    replace: Replace = False,
+    force: Force = False,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+) -> None:
+    """Register your own word or concept vectors."""
+    taxonomy(uri, chosen).add_vectors(name, file, replace=replace, force=force)
+    note(f"Ready. Try: umlsim score A B -m embedding:vectors={name}")

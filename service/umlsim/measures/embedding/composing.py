@@ -1,0 +1,154 @@
+"""A vector for any text: from its words, the concepts that it mentions, and those with terms most like it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array
+from umlsim.lookup.hashing import hash_strings
+from umlsim.lookup.texts import as_texts
+from umlsim.measures.embedding.linear import (
+    TINY,
+    Sparse,
+    binary,
+    by_row,
+    idf,
+    lengths,
+    refilled,
+    sparse,
+    times,
+)
+from umlsim.measures.embedding.matching import Matcher
+from umlsim.measures.embedding.space import ONE, Space, whole
+from umlsim.measures.embedding.spelling import Speller
+from umlsim.measures.embedding.words import (
+    all_terms,
+    bag,
+    flags,
+    mentioned,
+    open_mentions,
+    stemmed,
+    tokenized,
+)
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.view import View
+from umlsim_cypher.errors import LimitExceeded
+
+LONGEST_TEXT = 100_000
+LIKE_TERMS = 10
+LIKENESS_EXPONENT = 3
+WORDS_WEIGHT, TERMS_WEIGHT, MENTIONS_WEIGHT = 1.0, 1.0, 0.3
+LEAST_READ = 0.5
+"""The share of a text's letters that must be in words that can be read."""
+PARTS_SHOWN = 5
+IDENTIFIER = r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
+"""An id or a code is right or wrong, and has no words to go by."""
+
+
+class TermIndex:
+    """The vocabulary's terms, as bags of stems."""
+
+    def __init__(self, view: View) -> None:
+        arrays = cached_arrays(view.vocabulary.load, "embedding-terms", lambda: self._make(view))
+        self._keys, self._size = arrays.pop("keys"), len(view.vocabulary)
+        self._matcher = Matcher(**arrays)
+
+    @staticmethod
+    def _make(view: View) -> dict[str, Array]:
+        concepts, terms = all_terms(view)
+        keys, stem_of = np.unique(hash_strings(stemmed(terms.words)), return_inverse=True)
+        bags = binary(sparse(terms.owners(), stem_of[terms.ids], (len(terms), len(keys))))
+        sums = np.cumsum(np.r_[np.uint64(0), keys[bags.indices]])[bags.indptr]
+        distinct = np.sort(np.unique(np.diff(sums) + concepts.astype(np.uint64), return_index=True)[1])
+        weights = idf(sparse(concepts[terms.owners()], stem_of[terms.ids], (len(view.vocabulary), len(keys))))
+        return {"keys": keys, **vars(Matcher.of(bags[distinct], weights, concepts[distinct]))}
+
+    def stems_of(self, words: pa.Array) -> Sparse:
+        keys = hash_strings(stemmed(words))
+        places = np.searchsorted(self._keys, keys)
+        known = np.flatnonzero(places < len(self._keys))
+        known = known[self._keys[places[known]] == keys[known]]
+        return sparse(known, places[known], (len(words), len(self._keys)))
+
+    def best(self, stems: Sparse) -> Sparse:
+        """Texts by concepts: the cosine with the best term, for the best few."""
+        cosines = self._matcher.best(stems, LIKE_TERMS)
+        cosines.resize(stems.shape[0], self._size)
+        return cosines
+
+
+@dataclass(frozen=True)
+class Composed:
+    vectors: Array
+    """A row per text, from `whole`. All zero where the text means nothing."""
+    spellings: Sparse
+    concepts: Sparse
+    """With `spellings`, how much of each went into each text."""
+
+
+class Composer:
+    def __init__(self, view: View, space: Space) -> None:
+        self._space, self._names = space, view.vocabulary.names
+        self._speller, self._terms, self._mentions = (
+            Speller(space.spellings),
+            TermIndex(view),
+            open_mentions(view),
+        )
+        having = np.flatnonzero(space.rows >= 0)
+        self._rows = sparse(having, space.rows[having], (len(space.rows), len(space.words)))
+
+    def compose(self, given: Sequence[str]) -> Composed:
+        space, texts = self._space, as_texts(given)
+        if (longest := pc.max(pc.utf8_length(texts)).as_py() or 0) > LONGEST_TEXT:
+            raise LimitExceeded(f"A text has {longest:,} characters, and the limit is {LONGEST_TEXT:,}.")
+        tokens = tokenized(texts)
+        words, readings = bag(tokens), self._speller.read(tokens.words)
+        letters = pc.utf8_length(tokens.words).to_numpy()
+        letters = np.where(letters > 1, letters, 0)
+        read = words @ (letters * (np.diff(readings.indptr) > 0))
+        meaningful = (read > 0) & (read >= LEAST_READ * (words @ letters))
+        meaningful &= ~flags(pc.match_substring_regex(texts, IDENTIFIER))
+        words = by_row(words, meaningful)
+
+        likeness = self._terms.best(words @ self._stems(tokens.words, readings))
+        likeness = refilled(likeness, likeness.data**LIKENESS_EXPONENT)
+        named = by_row(mentioned(self._mentions, texts, len(space.concepts)), meaningful)
+        concepts = TERMS_WEIGHT * self._at_unit(likeness) + MENTIONS_WEIGHT * self._at_unit(named)
+        if space.literal:
+            lacking = words @ (letters * ((readings @ self._rows).sum(axis=1) < 0.999))
+            concepts = by_row(concepts, lacking > 0)
+
+        spellings = words @ readings
+        vectors = times((spellings @ self._rows).sorted_indices(), space.words)
+        scales = WORDS_WEIGHT / np.maximum(lengths(vectors), TINY)
+        vectors *= scales[:, None]
+        vectors += times(concepts.sorted_indices(), space.concepts) / ONE
+        return Composed(whole(vectors), spellings, concepts)
+
+    def _stems(self, words: pa.Array, readings: Sparse) -> Sparse:
+        """Words by the terms' stems: a word's own, or else those of what it was read as."""
+        own, used = self._terms.stems_of(words), np.unique(readings.indices)
+        theirs = readings[:, used] @ self._terms.stems_of(self._space.spellings.take(used))
+        return own + by_row(theirs, np.diff(own.indptr) == 0)
+
+    def _at_unit(self, concepts: Sparse) -> Sparse:
+        """Rows scaled so that the sum of their concepts' vectors has length one."""
+        length = lengths(times(concepts, self._space.concepts)) / ONE
+        return by_row(concepts, (length > 0) / np.maximum(length, TINY))
+
+    def describe(self, composed: Composed, text: int) -> str:
+        """What one text was composed from, the greatest parts first."""
+        said = []
+        for kind, parts, labels in [
+            ("words", composed.spellings[[text]], self._space.spellings),
+            ("concepts", composed.concepts[[text]], self._names),
+        ]:
+            parts.eliminate_zeros()
+            greatest = parts.indices[np.lexsort((parts.indices, -parts.data))]
+            if shown := labels.take(greatest[:PARTS_SHOWN]).to_pylist():
+                more = f" and {len(greatest) - len(shown)} more" if len(greatest) > len(shown) else ""
+                said.append(f"the {kind} {', '.join(map(repr, shown))}{more}")
+        return "; and ".join(said)

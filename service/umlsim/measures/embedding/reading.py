@@ -1,0 +1,111 @@
+"""A user's vectors: word2vec text or binary, GloVe text, or a table of a key and then numbers."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array
+from umlsim.files.reading import numbers, read_table
+from umlsim.lookup.texts import TEXT, as_texts
+from umlsim.measures.embedding.words import flags
+from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.progress import progress
+from umlsim_cypher.vectors import MAX_DIMENSIONS
+from umlsim_loader.files import Advance, InputFile, line_blocks
+
+MAX_VALUES = 1 << 30
+LONGEST_KEY = 10_000
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf))"
+_HEADER = re.compile(rb"(\d{1,18}) +(\d{1,18}) *(?:\r\n?|\n)")
+_SPACED_ROW = re.compile(rf"[^\s]+((?: +{_NUMBER})+) *(?:[\r\n]|\Z)".encode())
+_TEXT_ROW = re.compile(rb"\s*\S+(?:[ \t]+[!-~]+){2,}[ \t]*(?:[\r\n]|\Z)")
+
+Part = tuple[pa.Array, Array]
+
+
+def read_vectors(path: Path) -> Part:
+    """The keys, and a float32 row for each."""
+    file, stated = InputFile(path.expanduser()), None
+    head = file.head
+    with progress("Reading vectors", file.size) as advance:
+        if header := _HEADER.match(head):
+            stated, dimensions = int(header[1]), int(header[2])
+            _check_size(file, stated, dimensions)
+            is_text = _TEXT_ROW.match(head, header.end()) or _SPACED_ROW.match(head, header.end())
+            parts = _text(file, dimensions, 1, advance) if is_text else _binary(file, header, advance)
+        elif row := _SPACED_ROW.match(head):
+            parts = _text(file, len(row[1].split()), 0, advance)
+        else:
+            parts = _table(file)
+        kept, count = [], 0
+        for keys, values in parts:
+            _check_size(file, count := count + len(keys), values.shape[1])
+            if (bad := ~np.isfinite(values).all(axis=1)).any():
+                key = keys[int(bad.argmax())].as_py()
+                raise InputError(f"{file}: the vector of {key[:100]!r} has a missing or infinite number.")
+            kept.append((keys, values))
+    if stated not in (None, count):
+        raise InputError(f"{file} says that it has {stated:,} vectors, and has {count:,}. Is it cut short?")
+    if not count:
+        raise InputError(f"{file} holds no vectors.")
+    return pa.concat_arrays([keys for keys, _ in kept]), np.concatenate([values for _, values in kept])
+
+
+def _check_size(file: InputFile, count: int, dimensions: int) -> None:
+    if dimensions < 2:
+        raise InputError(f"{file} has no vectors: each needs a word or an id, and then two or more numbers.")
+    if dimensions > MAX_DIMENSIONS:
+        raise LimitExceeded(f"{file} has {dimensions:,} dimensions, and the limit is {MAX_DIMENSIONS:,}.")
+    if count * dimensions > MAX_VALUES:
+        raise LimitExceeded(f"{file} is past the limit of {MAX_VALUES:,} numbers. Keep the commonest words.")
+
+
+def _text(file: InputFile, dimensions: int, header_lines: int, advance: Advance) -> Iterator[Part]:
+    for first, block in line_blocks(file, advance, 1 << 24):
+        lines = pc.ascii_trim_whitespace(pa.array(block.decode(errors="replace").split("\n"), TEXT))
+        places = np.flatnonzero(flags(pc.not_equal(lines, "")))
+        places = places[first + places > header_lines]
+        cells = pc.ascii_split_whitespace(lines.take(places), max_splits=dimensions, reverse=True)
+        keys, values = pc.list_element(cells, 0), pc.list_slice(cells, 1).flatten()
+        wrong = flags(pc.list_value_length(cells)) != dimensions + 1
+        wrong |= flags(pc.match_substring_regex(keys, r"\s[-+]?\d*\.\d+\S*$"))
+        if wrong.any():
+            raise file.error(first + places[wrong.argmax()], f"expected a word and {dimensions} numbers.")
+        try:
+            yield keys, flags(values.cast(pa.float32())).reshape(-1, dimensions)
+        except pa.ArrowInvalid:
+            at = int(flags(pc.match_substring_regex(values, f"^{_NUMBER}$")).argmin())
+            problem = f"{values[at].as_py()[:40]!r} is not a number."
+            raise file.error(first + places[at // dimensions], problem) from None
+
+
+def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Iterator[Part]:
+    dimensions, data, at = int(header[2]), b"", header.end()
+    for chunk in file.chunks(advance, 1 << 24):
+        data, keys, rows = data + chunk, [], []
+        while (space := data.find(b" ", at)) >= 0 and (end := space + 1 + 4 * dimensions) <= len(data):
+            keys.append(data[at:space].decode(errors="replace").strip())
+            rows.append(data[space + 1 : end])
+            at = end
+        data, at = data[at:], 0
+        yield pa.array(keys, TEXT), np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimensions)
+        if len(data) > LONGEST_KEY + 4 * dimensions:
+            raise InputError(f"{file} starts as word2vec's binary format, but does not go on as one.")
+
+
+def _table(file: InputFile) -> Iterator[Part]:
+    table = read_table(file.path, expect=("id", "cui", "word", "term", "concept", "key"))
+    _check_size(file, len(table), len(table.columns) - 1)
+    values = np.empty((len(table), len(table.columns) - 1), np.float32)
+    with np.errstate(over="ignore"):
+        for place, name in enumerate(table.columns[1:]):
+            values[:, place] = numbers(table[name])
+    # Columns that are headed 0, 1, 2 ... look like a row of data.
+    numbered = int(
+        len(table) > 1 and table.columns[0] == "1" and (values[0] == np.arange(values.shape[1])).all()
+    )
+    yield as_texts(table.iloc[numbered:, 0]), values[numbered:]

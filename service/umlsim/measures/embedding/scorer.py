@@ -1,0 +1,136 @@
+"""Cosines between the vectors of concepts and of composed texts."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.measures.embedding.space import Space
+from umlsim.measures.ranking import best_of_rows
+from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.snapshot.view import View
+
+if TYPE_CHECKING:
+    from umlsim.measures.embedding.composing import Composed, Composer
+
+FEW_ROWS = 8
+"""With no more rows than this, converting the columns for a matrix product costs more than it saves."""
+AT_ONCE = 2048
+QUERIES_AT_ONCE = 64
+SHARED_SHOWN = 10
+
+
+@inlined
+def _cosine(x: Array, y: Array) -> float:
+    xy = xx = yy = 0
+    for i in range(len(x)):
+        p, q = np.int64(x[i]), np.int64(y[i])
+        xy, xx, yy = xy + p * q, xx + p * p, yy + q * q  # type: ignore[assignment]
+    return xy / np.sqrt(np.float64(xx) * np.float64(yy))  # type: ignore[no-any-return]
+
+
+@kernel
+def _cosines(concepts: Array, texts: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+    size = len(concepts)
+    for i in range(len(out)):
+        if a[i] < 0 or b[i] < 0:
+            out[i] = np.nan
+        else:
+            x = concepts[a[i]] if a[i] < size else texts[a[i] - size]
+            y = concepts[b[i]] if b[i] < size else texts[b[i] - size]
+            out[i] = _cosine(x, y)
+
+
+def _frozen(array: Array) -> Array:
+    """One compiled version serves mapped and fresh arrays alike."""
+    array = np.ascontiguousarray(array, np.int32).view()
+    array.flags.writeable = False
+    return array
+
+
+class EmbeddingScorer(Scorer):
+    takes_text = True
+
+    def __init__(self, view: View, space: Space) -> None:
+        super().__init__(len(space.concepts))
+        self._names, self._concepts = view.vocabulary.names, _frozen(space.concepts)
+        self._texts: Sequence[str] = ()
+        self._of_texts, self._composed = self._concepts[:0], None
+
+        @cache
+        def composer() -> "Composer":
+            from umlsim.measures.embedding.composing import Composer
+
+            return Composer(view, space)
+
+        self._composer = composer
+        self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
+
+    _composed: "Composed | None"
+
+    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+        a, b, out = _frozen(a), _frozen(b), np.empty(len(a))
+        in_parts(lambda p: _cosines(self._concepts, self._of_texts, a[p], b[p], out[p]), len(out), 5_000)
+        return out
+
+    def _vectors(self, numbers: Numbers) -> tuple[Array, Array]:
+        """As float64, with their squared lengths."""
+        vectors = self._concepts[np.clip(numbers, 0, self.size - 1)].astype(np.float64)
+        vectors[numbers < 0] = 0
+        vectors[numbers >= self.size] = self._of_texts[numbers[numbers >= self.size] - self.size]
+        return vectors, np.einsum("ij,ij->i", vectors, vectors)
+
+    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+        if min(len(rows), len(columns)) <= FEW_ROWS:
+            return super().block(rows, columns)
+        out = np.empty((len(rows), len(columns)))
+        for top in range(0, len(rows), AT_ONCE):
+            x, xx = self._vectors(rows[top : top + AT_ONCE])
+            for left in range(0, len(columns), AT_ONCE):
+                y, yy = self._vectors(columns[left : left + AT_ONCE])
+                with np.errstate(invalid="ignore"):
+                    out[top : top + AT_ONCE, left : left + AT_ONCE] = x @ y.T / np.sqrt(np.outer(xx, yy))
+        return out
+
+    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        """Unlike the general scan, this keeps its blocks tall enough for a fast product at any size."""
+        candidates = self.domain() if allowed is None else self.domain()[allowed[self.domain()]]
+        concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
+        for first in range(0, len(queries), QUERIES_AT_ONCE):
+            part = slice(first, first + QUERIES_AT_ONCE)
+            block = self.block(queries[part], candidates)
+            best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
+        return concepts, scores
+
+    def domain(self) -> Numbers:
+        return self._domain()
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        return {"has no vector": ~np.isin(concepts, self.domain())}
+
+    def with_texts(self, texts: Sequence[str]) -> tuple[Scorer, Numbers]:
+        known, scorer = len(self._texts), copy(self)
+        scorer._texts = [*self._texts, *texts]
+        scorer._composed = self._composer().compose(scorer._texts)
+        scorer._of_texts = _frozen(scorer._composed.vectors)
+        numbers = self.size + np.arange(known, len(scorer._texts))
+        return scorer, np.where(scorer._of_texts[known:].any(axis=1), numbers, -1).astype(np.int32)
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        """The shared contexts are the concepts closest to both sides, each with the lesser of its cosines."""
+        if (score := self.one(a, b)) != score:
+            return Evidence()
+        said = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
+        for text in dict.fromkeys(side - self.size for side in (a, b) if side >= self.size):
+            assert self._composed
+            parts = self._composer().describe(self._composed, text)
+            said.append(f"{self._texts[text][:200]!r} was composed from {parts}")
+        others = np.setdiff1d(self.domain(), [a, b])
+        closeness = self.block(np.array([a, b], np.int32), others).min(axis=0)
+        best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
+        best = best[closeness[best] > 0]
+        shared = zip(self._names.take(others[best]).to_pylist(), closeness[best].tolist(), strict=True)
+        return Evidence(". ".join(said), {"cosine": score}, list(shared))

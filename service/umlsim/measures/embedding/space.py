@@ -1,0 +1,75 @@
+"""A set of vectors for concepts and words, and its form on disk."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from umlsim.compiled import Array, Numbers
+from umlsim.corpus.arrays import read_arrays, write_arrays
+from umlsim.measures.embedding.linear import unit
+from umlsim_cypher import places
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.errors import StaleData
+
+FORMAT = 1
+ONE = 1 << 24
+"""The length of a concept's vector. Its parts are whole numbers, so that every dot product is exact, in
+integers or in float64 and in any order: pairs, matrices and neighbours agree to the last bit."""
+
+
+def whole(vectors: Array) -> Array:
+    """The vectors, which are overwritten, as whole numbers at length `ONE`."""
+    unit(vectors)
+    vectors *= ONE
+    return np.rint(vectors, out=vectors).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class Space:
+    concepts: Array
+    """A row per concept, from `whole`. All zero where it has no vector."""
+    words: Array
+    """float32 rows, each as long as its word should weigh in a text."""
+    spellings: pa.LargeStringArray
+    """Every known word, folded, the commonest first."""
+    rows: Numbers
+    """Each spelling's row of `words`, or -1."""
+    literal: bool = False
+    """Whether a text whose words all have vectors is just their sum, as it is for a user's own."""
+
+    def arrays(self) -> dict[str, Array]:
+        _, bounds, letters = pa.concat_arrays([self.spellings]).buffers()
+        return {
+            "about": np.array([FORMAT, self.concepts.shape[1], self.literal], np.int64),
+            "concepts": self.concepts.ravel(),
+            "words": self.words.ravel(),
+            "bounds": np.frombuffer(bounds, np.int64, len(self.rows) + 1),
+            "letters": np.frombuffer(letters or b"", np.uint8),
+            "rows": self.rows,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Space":
+        _, dimensions, literal = arrays["about"].tolist()
+        buffers = pa.py_buffer(arrays["bounds"]), pa.py_buffer(arrays["letters"])
+        spellings = pa.LargeStringArray.from_buffers(len(arrays["rows"]), *buffers)
+        concepts, words = (arrays[name].reshape(-1, dimensions) for name in ("concepts", "words"))
+        return cls(concepts, words, spellings, arrays["rows"], bool(literal))
+
+
+def save_space(entry: Entry, space: Space) -> None:
+    (folder := places.corpora() / entry.key).mkdir(parents=True)
+    write_arrays(folder / "vectors.arrow", space.arrays())
+
+
+def read_space(entry: Entry) -> Space | None:
+    """None where the file is missing or damaged."""
+    try:
+        arrays = read_arrays(places.corpora() / entry.key / "vectors.arrow")
+    except (OSError, pa.ArrowInvalid):
+        return None
+    if arrays["about"][0] > FORMAT:
+        raise StaleData(f"The {entry} were written by a newer umlsim. Upgrade to use them.")
+    return Space.from_arrays(arrays)

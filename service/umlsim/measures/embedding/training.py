@@ -1,0 +1,204 @@
+"""Learning vectors from a vocabulary, and from a corpus's counts if there is one.
+
+Concepts and words alike are described by the concepts that share a document with them. Each concept adds a
+document of its own, so no corpus is needed.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import eye_array
+
+from umlsim.compiled import Array
+from umlsim.lookup.texts import as_texts, folded
+from umlsim.measures.embedding.linear import (
+    Sparse,
+    binary,
+    by_column,
+    by_row,
+    idf,
+    ppmi,
+    principal_axes,
+    sparse,
+    times,
+    unit,
+)
+from umlsim.measures.embedding.space import Space, whole
+from umlsim.measures.embedding.words import (
+    all_terms,
+    bag,
+    flags,
+    mentioned,
+    open_mentions,
+    stemmed,
+    tokenized,
+)
+from umlsim.snapshot.view import View
+from umlsim_cypher.progress import progress
+
+if TYPE_CHECKING:
+    from umlsim.corpus.store import Corpus
+
+DIMENSIONS = 256
+OWN_DOCUMENT_WEIGHT = 5
+"""How many of a corpus's documents a concept's own is worth."""
+CONTEXT_EXPONENT = 0.75
+AXIS_EXPONENT = 0.3
+"""Axes are scaled by their singular values to this power."""
+WEAK = 0.05
+"""Below this length, a row's projection is mostly noise, and is not scaled up in full."""
+RARE_DOCUMENTS = 5
+"""A concept with about this few documents leans more on its neighbours."""
+MOST_CONTEXTS = 100_000
+MOST_LINKS = 100
+"""A concept with more relations than this is an index of others, and its relations are passed over."""
+LEAST_WORD_COUNT = 3
+MOST_CORPUS_WORDS = 200_000
+NO_WORD = r"^.$|^[a-z]?[0-9]+[a-z]?$|_"
+"""Single letters, numbers, what may be a code, and a corpus's compounds."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a vocabulary says of its concepts, a row for each."""
+
+    parents: Sparse
+    related: Sparse
+    cited: Sparse
+    """The concepts that its definitions mention."""
+    named: Sparse
+    """The share of its terms that have each stem."""
+    defined: Sparse
+    """The stems of its definitions."""
+
+
+@dataclass(frozen=True)
+class Words:
+    spellings: pa.LargeStringArray
+    stems: Array
+    """Each spelling's stem, by number."""
+
+    @classmethod
+    def ranked(cls, words: list[pa.Array], counts: list[Array]) -> "Words":
+        encoded = pa.concat_arrays(words).dictionary_encode()
+        totals = np.bincount(encoded.indices.to_numpy(), np.concatenate(counts))
+        spellings = encoded.dictionary.take(np.argsort(-totals, kind="stable"))
+        return cls(spellings, stemmed(spellings).dictionary_encode().indices.to_numpy())
+
+    def stems_of(self, words: pa.Array) -> Sparse:
+        """Words by stems. A word that is not among the spellings has none."""
+        places = pc.index_in(words, self.spellings).fill_null(-1).to_numpy()
+        known = np.flatnonzero(places >= 0)
+        return sparse(known, self.stems[places[known]], (len(words), self.stems.max(initial=-1) + 1))
+
+
+def _links(view: View, *rels: str) -> Sparse:
+    relations, size = view.vocabulary.relations(*rels), len(view.vocabulary)
+    links = binary(sparse(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
+    links = by_row(links, np.diff(links.indptr) <= MOST_LINKS)
+    links.eliminate_zeros()
+    return links
+
+
+def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
+    size, definitions = len(view.vocabulary), view.vocabulary.definitions
+    texts = as_texts(definitions["text"])
+    (concepts, terms), prose = all_terms(view), tokenized(texts)
+    lists = [terms.words, prose.words]
+    counts = [np.bincount(tokens.ids, minlength=len(tokens.words)) for tokens in (terms, prose)]
+    kept = [~flags(pc.match_substring_regex(words, "^.$|^[0-9]+$")) for words in lists]
+    if corpus:
+        lists.append(folded(corpus.words[:MOST_CORPUS_WORDS]))
+        counts.append(corpus.word_counts[:MOST_CORPUS_WORDS])
+        kept.append((counts[-1] >= LEAST_WORD_COUNT) & ~flags(pc.match_substring_regex(lists[-1], NO_WORD)))
+    words = Words.ranked(
+        [some.filter(mask) for some, mask in zip(lists, kept, strict=True)],
+        [some[mask] for some, mask in zip(counts, kept, strict=True)],
+    )
+
+    def owning(owners: Array) -> Sparse:
+        return sparse(owners, np.arange(len(owners)), (size, len(owners)))
+
+    of_terms, of_definitions = owning(concepts), owning(definitions["concept"].to_numpy())
+    of_terms = by_row(of_terms, 1 / np.maximum(np.diff(of_terms.indptr), 1))
+    facts = Facts(
+        parents=_links(view, "CHD", "RN"),
+        related=_links(view, "RO"),
+        cited=binary(of_definitions @ mentioned(open_mentions(view), texts, size)),
+        named=of_terms @ bag(terms) @ words.stems_of(terms.words),
+        defined=binary(of_definitions @ bag(prose) @ words.stems_of(prose.words)),
+    )
+    return facts, words
+
+
+def _counts(facts: Facts, words: Words, corpus: "Corpus | None") -> tuple[Sparse, Sparse, Array]:
+    """Concepts by contexts, and stems by contexts; and the commonest concepts, which are the contexts."""
+    itself = eye_array(facts.parents.shape[0], dtype=np.float32, format="csr")
+    documents = binary(itself + facts.parents + facts.related + facts.cited)
+    frequency = OWN_DOCUMENT_WEIGHT * documents.sum(axis=0) + (
+        corpus.concept_documents(True) if corpus else 0
+    )
+    common = np.sort(np.argsort(-frequency, kind="stable")[:MOST_CONTEXTS])
+    contexts = OWN_DOCUMENT_WEIGHT * documents[:, common]
+    of_concepts = documents.T.tocsr() @ contexts
+    of_stems = binary(facts.named + facts.defined).T.tocsr() @ contexts
+    if corpus:
+        of_concepts += corpus.cooccurrence(True)[:, common].astype(np.float32)
+        language = corpus.language_models(True)[common].astype(np.float32)
+        of_stems += (language @ words.stems_of(folded(corpus.words))).T.tocsr()
+    return of_concepts, of_stems, common
+
+
+def _project(of_concepts: Sparse, of_stems: Sparse, common: Array, documents: Array) -> tuple[Array, Array]:
+    """Concepts and stems on the axes that best tell the common concepts apart, less what all share."""
+    background = of_concepts.sum(axis=0) ** CONTEXT_EXPONENT
+    background /= background.sum()
+    profiles = ppmi(of_concepts, background)
+    axes, values = principal_axes(profiles[common], DIMENSIONS)
+    axes *= (values / values[:1]) ** (AXIS_EXPONENT - 1)
+    concepts, stems = unit(times(profiles, axes), WEAK), unit(times(ppmi(of_stems, background), axes), WEAK)
+    weights = np.sqrt(documents + 1, dtype=np.float32)
+    centre = weights @ concepts / weights.sum()
+    for vectors in concepts, stems:
+        vectors -= np.einsum("ij,ij->i", vectors, vectors)[:, None] * centre
+    return concepts, stems
+
+
+def _blend(facts: Facts, concepts: Array, words: Array, documents: Array) -> Array:
+    """Each concept with its neighbours and the words of its terms."""
+    parents, children = facts.parents, facts.parents.T.tocsr()
+    neighbours = [
+        (0.3, parents, concepts),
+        (0.3, children, concepts),
+        (0.3, parents, times(children, concepts)),
+        (0.2, facts.related, concepts),
+        (0.3, by_column(facts.cited, idf(facts.cited)), concepts),
+        (0.3, facts.cited.T.tocsr(), concepts),
+    ]
+    blend = np.zeros_like(concepts)
+    for weight, links, vectors in neighbours:
+        blend += weight * unit(times(links, vectors), WEAK)
+    blend *= (0.5 + 1.5 * RARE_DOCUMENTS / (RARE_DOCUMENTS + documents))[:, None]
+    blend += concepts
+    unit(blend, WEAK)
+    blend += 0.4 * unit(times(facts.named, words))
+    return blend
+
+
+def learn(view: View, corpus: "Corpus | None") -> Space:
+    with progress("Learning vectors", 4) as advance:
+        facts, words = _read(view, corpus)
+        advance(1)
+        counts = _counts(facts, words, corpus)
+        advance(1)
+        documents = corpus.concept_documents(True) if corpus else np.zeros(len(view.vocabulary))
+        concepts, stems = _project(*counts, documents)
+        del counts
+        advance(1)
+        stems *= idf(facts.named + facts.defined)[:, None]
+        concepts = _blend(facts, concepts, stems, documents)
+        concepts[view.vocabulary.entry.details["rootNumber"]] = 0
+        return Space(whole(concepts), stems, words.spellings, words.stems)
