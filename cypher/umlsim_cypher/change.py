@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from umlsim_cypher import catalog, places
+from umlsim_cypher import catalog, places, vectors
 from umlsim_cypher.catalog import LABELS, Entry
 from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher.graph import Graph
@@ -161,6 +161,8 @@ def _delete_files(entry: Entry) -> None:
 
 
 def _erase(writer: Writer, entry: Entry) -> None:
+    if entry.kind == "vectors":
+        vectors.drop_index(writer.graph, entry.key)
     if entry.kind in WITH_DATA and not entry.details.get("erased"):
         given = {"load": entry.load, "name": entry.name, "taxonomy": entry.taxonomy, "key": entry.key}
         for _ in writer.pages(f"sweep/{entry.kind}", **given):
