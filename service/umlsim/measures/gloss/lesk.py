@@ -30,7 +30,7 @@ def _bucket(tokens: Numbers, place: int, mask: int) -> int:
 
 @inlined
 def _shared(counts: Array, word: int) -> bool:
-    return word >= 0 and counts[word] >= ONE_IN_B and counts[word] % ONE_IN_B > 0  # type: ignore[no-any-return]
+    return word >= 0 and counts[word] >= ONE_IN_B and counts[word] % ONE_IN_B > 0
 
 
 @kernel
@@ -121,7 +121,7 @@ def _overlaps(texts: Texts, first: Array, second: Array, counts: Array, out: Sco
             if word >= 0:
                 counts[word] = 0
         out[pair] = total
-    return runs
+    return runs  # type: ignore[no-any-return]
 
 
 class LeskScorer(GlossScorer):

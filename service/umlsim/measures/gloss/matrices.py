@@ -2,12 +2,14 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from umlsim.corpus.arrays import read_arrays, write_arrays
+from umlsim.corpus.store import open_corpus
 from umlsim.measures.gloss.glosses import digest, open_glosses
 from umlsim.measures.gloss.vectors import Rows, VectorScorer, gloss_rows
 from umlsim.measures.registry import Options
@@ -15,31 +17,34 @@ from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.pipeline import Pipeline
 from umlsim_cypher import places
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import InputError, NotFound
+from umlsim_cypher.errors import InputError, StaleData
 
 if TYPE_CHECKING:
     from umlsim.snapshot.view import View
 
-MATRIX_FILE = "matrix-1.arrow"
-"""A row per word. The number is the layout's version."""
+
+def _path(entry: Entry) -> Path:
+    """The number is the layout's version."""
+    return places.corpora() / entry.key / "matrix-1.arrow"
 
 
-def write_matrix(folder: Path, words: pa.Array, cells: "csr_array[np.float64]") -> None:
-    lists = (pa.LargeListArray.from_arrays(cells.indptr, part) for part in (cells.indices, cells.data))
-    table = pa.table([words, *lists], ["word", "columns", "values"])
-    with pa.ipc.new_file(str(folder / MATRIX_FILE), table.schema) as file:
-        file.write_table(table)
+def write_matrix(entry: Entry, words: pa.Array, cells: "csr_array[np.float64]") -> None:
+    _path(entry).parent.mkdir(parents=True)
+    write_arrays(
+        _path(entry), {"words": words, "values": cells.data, "columns": cells.indices, "starts": cells.indptr}
+    )
 
 
-def _read_matrix(entry: Entry) -> pa.RecordBatch:
-    path = places.corpora() / entry.key / MATRIX_FILE
+def _read_matrix(entry: Entry) -> "tuple[pa.Array, csr_array[np.float64]]":
     try:
-        return pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise NotFound(
-            f"The file of the {entry} is missing or damaged: {path}. "
-            "Point UMLSIM_CORPORA at the folder that has it, or add the matrix again."
+        stored = read_arrays(_path(entry))
+    except (OSError, ValueError) as error:
+        raise StaleData(
+            f"The file of the {entry} is missing or damaged: {_path(entry)}. "
+            "Set UMLSIM_CORPORA to the folder that holds it, or add it again with --replace."
         ) from error
+    parts, size = (stored["values"], stored["columns"], stored["starts"]), len(stored["words"])
+    return stored["words"], csr_array(parts, (size, size))
 
 
 class WordMatrix:
@@ -51,16 +56,15 @@ class WordMatrix:
         if not (mincount := options.get("mincount", "1")).isdecimal() or not 0 < float(mincount) < 1e15:
             raise InputError(f"mincount must be a whole number, 1 or more, not {mincount!r}.")
         self.mincount = int(mincount)
-        self.entry = _chosen(view, options)
-        if self.entry.kind == "matrix":
-            self._stored = _read_matrix(self.entry)
-            self.glosses = open_glosses(view, options)
+        self._cells: csr_array[Any]
+        if entry := _registered(view, options):
+            self.entry, self.glosses = entry, open_glosses(view, options)
+            self.words, self._cells = _read_matrix(entry)
         else:
-            from umlsim.corpus.store import open_corpus
-
-            self._corpus = open_corpus(view, self.entry.name)
-            self.glosses = open_glosses(view, options, self._corpus.pipeline)
-            self._check_pipeline(self._corpus.pipeline)
+            corpus = open_corpus(view, options.get("corpus"))
+            self.entry, self.glosses = corpus.entry, open_glosses(view, options, corpus.pipeline)
+            self.words, self._cells = corpus.words, corpus.bigrams()
+            self._check_pipeline(corpus.pipeline)
         self.settings = {"gloss": self.glosses.name, self.entry.kind: self.entry.name}
         if self.mincount > 1:
             self.settings["mincount"] = str(self.mincount)
@@ -75,33 +79,22 @@ class WordMatrix:
                 "Add both with the same options, or leave out `gloss`."
             )
 
-    @property
-    def words(self) -> pa.Array:
-        return self._stored["word"] if self.entry.kind == "matrix" else self._corpus.words
-
-    def cells(self) -> "csr_array[np.float64]":
-        if self.entry.kind == "matrix":
-            columns, values = self._stored["columns"], self._stored["values"].values.to_numpy()
-            parts = values, columns.values.to_numpy(), columns.offsets.to_numpy()
-            cells = csr_array(parts, (len(columns), len(columns)))
-        else:
-            cells = csr_array(self._corpus.bigrams())
+    def cells(self) -> "csr_array[Any]":
+        cells = self._cells
         return cells if self.mincount == 1 else csr_array(cells.multiply(cells >= self.mincount))
 
 
-def _chosen(view: "View", options: Options) -> Entry:
-    """The one that is named; or else the only corpus; or else the only matrix."""
-    for kind in "corpus", "matrix":
-        if kind in options:
-            return view.named(kind, options[kind])
-    for kind in "corpus", "matrix":
-        found = [entry for entry in view.entries if entry.kind == kind]
-        if len(found) > 1:
-            names = ", ".join(entry.name for entry in found)
-            raise InputError(f"Name the {kind}, as in `:{kind}={found[0].name}`. Known: {names}.")
-        if found:
-            return found[0]
-    raise NotFound(f"This measure needs a corpus, and the {view.entry} has none. Add one: umlsim corpus add")
+def _registered(view: "View", options: Options) -> Entry | None:
+    """The matrix that is named; or the only one, if there is no corpus."""
+    if "matrix" in options:
+        return view.named("matrix", options["matrix"])
+    if "corpus" in options or any(entry.kind == "corpus" for entry in view.entries):
+        return None
+    found = [entry for entry in view.entries if entry.kind == "matrix"]
+    if len(found) > 1:
+        names = ", ".join(sorted(entry.name for entry in found))
+        raise InputError(f"The {view.entry} has several matrices ({names}). Name one, as in :matrix=NAME.")
+    return next(iter(found), None)
 
 
 def second_order(view: "View", options: Options) -> VectorScorer:

@@ -1,19 +1,15 @@
 """Adding a gloss or a word matrix under a name."""
 
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from umlsim import stored
 from umlsim.arguments import as_words
 from umlsim.measures.gloss.glosses import DEFAULT_GLOSS, Glosses
 from umlsim.measures.gloss.matrices import write_matrix
 from umlsim.measures.gloss.perl import read_matrix
 from umlsim.measures.gloss.recipe import checked_recipe
-from umlsim.snapshot import cache
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import make_pipeline
-from umlsim_cypher import places
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
@@ -38,20 +34,19 @@ def add_gloss(
     if name == DEFAULT_GLOSS:
         raise InputError(f"The gloss {name!r} is built in. Choose another name.")
     vocabulary, entry = view.vocabulary, view.entry.child("gloss", name)
-    with stored.tidying(graph), changing(graph, force) as change:
+    with changing(graph, force) as change:
         change.check(entry, replace)
         pipeline = make_pipeline(stoplist, compounds, stem)
         recipe = checked_recipe(
             vocabulary, Path(config) if config else None, as_words(sources), as_words(items)
         )
         entry.details |= recipe.details() | {"stem": pipeline.stem, "pipeline": pipeline.to_json()}
+        change.add(entry, replace)
         covered = int(Glosses(vocabulary, recipe, pipeline, entry).lengths.astype(bool).sum())
         if not covered:
-            cache.forget([entry.key])
             raise InputError(
                 f"No concept of the {vocabulary.entry} would have a gloss. Choose more sources or items."
             )
-        change.add(entry, replace)
     note(f"{covered:,} of {vocabulary.entry.details['concepts']:,} concepts have a gloss.")
 
 
@@ -66,16 +61,9 @@ def add_matrix(
     force: bool = False,
 ) -> None:
     entry = view.entry.child("matrix", name)
-    folder = places.corpora() / entry.key
-    with stored.tidying(graph), changing(graph, force) as change:
+    with changing(graph, force) as change:
         change.check(entry, replace)
         words, cells = read_matrix(InputFile(Path(matrix).expanduser()), InputFile(Path(index).expanduser()))
         entry.details |= {"words": len(words), "cells": int(cells.nnz)}
-        change.add(entry, replace)
-        folder.mkdir(parents=True)
-        try:
-            write_matrix(folder, words, cells)
-        except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
-            raise
+        write_matrix(change.add(entry, replace), words, cells)
     note(f"Read {cells.nnz:,} cells for {len(words):,} words.")

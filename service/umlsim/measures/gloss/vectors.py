@@ -200,9 +200,9 @@ class VectorScorer(GlossScorer):
         shares = first * second / (np.linalg.norm(first) * np.linalg.norm(second))
         shared = np.flatnonzero(shares)
         best = shared[np.argsort(-shares[shared], kind="stable")[:EVIDENCE_SHOWN]]
-        sizes = {
-            "a_words": np.count_nonzero(first),
-            "b_words": np.count_nonzero(second),
+        sizes: dict[str, int] = {
+            "a_words": int(np.count_nonzero(first)),
+            "b_words": int(np.count_nonzero(second)),
             "shared_words": len(shared),
         }
         working = "cosine of vectors of {a_words:,} and {b_words:,} words, {shared_words:,} of them shared"
