@@ -1,0 +1,1 @@
+"""`umls-similarity`: the command line of UMLS::Similarity, over umlsim."""

@@ -1,0 +1,3 @@
+from umlsim.perl.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""The entry point of `umls-similarity`."""
+
+import sys
+from collections.abc import Sequence
+
+from umlsim.cli.shared import command_group, database, run
+from umlsim.perl.flags import check_flags, idle_flags, parse_flags, usage
+from umlsim_cypher.progress import note
+
+_UNPARSED = {"ignore_unknown_options": True, "allow_extra_args": True}
+
+
+def command(arguments: Sequence[str]) -> None:
+    flags, pair = parse_flags(arguments)
+    if "help" in flags:
+        print(usage())
+    elif "version" in flags:
+        from importlib.metadata import version
+
+        print(f"umls-similarity, of umlsim {version('umlsim')}")
+    else:
+        check_flags(flags, pair)
+        for idle in idle_flags(flags):
+            note(idle)
+        with database(flags.get("uri")) as db:
+            from umlsim.files.destination import destination
+            from umlsim.perl.scoring import lines
+
+            with destination(None) as output:
+                for part in lines(db, flags, pair):
+                    output.write(part.encode())
+                    output.flush()
+
+
+def main() -> None:
+    # Typer cannot read Perl's flags, but it ends well on Ctrl-C and on a closed pipe.
+    app = command_group()
+    app.command(add_help_option=False, context_settings=_UNPARSED)(lambda: command(sys.argv[1:]))
+    run(app, "umls-similarity")

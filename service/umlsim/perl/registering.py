@@ -1,0 +1,132 @@
+"""From flags to a taxonomy and a measure. A file is registered when first used, under a name made from it."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from umlsim.database import Database
+from umlsim.ic import INTRINSIC
+from umlsim.measures.registry import Measure, parse
+from umlsim.perl.flags import Flags
+from umlsim.taxonomy import Taxonomy
+from umlsim_cypher import catalog
+from umlsim_cypher.errors import InputError, NameInUse
+from umlsim_cypher.progress import note
+from umlsim_loader.config import Config, read_config
+from umlsim_loader.selection import Recipe, config_recipe
+
+OPTION_OF = {
+    **dict.fromkeys(["icfrequency", "icpropagation", "intrinsic"], "ic"),
+    **dict.fromkeys(["stoplist", "compoundfile", "stem"], "gloss"),
+    "vectormatrix": "matrix",
+    "original": "distance",
+}
+"""The option of a measure that each flag sets."""
+
+
+def chosen_measure(flags: Flags) -> Measure:
+    """The measure, once it is sure that every flag fits it."""
+    measure, options = parse(flags.get("measure", "path"))
+    for flag, option in OPTION_OF.items():
+        if flag in flags and option not in measure.options:
+            raise InputError(f"--{flag} does not apply to the measure {measure.name}.")
+        if flag in flags and option in options:
+            raise InputError(f"--{flag} and the measure's own option {option} cannot go together.")
+    if flags.get("intrinsic", "seco").lower() not in INTRINSIC:
+        raise InputError(f"--intrinsic takes {' or '.join(INTRINSIC)}.")
+    if "undirected" in flags and "realtime" in flags:
+        if measure.name not in ("path", "upath"):
+            raise InputError(f"--undirected with --realtime is supported for path, not for {measure.name}.")
+        return parse("upath")[0]
+    return measure
+
+
+def config_of(flags: Flags) -> Config:
+    return read_config(flags["config"]) if "config" in flags else Config()
+
+
+def _name(*parts: object) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, Path):
+            if part.exists() and not part.is_file():
+                raise InputError(f"{part} is read more than once, so it must be an ordinary file.")
+            with part.open("rb") as file:
+                part = hashlib.file_digest(file, "sha256").digest()
+        digest.update(repr(part).encode())
+    return f"perl_{digest.hexdigest()[:10]}"
+
+
+def _path(flags: Flags, flag: str) -> Path | None:
+    return Path(flags[flag]).expanduser() if flag in flags else None
+
+
+def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
+    has_hierarchy = bool(config.sab or config.rel or config.rela)
+    if "taxonomy" in flags:
+        if has_hierarchy:
+            raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
+        return db.taxonomy(flags["taxonomy"])
+    default, entries = db.taxonomy(), catalog.entries(db.graph, "vocabulary", "taxonomy")
+    vocabulary = default.view.vocabulary.entry
+    if named := [e for e in entries if e.kind == "vocabulary" and e.name == flags.get("database")]:
+        vocabulary = named[0]
+    elif "database" in flags:
+        note(f"No effect of --database: no vocabulary has that name, so {vocabulary.name!r} is used.")
+    built = [entry for entry in entries if entry.kind == "taxonomy" and entry.load == vocabulary.load]
+    built.sort(key=lambda entry: entry.name != default.name)
+    recipe = config_recipe(vocabulary, Path(flags["config"])) if has_hierarchy else Recipe(["MSH"])
+    if not (kinds := set(recipe.kinds(vocabulary))) and not has_hierarchy and built:
+        return db.taxonomy(built[0].name)
+    for entry in built:
+        if set(Recipe.of(entry).kinds(vocabulary)) == kinds:
+            return default if entry.name == default.name else db.taxonomy(entry.name)
+    name = _name(vocabulary.name, sorted(kinds))
+    note(f"Building the taxonomy {name!r}, which later runs will reuse.")
+    with suppress(NameInUse):  # another run got there first
+        db.add_taxonomy(
+            name, vocabulary.name, sources=recipe.sources, relations=recipe.relations, relas=recipe.relas
+        )
+    return db.taxonomy(name)
+
+
+def _registered(taxonomy: Taxonomy, kind: str, name: str, add: Callable[[str], None]) -> str:
+    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy.view.entries):
+        with suppress(NameInUse):
+            add(name)
+    return name
+
+
+def with_options(taxonomy: Taxonomy, measure: Measure, flags: Flags, config: Config) -> str:
+    """The measure as umlsim spells it, with the files that the flags name registered."""
+    options = parse(flags.get("measure", "path"))[1]
+    if "original" in flags:
+        options["distance"] = ""
+    if "intrinsic" in flags:
+        options["ic"] = flags["intrinsic"].lower()
+    if counts := _path(flags, "icfrequency") or _path(flags, "icpropagation"):
+        smooth = "smooth" in flags
+        options["ic"] = _registered(
+            taxonomy, "ic", _name(counts, smooth), lambda name: taxonomy.add_ic(name, counts, smooth=smooth)
+        )
+    if (matrix := _path(flags, "vectormatrix")) and (index := _path(flags, "vectorindex")):
+        options["matrix"] = _registered(
+            taxonomy, "matrix", _name(matrix, index), lambda name: taxonomy.add_matrix(name, matrix, index)
+        )
+    glosses = config.sabdef, config.reldef, config.reladef
+    if "gloss" in measure.options and "gloss" not in options:
+        stoplist, compounds, stem = _path(flags, "stoplist"), _path(flags, "compoundfile"), "stem" in flags
+
+        def add_gloss(name: str) -> None:
+            file, items = (flags["config"], None) if any(glosses) else (None, "UMLS_ALL")
+            taxonomy.add_gloss(
+                name, config=file, items=items, stoplist=stoplist, compounds=compounds, stem=stem
+            )
+
+        options["gloss"] = _registered(
+            taxonomy, "gloss", _name(glosses, stoplist, compounds, stem), add_gloss
+        )
+    elif any(glosses):
+        note("No effect of the config file's SABDEF, RELDEF and RELADEF on this measure.")
+    return ":".join([measure.name, *(f"{key}={value}" if value else key for key, value in options.items())])

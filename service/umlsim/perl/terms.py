@@ -1,0 +1,50 @@
+"""Look-up as the Perl does it: a term counts only if one of the configured sources has it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from umlsim.compiled import offsets_of
+from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.lookup.texts import TEXT, folded
+from umlsim.snapshot.view import View
+from umlsim_loader.config import Selection
+
+
+def within_sources(view: View, senses: Senses, sources: Selection) -> Senses:
+    """Without the senses that a term has only in other sources. Ids and codes are left as they are."""
+    if senses.remark_of is None or senses.remarks is None:
+        return senses
+    starts, concepts = senses.spread()
+    rows = np.repeat(np.arange(len(senses)), np.diff(starts))
+    kept, typed = concepts >= 0, folded(senses.texts)
+    are_ids = view.lexicon.numbers(senses.texts) >= 0
+    table = view.vocabulary.concepts
+    for place in np.flatnonzero(kept & ~are_ids[rows]):
+        name, synonyms, having = (
+            table[column][int(concepts[place])].as_py() for column in ("name", "synonyms", "term_sources")
+        )
+        terms, text = folded(pa.array([name, *synonyms], TEXT)).to_pylist(), typed[rows[place]].as_py()
+        found = [
+            s for term, some in zip(terms, having, strict=False) if term == text for s in some.split("|")
+        ]
+        kept[place] = not found or bool(sources.among(found))
+    counts = np.bincount(rows[kept], minlength=len(senses))
+    codes, several = np.full(len(senses), UNKNOWN, np.int32), counts > 1
+    codes[rows[kept]] = concepts[kept]
+    codes[several] = -2 - np.arange(np.count_nonzero(several))
+
+    lost = np.flatnonzero((counts == 0) & (senses.codes != UNKNOWN))
+    remark_of = np.where(counts < np.diff(starts), -1, senses.remark_of).astype(np.int32)
+    remark_of[senses.codes == UNKNOWN] = senses.remark_of[senses.codes == UNKNOWN]
+    remark_of[lost] = len(senses.remarks) + np.arange(len(lost))
+    why = [f"{text!r} is a term of other sources only" for text in senses.texts.take(lost).to_pylist()]
+    return replace(
+        senses,
+        codes=codes,
+        group_starts=offsets_of(counts[several]),
+        group_concepts=concepts[kept & several[rows]],
+        remark_of=remark_of,
+        remarks=pa.concat_arrays([senses.remarks, pa.array(why, TEXT)]),
+    )
