@@ -32,6 +32,9 @@ RELATIONS = pl.Schema(
 """Each fact once, read start to end, in the UMLS's words: `CHD` or `RN` lead from child to parent, and
 `PAR` and `RB` never occur. `rela` is empty where there is none. Both ends are concepts."""
 
+KIND_NAME = pl.concat_str("source", "rel", "rela", separator="|")
+"""A relation's kind, by which a taxonomy selects it."""
+
 RETIRED = pl.Schema({"id": pl.String, "successor": pl.String, "exact": pl.Boolean})
 """Ids that are no longer concepts. A successor is a live concept, or null where the id was deleted.
 An `exact` successor stands for the id; the others are only offered."""

@@ -12,15 +12,21 @@ from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Runner
 from umlsim_cypher.progress import note
 from umlsim_loader.hierarchy import Hierarchy, make_hierarchy
+from umlsim_loader.release import KIND_NAME, Release
 from umlsim_loader.selection import Recipe
 
 LINKS = pl.Schema({"child": pl.String, "parent": pl.String, "source": pl.String})
 DROPPED_SHOWN = 5
 
 
-def build_taxonomy(writer: Runner, vocabulary: Entry, taxonomy: Entry, recipe: Recipe) -> None:
-    """Write the taxonomy that the recipe selects, and fill in its entry's details."""
-    hierarchy = _hierarchy(writer, vocabulary, recipe)
+def build_taxonomy(
+    writer: Runner, vocabulary: Entry, taxonomy: Entry, recipe: Recipe, release: Release | None
+) -> None:
+    """Write the taxonomy that the recipe selects, and fill in its entry's details.
+
+    The links come from the release during its load, and from Neo4j afterwards.
+    """
+    hierarchy = _hierarchy(_links(writer, vocabulary, recipe.kinds(vocabulary), release), vocabulary, recipe)
     load, name = vocabulary.load, taxonomy.name
     if hierarchy.root == vocabulary.details["root"]:
         number = vocabulary.details["rootNumber"]
@@ -62,9 +68,17 @@ def build_taxonomy(writer: Runner, vocabulary: Entry, taxonomy: Entry, recipe: R
         note(f"  Edges dropped to break cycles: {len(dropped):,} ({shown}).")
 
 
-def _hierarchy(runner: Runner, vocabulary: Entry, recipe: Recipe) -> Hierarchy:
-    pages = runner.pages("taxonomy/links", load=vocabulary.load, kinds=recipe.kinds(vocabulary))
-    links = pl.concat(pl.DataFrame({column: page[column] for column in LINKS}, LINKS) for page in pages)
+def _links(runner: Runner, vocabulary: Entry, kinds: list[str], release: Release | None) -> pl.DataFrame:
+    if release:
+        chosen = release.relations.filter(
+            ~pl.col("suppressed"), KIND_NAME.is_in(pl.lit(kinds, pl.List(pl.String)))
+        )
+        return chosen.select(child="start", parent="end", source="source").collect(engine="streaming")
+    pages = runner.pages("taxonomy/links", load=vocabulary.load, kinds=kinds)
+    return pl.concat(pl.DataFrame({column: page[column] for column in LINKS}, LINKS) for page in pages)
+
+
+def _hierarchy(links: pl.DataFrame, vocabulary: Entry, recipe: Recipe) -> Hierarchy:
     links = links.filter(pl.col("child") != pl.col("parent"))
     if links.is_empty():
         wanted = ", ".join([*recipe.relations, *recipe.relas])

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 import pyarrow as pa
@@ -12,7 +13,7 @@ from umlsim_cypher.catalog import Entry, new_key
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.graph import Row, Runner
 from umlsim_cypher.progress import progress
-from umlsim_loader.release import Release
+from umlsim_loader.release import KIND_NAME, Release
 
 RANGE_CONCEPTS = 100_000
 CONCEPT_BATCH = 5_000
@@ -26,56 +27,60 @@ def vocabulary_entry(name: str) -> Entry:
     return Entry("vocabulary", name, name, load, key=load)
 
 
-def write_release(writer: Runner, release: Release, vocabulary: Entry) -> Counter[str]:
-    """Write the release under the entry's load and fill in its details. Returns what was written."""
-    ids = release.concepts.select("id").collect()["id"]
-    if ids.is_empty():
-        raise InputError("The release holds no concepts.")
-    _check_lengths(release)
-    # A taxonomy may need a root above the release's own top concepts, so a number is kept for one.
-    root = "C0000000" if release.format == "umls" else "ROOT"
-    places = pl.DataFrame({"id": ids.append(pl.Series([root])).unique().sort()}).with_row_index("number")
-    kinds = release.relations.group_by(KIND).len().sort(KIND).collect(engine="streaming")
-    definitions = release.definitions.select(pl.len()).collect().item()
-    retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
+class ReleaseWriter:
+    """Fills in the entry's details at once. Then write the concepts, and then the rest.
 
-    nodes = _write_concepts(writer, release, vocabulary, places)
-    written = Counter(concepts=len(nodes))
-    written["definitions"] = bulk.write(
-        writer, "load/definitions", _definitions(release, nodes), "Writing definitions", definitions
-    )
-    written["relations"] = bulk.write(
-        writer,
-        "load/relations",
-        _relations(release, nodes, kinds),
-        "Writing relations",
-        int(kinds["len"].sum()),
-        serial=True,
-    )
-    written["retired ids"] = bulk.write(
-        writer,
-        "load/retired",
-        bulk.batches(retired),
-        "Writing retired ids",
-        len(retired),
-        load=vocabulary.load,
-    )
-    vocabulary.details |= {
-        "format": release.format,
-        "version": release.version,
-        "concepts": len(nodes),
-        "relations": written["relations"],
-        "numbers": len(places),
-        "root": root,
-        "rootNumber": places["id"].index_of(root),
-        "relationKinds": [
-            f"{source}|{rel}|{rela}" for rel, rela, source, suppressed, _ in kinds.rows() if not suppressed
-        ],
-        "sourceConcepts": json.dumps(dict(release.source_concepts)),
-        "inverseRelas": json.dumps(dict(release.inverse_relas)),
-        "typeDefinitions": json.dumps(dict(release.type_definitions)),
-    }
-    return written
+    Taxonomies are best built between the two: Neo4j finds ancestors faster among concepts with few edges.
+    """
+
+    def __init__(self, writer: Runner, release: Release, vocabulary: Entry) -> None:
+        self._writer, self._release, self._vocabulary = writer, release, vocabulary
+        self.written: Counter[str] = Counter()
+        ids = release.concepts.select("id").collect()["id"]
+        if ids.is_empty():
+            raise InputError("The release holds no concepts.")
+        _check_lengths(release)
+        # A taxonomy may need a root above the release's own top concepts, so a number is kept for one.
+        root = "C0000000" if release.format == "umls" else "ROOT"
+        self._places = pl.DataFrame({"id": ids.append(pl.Series([root])).unique().sort()}).with_row_index(
+            "number"
+        )
+        self._kinds = release.relations.group_by(KIND).len().sort(KIND).collect(engine="streaming")
+        vocabulary.details |= {
+            "format": release.format,
+            "version": release.version,
+            "concepts": len(ids),
+            "relations": self._kinds["len"].sum(),
+            "numbers": len(self._places),
+            "root": root,
+            "rootNumber": self._places["id"].index_of(root),
+            "relationKinds": self._kinds.filter(~pl.col("suppressed"))
+            .select(KIND_NAME)
+            .to_series()
+            .to_list(),
+            "sourceConcepts": json.dumps(dict(release.source_concepts)),
+            "inverseRelas": json.dumps(dict(release.inverse_relas)),
+            "typeDefinitions": json.dumps(dict(release.type_definitions)),
+        }
+
+    def write_concepts(self) -> None:
+        self._nodes = _write_concepts(self._writer, self._release, self._vocabulary, self._places)
+        self.written["concepts"] = len(self._nodes)
+
+    def write_the_rest(self) -> None:
+        release, nodes = self._release, self._nodes
+
+        def write(what: str, batches: Iterator[Row], total: int, **shared: Any) -> None:
+            query = f"load/{what.split()[0]}"
+            self.written[what] = bulk.write(self._writer, query, batches, f"Writing {what}", total, **shared)
+
+        write(
+            "definitions", _definitions(release, nodes), release.definitions.select(pl.len()).collect().item()
+        )
+        relations = self._vocabulary.details["relations"]
+        write("relations", _relations(release, nodes, self._kinds), relations, serial=True)
+        retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
+        write("retired ids", bulk.batches(retired), len(retired), load=self._vocabulary.load)
 
 
 def _check_lengths(release: Release) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from umlsim import ic
 from umlsim.snapshot.view import View
-from umlsim_cypher import catalog
+from umlsim_cypher import catalog, places
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.errors import InputError
@@ -14,10 +14,11 @@ from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
 from umlsim_cypher.scratch import scratch_folder
 from umlsim_loader.readers import read_release
-from umlsim_loader.release import ReadOptions
+from umlsim_loader.release import ReadOptions, Release
+from umlsim_loader.room import check_room_to_write
 from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
 from umlsim_loader.taxonomy import build_taxonomy
-from umlsim_loader.writer import vocabulary_entry, write_release
+from umlsim_loader.writer import ReleaseWriter, vocabulary_entry
 
 
 def load(
@@ -39,15 +40,20 @@ def load(
         vocabulary = change.add(vocabulary_entry(name or release.name), replace)
         vocabulary.details["files"] = [path.name for path in paths]
         note(f"Read {_listed(release.read)}.")
-        written = write_release(change.writer, release, vocabulary)
-        note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(written)}.")
+        writer = ReleaseWriter(change.writer, release, vocabulary)
+        sizes = vocabulary.details
+        check_room_to_write(sizes["concepts"], sizes["relations"], places.home(), graph.managed is not None)
+        recipes = default_recipes(vocabulary) | _recipes_carried_over(change, vocabulary)
+        for taxonomy in recipes:
+            change.check(vocabulary.child("taxonomy", taxonomy))
+        writer.write_concepts()
+        for taxonomy, recipe in recipes.items():
+            view = _build(change, vocabulary, taxonomy, recipe, release)
+        writer.write_the_rest()
+        view.lexicon.index  # noqa: B018 - made now, so that the first score is quick
+        note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
         if left_out := +release.left_out:
             note(f"Left out {_listed(left_out)}.")
-        del release
-        recipes = default_recipes(vocabulary) | _recipes_carried_over(change, vocabulary)
-        for taxonomy, recipe in recipes.items():
-            view = _build(change, vocabulary, taxonomy, recipe, replace=False)
-        view.lexicon.index  # noqa: B018 - made now, so that the first score is quick
     return next(iter(recipes))
 
 
@@ -88,7 +94,7 @@ def add_taxonomy(
             recipe = Recipe.of(old)
         else:
             recipe = checked_recipe(base, sources, relations, relas)
-        _build(change, base, name, recipe, replace)
+        _build(change, base, name, recipe, replace=replace)
 
 
 def _vocabulary(entries: Sequence[Entry], name: str | None) -> Entry:
@@ -98,13 +104,20 @@ def _vocabulary(entries: Sequence[Entry], name: str | None) -> Entry:
     return catalog.pick(vocabularies, "vocabulary", name or vocabularies[0].name)
 
 
-def _build(change: Change, vocabulary: Entry, name: str, recipe: Recipe, replace: bool) -> View:
+def _build(
+    change: Change,
+    vocabulary: Entry,
+    name: str,
+    recipe: Recipe,
+    release: Release | None = None,
+    replace: bool = False,
+) -> View:
     taxonomy = change.add(vocabulary.child("taxonomy", name), replace)
     taxonomy.details |= {"chosen": False, "since": taxonomy.created}
     for old in change.removed.values():
         if old.slot == taxonomy.slot:  # a rebuilt default stays the default
             taxonomy.details |= {key: old.details[key] for key in ("chosen", "since")}
-    build_taxonomy(change.writer, vocabulary, taxonomy, recipe)
+    build_taxonomy(change.writer, vocabulary, taxonomy, recipe, release)
     view = View(change.writer, name, [vocabulary, taxonomy])
     ic.write_intrinsic(change, view)
     return view

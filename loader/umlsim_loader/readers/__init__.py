@@ -9,6 +9,7 @@ from umlsim_loader.files import InputFile, list_files
 from umlsim_loader.readers import mesh, obo, rf2, rrf
 from umlsim_loader.readers.refusals import refusal
 from umlsim_loader.release import ReadOptions, Release
+from umlsim_loader.room import check_room_to_read
 
 
 class Reader(Protocol):
@@ -36,7 +37,9 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
         examples = " and ".join(f"{reader.TITLE} ({files[0]})" for reader, files in found.items())
         raise InputError(f"Found {examples}. Load one release at a time.")
     [(reader, files)] = found.items()
-    return reader.read(list(dict.fromkeys(files)), options)
+    files = list(dict.fromkeys(files))
+    check_room_to_read(sum(file.size for file in files), options.scratch)
+    return reader.read(files, options)
 
 
 def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
