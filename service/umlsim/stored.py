@@ -15,6 +15,10 @@ LISTED = {
     "vocabulary": ["format", "version", "concepts", "relations"],
     "taxonomy": ["vocabulary", "sources", "relations", "relas", "concepts", "edges", "depth", "droppedEdges"],
     "ic": ["source", "smooth", "concepts"],
+    "corpus": ["documents", "years"],
+    "gloss": ["sources", "items", "stem"],
+    "matrix": ["words", "cells"],
+    "vectors": ["source", "dimensions", "concepts"],
     "run": ["taxonomy", "version", "options", "edges", "how"],
 }
 """The columns of each kind's listing, between its name and when it was made."""

@@ -1,17 +1,21 @@
 """A taxonomy: the object that scores concepts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import pandas as pd
 
 from umlsim import ic, live, runs, stored
+from umlsim.arguments import Paths, as_paths
 from umlsim.live import Concept
 from umlsim.lookup import search
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.scoring import single
+from umlsim.scoring import nearest, sets, single
+from umlsim.scoring.matrix import Matrix
+from umlsim.scoring.notes import report
 from umlsim.scoring.pairs import score_pairs
 from umlsim.snapshot.view import View, check_edges
 from umlsim_cypher import catalog
@@ -82,6 +86,127 @@ class Taxonomy:
             runs.store(self.graph, view, store, edges, replace, call="score", pairs=len(frame), source=source)
         return frame
 
+    def matrix(
+        self,
+        rows: Iterable[object],
+        columns: Iterable[object] | None = None,
+        measure: str = DEFAULT_MEASURE,
+        *,
+        above: float | None = None,
+        source: str | None = None,
+    ) -> pd.DataFrame:
+        """Every row against every column (by default, the rows again).
+
+        With `above`, only the cells closer than that, as a long table of `a`, `b` and `score`.
+        """
+        job = Matrix(self.view, rows, columns, measure, source)
+        report(job.notes)
+        return job.whole() if above is None else job.cells_above(above)
+
+    def write_matrix(
+        self,
+        output: str | Path,
+        rows: Iterable[object],
+        columns: Iterable[object] | None = None,
+        measure: str = DEFAULT_MEASURE,
+        *,
+        above: float | None = None,
+        source: str | None = None,
+    ) -> None:
+        """Stream a matrix of any size to `.npy` (square) or `.parquet` (long), a block at a time."""
+        job = Matrix(self.view, rows, columns, measure, source)
+        report(job.notes)
+        job.write(Path(output), above)
+
+    def nearest(
+        self,
+        concept: object,
+        measure: str = DEFAULT_MEASURE,
+        k: int = 10,
+        *,
+        under: object = None,
+        semantic_type: str | None = None,
+        candidates: Iterable[object] | None = None,
+        above: float | None = None,
+        store: str | None = None,
+        replace: bool = False,
+    ) -> pd.DataFrame:
+        """The exact `k` closest other concepts, ties going to the smaller id: `id`, `name` and `score`."""
+        view, among = self.view, nearest.Among(under, semantic_type, candidates)
+        edges, frame = nearest.nearest(view, concept, measure, k, among, above)
+        report(frame.attrs["notes"])
+        if store is not None:
+            runs.store(
+                self.graph,
+                view,
+                store,
+                {measure: edges},
+                replace,
+                call="nearest",
+                k=k,
+                above=above,
+                **among.record(),
+            )
+        return frame
+
+    def nearest_all(
+        self,
+        measure: str = DEFAULT_MEASURE,
+        k: int = 10,
+        *,
+        under: object = None,
+        semantic_type: str | None = None,
+        candidates: Iterable[object] | None = None,
+        above: float | None = None,
+        store: str | None = None,
+        replace: bool = False,
+    ) -> pd.DataFrame:
+        """Every concept's neighbours: `a_id`, `b_id`, `rank` and `score`. The filters apply to both ends."""
+        view, among = self.view, nearest.Among(under, semantic_type, candidates)
+        allowed, notes = among.mask(view)
+        report(notes)
+        edges = runs.Edges.joined(nearest.nearest_of_each(view, measure, k, allowed, above, in_memory=True))
+        if store is not None:
+            runs.store(
+                self.graph,
+                view,
+                store,
+                {measure: edges},
+                replace,
+                call="nearest_all",
+                k=k,
+                above=above,
+                **among.record(),
+            )
+        frame = nearest.neighbour_frame(view, edges)
+        frame.attrs = view.provenance([measure]) | {"notes": notes}
+        return frame
+
+    def score_sets(
+        self,
+        sets_a: sets.Sets,
+        sets_b: sets.Sets,
+        measure: str = DEFAULT_MEASURE,
+        combine: str = "bma",
+        *,
+        source: str | None = None,
+    ) -> pd.DataFrame:
+        """A `score` and `note` per pair of sets. `combine` is bma, pooled, max, average, simui or simgic."""
+        return sets.score_sets(self.view, sets_a, sets_b, measure, combine, source)
+
+    def rank_sets(
+        self,
+        query: Iterable[object],
+        named_sets: str | Path | Mapping[str, Iterable[object]],
+        measure: str = DEFAULT_MEASURE,
+        k: int | None = 10,
+        combine: str = "bma",
+        *,
+        source: str | None = None,
+    ) -> pd.DataFrame:
+        """The sets most like `query`, from a mapping, a long table or an annotation file: `id`, `name`, `score`, `note`."""
+        return sets.Ranker(self.view, named_sets, source).rank(query, measure, combine, k)
+
     def ancestors(self, concept: object) -> list[Concept]:
         """The concept itself and all above it, nearest first. Empty if it is outside the taxonomy."""
         return live.ancestors(self.view, concept)
@@ -119,6 +244,38 @@ class Taxonomy:
                 source=source,
                 smooth=smooth,
             )
+
+    def add_corpus(self, name: str, files: Paths, **options: Any) -> None:
+        from umlsim.corpus.building import add_corpus
+
+        add_corpus(self.graph, self.view, name, as_paths(files), **options)
+
+    def add_gloss(self, name: str, **options: Any) -> None:
+        from umlsim.measures.gloss.registering import add_gloss
+
+        add_gloss(self.graph, self.view, name, **options)
+
+    def add_matrix(self, name: str, matrix: str | Path, index: str | Path, **options: Any) -> None:
+        from umlsim.measures.gloss.registering import add_matrix
+
+        add_matrix(self.graph, self.view, name, Path(matrix), Path(index), **options)
+
+    def add_vectors(self, name: str, file: str | Path, **options: Any) -> None:
+        from umlsim.measures.embedding.registering import add_vectors
+
+        add_vectors(self.graph, self.view, name, Path(file), **options)
+
+    def evaluate(
+        self, ratings: Any, measures: str | Sequence[str] = DEFAULT_MEASURE, **options: Any
+    ) -> pd.DataFrame:
+        from umlsim.evaluation.evaluate import evaluate
+
+        return evaluate(self.view, ratings, [measures] if isinstance(measures, str) else measures, **options)
+
+    def explain(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> Any:
+        from umlsim.explanation.explain import explain
+
+        return explain(self.view, a, b, measure)
 
     def registered(self, kind: str) -> pd.DataFrame:
         """What is registered with this taxonomy, of one kind, such as `ic`."""

@@ -7,7 +7,20 @@ import typer
 
 from umlsim.cli.shared import command_group, run
 
-COMMANDS = ["demo", "loading", "scoring", "resources", "server"]
+COMMANDS = [
+    "demo",
+    "fetch",
+    "loading",
+    "scoring",
+    "many",
+    "explore",
+    "evaluate",
+    "resources",
+    "corpus",
+    "gloss",
+    "vectors",
+    "server",
+]
 """Modules with an `app`, in the order of `--help`."""
 
 app = command_group(add_completion=True)

@@ -8,7 +8,10 @@ import pandas as pd
 from umlsim.files.columns import refuse
 from umlsim.files.header import words
 
-HEADER_WORDS = ("database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect", "gene_symbol")
+HEADER_WORDS = (
+    *("database_id", "disease_name", "qualifier", "hpo_id", "reference", "evidence", "onset", "frequency"),
+    *("sex", "modifier", "aspect", "biocuration", "gene_symbol"),
+)
 
 _GAF_COLUMNS = 15  # the last two of the 17 are often empty
 _NEVER = r"0+/\d+|0+([.,]0+)? ?%|HP:0040285"  # the term is "Excluded (0%)"
@@ -56,4 +59,4 @@ def annotations_in(table: pd.DataFrame, *, phenotypes_only: bool = False) -> Ann
 
 
 def _is_gaf(table: pd.DataFrame) -> bool:
-    return table.shape[1] >= _GAF_COLUMNS and bool(table.iloc[:1, 4].str.fullmatch(r"GO:\d{7}").any())
+    return table.shape[1] >= _GAF_COLUMNS and bool(table.iloc[:1, 12].str.match("(?i)(ncbi)?taxon:").any())

@@ -69,7 +69,7 @@ def folded(texts: pa.LargeStringArray) -> pa.LargeStringArray:
 
 def text_column(texts: pa.Array | pa.ChunkedArray) -> "pd.api.extensions.ExtensionArray":
     """Arrow strings as a pandas column, without a copy."""
-    return pd.arrays.ArrowStringArray(texts.cast(TEXT), dtype=_STR)  # type: ignore[call-arg]
+    return pd.arrays.ArrowStringArray(texts if texts.type == TEXT else texts.cast(TEXT), dtype=_STR)  # type: ignore[call-arg]
 
 
 _STR = pd.StringDtype("pyarrow", np.nan)

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from umlsim.measures.scorer import Scorer
     from umlsim.snapshot.view import View
 
-FAMILIES = ["umlsim.measures.hierarchy.formulas"]
+FAMILIES = [
+    "umlsim.measures.hierarchy.formulas",
+    "umlsim.measures.gloss.catalogue",
+    "umlsim.measures.corpus.catalogue",
+    "umlsim.measures.embedding.catalogue",
+]
 """Modules with a list `MEASURES`. Each is imported only when those before it lack the name."""
 DEFAULT_MEASURE = "lin"
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.compiled import Scores
+from umlsim.frames import frame_of
 from umlsim.lookup.texts import text_column
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.scoring.notes import member_notes
@@ -88,9 +89,7 @@ class Matrix:
                 np.ones(block.shape, np.bool_) if above is None else sign * block > sign * above
             )
             a, b = self.rows.texts[part].take(rows), self.columns.texts.take(columns)
-            yield pd.DataFrame(
-                {"a": text_column(a), "b": text_column(b), "score": block[rows, columns]}, copy=False
-            )
+            yield frame_of({"a": a, "b": b, "score": block[rows, columns]})
 
     def cells_above(self, above: float) -> pd.DataFrame:
         parts, cells = [], 0

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Numbers, Scores
+from umlsim.frames import frame_of
 from umlsim.lookup.senses import UNKNOWN
-from umlsim.lookup.texts import as_text, text_column
+from umlsim.lookup.texts import as_text
 from umlsim.measures.ranking import check_k
 from umlsim.measures.scorer import Scorer
 from umlsim.runs import Edges
@@ -93,14 +95,15 @@ def nearest(
         rows = rows[np.lexsort((concepts[rows], -scorer.sign * scores[rows]))]
         rows = rows[np.sort(np.unique(concepts[rows], return_index=True)[1])][:k]
     edges = Edges(own[rows // found[0].shape[1]], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
-    ids, names = view.vocabulary.ids.take(edges.b), view.vocabulary.names.take(edges.b)
-    frame = pd.DataFrame(
-        {"id": text_column(ids), "name": text_column(names), "score": edges.scores}, copy=False
-    )
     if senses is not None or not len(rows):
         notes += member_notes(view, scorer, senses or view.lexicon.senses([concept]))
-    frame.attrs = view.provenance([measure]) | {"notes": notes}
-    return edges, frame
+    places = pa.array(edges.b)
+    columns = {
+        "id": view.vocabulary.ids.take(places),
+        "name": view.vocabulary.names.take(places),
+        "score": edges.scores,
+    }
+    return edges, frame_of(columns, view.provenance([measure]) | {"notes": notes})
 
 
 def nearest_of_each(
@@ -127,5 +130,5 @@ def nearest_of_each(
 
 
 def neighbour_frame(view: View, edges: Edges) -> pd.DataFrame:
-    a, b = (text_column(view.vocabulary.ids.take(end)) for end in (edges.a, edges.b))
-    return pd.DataFrame({"a_id": a, "b_id": b, "rank": edges.ranks, "score": edges.scores}, copy=False)
+    a, b = (view.vocabulary.ids.take(end) for end in (edges.a, edges.b))
+    return frame_of({"a_id": a, "b_id": b, "rank": edges.ranks, "score": edges.scores})

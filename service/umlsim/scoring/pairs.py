@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 
 from umlsim.compiled import Numbers
+from umlsim.frames import frame_of
 from umlsim.lookup.lexicon import joined
 from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import text_column
 from umlsim.scoring.notes import Notes, coverage_hint
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
 from umlsim.snapshot.view import View
@@ -34,10 +34,7 @@ class PairScores:
             "b_id": self._ids(self.b, first.b),
         }
         scores = {measure: scored.scores for measure, scored in self.by_measure.items()}
-        columns = {name: text_column(column) for name, column in texts.items()}
-        frame = pd.DataFrame({**columns, **scores, "note": text_column(self._notes())}, copy=False)
-        frame.attrs = self.view.provenance(list(self.by_measure))
-        return frame
+        return frame_of(texts | scores | {"note": self._notes()}, self.view.provenance(list(self.by_measure)))
 
     def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
         return side.texts if side.remark_of is None else self.view.vocabulary.ids_of(concepts)

@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Scores, offsets_of
+from umlsim.frames import frame_of
 from umlsim.lookup.lexicon import joined
-from umlsim.lookup.texts import as_texts, text_column
+from umlsim.lookup.texts import as_texts
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.ranking import check_k
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
@@ -159,7 +160,7 @@ def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source:
         )
     job = SetScores(view, *given, measure, combine)
     scores, notes = job.scores()
-    return job.describe(pd.DataFrame({"score": scores, "note": text_column(notes)}, copy=False))
+    return job.describe(frame_of({"score": scores, "note": notes}))
 
 
 def named_sets(
@@ -184,14 +185,7 @@ def score_set_pairs(
     for first in range(0, max(len(sets), 1), step):
         a, b = np.nonzero(np.arange(first, min(first + step, len(sets)))[:, None] < np.arange(len(sets)))
         scores, notes = job.scores(a + first, b)
-        yield pd.DataFrame(
-            {
-                "a": text_column(names.take(a + first)),
-                "b": text_column(names.take(b)),
-                "score": scores,
-                "note": text_column(notes),
-            }
-        )
+        yield frame_of({"a": names.take(a + first), "b": names.take(b), "score": scores, "note": notes})
 
 
 class Ranker:
@@ -215,8 +209,8 @@ class Ranker:
         scores, notes = job.scores(np.zeros(self._given.count, np.int64))
         unscored = int(np.count_nonzero(np.isnan(scores)))
         best = np.argsort(-job.scorer.sign * scores, kind="stable")[: len(scores) - unscored][:k]
-        ids, names, notes = (text_column(column.take(best)) for column in (self._ids, self._names, notes))
-        frame = job.describe(pd.DataFrame({"id": ids, "name": names, "score": scores[best], "note": notes}))
+        ids, names, notes = (column.take(best) for column in (self._ids, self._names, notes))
+        frame = job.describe(frame_of({"id": ids, "name": names, "score": scores[best], "note": notes}))
         frame.attrs["notes"] = member_notes(view, job.scorer, job.members[0].senses)
         frame.attrs["notes"] += [f"sets with no score: {unscored:,}"] if unscored else []
         report(frame.attrs["notes"])

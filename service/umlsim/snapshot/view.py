@@ -60,7 +60,7 @@ class View:
 
     def scorer(self, measure: str) -> "Scorer":
         """The scorer of a measure with its options, as in `lin:ic=seco`."""
-        if not (scorer := self._scorers.get(measure)):
+        if not (scorer := isinstance(measure, str) and self._scorers.get(measure)):
             if len(self._scorers) >= SCORERS_KEPT:
                 self._scorers.clear()
             scorer = self._scorers[measure] = build_scorer(self, measure)

@@ -1,0 +1,29 @@
+"""Results as DataFrames, made without copying and at a small fixed cost."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found,unused-ignore]
+
+from umlsim.lookup.texts import text_column
+
+
+@lru_cache(256)
+def _header(names: tuple[str, ...]) -> "pd.Index[str]":
+    return pd.Index(names)
+
+
+def frame_of(columns: Mapping[str, Any], attrs: Mapping[Any, Any] | None = None) -> pd.DataFrame:
+    """Each column is a numpy array or Arrow text. pandas' own constructor would take as long as 1,000 scores."""
+    blocks = [
+        (column[np.newaxis] if isinstance(column, np.ndarray) else text_column(column), np.array([place]))
+        for place, column in enumerate(columns.values())
+    ]
+    index = pd.RangeIndex(len(next(iter(columns.values()))))
+    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view())
+    if attrs:
+        frame.attrs = attrs
+    return frame
