@@ -42,7 +42,7 @@ def find_routes(view: View, ids: Sequence[str], ic: str, meeting: str | None, an
     least = runner.rows("lcs", taxonomy=view.name, **pair) if len(ids) == 2 else []
     way = runner.row("explore/any_way", **pair, **where)["ids"] if any_way and least else []
     rows = runner.rows("explore/above", ids=ids, also=way, ic=ic_property(view.named("ic", ic)), **where)
-    nodes = {row["id"]: Node(**row | {"parents": tuple(row["parents"])}) for row in rows}
+    nodes = {row["id"]: Node(parents=tuple(row.pop("parents")), **row) for row in rows}
     lcs = [nodes[row["id"]] for row in least]
     if way or not lcs:
         return Routes(nodes, lcs, from_a=[nodes[one] for one in way])
