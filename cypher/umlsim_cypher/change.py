@@ -6,7 +6,7 @@ they replace into drafts. Whoever writes next sweeps away every draft it finds, 
 
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from umlsim_cypher import catalog, places, vectors
@@ -68,7 +68,10 @@ class Change:
                 self.writer.begin()
                 _erase(self.writer, old)
                 old.details["erased"] = True
-        self.writer.rows("catalog/draft", entry=entry.node())
+        if self.writer.has_begun:  # its data would be undone with the transaction, but not its files
+            self.writer.rows_apart("catalog/draft", entry=entry.node() | {"erased": True})
+        else:
+            self.writer.rows("catalog/draft", entry=entry.node())
         self.added.append(entry)
         return entry
 
@@ -127,7 +130,7 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
         except Exception:
             writer.end()
             with suppress(ServerError):  # the next writer does it
-                _sweep(writer, change.added)
+                _sweep(writer)
             raise
         try:
             _sweep(writer)
@@ -141,8 +144,7 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
         note(f"Removed with it: {', '.join(map(str, gone))}.")
 
 
-def _sweep(writer: Writer, failed: Sequence[Entry] = ()) -> None:
-    """`failed` entries may have files and no draft, which was undone with its transaction."""
+def _sweep(writer: Writer) -> None:
     drafts = [Entry.from_node(row["entry"]) for row in writer.rows("catalog/drafts")]
     whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
     for draft in drafts:
@@ -150,9 +152,6 @@ def _sweep(writer: Writer, failed: Sequence[Entry] = ()) -> None:
             _erase(writer, draft)
         _delete_files(draft)
         writer.rows("catalog/delete", key=draft.key)
-    for entry in failed:
-        if not writer.row("catalog/alive", key=entry.key)["alive"]:  # a commit can fail and yet have happened
-            _delete_files(entry)
 
 
 def _delete_files(entry: Entry) -> None:

@@ -23,9 +23,15 @@ Row = dict[str, Any]
 FORMAT = 1
 """The version of the graph's layout."""
 CONNECT_SECONDS = 10
+STORE_FAILURES = ".TransactionLogError", ".TransactionCommitFailed", ".TransactionStartFailed"
+"""After one of these, Neo4j refuses all work until it is restarted."""
 
 # Or Python prints the driver's warnings about each retry, before the one line that says what failed.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class ServerLost(ServerError):
+    """No further query will get through until the server is back."""
 
 
 class Runner(ABC):
@@ -95,17 +101,19 @@ class Graph(Runner):
             self.database = "neo4j"
             self._connect_managed()
         try:
-            self._check_format()
+            self.stored_format()
         except BaseException:
             self.close()
             raise
 
-    def _check_format(self) -> None:
-        stored = self.row("schema/format")["format"]
+    def stored_format(self) -> int | None:
+        """None until umlsim first writes here. A newer one is refused."""
+        stored: int | None = self.row("schema/format")["format"]
         if stored is not None and stored > FORMAT:
             raise StaleData(
                 f"The database is in format {stored}, and this umlsim reads up to {FORMAT}. Upgrade umlsim."
             )
+        return stored
 
     def _connect(self, uri: str, auth: tuple[str, str] | None) -> None:
         self.uri, self.auth = uri, auth
@@ -148,11 +156,18 @@ class Graph(Runner):
                 f"Neo4j at {self.uri} refused the user or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except exceptions.Neo4jError as error:
-            cause = (error.message or str(error)).strip().splitlines()[0]
+            cause = (error.message or str(error)).strip().splitlines()[0].rstrip(".") + "."
+            if str(error.code).endswith(STORE_FAILURES):
+                if self.managed:
+                    self.managed.stop()
+                raise ServerLost(
+                    f"Neo4j could not write its files: {cause} If the disk is full, make room"
+                    f"{'' if self.managed else ', restart Neo4j'} and run this again."
+                ) from error
             hint = " Give it more with UMLSIM_HEAP." if self.managed and "Memory" in str(error.code) else ""
             raise ServerError(f"Neo4j: {cause}{hint}") from error
         except exceptions.DriverError as error:
-            raise ServerError(f"Neo4j at {self.uri} cannot be reached. Is it running there?") from error
+            raise ServerLost(f"Neo4j at {self.uri} cannot be reached. Is it running there?") from error
 
     def _read(self, name: str, parameters: Row) -> tuple[list[Row], neo4j.Bookmarks]:
         def attempt() -> tuple[list[Row], neo4j.Bookmarks]:

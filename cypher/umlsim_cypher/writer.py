@@ -14,7 +14,7 @@ import psutil
 from neo4j.exceptions import DriverError
 
 from umlsim_cypher.errors import ServerError
-from umlsim_cypher.graph import FORMAT, Graph, Row, Runner
+from umlsim_cypher.graph import FORMAT, Graph, Row, Runner, ServerLost
 from umlsim_cypher.library import query
 from umlsim_cypher.managed.processes import is_alive
 from umlsim_cypher.progress import note
@@ -34,26 +34,32 @@ class Writer(Runner):
         self._owner = uuid.uuid4().hex
         self._transaction: neo4j.Transaction | None = None
         self._open = ExitStack()
-        self._lost: ServerError | None = None
+        self._lost: ServerLost | None = None
+
+    @property
+    def has_begun(self) -> bool:
+        return self._transaction is not None
 
     @property
     def lanes(self) -> int:
         return 1 if self._transaction else super().lanes
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        def work(transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> list[Row]:
-            return [dict(record.items()) for record in transaction.run(query(name), parameters)]
+        if not self._transaction:
+            return self.rows_apart(name, **parameters)
+        with self._clear_errors():
+            return _run(self._transaction, name, parameters)
+
+    def rows_apart(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Run and commit a query, whatever becomes of the open transaction."""
 
         def checked(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            rows = work(transaction)
+            rows = _run(transaction, name, parameters)
             self._renew(transaction)
             return rows
 
-        with self._clear_errors():
-            if self._transaction:
-                return work(self._transaction)
-            with self.graph.session() as session:
-                return session.execute_write(checked)
+        with self._clear_errors(), self.graph.session() as session:
+            return session.execute_write(checked)
 
     @contextmanager
     def _clear_errors(self) -> Iterator[None]:
@@ -63,10 +69,11 @@ class Writer(Runner):
         try:
             with self.graph.clear_errors():
                 yield
-        except ServerError as error:
+        except ServerLost as error:
             if not isinstance(error.__cause__, DriverError):
+                self._lost = error
                 raise
-            self._lost = ServerError(
+            self._lost = ServerLost(
                 f"Neo4j at {self.graph.uri} went away during the work. Nothing is half done: run this again."
             )
             raise self._lost from error
@@ -97,7 +104,7 @@ class Writer(Runner):
     def _lease(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._clear_errors(), self.graph.session() as session:
             given = {"owner": self._owner, "seconds": LEASE_SECONDS, **parameters}
-            return session.execute_write(lambda transaction: transaction.run(query(name), given).data())
+            return session.execute_write(_run, name, given)
 
     def _take_lease(self) -> None:
         host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
@@ -121,8 +128,12 @@ class Writer(Runner):
                 session.execute_write(self._renew)
 
 
+def _run(transaction: neo4j.ManagedTransaction | neo4j.Transaction, name: str, parameters: Row) -> list[Row]:
+    return [dict(record.items()) for record in transaction.run(query(name), parameters)]
+
+
 def _has_ended(holder: Row) -> bool:
-    """Whether a writer on this machine is gone, though its process id may be a zombie's or another's by now."""
+    """Whether a writer on this machine is gone. Its process id may be a zombie's or another's by now."""
     if holder["pid"] == os.getpid():
         return holder["owner"] not in _at_work
     try:
@@ -153,7 +164,7 @@ def writing(graph: Graph) -> Iterator[Writer]:
 
 
 def _create_schema(graph: Graph) -> None:
-    if graph.row("schema/format")["format"] is not None:
+    if graph.stored_format() is not None:
         return
     with graph.clear_errors(), graph.session() as session:
         for statement in filter(str.strip, query("schema/create").split(";")):

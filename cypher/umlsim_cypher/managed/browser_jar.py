@@ -13,7 +13,7 @@ class BrowserJar:
     def __init__(self, distribution: Distribution) -> None:
         self._distribution = distribution
         self._guide = guide.guide()
-        # Never rewritten: running servers read it, and Java's class archive holds only while it stays the same.
+        # Never rewritten: running servers read it, and a change would void Java's class archive.
         digest = hashlib.sha256(self._guide.encode()).hexdigest()[:12]
         self.file = distribution.folder / f"browser-{digest}.jar"
 

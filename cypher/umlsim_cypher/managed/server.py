@@ -38,7 +38,7 @@ class Running:
 class _State(NamedTuple):
     """Kept on disk, so that any command can finish what an interrupted one began."""
 
-    phase: Literal["starting", "ready", "stopping"]
+    phase: Literal["starting", "ready"]
     pid: int
     bolt_port: int
     http_port: int
@@ -61,7 +61,7 @@ class ManagedServer:
     def status(self) -> Running | None:
         """How to reach the server, if it is up."""
         state = self._live_state()
-        if state and (state.phase == "ready" or (state.phase == "starting" and self._has_started())):
+        if state and (state.phase == "ready" or self._has_started()):
             return self._running(state)
         return None
 
@@ -143,7 +143,7 @@ class ManagedServer:
 
     def _start(self, preferred_ports: tuple[int, int]) -> Running:
         state = self._live_state()
-        if not state or state.phase == "stopping":
+        if not state:
             self._stop()
             if not self.data_dir.exists():
                 self._undo_restore()
@@ -166,11 +166,10 @@ class ManagedServer:
         return self._running(state)
 
     def _stop(self) -> bool:
-        if state := self._live_state():
-            self._save(state._replace(phase="stopping"))
-        was_running = processes.end(self._layout.marker)
-        self._layout.state.unlink(missing_ok=True)
-        return was_running
+        self._layout.state.unlink(
+            missing_ok=True
+        )  # first, so that nobody connects to a server that is ending
+        return processes.end(self._layout.marker)
 
     def _wait_until_started(self, pid: int) -> None:
         """Wait for as long as the process lives: recovery after a crash can take minutes."""
