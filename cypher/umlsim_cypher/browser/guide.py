@@ -48,7 +48,7 @@ def _runnable(code: str) -> str:
 
 
 def _style_as_json() -> str:
-    """A style given by address arrives late and covers the guide, and GraSS's semicolons would end the command."""
+    """Given by address, a style arrives late and covers the guide. As GraSS, it has semicolons."""
     rules = re.findall(r"(\S+) \{$(.*?)^\}", STYLE.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
     return json.dumps({name: dict(re.findall(r'(\S+): "?(.*?)"?;', body)) for name, body in rules})
 
@@ -68,7 +68,7 @@ def settings(host: str, port: int) -> dict[str, str]:
 
 
 def export(folder: Path) -> None:
-    """Write the files that Browser imports when they are dropped on it. It names a favourite by its first line."""
+    """Write the files to drop on Browser, which names a favourite by its first line."""
     folder.mkdir(parents=True, exist_ok=True)
     favourites = {saved.name: f"// {saved.title}\n{query(saved.name)}" for saved in saved_queries()}
     favourites["parameters"] = f"// Set umlsim's parameters\n{set_examples()}\n"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from umlsim_cypher.escaping import Value, literal
-from umlsim_cypher.library import QUERIES, query
+from umlsim_cypher.library import query
 
 TITLES = {
     "taxonomies": "List the taxonomies",
@@ -25,6 +25,7 @@ EXAMPLES: dict[str, Value] = {
     "a": "HP:0001658",
     "b": "HP:0001681",
     "ic": "sanchez",
+    "vectors": "vocabulary",
     "k": 10,
 }
 """Myocardial infarction and angina pectoris, in the ontology that `umlsim demo` loads."""
@@ -52,7 +53,7 @@ def saved_query(name: str) -> SavedQuery:
 
 
 def saved_queries() -> list[SavedQuery]:
-    return [saved_query(name) for name in TITLES if (QUERIES / f"{name}.cypher").exists()]
+    return [saved_query(name) for name in TITLES]
 
 
 def set_examples() -> str:

@@ -1,0 +1,84 @@
+"""Nothing that a run or a user's own graph depends on goes without consent, and nothing stale is used."""
+
+import pytest
+
+import umlsim
+from safety import scenes
+from umlsim_cypher.graph import FORMAT
+
+
+def removals(db, releases):
+    return [
+        lambda **consent: db.drop_vocabulary("base", **consent),
+        lambda **consent: db.load(releases / "new.obo", "base", replace=True, **consent),
+    ]
+
+
+def test_a_run_is_named_before_it_is_lost(db, releases):
+    before, base = scenes.contents(db), db.taxonomy("base")
+    for remove in [
+        *removals(db, releases),
+        lambda: db.drop_taxonomy("base"),
+        lambda: db.add_taxonomy("base", replace=True),
+        lambda: base.drop("ic", "clinic"),
+        lambda: base.add_ic("clinic", {"S:1": 1}, replace=True),
+    ]:
+        with pytest.raises(umlsim.ConsentNeeded, match=r"would also delete the run 'kept'\. Use --force"):
+            remove()
+    assert scenes.contents(db) == before
+    db.drop_vocabulary("base", force=True)
+    assert scenes.contents(db) == []
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "(mine)-[:DIAGNOSED]->(c)",
+        "(mine)-[:IS_A {taxonomy: 'base'}]->(c)",
+        "(c)-[:SIMILAR_TO {run: 'my own'}]->(c)",
+        "(c)-[:RELATED_TO]->(c)",
+        "(mine)-[:USED]->(t)",
+    ],
+)
+def test_a_users_own_relationship_is_counted_before_it_is_lost(link, empty, releases):
+    empty.load(releases / "old.obo", "base")
+    empty.cypher(f"MATCH (c:Concept {{id: 'S:5'}}), (t:Taxonomy) CREATE (mine:Patient), {link}")
+    before = scenes.contents(empty)
+    drop, replace = removals(empty, releases)
+    for remove in drop, replace:
+        with pytest.raises(umlsim.ConsentNeeded, match="would also delete 1 of your own relationships"):
+            remove()
+    assert scenes.contents(empty) == before
+    drop(force=True)
+    assert scenes.contents(empty) == ['[[["Patient"], {}], []]']
+
+
+def test_a_rebuild_keeps_a_users_own_relationships(empty, releases):
+    empty.load(releases / "old.obo", "base")
+    empty.cypher(
+        "MATCH (c:Concept {id: 'S:5'}) CREATE (c)-[:IS_A {taxonomy: 'mine'}]->(c)-[:SEEN]->(:Patient)"
+    )
+    before = scenes.contents(empty)
+    empty.add_taxonomy("base", replace=True)
+    assert scenes.contents(empty) == before
+
+
+def test_an_open_taxonomy_uses_nothing_of_a_replaced_release(db, releases):
+    base, fresh = db.taxonomy("base"), db.load(releases / "new.obo", "fresh")
+    old_score = base.similarity(scenes.A, scenes.B)
+    db.load(releases / "new.obo", "base", replace=True, force=True)
+    assert base.similarity(scenes.A, scenes.B) == fresh.similarity(scenes.A, scenes.B) != old_score
+    with pytest.raises(umlsim.NotFound, match="clinic"):
+        base.similarity(scenes.A, scenes.B, "lin:ic=clinic")
+
+
+def test_a_newer_graph_is_refused_and_left_alone(db, releases):
+    before = scenes.contents(db)
+    db.cypher("MATCH (s:UmlsimStore) SET s.format = $format", format=FORMAT + 1)
+    try:
+        for use in umlsim.connect, lambda: db.load(releases / "new.obo", "fresh"):
+            with pytest.raises(umlsim.StaleData, match=f"format {FORMAT + 1}.*Upgrade umlsim"):
+                use()
+    finally:
+        db.cypher("MATCH (s:UmlsimStore) SET s.format = $format", format=FORMAT)
+    assert scenes.contents(db) == before

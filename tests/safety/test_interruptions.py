@@ -1,0 +1,111 @@
+"""A command that dies, or loses its server or disk space, changes all or nothing and can be run again."""
+
+import multiprocessing
+import os
+import signal
+import time
+
+import psutil
+import pytest
+
+import umlsim
+from safety import scenes
+from umlsim_cypher.managed import processes
+
+pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's signals and limits")
+
+# Each command dies after each of these queries.
+POINTS = {
+    "load": ["load/concepts", "taxonomy/edges", "catalog/publish"],
+    "replace": ["load/relations", "snapshot/ancestors", "catalog/retire", "sweep/vocabulary"],
+    "build": ["taxonomy/edges", "concept/set", "catalog/publish"],
+    "rebuild": ["sweep/taxonomy", "taxonomy/checksum", "catalog/publish", "sweep/run"],
+    "store": ["sweep/run", "run/edges", "catalog/publish"],
+    "staged store": ["catalog/draft", "run/edges", "catalog/publish"],
+}
+AFTER_THE_SWITCH = {("replace", "sweep/vocabulary"), ("rebuild", "sweep/run")}
+EVERY_POINT = [(command, query) for command, queries in POINTS.items() for query in queries]
+# A restart takes seconds, so the server dies at every point only with UMLSIM_TEST_EVERY_POINT=1.
+SOME_POINTS = [(command, queries[1]) for command, queries in POINTS.items()] + [
+    ("replace", "sweep/vocabulary")
+]
+
+
+@pytest.fixture(scope="module")
+def children():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["umlsim.database", "umlsim.building", "pytest"])
+    return context
+
+
+@pytest.mark.parametrize(("command", "query"), EVERY_POINT)
+def test_the_process_is_killed(command, query, trial, children, releases):
+    check = trial(command)
+    child = children.Process(target=scenes.die_after, args=(query, command, releases, dict(os.environ)))
+    child.start()
+    child.join(120)
+    assert child.exitcode == -signal.SIGKILL
+    check(took_effect=(command, query) in AFTER_THE_SWITCH)
+
+
+@pytest.mark.parametrize(
+    ("command", "query"), EVERY_POINT if os.environ.get("UMLSIM_TEST_EVERY_POINT") else SOME_POINTS
+)
+def test_the_server_is_killed(command, query, trial, empty, releases, capsys):
+    def kill_server():
+        os.kill(pid := empty.graph.managed.status().pid, signal.SIGKILL)
+        while processes.is_alive(pid):
+            time.sleep(0.01)
+
+    check, took_effect = trial(command), (command, query) in AFTER_THE_SWITCH
+    with scenes.after_query(query, kill_server):
+        if took_effect:
+            scenes.COMMANDS[command](empty, releases)
+        else:
+            with pytest.raises(umlsim.ServerError, match=r"^Neo4j at \S+ went away .* run this again\.$"):
+                scenes.COMMANDS[command](empty, releases)
+    check(took_effect)
+    assert "Waiting for another umlsim" not in capsys.readouterr().err
+
+
+def test_ctrl_c_in_a_notebook(trial, empty, releases):
+    check = trial("rebuild")
+    interrupt = scenes.after_query("taxonomy/checksum", lambda: signal.raise_signal(signal.SIGINT))
+    with interrupt, pytest.raises(KeyboardInterrupt):
+        scenes.COMMANDS["rebuild"](empty, releases)
+    check()
+
+
+@pytest.mark.parametrize("command", ["replace", "rebuild"])
+def test_the_client_runs_out_of_space(command, trial, releases):
+    check = trial(command)
+    arguments = {
+        "replace": ["load", releases / "new.obo", "--name", "base"],
+        "rebuild": ["taxonomy", "add", "base"],
+    }
+    done = scenes.command_line(
+        *arguments[command],
+        *("--replace", "--force"),
+        preexec_fn=lambda: psutil.Process().rlimit(psutil.RLIMIT_FSIZE, (512, 512)),
+    )
+    assert done.returncode == 1
+    assert "Traceback" not in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("umlsim: ")
+    assert "File too large" in done.stderr.splitlines()[-1]
+    check()
+
+
+def test_the_server_runs_out_of_space(trial, empty, releases):
+    check, server = trial("replace"), empty.graph.managed
+    process = psutil.Process(server.status().pid)
+
+    def fill_the_disk():
+        log = max(server.data_dir.glob("transactions/neo4j/neostore.transaction.db.*"), key=os.path.getmtime)
+        process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 1000, psutil.RLIM_INFINITY))
+
+    with (
+        scenes.after_query("load/concepts", fill_the_disk),
+        pytest.raises(umlsim.ServerError, match=r"^Neo4j could not write .* disk is full.*$"),
+    ):
+        scenes.COMMANDS["replace"](empty, releases)
+    check()
