@@ -123,12 +123,19 @@ def test_a_gloss_measure_shows_what_is_shared(shapes):
     assert phrase in [line.strip() for line in lines(etree.fromstring(why.draw()))]
 
 
+def test_free_text_is_joined_to_a_concept_by_what_they_share(hp):
+    why = hp.explain("pain in the chest at night", "Angina pectoris", "embedding")
+    assert (why.a.id, why.a.name, why.lcs) == (None, "pain in the chest at night", [])
+    assert why.score == hp.similarity(why.a.name, why.b, "embedding") and "composed" in why.note
+    svg = why.draw(caption=False)
+    assert list(drawn(svg)) == [why.b.id]
+    assert why.shared[0][0] in " ".join(lines(etree.fromstring(svg)))
+
+
 def test_the_picture_tells_roles_apart_without_colour(shapes):
     groups = drawn(shapes.explain("Square", "Equilateral triangle", "wup").draw())
     tags = {
-        id: lines(group)[0].removesuffix(id).strip()
-        for id, group in groups.items()
-        if group.get("data-roles")
+        id: lines(group)[0].removesuffix(f": {id}") for id, group in groups.items() if group.get("data-roles")
     }
     assert tags == {"S:square": "A", "S:equilateral": "B", "S:regular": "LCS", "S:tile": "other LCS"}
     assert len(groups["S:regular"].findall(f"{SVG}path")) == 2

@@ -58,6 +58,7 @@ def test_from_typing_to_download_by_keyboard(page, url, shapes):
     expect(page.locator("#score")).to_have_text(f"{shapes.similarity('Square', 'Golden rectangle'):.3f}")
     expect(page.locator(".standing")).to_contain_text("of random pairs")
     expect(page.locator("[data-measure=wup]")).to_contain_text("0.800")
+    expect(page.locator(".reasons")).to_contain_text("has no corpus")
     for format, start in ("SVG", b"<svg"), ("PNG", b"\x89PNG"), ("PDF", b"%PDF"):
         with page.expect_download() as download:
             page.get_by_label(f"Download {format}").press("Enter")
@@ -111,7 +112,7 @@ def test_choosing_a_taxonomy_and_an_example(page, url, golden):
     expect(page.locator("#release")).to_contain_text("The taxonomy both has")
     page.select_option("#measure", "res:ic=smooth")
     page.click("#example")
-    expect(page.locator("#evidence h2")).to_have_text("res:ic=smooth")
+    expect(page.locator("#evidence h2")).to_have_text("res ic=smooth")
     expect(page.locator(".node[data-roles^=A]")).to_have_attribute("data-id", re.compile(r"^C\d+$|ROOT"))
 
 

@@ -71,10 +71,12 @@ class Sketch:
         self.colours = {node: colour for way, colour in self.ways for node in way}
         self.colours |= dict.fromkeys([*why.lcs, *filter(None, [routes.meeting])], GREEN)
         self.colours |= {why.a: BLUE} | ({} if why.a == why.b else {why.b: ORANGE})
-        self.places = {
-            node: place for place, node in enumerate(dict.fromkeys([*self.colours, *routes.nodes.values()]))
-        }
-        self.dots = not name_all and len(self.places) - len(self.colours) > NAMED_AT_MOST
+        self.bridge = bool(why.shared) and not why.lcs
+        """With no way through the taxonomy, as for free text, what the two share is drawn between them."""
+        self.ancestors = {} if self.bridge else routes.nodes
+        nodes = dict.fromkeys([*self.colours, *self.ancestors.values()])
+        self.places = {node: place for place, node in enumerate(nodes)}
+        self.dots = bool(why.lcs) and not name_all and len(nodes) - len(self.colours) > NAMED_AT_MOST
 
     def statements(self, format: str, caption: bool) -> Iterator[str]:
         raster = f'dpi={PNG_DPI} size="{PNG_INCHES},{PNG_INCHES}"' if format == "png" else ""
@@ -85,23 +87,26 @@ class Sketch:
             yield f"label=<{self._caption()}>"
         for node, place in self.places.items():
             yield f"n{place} [{self._look(node)}]"
-        yield from self._edges()
+        yield from self._bridge() if self.bridge else self._edges()
 
     def _look(self, node: Node) -> str:
         if not (colour := self.colours.get(node)):
             if self.dots:
                 return f'shape=point width=0.11 height=0.11 color="{FAINT}" fillcolor="{FAINT}"'
-            name = _text(node.name, 10, QUIET, 18)
-            return f'label=<{name}> color="#e3e7ed" fillcolor="#f6f7f9" margin="0.06,0.04"'
+            name = _text(node.name, 10.5, QUIET, 18)
+            return f'label=<{name}> color="#e3e7ed" fillcolor="#f6f7f9" margin="0.08,0.04"'
         roles, end = words.roles(self.why, node), node in (self.why.a, self.why.b)
         ink, quiet = ("#ffffff", "#ffffff") if end else (INK, QUIET)
         figures = " · ".join(words.figures(node))
         if roles:
             cells = [
                 _text(
-                    f"{' · '.join(roles)}   {node.id or 'free text'}", 10, quiet if end else colour, bold=True
+                    f"{' · '.join(roles)}: {node.id or 'free text'}",
+                    10.5,
+                    quiet if end else colour,
+                    bold=True,
                 ),
-                _text(node.name, 12 if "other LCS" in roles else 14, ink, 26, bold="other LCS" not in roles),
+                _text(node.name, 12 if "other LCS" in roles else 15, ink, 26, bold="other LCS" not in roles),
             ]
         else:
             cells = [_text(node.name, 12, ink, 44 if colour == QUIET else 32)]
@@ -110,7 +115,7 @@ class Sketch:
         return (
             f'label=<{label}> color="{colour}" fillcolor="{colour if end else TINTS[colour]}" '
             f'style="rounded,filled{dashed}" peripheries={2 if node in self.why.lcs else 1} '
-            + ("penwidth=2 ordering=out" if node == self.why.routes.meeting else "")  # A's way is on the left
+            f"penwidth={2 if node == self.why.routes.meeting else 1}"
         )
 
     def _edges(self) -> Iterator[str]:
@@ -120,32 +125,49 @@ class Sketch:
             for one, other in pairwise(way):
                 link = (one, other) if other.id in one.parents else (other, one)
                 looks[link] = f'color="{colour}" {lines[colour]} weight=12'
-        nodes = self.why.routes.nodes
+        nodes = self.ancestors
         for node in nodes.values():
             for parent in filter(None, map(nodes.get, node.parents)):
                 looks.setdefault((node, parent), f'color="{FAINT}" penwidth=0.8 arrowsize=0.45')
         for (child, parent), look in looks.items():
             yield f"n{self.places[parent]} -> n{self.places[child]} [{look}]"
 
+    def _bridge(self) -> Iterator[str]:
+        yield "graph [rankdir=LR ranksep=0.9 nodesep=0.08]"
+        a, b = self.places[self.why.a], self.places[self.why.b]
+        for place, (text, part, share) in enumerate(self._shares()):
+            label = _table(_text(text, 12, INK, 44), _text(words.number(part), 9, QUIET))
+            line = f"dir=none penwidth={0.5 + 2.5 * share:.2f}"
+            yield f's{place} [label=<{label}> color="{GREEN}" fillcolor="{TINTS[GREEN]}"]'
+            yield f'n{a} -> s{place} [{line} color="{BLUE}" headport=w]'
+            yield f's{place} -> n{b} [{line} color="{ORANGE}" style=dashed tailport=e]'
+
+    def _shares(self) -> Iterator[tuple[str, float, float]]:
+        """What is shared, each with its contribution, and that as a share of the largest."""
+        largest = max(abs(part) for _, part in self.why.shared)
+        for text, part in self.why.shared:
+            yield text, part, abs(part) / largest if 0 < largest < float("inf") else 0
+
     def _caption(self) -> str:
         why = self.why
-        cells = [" ", _text(words.equation(why), 13, INK, 80, bold=True)]
-        cells += [_text(why.note, 10, INK, 100)] if why.note else []
-        cells += [self._shared()] if why.shared else []
+        equation, *more = words.equation(why)
+        cells = [" ", _text(equation, 12, INK, 80, bold=True)]
+        cells += [_text(line, 10.5, INK, 100, 8) for line in [*more, why.note] if line]
+        cells += [self._shared()] if why.shared and not self.bridge else []
         dots = f" Dots are the {len(self.places) - len(self.colours)} other ancestors." if self.dots else ""
-        arrows = " Arrows lead to parents." if why.routes.nodes else ""
+        arrows = " Arrows lead to parents." if self.ancestors else ""
         return _table(*cells, _text(f"In the {words.release(why)}.{arrows}{dots}", 9, QUIET, 110), padding=2)
 
     def _shared(self) -> str:
-        largest, rows = max(abs(part) for _, part in self.why.shared), []
-        for text, part in self.why.shared:
-            length = round(120 * abs(part) / largest) if 0 < largest < float("inf") else 0
+        rows = []
+        for text, part, share in self._shares():
+            size = f'fixedsize="true" width="{2 + round(120 * share)}" height="8"'
             bar = (
-                f'<table border="0" cellspacing="0" cellpadding="0" align="left" fixedsize="true" '
-                f'width="{length + 2}" height="8" bgcolor="{GREEN}"><tr><td></td></tr></table>'
+                f'<table border="0" cellspacing="0" cellpadding="0" align="left" {size}>'
+                f'<tr><td {size} bgcolor="{GREEN}"></td></tr></table>'
             )
             rows.append(
-                f'<tr><td align="right">{_text(text, 10, INK, 60, 1)}</td><td align="left">{bar}</td>'
+                f'<tr><td align="right">{_text(text, 10.5, INK, 60, 1)}</td><td align="left">{bar}</td>'
                 f'<td align="left">{_text(words.number(part), 9, QUIET)}</td></tr>'
             )
         return f'<table border="0" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'

@@ -18,7 +18,7 @@ def as_tree(why: "Explanation") -> str:
     blocks = [
         [f"A  {why.a}", f"B  {why.b}", f"in the {words.release(why)}"],
         [
-            words.equation(why),
+            *words.equation(why),
             *([f"from {facts}"] if facts else []),
             *([f"Note: {why.note}"] if why.note else []),
         ],

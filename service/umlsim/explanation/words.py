@@ -17,10 +17,13 @@ def number(value: float) -> str:
     return f"{value:.5g}".replace("inf", "∞")
 
 
-def equation(why: "Explanation") -> str:
+def equation(why: "Explanation") -> list[str]:
+    """The measure and its score. A working that is a statement of its own follows as a second line."""
     if why.score is None:
-        return f"{why.measure} is undefined"
-    return " = ".join(dict.fromkeys(filter(None, [why.measure, why.working, number(why.score)])))
+        return [f"{why.measure} is undefined"]
+    if "=" in why.working:
+        return [f"{why.measure} = {number(why.score)}", why.working]
+    return [" = ".join(dict.fromkeys(filter(None, [why.measure, why.working, number(why.score)])))]
 
 
 def release(why: "Explanation") -> str:

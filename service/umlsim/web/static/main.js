@@ -103,6 +103,7 @@ async function showPair(view, signal) {
   picture.show(why.svg);
   picture.mark(state().concept);
   byId("name-all-choice").hidden = !view.name_all && !byId("picture").querySelector(".node ellipse");
+  byId("legend").hidden = !why.lcs.length;
   offerToShare({ ...view, ...pair }, why);
   scores.load(pair, view.measure, signal);
   if (drawnBy === view.measure) return scores.showEvidence(why);

@@ -32,7 +32,7 @@ export class Picture {
     this.svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
     const { width, height } = this.svg.viewBox.baseVal;
     this.size = { width, height };
-    for (const node of this.svg.querySelectorAll(".node:not([data-id=''])")) {
+    for (const node of this.svg.querySelectorAll(".node[data-id]:not([data-id=''])")) {
       node.setAttribute("role", "button");
       node.setAttribute("tabindex", node.dataset.roles ? 0 : -1); // the rest are reached as parents
     }

@@ -20,18 +20,19 @@ const FACTS = {
   b_ic: "IC of B",
 };
 
-const percent = (value) => (value > 99.9 ? ">99.9%" : `${value >= 99 ? (Math.floor(value * 10) / 10).toFixed(1) : Math.floor(value)}%`);
+const percent = (value) => (value > 99.9 ? ">99.9%" : `${value.toFixed(1)}%`);
 
 export class Scores {
   #rows = new Map();
   #standing = el("div.standing");
+  #lacking = new Map();
+  #reasons = el("div.reasons");
 
   constructor(measures) {
     this.measures = measures;
     this.groups = [...Map.groupBy(measures.filter((one) => one.shown), (one) => one.group)].map(([name, some]) => ({
       names: some.map((one) => one.measure),
-      heading: el("h3", {}, name),
-      note: el("p.quiet.note"),
+      name,
     }));
     const row = (name) => {
       const button = el("button.score", { "data-measure": name, onclick: () => go({ measure: name }) });
@@ -41,7 +42,8 @@ export class Scores {
     fill(
       byId("standings"),
       el("div.score.heads", {}, el("h2", {}, "All measures"), el("span", {}, "Random pairs that are less close")),
-      this.groups.map((group) => el("div.group", {}, group.heading, group.names.map(row), group.note)),
+      this.groups.map((group) => el("div.group", {}, el("h3", {}, group.name), group.names.map(row))),
+      this.#reasons,
     );
   }
 
@@ -76,7 +78,9 @@ export class Scores {
   }
 
   #headline(measure, score, ...rest) {
-    const title = el("div", {}, el("h2", {}, measure), el("p.quiet", {}, this.about(measure)?.source));
+    const [name, ...options] = measure.split(":");
+    const heading = el("h2", {}, name, options.map((one) => [" ", el("small", {}, one)]));
+    const title = el("div", {}, heading, el("p.quiet", {}, this.about(measure)?.source));
     fill(byId("evidence"), el("div.headline", {}, title, el("div", { id: "score" }, score)), rest);
   }
 
@@ -84,27 +88,25 @@ export class Scores {
   load(pair, chosen, signal) {
     this.chosen = chosen;
     fill(this.#standing);
+    fill(this.#reasons);
+    this.#lacking.clear();
     for (const [measure, button] of this.#rows) {
       button.ariaPressed = measure === chosen;
       this.#show({ measure, state: "waiting", score: null, percentile: null, note: "" });
     }
-    const extra = this.#rows.has(chosen) ? [] : [{ names: [chosen], note: el("p") }];
+    const extra = this.#rows.has(chosen) ? [] : [{ names: [chosen] }];
     for (const group of [...this.groups, ...extra]) {
-      fill(group.note);
-      this.#loadGroup(pair, group, group.names, signal).catch((error) => {
+      this.#loadGroup(pair, group.names, signal).catch((error) => {
         if (signal.aborted) return;
-        group.names.forEach((measure) => this.#show({ measure, state: "unavailable", percentile: null }));
-        fill(group.note, error.message);
+        group.names.forEach((measure) => this.#show({ measure, state: "unavailable", percentile: null, note: error.message }));
       });
     }
   }
 
-  async #loadGroup(pair, group, names, signal) {
+  async #loadGroup(pair, names, signal) {
     while (names.length) {
       const { rows } = await get("standings", { ...pair, measure: names }, signal);
       rows.forEach((row) => this.#show(row));
-      const lacking = rows.find((row) => row.state === "unavailable");
-      if (lacking) fill(group.note, lacking.note);
       names = rows.filter((row) => row.state === "preparing").map((row) => row.measure);
       if (names.length) await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
     }
@@ -118,6 +120,11 @@ export class Scores {
     }
     const button = this.#rows.get(measure);
     if (!button) return;
+    if (state === "unavailable") {
+      this.#lacking.set(note, [...(this.#lacking.get(note) ?? []), measure]);
+      const reason = ([why, names]) => el("p.quiet.note", {}, el("b", {}, names.join(", ")), ": ", why);
+      fill(this.#reasons, el("h3", {}, "Not available"), [...this.#lacking].map(reason));
+    }
     button.dataset.state = state;
     button.title = note || this.about(measure).formula;
     fill(
