@@ -11,9 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from umlsim.measures.gloss import lesk, scorer
+from umlsim.measures.gloss import integrated, lesk, scorer
 from umlsim.measures.gloss.glosses import Texts
 from umlsim.measures.hierarchy.formulas import MEASURES
+from umlsim.measures.registry import build_scorer
 
 WORDS = [f"q{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
 SIZE = 40
@@ -129,16 +130,15 @@ def test_vector_x(world, base):
         world.check(measure, kept)
 
 
-def test_the_automatic_threshold_is_what_chance_seldom_passes(world):
+def test_the_automatic_threshold_is_what_chance_seldom_passes(world, monkeypatch):
+    monkeypatch.setattr(integrated, "SIGNIFICANCE", 0.2)  # among so few words, 1% is less than one tie
     table = world.taxonomy.matrix(world.ids, measure="res").to_numpy()
     senses = {word: [n for n, id in enumerate(world.ids) if world.names[id] == word] for word in WORDS}
     firsts, seconds = zip(*world.similarities("res"), strict=True)
     best = {(w, x): table[np.ix_(senses[w], senses[x])].max() for w in set(firsts) for x in set(seconds)}
     chance = np.array([best[pairing] for pairing in product(firsts, seconds)])
-    auto = world.taxonomy.view.scorer("vector-res")
-    # Where no bigram would pass, the threshold stops just short of the best ones.
-    assert (chance > auto.threshold).mean() <= 0.052 or chance[chance > auto.threshold].min() == chance.max()
-    assert (chance >= chance[chance <= auto.threshold].max()).mean() >= 0.048
+    threshold = build_scorer(world.taxonomy.view, "vector-res").threshold
+    assert 0 < (chance > threshold).mean() <= 0.2 < (chance >= chance[chance <= threshold].max()).mean()
 
 
 def test_settings_reproduce_the_scores_and_candidates_rise(world):

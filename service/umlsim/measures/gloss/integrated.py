@@ -27,7 +27,7 @@ from umlsim_cypher.errors import InputError
 if TYPE_CHECKING:
     from umlsim.snapshot.view import View
 
-SIGNIFICANCE = 0.05
+SIGNIFICANCE = 0.01
 """The automatic threshold lets through this share of chance pairings of words, or less."""
 CHANCE_PAIRS = 200_000
 BIGRAMS_AT_ONCE = 500_000
@@ -124,7 +124,7 @@ class IntegratedScorer(VectorScorer):
         """`measure` is X with its own options."""
         given, base, matrix = _given_threshold(options), view.scorer(measure), WordMatrix(view, options)
         glosses = matrix.glosses
-        name = digest(base.spelled_out, list(base.needs), glosses.pipeline, matrix.mincount)
+        name = digest(base.spelled_out, list(base.needs), glosses.pipeline, matrix.mincount, SIGNIFICANCE)
         self._bigrams = bigrams = ScoredBigrams(
             **cached_arrays(
                 matrix.entry.key,

@@ -1,0 +1,32 @@
+"""Agreement with the UMNSRS similarity ratings, on the pairs that are exact MeSH terms."""
+
+import pandas as pd
+import pytest
+
+from support import shared
+
+
+@pytest.fixture(scope="module")
+def taxonomy(db, mesh):
+    own = db.add_taxonomy("mesh_glossed", "mesh")
+    own.add_ic("pubmed", shared("data/counts/mesh_descriptor_counts_2026.tsv.gz"))
+    own.add_corpus("medline", sorted(shared("data/pubmed").glob("*.gz")))
+    yield own
+    db.drop_taxonomy("mesh_glossed", force=True)
+
+
+def test_correlations(taxonomy):
+    ratings = pd.read_csv(shared("data/standards/UMNSRS_similarity.csv"))
+
+    def spearman(measure, least=360):
+        scores = taxonomy.score(ratings.Term1, ratings.Term2, measure)[measure]
+        return scores.corr(ratings.Mean, "spearman", min_periods=least)
+
+    automatic = "vector-res:ic=pubmed"
+    assert spearman("lin:ic=pubmed") == pytest.approx(0.30, abs=0.01)
+    assert spearman("o1vector") >= 0.42
+    assert spearman(f"{automatic}:threshold=2") >= 0.38
+    assert spearman(automatic) > spearman("o2vector")
+    candidates = taxonomy.view.scorer(automatic).candidate_thresholds()
+    swept = pd.Series([spearman(f"{automatic}:threshold={threshold}", least=50) for threshold in candidates])
+    assert spearman(automatic) >= swept.max() - 0.03
