@@ -84,7 +84,7 @@ def _learnt(view: View, name: str, stored: Entry | None) -> Space:
         note(f"Learning vectors from the {corpus.entry if corpus else view.vocabulary.entry}, once.")
         return _learn(view, corpus).arrays()
 
-    key = corpus.entry.key if corpus else view.vocabulary.load
+    key = corpus.entry.key if corpus else view.entry.key
     space = Space.from_arrays(cached_arrays(key, f"embedding-{FORMAT}", make))
     if not stored:
         _store_if_free(view, _learnt_entry(view, corpus), space)

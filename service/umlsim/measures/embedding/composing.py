@@ -40,11 +40,11 @@ from umlsim_cypher.errors import LimitExceeded
 LONGEST_TEXT = 100_000
 LIKE_TERMS = 10
 LIKENESS_EXPONENT = 3
-WORDS_WEIGHT, TERMS_WEIGHT, MENTIONS_WEIGHT = 1.0, 1.0, 0.3
+WORDS_WEIGHT, TERMS_WEIGHT, MENTIONS_WEIGHT = 1.0, 1.5, 0.5
 LEAST_READ = 0.5
 """The share of a text's letters that must be in words that can be read."""
 PARTS_SHOWN = 5
-IDENTIFIER = r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
+IDENTIFIER = r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]+_\d+|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
 """An id or a code is right or wrong, and has no words to go by."""
 
 

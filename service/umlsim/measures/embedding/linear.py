@@ -35,6 +35,11 @@ def by_row(matrix: Sparse, weights: Array) -> Sparse:
     return refilled(matrix, matrix.data * np.repeat(weights.astype(np.float32), np.diff(matrix.indptr)))
 
 
+def averaging(matrix: Sparse) -> Sparse:
+    """Rows scaled to add up to one."""
+    return by_row(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
+
+
 def unit_rows(matrix: Sparse) -> Sparse:
     squares = refilled(matrix, matrix.data**2).sum(axis=1)
     return by_row(matrix, 1 / np.sqrt(np.maximum(squares, TINY)))
@@ -78,7 +83,7 @@ def times(matrix: Sparse, vectors: Array) -> Array:
 
 def ppmi(counts: Sparse, background: Array) -> Sparse:
     """Rows of positive pointwise mutual information, at length one. `background` is each column's chance."""
-    ratios = by_column(by_row(counts, 1 / np.maximum(counts.sum(axis=1), TINY)), 1 / background)
+    ratios = by_column(averaging(counts), 1 / background)
     weights = refilled(ratios, np.log(np.maximum(ratios.data, 1))).copy()
     weights.eliminate_zeros()
     return unit_rows(weights)

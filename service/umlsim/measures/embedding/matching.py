@@ -1,4 +1,4 @@
-"""The items that share the most features with a query: terms by their words, and words by their letters."""
+"""The items that share the most features with a query, as terms share words with a text."""
 
 from dataclasses import dataclass
 

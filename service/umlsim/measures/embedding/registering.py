@@ -40,7 +40,7 @@ def add_vectors(
             )
         store(change, view, entry, space, replace)
         save_space(entry, space)
-    covered, total = entry.details["concepts"], view.vocabulary.entry.details["concepts"]
+    covered, total = entry.details["concepts"], len(view.vocabulary) - 1  # less the spare root
     note(f"Read {len(keys):,} vectors, which give one to {covered:,} of {total:,} concepts.")
 
 

@@ -16,10 +16,12 @@ from umlsim.compiled import Array
 from umlsim.lookup.texts import as_texts, folded
 from umlsim.measures.embedding.linear import (
     Sparse,
+    averaging,
     binary,
     by_column,
     by_row,
     idf,
+    lengths,
     ppmi,
     principal_axes,
     sparse,
@@ -52,6 +54,9 @@ WEAK = 0.05
 """Below this length, a row's projection is mostly noise, and is not scaled up in full."""
 RARE_DOCUMENTS = 5
 """A concept with about this few documents leans more on its neighbours."""
+GREAT_BRANCH = 1_000
+KIND_REMOVED = 0.6
+"""How much of a great branch's mean is taken from its concepts. Two drugs are not related just as drugs."""
 MOST_CONTEXTS = 100_000
 MOST_LINKS = 100
 """A concept with more relations than this is an index of others, and its relations are passed over."""
@@ -123,12 +128,11 @@ def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
         return sparse(owners, np.arange(len(owners)), (size, len(owners)))
 
     of_terms, of_definitions = owning(concepts), owning(definitions["concept"].to_numpy())
-    of_terms = by_row(of_terms, 1 / np.maximum(np.diff(of_terms.indptr), 1))
     facts = Facts(
         parents=_links(view, "CHD", "RN"),
         related=_links(view, "RO"),
         cited=binary(of_definitions @ mentioned(open_mentions(view), texts, size)),
-        named=of_terms @ bag(terms) @ words.stems_of(terms.words),
+        named=averaging(of_terms) @ bag(terms) @ words.stems_of(terms.words),
         defined=binary(of_definitions @ bag(prose) @ words.stems_of(prose.words)),
     )
     return facts, words
@@ -160,20 +164,24 @@ def _project(of_concepts: Sparse, of_stems: Sparse, common: Array, documents: Ar
     axes, values = principal_axes(profiles[common], DIMENSIONS)
     axes *= (values / values[:1]) ** (AXIS_EXPONENT - 1)
     concepts, stems = unit(times(profiles, axes), WEAK), unit(times(ppmi(of_stems, background), axes), WEAK)
-    weights = np.sqrt(documents + 1, dtype=np.float32)
+    _centre(concepts, stems, np.sqrt(documents + 1, dtype=np.float32))
+    return concepts, stems
+
+
+def _centre(concepts: Array, stems: Array, weights: Array) -> None:
+    """Take the concepts' mean from every vector, in proportion, so that an empty one stays empty."""
     centre = weights @ concepts / weights.sum()
     for vectors in concepts, stems:
-        vectors -= np.einsum("ij,ij->i", vectors, vectors)[:, None] * centre
-    return concepts, stems
+        vectors -= lengths(vectors)[:, None] * centre
 
 
 def _blend(facts: Facts, concepts: Array, words: Array, documents: Array) -> Array:
     """Each concept with its neighbours and the words of its terms."""
     parents, children = facts.parents, facts.parents.T.tocsr()
     neighbours = [
-        (0.3, parents, concepts),
+        (0.15, parents, concepts),
         (0.3, children, concepts),
-        (0.3, parents, times(children, concepts)),
+        (0.2, parents, times(children, concepts)),
         (0.2, facts.related, concepts),
         (0.3, by_column(facts.cited, idf(facts.cited)), concepts),
         (0.3, facts.cited.T.tocsr(), concepts),
@@ -184,8 +192,17 @@ def _blend(facts: Facts, concepts: Array, words: Array, documents: Array) -> Arr
     blend *= (0.5 + 1.5 * RARE_DOCUMENTS / (RARE_DOCUMENTS + documents))[:, None]
     blend += concepts
     unit(blend, WEAK)
-    blend += 0.4 * unit(times(facts.named, words))
-    return blend
+    blend += 0.3 * unit(times(facts.named, words))
+    return unit(blend)
+
+
+def _kinds(view: View, concepts: Array) -> Array:
+    """For each concept, the mean vector of its great branches, such as all diseases or all drugs."""
+    tree, size = view.ancestry, len(concepts)
+    great = (tree.mindepth == 2) & (np.bincount(tree.ancestors, minlength=len(tree)) >= GREAT_BRANCH)
+    under, branch = great[tree.ancestors], np.cumsum(great) - 1
+    members = sparse(tree.concept[tree.owners[under]], branch[tree.ancestors[under]], (size, great.sum()))
+    return times(averaging(members), times(averaging(members.T.tocsr()), concepts))
 
 
 def learn(view: View, corpus: "Corpus | None") -> Space:
@@ -198,7 +215,9 @@ def learn(view: View, corpus: "Corpus | None") -> Space:
         concepts, stems = _project(*counts, documents)
         del counts
         advance(1)
-        stems *= idf(facts.named + facts.defined)[:, None]
-        concepts = _blend(facts, concepts, stems, documents)
+        rarity = idf(facts.named + facts.defined)[:, None]
+        concepts = _blend(facts, concepts, stems * rarity, documents)
+        _centre(concepts, stems, np.ones(len(concepts), np.float32))
+        concepts -= KIND_REMOVED * _kinds(view, concepts)
         concepts[view.vocabulary.entry.details["rootNumber"]] = 0
-        return Space(whole(concepts), stems, words.spellings, words.stems)
+        return Space(whole(concepts), unit(stems, WEAK) * rarity, words.spellings, words.stems)

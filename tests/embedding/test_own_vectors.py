@@ -1,0 +1,127 @@
+import gzip
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from umlsim.measures.embedding.reading import read_vectors
+from umlsim_cypher import places
+from umlsim_cypher.errors import ConsentNeeded, InputError, LimitExceeded, NameInUse, StaleData
+from umlsim_cypher.library import query
+
+VECTORS = {"heart": [1, 0, 0], "disease": [0, 2, 0], "Kidney": [0, 0.5, 1.5], "café": [-1, 0.25, 3]}
+M = "embedding:vectors=own"
+
+
+def lines(vectors, separator=" ", end="\n"):
+    return "".join(separator.join(map(str, [key, *row])) + end for key, row in vectors.items()).encode()
+
+
+def packed(vectors, end=b"\n"):
+    return b"".join(f"{key} ".encode() + np.array(row, "<f4").tobytes() + end for key, row in vectors.items())
+
+
+def cosine(x, y):
+    return pytest.approx(np.dot(x, y) / np.linalg.norm(x) / np.linalg.norm(y), abs=1e-6)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        (path := tmp_path / "vectors").write_bytes(content)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"4 3\n" + lines(VECTORS),
+        b"\xef\xbb\xbf4 3\r\n" + lines(VECTORS, end=" \r\n") + b"\r\n",
+        b"4 3\n" + lines(VECTORS, "\t"),
+        lines(VECTORS),
+        b"4 3\n" + packed(VECTORS),
+        gzip.compress(b"4 3\n" + packed(VECTORS, b""), mtime=0),
+        lines(VECTORS, "\t"),
+        b'"","V1","V2","V3"\n' + lines(VECTORS, ","),
+        pd.DataFrame(VECTORS).T.to_csv().encode(),
+        pd.DataFrame(VECTORS).T.to_csv(index_label="word").encode(),
+        pd.DataFrame(VECTORS).T.add_prefix("d").reset_index().to_parquet(),
+    ],
+    ids=range(11),
+)
+def test_every_format_reads_the_same(saved, content):
+    keys, values = read_vectors(saved(content))
+    assert dict(zip(keys.to_pylist(), values.tolist(), strict=True)) == VECTORS
+
+
+@pytest.mark.parametrize(
+    ("content", "error", "message"),
+    [
+        (b"", InputError, "empty"),
+        (b"0 3\n", InputError, "no vectors"),
+        (b"5 3\n" + lines(VECTORS), InputError, "has 5 vectors, and has 4"),
+        (b"4 3\n" + packed(VECTORS)[:-6], InputError, "has 4 vectors, and has 3"),
+        (b"2 3\na 1 2 3\nb 1 2\n", InputError, "line 3: expected a word and 3 numbers"),
+        (b"2 2\na 1 2\nb 1.5 2.5 3.5\n", InputError, "line 3: expected a word and 2 numbers"),
+        (b"2 2\na 1 2\nb 1 two\n", InputError, "line 3: 'two' is not a number"),
+        (b"a 1 2\nb 1 nan\n", InputError, "'b' has a missing or infinite"),
+        (b"word,x,y\na,1,2\nb,1,\n", InputError, "'b' has a missing or infinite"),
+        (b"heart\nkidney\n", InputError, "no vectors"),
+        (b"1 5000\n", LimitExceeded, "4,096"),
+        (b"900000000 300\n", LimitExceeded, "past the limit"),
+    ],
+    ids=range(12),
+)
+def test_bad_files_are_refused(saved, content, error, message):
+    with pytest.raises(error, match=message):
+        read_vectors(saved(content))
+
+
+def test_word_vectors_make_concepts_and_texts(fresh, saved):
+    fresh.add_vectors("own", saved(lines(VECTORS)))
+    assert fresh.registered("vectors")[["dimensions", "concepts"]].to_numpy().tolist() == [[3, 3]]
+    assert fresh.similarity("ORG:2", "ORG:6", M) == cosine([1, 2, 0], [0, 2.5, 1.5])
+    assert fresh.similarity("kidney", "Café heart", M) == cosine([0, 0.5, 1.5], [0, 0.25, 3])
+    assert fresh.score(["Eczema"], ["ORG:2"], M)["note"][0] == "ORG:10 has no vector"
+
+
+def test_concept_vectors_by_id_or_term(db, fresh, saved):
+    vectors = {"heart_attack": [9, 9], "ORG:3": [1, 0], "ORG_4": [3, 4], "hematuria": [0, 1], "ORG:7": [0, 2]}
+    fresh.add_vectors("own", saved(lines(vectors)))
+    near = fresh.nearest("ORG:4", M)
+    assert near["id"].tolist() == ["ORG:7", "ORG:8", "ORG:3"]
+    assert near["score"].tolist() == pytest.approx([0.8, 0.8, 0.6], abs=1e-6)
+    assert fresh.similarity("stones in the kidneys", "ORG:4", M) == pytest.approx(0.8, abs=1e-6)
+
+    fresh.similarity("ORG:3", "ORG:4", "embedding")
+    found = db.cypher(query("embedding_neighbours"), taxonomy=fresh.name, vectors="own", a="ORG:4", k=10)
+    assert found["id"].tolist() == ["ORG:7", "ORG:8", "ORG:3"]
+
+
+def test_replacing_and_dropping(fresh, saved):
+    fresh.add_vectors("own", saved(b"ORG:3 1 0\nORG:4 0 1\n"))
+    with pytest.raises(NameInUse):
+        fresh.add_vectors("own", saved(b"ORG:3 1 0\nORG:4 1 0\n"))
+    with pytest.raises(InputError, match="Nothing in"):
+        fresh.add_vectors("own", saved(b"C0000001 1 0\n"), replace=True)
+    with pytest.raises(InputError, match="learns by itself"):
+        fresh.add_vectors("vocabulary", saved(b"ORG:3 1 0\n"))
+    assert fresh.similarity("ORG:3", "ORG:4", M) == 0
+
+    fresh.add_vectors("own", saved(b"ORG:3 1 0\nORG:4 -2 0\n"), replace=True)
+    assert fresh.score(["ORG:3"], ["ORG:4"], M, store="by own vectors")[M][0] == -1
+    folder = places.corpora() / fresh.view.named("vectors", "own").key
+    with pytest.raises(ConsentNeeded):
+        fresh.drop("vectors", "own")
+    fresh.drop("vectors", "own", force=True)
+    assert not folder.exists()
+
+
+def test_a_missing_file_is_named(fresh, saved):
+    fresh.add_vectors("own", saved(lines(VECTORS)))
+    shutil.rmtree(places.corpora() / fresh.view.named("vectors", "own").key)
+    with pytest.raises(StaleData, match="UMLSIM_CORPORA"):
+        fresh.similarity("ORG:2", "ORG:6", M)
