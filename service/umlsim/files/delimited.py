@@ -15,7 +15,7 @@ from umlsim.files.limits import MAX_LINE_BYTES, check_shape
 from umlsim.files.separator import NONE, find_separator
 from umlsim_cypher.errors import InputError, LimitExceeded
 
-_UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character
+UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character
 _QUOTED = r'"(?:[^"]|"")*"'
 
 
@@ -24,7 +24,7 @@ def delimited_grid(data: bytes, known: Known) -> Grid:
     _check_lines(data)
     separator = find_separator(data, known)
     if separator == "<>":
-        data, separator, quoted = data.replace(b"<>", _UNIT.encode()), _UNIT, False
+        data, separator, quoted = data.replace(b"<>", UNIT.encode()), UNIT, False
     else:
         if separator == " ":
             data, separator = re.sub(rb"(?m)(?<=\S) +(?=\S)", b"\t", data), "\t"

@@ -17,9 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.files.delimited import delimited_grid
+from umlsim.files.delimited import UNIT, delimited_grid
 from umlsim.files.grid import Grid, Known, mask
-from umlsim.files.header import find_top, is_remark
+from umlsim.files.header import Top, find_top, is_remark
 from umlsim.files.limits import check_size
 from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
 from umlsim_cypher.errors import InputError
@@ -116,6 +116,8 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
     remarks = int(np.argmin([is_remark(cell) for cell in grid.columns[0].take(rows[:1000]).to_pylist()]))
     head = list(zip(*(c.take(rows[: remarks + _TOP_ROWS]).to_pylist() for c in grid.columns), strict=True))
     top = find_top(head, _set_apart(rows[: len(head)], grid.widths), expect, known)
+    if grid.separator == UNIT and not top.sure:  # the Perl's files have no header
+        top = Top(top.titles, has_header=False)
     titles = [next(filter(None, row)) for row in head[: top.titles]]
     if skipped := [title for title in titles if not is_remark(title)]:
         note(f"{source}: skipped as titles above the table: {', '.join(repr(t[:60]) for t in skipped)}.")
