@@ -127,6 +127,15 @@ def test_with_no_config_glosses_hold_everything(run):
     assert run(pairs).out == run(f"{pairs} --config config/def-all.config").out
 
 
+def test_without_a_matrix_vector_uses_the_corpus(run, db, vocabulary):
+    taxonomy = db.add_taxonomy("perl_counted", vocabulary, sources="MINICT")
+    taxonomy.add_corpus("text", GOLDEN / "side" / "corpus.txt")
+    wanted = f"{taxonomy.similarity('heart', 'lung', 'o2vector'):.4f}<>heart"
+    for config in "", "--config config/def-paper.config":  # the default gloss has the paper's items
+        out, _ = run(f"--measure vector {config} heart lung", database=["--taxonomy", taxonomy.name])
+        assert out.startswith(wanted)
+
+
 def test_files_are_registered_once_and_by_content(run, db, tmp_path):
     config, counts = tmp_path / "my.config", tmp_path / "counts"
     config.write_text("REL :: include CHD, PAR\r\nSAB :: include MINICT, MSH\r\n")
@@ -178,6 +187,14 @@ def test_a_matrix_tells_unknown_terms_from_unscored_ones(run, tmp_path):
 def test_pairs_as_people_save_them(run, tmp_path, text):
     (tmp_path / "pairs").write_bytes(text.encode())
     assert run("--infile", tmp_path / "pairs").out == "0.2000<>heart(C9000103)<>lung(C9000111)\n"
+
+
+def test_a_first_pair_of_unknown_terms_is_not_a_header(run, tmp_path):
+    (tmp_path / "pairs").write_text("foo<>bar\nC9000103<>C9000111\n")
+    assert run("--infile", tmp_path / "pairs").out.splitlines() == [
+        "-1.0000<>foo<>bar",
+        "0.2000<>C9000103(Heart)<>C9000111(Lung)",
+    ]
 
 
 def test_a_line_without_a_pair_stops_the_run_before_any_output(run, tmp_path, capsys):

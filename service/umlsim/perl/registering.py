@@ -114,19 +114,24 @@ def with_options(taxonomy: Taxonomy, measure: Measure, flags: Flags, config: Con
         options["matrix"] = _registered(
             taxonomy, "matrix", _name(matrix, index), lambda name: taxonomy.add_matrix(name, matrix, index)
         )
-    glosses = config.sabdef, config.reldef, config.reladef
     if "gloss" in measure.options and "gloss" not in options:
-        stoplist, compounds, stem = _path(flags, "stoplist"), _path(flags, "compoundfile"), "stem" in flags
-
-        def add_gloss(name: str) -> None:
-            file, items = (flags["config"], None) if any(glosses) else (None, "UMLS_ALL")
-            taxonomy.add_gloss(
-                name, config=file, items=items, stoplist=stoplist, compounds=compounds, stem=stem
-            )
-
-        options["gloss"] = _registered(
-            taxonomy, "gloss", _name(glosses, stoplist, compounds, stem), add_gloss
-        )
-    elif any(glosses):
+        from_corpus = "matrix" in measure.options and "matrix" not in options
+        options |= _gloss_option(taxonomy, flags, config, from_corpus)
+    elif config.sabdef or config.reldef or config.reladef:
         note("No effect of the config file's SABDEF, RELDEF and RELADEF on this measure.")
     return ":".join([measure.name, *(f"{key}={value}" if value else key for key, value in options.items())])
+
+
+def _gloss_option(taxonomy: Taxonomy, flags: Flags, config: Config, from_corpus: bool) -> dict[str, str]:
+    """The Perl's defaults are every item and no stop list. But a corpus's words must be prepared its way."""
+    keys = config.sabdef, config.reldef, config.reladef
+    stoplist, compounds, stem = _path(flags, "stoplist"), _path(flags, "compoundfile"), "stem" in flags
+    if from_corpus and not any([*keys, stoplist, compounds, stem]):
+        return {}
+    stops = stoplist or ("default" if from_corpus else "none")
+    file, items = (flags["config"], None) if any(keys) else (None, "UMLS_ALL")
+
+    def add(name: str) -> None:
+        taxonomy.add_gloss(name, config=file, items=items, stoplist=stops, compounds=compounds, stem=stem)
+
+    return {"gloss": _registered(taxonomy, "gloss", _name(keys, stops, compounds, stem), add)}
