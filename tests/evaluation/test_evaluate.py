@@ -76,6 +76,12 @@ def test_a_sweep_is_an_evaluation_at_each_threshold(db, golden, tmp_path):
         db.drop_taxonomy("swept")
 
 
+def test_known_concepts_without_a_score_give_a_row_that_says_so(golden):
+    outside = pd.DataFrame({"a": ["hiccup"], "b": ["cough"], "score": [2]})
+    row = golden["msh"].evaluate(outside).iloc[0]
+    assert (row["pairs"], row["scored"]) == (1, 0) and np.isnan(row["spearman"])
+
+
 def test_refusals(golden, tmp_path):
     view, strangers = golden["msh"].view, pd.DataFrame({"a": ["C7777777"], "b": ["C8888888"], "score": [1]})
     with pytest.raises(InputError, match=r"none of the 1 pairs.*C7777777.*--terms"):

@@ -99,7 +99,7 @@ def test_a_slipped_decimal_point_is_flagged_and_kept(read):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("heart<>lung\n", {}, "no column of ratings"),
+        ("heart<>lung\n", {}, "and one of ratings"),
         ("a,b,score\n", {}, "no rows"),
         ("a,b,score\nheart,lung,\n", {"columns": ["a", "b", "score"]}, "holds no ratings"),
         ("a,b,score\nheart,lung,2\nliver,skin,high\n", {}, "'high' in data row 2"),

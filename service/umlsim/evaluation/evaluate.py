@@ -55,10 +55,11 @@ class Trial:
         scores = {m: self.view.scorer(m).sign * scored.scores for m, scored in result.by_measure.items()}
         if not report:
             return scores
-        if all(np.isnan(some).all() for some in scores.values()):
+        if not any(((scored.a >= 0) & (scored.b >= 0)).any() for scored in result.by_measure.values()):
             raise fault(
                 self.pairs,
-                f"none of the {len(self.pairs):,} pairs has a score. The first: {result.frame()['note'][0]}. "
+                f"none of the {len(self.pairs):,} pairs names two concepts. "
+                f"The first: {result.frame()['note'][0]}. "
                 "Name other columns (--columns), or a file with the terms (--terms).",
             )
         self.say(result.summary())

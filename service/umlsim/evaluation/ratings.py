@@ -97,8 +97,8 @@ def _rating_column(table: pd.DataFrame, sides: Sequence[str]) -> tuple[list[str]
     if not options:
         raise fault(
             table,
-            f"no column of ratings was found among {', '.join(map(repr, table.columns[:50]))}. "
-            "Name it: --columns A,B,RATING",
+            "it needs two columns of concepts and one of ratings, and has "
+            f"{', '.join(map(repr, table.columns[:50]))}. If they are there, name them: --columns A,B,RATING",
         )
     return options[:1], options[1:]
 
