@@ -194,7 +194,7 @@ class ReadOnly:
 
 
 def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
-    texts = ["Eczema and kidney stone were treated with zorvatex.", "Angina pectoris with chest pain."] * 40
+    texts = ["Eczema and kidney stone were treated with zorvatex.", "Angina pectoris (AP), chest pain."] * 40
     (file := tmp_path / "notes.tsv").write_text("\n".join(["text", *texts]), encoding="utf-8")
     alone = fresh.similarity("Eczema", "Kidney stone", M)
     assert np.isnan(fresh.score(["zorvatex"], ["Eczema"], M)[M][0])
@@ -204,6 +204,8 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     taught = fresh.similarity("Eczema", "Kidney stone", M)
     assert taught > alone == fresh.similarity("Eczema", "Kidney stone", f"{M}:vectors=vocabulary")
     assert set(fresh.nearest("zorvatex", M, 2)["name"]) == {"Eczema", "Kidney stone"}
+    scorer, a, b, _ = best_pair(fresh.view, "AP", "Rash", M)
+    assert "the concepts 'Angina pectoris'" in scorer.evidence(a, b).working
     first, second = (learn(fresh.view, open_corpus(fresh.view, None)) for _ in range(2))
     assert np.array_equal(first.concepts, second.concepts)
 

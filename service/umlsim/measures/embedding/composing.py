@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from umlsim.compiled import Array
 from umlsim.lookup.hashing import hash_strings
 from umlsim.lookup.texts import as_texts
+from umlsim.measures.embedding.abbreviations import Initials, in_capitals
 from umlsim.measures.embedding.linear import (
     TINY,
     Sparse,
     binary,
+    by_column,
     by_row,
     idf,
     lengths,
@@ -44,7 +47,9 @@ WORDS_WEIGHT, TERMS_WEIGHT, MENTIONS_WEIGHT = 1.0, 1.5, 0.5
 LEAST_READ = 0.5
 """The share of a text's letters that must be in words that can be read."""
 PARTS_SHOWN = 5
-IDENTIFIER = r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]+_\d+|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
+IDENTIFIER = (
+    r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]+_\d+|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
+)
 """An id or a code is right or wrong, and has no words to go by."""
 
 
@@ -76,8 +81,7 @@ class TermIndex:
     def best(self, stems: Sparse) -> Sparse:
         """Texts by concepts: the cosine with the best term, for the best few."""
         cosines = self._matcher.best(stems, LIKE_TERMS)
-        cosines.resize(stems.shape[0], self._size)
-        return cosines
+        return csr_array((cosines.data, cosines.indices, cosines.indptr), (stems.shape[0], self._size))
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,7 @@ class Composer:
             TermIndex(view),
             open_mentions(view),
         )
+        self._initials = Initials(view)
         having = np.flatnonzero(space.rows >= 0)
         self._rows = sparse(having, space.rows[having], (len(space.rows), len(space.words)))
 
@@ -113,8 +118,10 @@ class Composer:
         meaningful &= ~flags(pc.match_substring_regex(texts, IDENTIFIER))
         words = by_row(words, meaningful)
 
-        likeness = self._terms.best(words @ self._stems(tokens.words, readings))
-        likeness = refilled(likeness, likeness.data**LIKENESS_EXPONENT)
+        short, expansions = self._abbreviations(texts, tokens.words, readings)
+        short = binary(by_row(short, meaningful))
+        likeness = self._terms.best(binary(words > short) @ self._stems(tokens.words, readings))
+        likeness = refilled(likeness, likeness.data**LIKENESS_EXPONENT) + short @ expansions
         named = by_row(mentioned(self._mentions, texts, len(space.concepts)), meaningful)
         concepts = TERMS_WEIGHT * self._at_unit(likeness) + MENTIONS_WEIGHT * self._at_unit(named)
         if space.literal:
@@ -127,6 +134,15 @@ class Composer:
         vectors *= scales[:, None]
         vectors += times(concepts.sorted_indices(), space.concepts) / ONE
         return Composed(whole(vectors), spellings, concepts)
+
+    def _abbreviations(self, texts: pa.Array, words: pa.Array, readings: Sparse) -> tuple[Sparse, Sparse]:
+        """Texts by the words that abbreviate a concept there; and words by those concepts."""
+        space, capitals = self._space, in_capitals(texts, words)
+        tried = np.unique(capitals.indices)
+        uses = times(readings[tried] @ self._rows, space.words)
+        found = self._initials.expand(words.take(tried), uses, space.concepts)
+        expansions = sparse(tried[found >= 0], found[found >= 0], (len(words), len(space.concepts)))
+        return by_column(capitals, np.diff(expansions.indptr)), expansions
 
     def _stems(self, words: pa.Array, readings: Sparse) -> Sparse:
         """Words by the terms' stems: a word's own, or else those of what it was read as."""

@@ -98,7 +98,7 @@ def _axes(vectors: Array) -> tuple[Array, Array]:
 
 def _orthonormal(vectors: Array) -> Array:
     axes, values = _axes(vectors)
-    return vectors @ (axes / values)  # type: ignore[no-any-return]
+    return vectors @ (axes / values)
 
 
 def principal_axes(matrix: Sparse, count: int) -> tuple[Array, Array]:

@@ -66,7 +66,7 @@ def _space(view: View, keys: pa.Array, vectors: Array) -> Space:
 
 def _first_of_each(concepts: Array, order: Array) -> Array:
     """The place of each concept's first row in `order`."""
-    return order[np.unique(concepts[order], return_index=True)[1]]  # type: ignore[no-any-return]
+    return order[np.unique(concepts[order], return_index=True)[1]]
 
 
 def _by_key(view: View, keys: pa.Array, plain: pa.Array, is_code: Array) -> Sparse:

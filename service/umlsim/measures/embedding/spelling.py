@@ -66,7 +66,7 @@ class _Starts:
 def _shapes(words: pa.Array) -> Array:
     """Initial and length as one number."""
     initials = np.frombuffer("".join(pc.utf8_slice_codeunits(words, 0, 1).to_pylist()).encode(), np.uint8)
-    return 100 * initials.astype(np.int32) + flags(pc.binary_length(words))  # type: ignore[no-any-return]
+    return 100 * initials.astype(np.int32) + flags(pc.binary_length(words))
 
 
 class Speller:
@@ -107,7 +107,7 @@ class Speller:
         readings = sparse(known, found[known], shape)
         if len(new := np.flatnonzero((found < 0) & guessable)):
             guesses = self._by_parts(words.take(new)).tocoo()
-            readings += sparse(new[guesses.row], guesses.col, shape, guesses.data)
+            readings = readings + sparse(new[guesses.row], guesses.col, shape, guesses.data)
         readings.eliminate_zeros()
         return readings
 

@@ -1,0 +1,53 @@
+"""Which concept an abbreviation stands for: of those with its initials, the one that is used as it is."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.compiled import Array
+from umlsim.lookup.hashing import hash_strings
+from umlsim.lookup.texts import TEXT, as_texts, folded
+from umlsim.measures.embedding.linear import Sparse, sparse, unit
+from umlsim.measures.embedding.space import ONE
+from umlsim.measures.embedding.words import all_terms, flags
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.view import View
+from umlsim.text.tokens import split
+
+LONGEST = 6
+LEAST_COSINE = 0.45
+
+
+def in_capitals(texts: pa.Array, words: pa.Array) -> Sparse:
+    """Texts by `words`, which are folded: one where the text writes the word as an abbreviation."""
+    written = split(as_texts(texts))
+    places = pc.index_in(folded(written.words), words).fill_null(-1).to_numpy()
+    capitals = flags(pc.match_substring_regex(written.words, rf"^[A-Z]{{2,{LONGEST}}}$")) & (places >= 0)
+    at = capitals[written.ids]
+    return sparse(written.owners()[at], places[written.ids[at]], (len(texts), len(words)))
+
+
+class Initials:
+    def __init__(self, view: View) -> None:
+        arrays = cached_arrays(view.vocabulary.load, "embedding-initials", lambda: self._make(view))
+        self._keys, self._concepts = arrays["keys"], arrays["concepts"]
+
+    @staticmethod
+    def _make(view: View) -> dict[str, Array]:
+        concepts, terms = all_terms(view)
+        letters = pc.utf8_slice_codeunits(terms.words, 0, 1).take(terms.ids)
+        initials = pc.binary_join(pa.LargeListArray.from_arrays(terms.offsets, letters), pa.scalar("", TEXT))
+        keys = hash_strings(initials)
+        order = np.argsort(keys, kind="stable")
+        return {"keys": keys[order], "concepts": concepts[order]}
+
+    def expand(self, words: pa.Array, uses: Array, concepts: Array) -> Array:
+        """Each word's concept, or -1. `uses` has the words' own vectors, and `concepts` the concepts'."""
+        keys, found = hash_strings(words), np.full(len(words), -1)
+        firsts, ends = np.searchsorted(self._keys, keys), np.searchsorted(self._keys, keys, side="right")
+        for row in np.flatnonzero(ends > firsts):
+            candidates = self._concepts[firsts[row] : ends[row]]
+            cosines = concepts[candidates] @ unit(uses[[row]])[0] / ONE
+            if cosines.max() >= LEAST_COSINE:
+                found[row] = candidates[cosines.argmax()]
+        return found
