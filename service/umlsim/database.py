@@ -129,8 +129,8 @@ class Database:
     def drop_taxonomy(self, name: str, *, force: bool = False) -> None:
         stored.drop(self.graph, "taxonomy", name, force=force)
 
-    def drop_run(self, name: str) -> None:
-        stored.drop(self.graph, "run", name)
+    def drop_run(self, name: str, *, force: bool = False) -> None:
+        stored.drop(self.graph, "run", name, force=force)
 
     def cypher(self, query: str, parameters: dict[str, Any] | None = None, /, **named: Any) -> pd.DataFrame:
         """Run your own Cypher, with values as parameters."""

@@ -81,7 +81,7 @@ def export_run(name: Name, uri: Uri = None, format: Format = None, output: Outpu
 
 
 @runs.command("drop")
-def drop_run(name: Name, uri: Uri = None) -> None:
+def drop_run(name: Name, force: Force = False, uri: Uri = None) -> None:
     """Delete a run and its edges."""
-    database(uri).drop_run(name)
+    database(uri).drop_run(name, force=force)
     note(f"Dropped the run {name!r}.")
