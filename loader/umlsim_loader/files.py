@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import gzip
 import lzma
 import zipfile
 import zlib
@@ -13,6 +12,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from isal import igzip, isal_zlib
 from lxml import etree
 
 from umlsim_cypher.errors import InputError, LimitExceeded
@@ -28,12 +28,12 @@ Advance = Callable[[float], None]
 """Told of each amount of stored bytes read, out of `InputFile.size`."""
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
 # zipfile raises RuntimeError for a password or an unknown method.
-_UNREADABLE = OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
+_UNREADABLE = OSError, EOFError, RuntimeError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile
 
 
 @dataclass(frozen=True)
