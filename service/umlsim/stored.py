@@ -1,12 +1,13 @@
 """Listing and dropping what the database holds."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pandas as pd
 
 from umlsim.snapshot import cache
-from umlsim_cypher import catalog
+from umlsim_cypher import catalog, places
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
@@ -59,7 +60,10 @@ def drop(graph: Graph, kind: str, name: str, taxonomy: str | None = None, force:
 
 @contextmanager
 def tidying(graph: Graph) -> Iterator[None]:
-    """Afterwards, delete the snapshots of whatever the block removed."""
+    """Afterwards, delete the snapshots and files of whatever the block removed."""
     before = {entry.key for entry in catalog.entries(graph)}
     yield
-    cache.forget(before - {entry.key for entry in catalog.entries(graph)})
+    cache.forget(removed := before - {entry.key for entry in catalog.entries(graph)})
+    for folder in places.corpora().glob("*"):
+        if folder.name in removed:
+            shutil.rmtree(folder, ignore_errors=True)
