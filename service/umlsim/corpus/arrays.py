@@ -21,9 +21,12 @@ def appearing(path: Path) -> Iterator[Path]:
 
 
 def write_table(path: Path, table: pa.Table) -> None:
-    with appearing(path) as partial, pa.OSFile(str(partial), "wb") as file:
-        with pa.ipc.new_file(file, table.schema) as writer:
-            writer.write_table(table)
+    with (
+        appearing(path) as partial,
+        pa.OSFile(str(partial), "wb") as file,
+        pa.ipc.new_file(file, table.schema) as writer,
+    ):
+        writer.write_table(table)
 
 
 def read_table(path: Path) -> pa.Table:

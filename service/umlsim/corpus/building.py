@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,13 +11,15 @@ from filelock import FileLock, Timeout
 from umlsim import ic, stored
 from umlsim.corpus.parts import Years
 from umlsim.corpus.readers import find_files
+from umlsim.corpus.store import Corpus
 from umlsim.corpus.workshop import Workshop
+from umlsim.measures.embedding.building import VOCABULARY, write_embedding
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import make_pipeline
-from umlsim_cypher import places
+from umlsim_cypher import catalog, places
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing
-from umlsim_cypher.errors import InputError, NameInUse
+from umlsim_cypher.errors import InputError, NameInUse, UmlsimError
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
 
@@ -41,18 +43,20 @@ def add_corpus(
     replace: bool = False,
     force: bool = False,
 ) -> None:
-    """Count the files, and register the corpus with the IC of the same name. Nothing is in use until all is."""
+    """Count the files, and register the corpus with an IC and vectors of its name: all, or none."""
     if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
         raise InputError(f"The window is a whole number from 1 to {MAX_WINDOW}, not {window!r}.")
-    if name in ic.INTRINSIC:
-        raise InputError(f"A corpus adds an IC of its name, and {name!r} is built in. Choose another name.")
+    if name in (*ic.INTRINSIC, VOCABULARY):
+        raise InputError(
+            f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
+        )
     span, pipeline = None if years is None else parse_years(years), make_pipeline(stoplist, compounds, stem)
     files, entry = find_files(paths), view.entry.child("corpus", name)
     with changing(graph, force) as change:
-        change.check(entry, replace)
-        change.check(view.entry.child("ic", name), replace)
+        for kind in "corpus", "ic", "vectors":
+            change.check(view.entry.child(kind, name), replace)
 
-    with _building(entry) as (work, folder):
+    with _building(graph, entry) as (work, folder):
         census = Workshop(view, work, pipeline, span, window).count(files, scheduler, folder)
         counts = census.by_concept["mentions.documents"]
         note(
@@ -63,7 +67,12 @@ def add_corpus(
         entry.details |= {"documents": census.documents, "years": found, "files": len(files)}
         entry.details |= {"window": window, "stem": pipeline.stem}
         with stored.tidying(graph), changing(graph, force) as change:
-            change.add(entry, replace)
+            corpus = Corpus(change.add(entry, replace))
+            if old := change.holder(view.entry.child("vectors", name)):  # a user's own
+                change.check(old, replace)
+                change.remove(old)
+            # The IC comes last, since replacing one holds a transaction open.
+            write_embedding(change, view, corpus)
             values = ic.from_counts(view.ancestry, counts[view.ancestry.concept], smooth)
             source = f"the {entry}"
             ic.write_ic(change, view, {name: values}, replace, (entry.key,), source=source, smooth=smooth)
@@ -83,10 +92,9 @@ def parse_years(years: GivenYears) -> Years:
 
 
 @contextmanager
-def _building(entry: Entry) -> Iterator[tuple[Path, Path]]:
+def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
     """The folder for unfinished work, which outlasts a failure; and the corpus's own, which does not."""
     work = places.corpora() / "unfinished" / f"{entry.taxonomy}.{entry.name}"
-    folder = places.corpora() / entry.key
     work.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(work.with_name(f"{work.name}.lock"))
     try:
@@ -95,11 +103,23 @@ def _building(entry: Entry) -> Iterator[tuple[Path, Path]]:
         raise NameInUse(f"Another process is counting the {entry}.") from None
     try:
         work.mkdir(exist_ok=True)
-        yield work, folder
+        _clear_attempts(graph, entry, work)
+        (work / f"{entry.key}.{entry.load}").touch()
+        yield work, places.corpora() / entry.key
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(UmlsimError):  # the next attempt does it
+            _clear_attempts(graph, entry, work)
         raise
     else:
         shutil.rmtree(work, ignore_errors=True)
     finally:
         lock.release()
+
+
+def _clear_attempts(graph: Graph, entry: Entry, work: Path) -> None:
+    """Delete the corpus folders that were written and never put in use. Each left a marker of its key."""
+    in_use = {corpus.key for corpus in catalog.entries(graph, "corpus")}
+    for marker in work.glob(f"{'[0-9a-f]' * len(entry.key)}.{entry.load}"):
+        if marker.stem not in in_use:
+            shutil.rmtree(places.corpora() / marker.stem, ignore_errors=True)
+        marker.unlink()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from umlsim.compiled import Array
 from umlsim.corpus.arrays import read_arrays, write_arrays
 from umlsim.corpus.census import KINDS, Census, numbers_of, verdict_of
-from umlsim.corpus.sparse import Counts, ones_at, summed
+from umlsim.corpus.sparse import Counts, add_rows, ones_at, summed
 
 BAND_CELLS = 12_000_000
 """The cells expected in a band, which set a worker's memory."""
@@ -46,9 +46,9 @@ class Band:
         inside = np.flatnonzero((concepts >= self.rows.start) & (concepts < self.rows.stop))
         chosen = ones_at(np.searchsorted(inside, starts), concepts[inside] - self.rows.start, len(self.rows))
         if what == "cooccurrence":
-            return chosen.T.tocsr() @ ones_at(starts, concepts, self.width)
+            return add_rows(chosen.T.tocsr(), ones_at(starts, concepts, self.width))
         part, numbers = read_arrays(path), read_arrays(numbers_of(path))["numbers"]
-        counts = chosen.T.tocsr() @ ones_at(part["token_starts"], part["tokens"], len(numbers))
+        counts = add_rows(chosen.T.tocsr(), ones_at(part["token_starts"], part["tokens"], len(numbers)))
         return csr_array((counts.data, numbers[counts.indices], counts.indptr), (len(self.rows), self.width))
 
     def _bigrams(self, path: Path) -> Counts:

@@ -1,4 +1,4 @@
-"""The default stop list: English function words, and the words with which any abstract frames its findings."""
+"""The default stop list: English function words, and those with which abstracts frame their findings."""
 
 _FUNCTION_WORDS = """
 a about above according accordingly across after afterwards again against ago all almost alone along already

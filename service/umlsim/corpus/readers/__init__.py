@@ -7,6 +7,7 @@ from pathlib import Path
 from umlsim.corpus.documents import Document
 from umlsim.corpus.readers import medline, pubmed, table
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.progress import note
 from umlsim_loader.files import InputFile, list_files, text_lines
 
 BESIDE_THE_DATA = re.compile(r"readme(\..*)?|.*\.md5|.*_stats\.html|~\$.*", re.IGNORECASE)
@@ -24,6 +25,9 @@ def find_files(paths: Sequence[Path]) -> list[InputFile]:
         raise InputError(
             f"There are no files of documents in {', '.join(map(str, paths)) or 'an empty list'}."
         )
+    for file in found.values():
+        if file.path.exists() and not file.size:
+            note(f"{file} is empty.")
     return sorted(found.values(), key=lambda f: (re.sub(r"\d+", lambda n: n[0].zfill(20), f.name), str(f)))
 
 

@@ -85,7 +85,7 @@ def read(file: InputFile, known: Known) -> Iterator[pa.Table]:
 
 def _columns(table: pd.DataFrame, is_tagged: Known) -> tuple[list[str], list[str]]:
     """Those of text and those of tags: by their headers, or else by what they hold."""
-    named = {name: set(words(name)) for name in table.columns}
+    named = {name: _words(name) for name in table.columns}
     tags = [name for name, parts in named.items() if parts & {*TAG_WORDS} and not parts & {*TEXT_WORDS}]
     texts = [name for name, parts in named.items() if parts & {*TEXT_WORDS} and not parts & _ABOUT_THE_TEXT]
     cells = {name: [cell for cell in sample(table[name]) if cell] for name in named if name not in tags}
@@ -106,14 +106,19 @@ def _columns(table: pd.DataFrame, is_tagged: Known) -> tuple[list[str], list[str
     return texts, tags
 
 
+def _words(header: str) -> set[str]:
+    """`NoteText` is two words, and `MeSH` is one."""
+    return {*words(header), *words(header.lower())}
+
+
 def _headed(table: pd.DataFrame, *choices: str) -> str | None:
-    return next((name for word in choices for name in table.columns if word in words(name)), None)
+    return next((name for word in choices for name in table.columns if word in _words(name)), None)
 
 
 def _pmids(table: pd.DataFrame) -> pa.Array:
     if not (name := _headed(table, "pmid")):
         return pa.repeat(0, len(table))
-    cells = table[name].replace("", "0").str.removesuffix(".0")
+    cells = table[name].str.replace(r"(?i)^(n/?a|nan|)$", "0", regex=True).str.removesuffix(".0")
     refuse(table[name], ~cells.str.fullmatch(PMID).to_numpy(), "is not a PMID.")
     return as_texts(cells).cast(pa.uint32())
 

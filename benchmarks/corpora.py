@@ -1,0 +1,106 @@
+"""Reading and counting PubMed, and scoring by `cer`. `scale` is not part of `run`: it takes minutes."""
+
+import re
+import subprocess
+import tempfile
+import threading
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from isal import igzip
+
+from harness import SHARED, once, seconds
+from umlsim.corpus.readers import find_files
+from umlsim.corpus.workshop import Workshop
+from umlsim.text.pipeline import make_pipeline
+
+PUBMED = SHARED / "data" / "pubmed"
+PAIRS = 100_000
+PEER = """
+import sys, time, pubmed_parser
+start = time.perf_counter()
+count = sum(1 for path in sys.argv[1:] for _ in pubmed_parser.parse_medline_xml(path))
+print(count, time.perf_counter() - start)
+"""
+
+
+def count(bench, paths):
+    """All of `add_corpus` that depends on the files: from starting the workers to the counts on disk.
+
+    Returns the time, and how many records were read.
+    """
+    view, made = bench.mesh.view, []
+    with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+        workshop = Workshop(view, Path(folder), make_pipeline(), None, 1)
+        taken = once(lambda: made.append(workshop.count(find_files(paths), None, Path(folder) / "counts")))
+    return taken, made[0].documents + made[0].left_out.total()
+
+
+def run(bench):
+    files = sorted(PUBMED.glob("pubmed*.xml.gz"))
+    peer = [bench.peer_python("pubmed_parser==0.5.1"), "-c", PEER, *files]
+    parsed, peer_seconds = subprocess.run(peer, check=True, capture_output=True).stdout.split()
+    mesh = bench.mesh
+    whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
+    try:
+        documents = mesh.view.named("corpus", "benchmark").details["documents"]
+        bench.record("MeSH: add the shared corpus, with its IC and vectors", "Python", whole, documents)
+
+        taken, records = count(bench, files)
+        assert records == int(parsed)
+        versus = {"peer": "pubmed_parser", "peer_seconds": float(peer_seconds), "times_peer": 2}
+        bench.record("PubMed: read and count two of NLM's files", "Python", taken, records, **versus)
+
+        measure = "cer:corpus=benchmark"
+        ids = mesh.view.vocabulary.ids_of(mesh.view.scorer(measure).domain()).to_pylist()
+        a, b = bench.sample(ids, PAIRS), bench.sample(ids, PAIRS)
+        taken = seconds(lambda: mesh.score(a, b, measure), runs=3)
+        bench.record("MeSH: 100,000 pairs by cer", "Python", taken, PAIRS, at_most=PAIRS / 5_000)
+        bench.record(
+            "MeSH: the ten nearest by cer", "Python", seconds(lambda: mesh.nearest("asthma", measure))
+        )
+    finally:
+        mesh.drop("corpus", "benchmark")
+
+
+def scale(bench, times=10):
+    """Time and peak memory for the shared corpus, and for copies of it under other PMIDs.
+
+    Copies bring no new words, so a real corpus of that size has larger matrices.
+    """
+    with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+        for path in PUBMED.iterdir():
+            content = igzip.decompress(path.read_bytes())
+            for copy in range(times):
+                renumbered = re.sub(
+                    rb"(<PMID[^>]*>)(\d+)",
+                    lambda found, copy=copy: b"%s%d" % (found[1], int(found[2]) + copy * 50_000_000),
+                    content,
+                )
+                (Path(folder) / f"{copy}-{path.name}").write_bytes(igzip.compress(renumbered, 1))
+        for label, path in ("the shared corpus", PUBMED), (f"{times} times the corpus", Path(folder)):
+            with peak_memory() as peak:
+                taken, records = count(bench, [path])
+            memory = f"client {peak['client'] / 1e9:.2f} GB, worker {peak['worker'] / 1e9:.2f} GB"
+            bench.record(f"Count {label} ({memory})", "Python", taken, records)
+
+
+@contextmanager
+def peak_memory():
+    """The most that this process, and any one worker, held while the block ran."""
+    peak, over, client = {"client": 0, "worker": 0}, threading.Event(), psutil.Process()
+
+    def watch():
+        while not over.wait(0.1):
+            with suppress(psutil.Error):
+                workers = [child for child in client.children() if "umlsim.corpus.worker" in child.cmdline()]
+                for role, process in ("client", client), *(("worker", worker) for worker in workers):
+                    peak[role] = max(peak[role], process.memory_info().rss)
+
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield peak
+    finally:
+        over.set()
+        watcher.join()

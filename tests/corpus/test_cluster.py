@@ -1,0 +1,120 @@
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from distributed import LocalCluster
+
+from umlsim.corpus import counting, workshop
+from umlsim.corpus.cluster import Cluster
+from umlsim.corpus.parts import Reading
+from umlsim.text.pipeline import Pipeline
+from umlsim_cypher.errors import InputError, UmlsimError
+
+SCRIPT = """
+import json, sys
+import psutil, umlsim
+from umlsim.corpus import workshop
+
+print("started")
+workshop.IN_PROCESS_BYTES, census, seen = 0, workshop.take_census, {}
+
+def look_around(*arguments):
+    family = [psutil.Process(), *psutil.Process().children()]
+    seen["workers"] = [process.pid for process in family[1:]]
+    seen["hosts"] = [c.laddr.ip for p in family for c in p.net_connections() if c.status == "LISTEN"]
+    return census(*arguments)
+
+workshop.take_census = look_around
+umlsim.connect().taxonomy(sys.argv[1]).add_corpus("script", sys.argv[2])
+print(json.dumps(seen | {"left": [pid for pid in seen["workers"] if psutil.pid_exists(pid)]}))
+"""
+
+
+@pytest.fixture
+def files(library, tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    for n in range(1, 13):
+        library.write(folder / f"{n}.xml.gz", library.invent(n, 1500, 1000 * n), deleted=[500 * n])
+    return folder
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+def test_losing_a_worker_changes_no_count(organs, library, files, monkeypatch):
+    organs.add_corpus("local", files)
+    monkeypatch.setattr(workshop, "TASK_BYTES", 0)
+    monkeypatch.setattr(counting, "BAND_CELLS", 50)
+    with ExitStack() as stack:
+        quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+        cluster = stack.enter_context(LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet))
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1"]
+        command += ["--dashboard-address=127.0.0.1:0"]
+        workers = {name: stack.enter_context(subprocess.Popen([*command, "--name", name])) for name in "ab"}
+        pool, present = stack.enter_context(ThreadPoolExecutor()), cluster.scheduler.workers
+        for worker in workers.values():
+            stack.callback(worker.kill)
+        until(lambda: len(present) == 2)
+        build = pool.submit(organs.add_corpus, "spread", files, scheduler=cluster.scheduler_address)
+        busy = until(
+            lambda: build.done() or [w.name for w in present.values() if w.processing and w.has_what]
+        )
+        assert not build.done(), build.result()
+        workers[busy[0]].kill()
+        build.result(timeout=300)
+        assert [worker.name for worker in present.values()] == [name for name in "ab" if name != busy[0]]
+    assert library.files(organs, "spread") == library.files(organs, "local")
+
+
+def test_local_workers_serve_a_script_with_no_main_guard(organs, library, files, tmp_path):
+    organs.add_corpus("here", files)
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    ran = subprocess.run(
+        [sys.executable, script, organs.name, files], capture_output=True, text=True, timeout=300
+    )
+    assert ran.returncode == 0, ran.stderr
+    started, report = ran.stdout.splitlines()
+    seen = json.loads(report)
+    assert (started, set(seen["hosts"]), seen["left"]) == ("started", {"127.0.0.1"}, [])
+    assert seen["workers"]
+    assert [
+        line.split()[0] for line in ran.stderr.splitlines() if "distributed" in line or "Warn" in line
+    ] == []
+    assert library.files(organs.__class__(organs.graph, organs.name), "script") == library.files(
+        organs, "here"
+    )
+
+
+def test_a_workers_error_and_its_death_are_reported_inside_an_event_loop(tmp_path):
+    """As in a notebook."""
+
+    task = Reading([], tmp_path / "done", Pipeline(), tmp_path / "absent", None)
+
+    async def cell():
+        with Cluster(None, local=True) as cluster:
+            with pytest.raises(InputError, match="A worker cannot see"):
+                cluster.run("Reading", [task])
+            for worker in cluster._workers:
+                worker.kill()
+                worker.wait()
+            with pytest.raises(UmlsimError, match="workers died"):
+                cluster.run("Reading", [task])
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, cell()).result()
+
+
+def test_a_bad_address_is_named():
+    with pytest.raises(InputError, match="No Dask scheduler answers"), Cluster("nonsense://127.0.0.1", True):
+        pass
