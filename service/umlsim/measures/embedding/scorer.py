@@ -58,7 +58,8 @@ class EmbeddingScorer(Scorer):
         super().__init__(len(space.concepts))
         self._names, self._concepts = view.vocabulary.names, _frozen(space.concepts)
         self._texts: Sequence[str] = ()
-        self._of_texts, self._composed = self._concepts[:0], None
+        self._of_texts = self._concepts[:0]
+        self._composed: Composed | None = None
 
         @cache
         def composer() -> "Composer":
@@ -68,8 +69,6 @@ class EmbeddingScorer(Scorer):
 
         self._composer = composer
         self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
-
-    _composed: "Composed | None"
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
         a, b, out = _frozen(a), _frozen(b), np.empty(len(a))
