@@ -30,6 +30,13 @@ STORE_FAILURES = ".TransactionLogError", ".TransactionCommitFailed", ".Transacti
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+def run_query(
+    on: neo4j.Session | neo4j.Transaction | neo4j.ManagedTransaction, name: str, parameters: Row
+) -> list[Row]:
+    result = on.run(query(name), parameters)
+    return [dict(zip(result.keys(), record, strict=True)) for record in result]
+
+
 class ServerLost(ServerError):
     """No further query will get through until the server is back."""
 
@@ -156,12 +163,12 @@ class Graph(Runner):
                 f"Neo4j at {self.uri} refused the user or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except exceptions.Neo4jError as error:
-            cause = (error.message or str(error)).strip().splitlines()[0].rstrip(".") + "."
+            cause = (error.message or str(error)).strip().splitlines()[0]
             if str(error.code).endswith(STORE_FAILURES):
                 if self.managed:
                     self.managed.stop()
                 raise ServerLost(
-                    f"Neo4j could not write its files: {cause} If the disk is full, make room"
+                    f"Neo4j could not write its files ({error.code}). If the disk is full, make room"
                     f"{'' if self.managed else ', restart Neo4j'} and run this again."
                 ) from error
             hint = " Give it more with UMLSIM_HEAP." if self.managed and "Memory" in str(error.code) else ""
@@ -172,7 +179,7 @@ class Graph(Runner):
     def _read(self, name: str, parameters: Row) -> tuple[list[Row], neo4j.Bookmarks]:
         def attempt() -> tuple[list[Row], neo4j.Bookmarks]:
             with self.session(neo4j.READ_ACCESS) as session:
-                rows = [dict(record.items()) for record in session.run(query(name), parameters)]
+                rows = run_query(session, name, parameters)
                 return rows, session.last_bookmarks()
 
         with self.clear_errors():

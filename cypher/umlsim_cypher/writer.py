@@ -14,7 +14,7 @@ import psutil
 from neo4j.exceptions import DriverError
 
 from umlsim_cypher.errors import ServerError
-from umlsim_cypher.graph import FORMAT, Graph, Row, Runner, ServerLost
+from umlsim_cypher.graph import FORMAT, Graph, Row, Runner, ServerLost, run_query
 from umlsim_cypher.library import query
 from umlsim_cypher.managed.processes import is_alive
 from umlsim_cypher.progress import note
@@ -48,13 +48,13 @@ class Writer(Runner):
         if not self._transaction:
             return self.rows_apart(name, **parameters)
         with self._clear_errors():
-            return _run(self._transaction, name, parameters)
+            return run_query(self._transaction, name, parameters)
 
     def rows_apart(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run and commit a query, whatever becomes of the open transaction."""
 
         def checked(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            rows = _run(transaction, name, parameters)
+            rows = run_query(transaction, name, parameters)
             self._renew(transaction)
             return rows
 
@@ -98,13 +98,13 @@ class Writer(Runner):
             self._open.close()
 
     def _renew(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
-        if not transaction.run(query("lease/renew"), owner=self._owner, seconds=LEASE_SECONDS).data():
+        if not run_query(transaction, "lease/renew", {"owner": self._owner, "seconds": LEASE_SECONDS}):
             raise ServerError("This writer was silent for too long and another took over. Run it again.")
 
     def _lease(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._clear_errors(), self.graph.session() as session:
             given = {"owner": self._owner, "seconds": LEASE_SECONDS, **parameters}
-            return session.execute_write(_run, name, given)
+            return session.execute_write(run_query, name, given)
 
     def _take_lease(self) -> None:
         host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
@@ -126,10 +126,6 @@ class Writer(Runner):
             # Not by `_lease`: a server that is back before the next write has lost nothing.
             with suppress(ServerError), self.graph.clear_errors(), self.graph.session() as session:
                 session.execute_write(self._renew)
-
-
-def _run(transaction: neo4j.ManagedTransaction | neo4j.Transaction, name: str, parameters: Row) -> list[Row]:
-    return [dict(record.items()) for record in transaction.run(query(name), parameters)]
 
 
 def _has_ended(holder: Row) -> bool:

@@ -31,7 +31,7 @@ MALFORMED = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, Runtime
 def backup(file: Path, replace: bool = False) -> None:
     """Neo4j Community can be copied only at rest, so the server is stopped meanwhile."""
     server = _managed_server()
-    if not server.data_dir.exists():
+    if not server.has_data():
         raise InputError(f"There is nothing to back up in {places.home()}.")
     if file.suffix.lower() == ".gz":
         raise InputError(f"A backup is a zip archive. Name it so, not {file.name}.")
@@ -115,7 +115,7 @@ def _checked(file: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def _require_empty(server: ManagedServer) -> None:
-    if not server.data_dir.exists():
+    if not server.has_data():
         return
     try:
         with closing(Graph()) as graph:

@@ -107,11 +107,12 @@ DROP = """([name, bytes]) => {
 def test_browser_imports_the_exported_files(log_in, db, tmp_path):
     assert CliRunner().invoke(app, ["browser", "--export", str(tmp_path / "new")]).exit_code == 0
     page = log_in(browser_link(db.graph))
-    page.get_by_test_id("styleResetButton").click()
-    is_styled = "() => localStorage['neo4j.grass']?.includes('D7E8F7')"
-    page.wait_for_function(f"() => !({is_styled})()")
+    style = page.get_by_test_id("frame").filter(has=page.get_by_test_id("styleResetButton")).first
+    expect(style).to_contain_text("#D7E8F7")
+    style.get_by_test_id("styleResetButton").click()
+    expect(style).not_to_contain_text("#D7E8F7", timeout=PATIENCE_MS)
     page.evaluate(DROP, ["umlsim.grass", list((tmp_path / "new" / "umlsim.grass").read_bytes())])
-    page.wait_for_function(is_styled)
+    expect(style).to_contain_text("#D7E8F7", timeout=PATIENCE_MS)
     page.evaluate(DROP, ["umlsim-queries.zip", list((tmp_path / "new" / "umlsim-queries.zip").read_bytes())])
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_test_id("expandFolder-umlsim").click()

@@ -63,6 +63,9 @@ def test_the_picture_joins_the_pair_through_each_lcs(db, hp):
     ids = db.cypher("MATCH (c:Concept) WHERE c.`hp.depth` > 5 RETURN c.id AS id ORDER BY id")["id"].tolist()
     choose = random.Random(0).choice
     pairs = [(choose(ids), choose(ids)) for _ in range(40)] + [(ANGINA, ANGINA), (ANGINA, "HP:0000001")]
+    twins = """MATCH (a)-[:IS_A {taxonomy: 'hp'}]->()<-[:IS_A {taxonomy: 'hp'}]-(b) WHERE a.`hp.depth` = 12
+        WITH a, b, count(*) AS parents WHERE parents > 1 RETURN a.id, b.id LIMIT 5"""
+    pairs += db.cypher(twins).to_numpy().tolist()
     most = 0
     for a, b in pairs:
         rows = db.graph.rows("lcs_picture", taxonomy="hp", a=a, b=b)

@@ -58,6 +58,9 @@ class ManagedServer:
         self.log_file = self._layout.log
         self.password_file = self._layout.password
 
+    def has_data(self) -> bool:
+        return self.data_dir.exists() or self._layout.data_before_restore.exists()
+
     def status(self) -> Running | None:
         """How to reach the server, if it is up."""
         state = self._live_state()
