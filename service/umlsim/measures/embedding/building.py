@@ -26,8 +26,6 @@ BATCH_VALUES = 500_000
 def write_embedding(change: Change, view: View, corpus: Corpus | None) -> None:
     """Learn vectors, and add them to the change under the corpus's name."""
     entry = _learnt_entry(view, corpus)
-    if entry.name == VOCABULARY and corpus:
-        raise InputError(f"A corpus adds vectors of its name, and {VOCABULARY!r} is taken. Choose another.")
     change.check(entry)
     space = _learn(view, corpus)
     store(change, view, entry, space)
