@@ -118,3 +118,13 @@ def test_a_workers_error_and_its_death_are_reported_inside_an_event_loop(tmp_pat
 def test_a_bad_address_is_named():
     with pytest.raises(InputError, match="No Dask scheduler answers"), Cluster("nonsense://127.0.0.1", True):
         pass
+
+
+def test_a_cluster_without_umlsim_is_refused(monkeypatch):
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet) as cluster:
+        with Cluster(cluster.scheduler_address, False):
+            pass
+        monkeypatch.setattr("distributed.Client.run", lambda _, check, name: {"worker": check("not-umlsim")})
+        with pytest.raises(InputError, match="Install umlsim"), Cluster(cluster.scheduler_address, False):
+            pass

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from umlsim.compiled import Array
 from umlsim.corpus.arrays import read_arrays, write_arrays
@@ -111,8 +110,8 @@ def _concepts(part: dict[str, Any], kept: Array, lexicon: Lexicon, census: Censu
     headings = tags @ incidence(starts, concepts, size, concepts[starts[:-1]] >= 0)
     mentions = headings + incidence(part["mention_starts"], part["mentions"], size, kept)
 
-    verdict, lengths = {"kept": kept.view(np.uint8)}, np.diff(part["token_starts"])
-    matrix: csr_array[Any]
+    verdict: dict[str, Array] = {"kept": kept.view(np.uint8)}
+    lengths = np.diff(part["token_starts"])
     for kind, matrix in zip(KINDS, (headings, mentions), strict=True):
         verdict |= {f"{kind}.starts": matrix.indptr, f"{kind}.concepts": matrix.indices}
         breadth = np.diff(matrix.indptr)

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
+from importlib.metadata import version
 from operator import call
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -66,6 +67,13 @@ class Cluster(ExitStack):
             raise InputError(
                 f"No Dask scheduler answers at {address!r}. An address looks like tcp://host:8786."
             ) from error
+        try:
+            theirs = {self._client.run_on_scheduler(version, "umlsim")}
+            theirs.update(self._client.run(version, "umlsim").values())
+        except ImportError:
+            theirs = set()
+        if theirs != {own := version("umlsim")}:
+            raise InputError(f"Install umlsim {own} on the scheduler and every worker of {address!r}.")
 
     def _start(self) -> None:
         """Workers are plain subprocesses, since Dask's own would run the user's script again.

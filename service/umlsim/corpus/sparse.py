@@ -26,7 +26,7 @@ def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Counts:
 
 @kernel
 def _add_rows(
-    bounds: Array, chosen: Array, starts: Array, columns: Array, counts: Array, width: int
+    width: int, bounds: Array, chosen: Array, starts: Array, columns: Array, counts: Array
 ) -> tuple[Array, Array, Array]:
     most = 1
     for row in range(len(bounds) - 1):
@@ -56,7 +56,7 @@ def add_rows(chosen: Counts, matrix: Counts) -> Counts:
     """
     arrays = chosen.indptr, chosen.indices, matrix.indptr, matrix.indices, matrix.data
     alike = (np.require(array, np.int32, "W") for array in arrays)  # so that one compiled version serves
-    return csr_array(_add_rows(*alike, width=matrix.shape[1]), (chosen.shape[0], matrix.shape[1]))
+    return csr_array(_add_rows(matrix.shape[1], *alike), (chosen.shape[0], matrix.shape[1]))
 
 
 def summed(matrices: Iterable[Counts]) -> Counts:

@@ -31,7 +31,7 @@ async def _work() -> None:
     dask.config.set(QUIET)
     worker = await Worker(
         orders["scheduler"],
-        security=Security(require_encryption=True, **orders["keys"]),
+        security=Security(require_encryption=True, **orders["keys"]),  # type: ignore[no-untyped-call]
         local_directory=orders["folder"],
         host=LOOPBACK,
         dashboard=False,

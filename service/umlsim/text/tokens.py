@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -67,7 +68,8 @@ def _split(bounds: Array, data: Array, classes: Array) -> tuple[Array, Array, Ar
     for text in range(len(bounds) - 1):
         at, end, gap = bounds[text], bounds[text + 1], _SPACE
         while at < end:
-            point, width = np.int64(data[at]), 1
+            point: Any = np.int64(data[at])
+            width = 1
             if point >= 0xC0:
                 width = min(2 + (point >= 0xE0) + (point >= 0xF0), end - at)
                 point &= 0x7F >> width
