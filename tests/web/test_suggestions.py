@@ -7,6 +7,7 @@ import pytest
     ("text", "name"),
     [
         ("hart atack", "Myocardial Infarction"),
+        ("hart disease", "Heart Diseases"),
         ("myoc inf", "Myocardial Infarction"),
         ("seizure", "Seizures"),
         ("diabetis", "Diabetes Mellitus"),
@@ -39,7 +40,7 @@ def test_on_hpo(hp, text, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "  ", "qwxzzk", "*", '+-&&||!(){}[]^"~?:\\/', "load:x OR name:*", "x" * 9000]
+    "text", ["", "  ", "qwxzzk", "*", '+-&&||!(){}[]^"~?:\\/', "load:x OR name:*", "x" * 9000, "× 😀\u3000±"]
 )
 def test_nonsense_and_search_syntax_find_nothing(shapes, text):
     assert shapes.find(text).empty

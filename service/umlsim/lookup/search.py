@@ -24,7 +24,8 @@ BEGUN = 0.95
 COVERAGE, ORDER, NAME, BREADTH = 0.14, 0.03, 0.03, 0.08
 """The shares of a match that go to: having little but the typed words; starting with the first of them;
 being the concept's own name; and the concept's having many below it."""
-BETWEEN_WORDS = r"'s\b|[^\pL\pN]+"
+BETWEEN_WORDS = r"'s\b|[^a-z0-9\x{c0}-\x{1fff}\x{3040}-\x{10ffff}]+"
+"""In lower-case text. Unicode's own class of letters would take a millisecond to compile, at each use."""
 
 
 def find(view: View, text: str, k: int) -> pd.DataFrame:
@@ -80,20 +81,32 @@ def _slips_allowed(word: str) -> int:
 
 
 def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
-    """The concepts that have every word, or failing that, any. Only letters and digits reach the query."""
-    clauses, accented = [], [word for word in _typed_words(as_texts([text.lower()])) if not word.isascii()]
-    for word in typed:
-        # The index keeps accents, so a word is also sought as it was typed.
-        forms = [word, *(other for other in accented if folded(as_texts([other]))[0].as_py() == word)]
+    """The concepts that have every word. If they are too few, near spellings count; if none, any word."""
+    if not typed:
+        return []
+    # The index keeps accents, so a word is also sought as it was typed.
+    as_typed = as_texts(_typed_words(as_texts([text.lower()])))
+    accented = dict(zip(folded(as_typed).to_pylist(), as_typed.to_pylist(), strict=True))
+
+    def clause(word: str, forgiving: bool) -> str:
+        """No word holds any of Lucene's syntax."""
+        forms = list(dict.fromkeys([word, accented.get(word, word)]))
         forms += [f"{word}*^4"] if len(word) > 1 or word == typed[-1] else []
-        forms += [f"{word}~{_slips_allowed(word)}"] if _slips_allowed(word) else []
-        clauses.append(f"(name:({' '.join(forms)})^2 synonyms:({' '.join(forms)}))")
-    load, limit = view.vocabulary.load, max(CANDIDATES, 2 * k)
-    for sign in ["+", ""][: len(clauses)]:
-        search = f"+load:{load} +({' '.join(sign + clause for clause in clauses)})"
-        if numbers := view.runner.row("concept/search", search=search, load=load, limit=limit)["numbers"]:
-            return list(numbers)
-    return []
+        forms += [f"{word}~{_slips_allowed(word)}"] if forgiving and _slips_allowed(word) else []
+        return f"(name:({' '.join(forms)})^2 synonyms:({' '.join(forms)}))"
+
+    def search(sign: str, forgiving: bool) -> list[int]:
+        load, clauses = view.vocabulary.load, " ".join(sign + clause(word, forgiving) for word in typed)
+        found = view.runner.row(
+            "concept/search", search=f"+load:{load} +({clauses})", load=load, limit=max(CANDIDATES, 2 * k)
+        )
+        return list(found["numbers"])
+
+    # Near spellings cost ten times as much, and three words seldom all match by chance.
+    plain = search("+", forgiving=False)
+    if len(plain) >= (k if len(typed) < 3 else 1):
+        return plain
+    return search("+", forgiving=True) or (search("", forgiving=True) if len(typed) > 1 else [])
 
 
 def _terms(view: View, numbers: Numbers) -> tuple[pa.LargeStringArray, Array]:
