@@ -66,7 +66,7 @@ class Result:
 
 
 class Bench:
-    """Each benchmark module has `run(bench)`, and reports through `record`. Data is loaded when first asked for."""
+    """Each area's module has `run(bench)`, and reports through `record`. Data is loaded on first use."""
 
     def __init__(self, scratch, seed):
         self.scratch, self.rng, self.results = scratch, np.random.default_rng(seed), []
@@ -79,7 +79,8 @@ class Bench:
         verdict = {True: "met", False: "MISSED", None: ""}[result.met]
         rate = f"{result.count / result.seconds:,.0f}/s" if result.count > 1 else ""
         print(
-            f"{result.work:68} {result.interface:7} {result.seconds:10.4g} s {rate:>14} {versus:>18} {verdict}",
+            f"{result.work:68} {result.interface:7} {result.seconds:10.4g} s {rate:>14} {versus:>18}",
+            verdict,
             flush=True,
         )
 
@@ -118,7 +119,7 @@ class Bench:
         return folder
 
     def peer_python(self, *requirements):
-        """An interpreter that has these packages. Each peer has its own, since their names and needs clash."""
+        """An interpreter that has these packages. Each peer has its own, since their names clash."""
         folder = self.scratch / "peers" / re.sub(r"\W+", "-", requirements[0])
         python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
         if not (folder / "ready").exists():
@@ -134,3 +135,15 @@ class Bench:
     def sample(self, items, count):
         """Drawn with replacement, as a list."""
         return [items[place] for place in self.rng.integers(len(items), size=count).tolist()]
+
+    def pair_kinds(self, taxonomy, pool, count):
+        """Random pairs, most of which meet at the top, and close ones, within each other's 30 nearest."""
+        near = taxonomy.nearest_all(
+            "path", 30, candidates=pool if len(pool) < 50_000 else self.sample(pool, 50_000)
+        )
+        close = near.iloc[self.rng.integers(len(near), size=count)]
+        known = {id: id for id in pool}  # both kinds reuse the same string objects
+        return {
+            "random": (self.sample(pool, count), self.sample(pool, count)),
+            "close": ([known[id] for id in close.a_id.tolist()], [known[id] for id in close.b_id.tolist()]),
+        }

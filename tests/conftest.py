@@ -33,7 +33,7 @@ def db(home):
 
 @pytest.fixture(scope="session")
 def golden(db):
-    """The invented UMLS as the vocabulary `mini`: a taxonomy per config, each with the IC `corpus` and `smooth`."""
+    """The invented UMLS, as `mini`: a taxonomy per config, each with the IC `corpus` and `smooth`."""
     db.load(GOLDEN / "umls", "mini")
     taxonomies = {}
     for name in "msh", "both", "mshrb", "isa":

@@ -1,4 +1,4 @@
-"""The `.cypher` files. Those at the top of `queries/` are for users; those in its folders are umlsim's own."""
+"""The `.cypher` files. Those at the top of `queries/` are for users; the rest are umlsim's own."""
 
 from functools import cache
 from pathlib import Path

@@ -19,7 +19,7 @@ def check_room_to_read(file_bytes: int, scratch: Path) -> None:
     needed, free = min(MEMORY_PER_BYTE * file_bytes, MOST_MEMORY), psutil.virtual_memory().available
     if needed > free:
         raise LimitExceeded(
-            f"Reading this release needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "
+            f"This release needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "
             "Close other programs, or lower UMLSIM_PAGE_CACHE and restart Neo4j."
         )
 
@@ -32,6 +32,6 @@ def check_room_to_write(concepts: int, relations: int, home: Path, server_is_her
 def _check_disk(needed: float, folder: Path) -> None:
     if needed > (free := shutil.disk_usage(folder).free):
         raise LimitExceeded(
-            f"This load needs about {needed / GB:.2f} GB of disk at {folder}, and {free / GB:.2f} GB is free. "
+            f"This needs about {needed / GB:.2f} GB of disk at {folder}, and {free / GB:.2f} GB is free. "
             "Free some, set UMLSIM_HOME to a larger disk, or load fewer sources."
         )

@@ -61,7 +61,8 @@ def build_taxonomy(
         "checksum": writer.row("taxonomy/checksum", load=load, taxonomy=name)["checksum"],
     }
     note(
-        f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, {taxonomy.details['depth']} levels."
+        f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, "
+        f"{taxonomy.details['depth']} levels."
     )
     if dropped:
         shown = ", ".join(dropped[:DROPPED_SHOWN]) + (", ..." if len(dropped) > DROPPED_SHOWN else "")
@@ -83,7 +84,8 @@ def _hierarchy(links: pl.DataFrame, vocabulary: Entry, recipe: Recipe) -> Hierar
     if links.is_empty():
         wanted = ", ".join([*recipe.relations, *recipe.relas])
         raise InputError(
-            f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, so no hierarchy."
+            f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, "
+            "so no hierarchy."
         )
     own = {s: c for s, c in json.loads(vocabulary.details["sourceConcepts"]).items() if s in recipe.sources}
     return make_hierarchy(

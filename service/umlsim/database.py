@@ -24,7 +24,7 @@ def connect(
 
 
 class Database:
-    """Where a call takes `force`, it agrees to lose the stored runs and own relationships that stand in the way."""
+    """A call's `force` agrees to lose the runs, corpora and own relationships that stand in its way."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -81,7 +81,7 @@ class Database:
         replace: bool = False,
         force: bool = False,
     ) -> Taxonomy:
-        """Build another view of a vocabulary's hierarchy. With `replace` alone, rebuild one as it was defined."""
+        """Build another view of a hierarchy. With `replace` alone, rebuild one as it was defined."""
         from umlsim import building
 
         with stored.tidying(self.graph):

@@ -17,7 +17,7 @@ def _header(names: tuple[str, ...]) -> "pd.Index[str]":
 
 
 def frame_of(columns: Mapping[str, Any], attrs: Mapping[Any, Any] | None = None) -> pd.DataFrame:
-    """Each column is a numpy array or Arrow text. pandas' own constructor would take as long as 1,000 scores."""
+    """Each column is a numpy array or Arrow text. pandas' constructor takes as long as 1,000 scores."""
     blocks = [
         (column[np.newaxis] if isinstance(column, np.ndarray) else text_column(column), np.array([place]))
         for place, column in enumerate(columns.values())

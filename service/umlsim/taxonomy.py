@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -23,6 +23,9 @@ from umlsim_cypher.change import changing
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
 
+if TYPE_CHECKING:
+    from umlsim.explanation.explain import Explanation
+
 RECHECK_SECONDS = 0.5
 """How long another process's change may go unnoticed. This connection's own is noticed at once."""
 
@@ -39,8 +42,9 @@ class Taxonomy:
         self._changes, self._trusted_until = graph.changes, -inf
 
     def __repr__(self) -> str:
-        entry, vocabulary = self._view.entry, self._view.vocabulary.entry
-        return f"<umlsim.Taxonomy {self.name}: {entry.details['concepts']:,} concepts of {vocabulary.name} {vocabulary.details['version']}>"
+        concepts, vocabulary = self._view.entry.details["concepts"], self._view.vocabulary.entry
+        release = f"{vocabulary.name} {vocabulary.details['version']}".strip()
+        return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
 
     def _open(self) -> View:
         view = View(self.graph, self.name, catalog.entries(self.graph, *(catalog.LABELS.keys() - {"run"})))
@@ -73,7 +77,7 @@ class Taxonomy:
     ) -> pd.DataFrame:
         """A row per pair: `a`, `b`, `a_id`, `b_id`, a column per measure, and `note`.
 
-        With `source`, the concepts are bare codes of that source. `store` keeps the scores as a run of that name.
+        With `source`, the concepts are bare codes of that source. `store` names a run to keep the scores in.
         """
         view = self.view
         result = score_pairs(view, a, b, [measures] if isinstance(measures, str) else measures, source)
@@ -204,7 +208,7 @@ class Taxonomy:
         *,
         source: str | None = None,
     ) -> pd.DataFrame:
-        """The sets most like `query`, from a mapping, a long table or an annotation file: `id`, `name`, `score`, `note`."""
+        """The sets most like `query`, of a mapping or a file: `id`, `name`, `score` and `note`."""
         return sets.Ranker(self.view, named_sets, source).rank(query, measure, combine, k)
 
     def ancestors(self, concept: object) -> list[Concept]:
@@ -245,34 +249,81 @@ class Taxonomy:
                 smooth=smooth,
             )
 
-    def add_corpus(self, name: str, files: Paths, **options: Any) -> None:
+    def add_corpus(
+        self,
+        name: str,
+        files: Paths,
+        *,
+        years: str | int | Sequence[int | None] | None = None,
+        scheduler: str | None = None,
+        stoplist: str | Path | None = "default",
+        compounds: str | Path | None = None,
+        stem: bool = False,
+        window: int = 1,
+        smooth: bool = False,
+        replace: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Count documents for the corpus measures, `o2vector` and `embedding`. Adds an IC of that name."""
         from umlsim.corpus.building import add_corpus
 
-        add_corpus(self.graph, self.view, name, as_paths(files), **options)
+        add_corpus(
+            self.graph, self.view, name, as_paths(files), years=years, scheduler=scheduler, stoplist=stoplist,
+            compounds=compounds, stem=stem, window=window, smooth=smooth, replace=replace, force=force,
+        )  # fmt: skip
 
-    def add_gloss(self, name: str, **options: Any) -> None:
+    def add_gloss(
+        self,
+        name: str,
+        *,
+        config: str | Path | None = None,
+        sources: str | Iterable[str] | None = None,
+        items: str | Iterable[str] | None = None,
+        stoplist: str | Path | None = "default",
+        compounds: str | Path | None = None,
+        stem: bool = False,
+        replace: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Say what text stands for a concept, for use as in `lesk:gloss=NAME`."""
         from umlsim.measures.gloss.registering import add_gloss
 
-        add_gloss(self.graph, self.view, name, **options)
+        add_gloss(
+            self.graph, self.view, name, config=config, sources=sources, items=items, stoplist=stoplist,
+            compounds=compounds, stem=stem, replace=replace, force=force,
+        )  # fmt: skip
 
-    def add_matrix(self, name: str, matrix: str | Path, index: str | Path, **options: Any) -> None:
+    def add_matrix(
+        self, name: str, matrix: str | Path, index: str | Path, *, replace: bool = False, force: bool = False
+    ) -> None:
+        """Register a word matrix of UMLS::Similarity, for use as in `o2vector:matrix=NAME`."""
         from umlsim.measures.gloss.registering import add_matrix
 
-        add_matrix(self.graph, self.view, name, Path(matrix), Path(index), **options)
+        add_matrix(self.graph, self.view, name, matrix, index, replace=replace, force=force)
 
-    def add_vectors(self, name: str, file: str | Path, **options: Any) -> None:
+    def add_vectors(self, name: str, file: str | Path, *, replace: bool = False, force: bool = False) -> None:
+        """Register your own word or concept vectors, for use as in `embedding:vectors=NAME`."""
         from umlsim.measures.embedding.registering import add_vectors
 
-        add_vectors(self.graph, self.view, name, Path(file), **options)
+        add_vectors(self.graph, self.view, name, Path(file).expanduser(), replace=replace, force=force)
 
     def evaluate(
-        self, ratings: Any, measures: str | Sequence[str] = DEFAULT_MEASURE, **options: Any
+        self,
+        ratings: str | Path | pd.DataFrame,
+        measures: str | Sequence[str] = DEFAULT_MEASURE,
+        *,
+        columns: str | Sequence[str] | None = None,
+        terms: str | Path | pd.DataFrame | None = None,
+        source: str | None = None,
+        plot: str | Path | None = None,
     ) -> pd.DataFrame:
+        """Each measure's agreement with ratings. `columns` are the two of concepts, then those to average."""
         from umlsim.evaluation.evaluate import evaluate
 
-        return evaluate(self.view, ratings, [measures] if isinstance(measures, str) else measures, **options)
+        return evaluate(self.view, ratings, measures, columns=columns, terms=terms, source=source, plot=plot)
 
-    def explain(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> Any:
+    def explain(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> "Explanation":
+        """The evidence behind a score. It prints as a tree, draws itself in a notebook, and has `save`."""
         from umlsim.explanation.explain import explain
 
         return explain(self.view, a, b, measure)

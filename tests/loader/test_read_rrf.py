@@ -53,7 +53,7 @@ def test_the_golden_release(tmp_path):
     assert (release.name, release.version) == ("umls", "2000AA")
     for table in TABLES:
         assert getattr(release, table).collect_schema() == getattr(schemas, table.upper())
-    assert [len(rows(getattr(release, table))) for table in TABLES] == [87, 138, 128, 85, 151, 0]
+    assert [len(rows(getattr(release, table))) for table in TABLES] == [87, 138, 128, 85, 150, 0]
     assert rows(release.concepts.filter(id="C9000103"))[0][1:] == (
         "Heart",
         ["Body Part, Organ, or Organ Component"],

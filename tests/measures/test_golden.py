@@ -79,7 +79,8 @@ def test_the_graph_holds_parents_depths_and_ic(db, golden, config):
     stored = db.cypher(
         """MATCH (t:Taxonomy {name: $t}) MATCH (c:Concept {load: t.load}) WHERE c[$t + '.depth'] IS NOT NULL
         RETURN c.id AS id, c[$t + '.depth'] AS depth, c[$t + '.mindepth'] AS mindepth,
-          [(c)-[:IS_A {taxonomy: $t}]->(p) | p.id] AS parents, [ic IN $ics | c[$t + '.ic.' + ic]] AS ics ORDER BY id""",
+          [(c)-[:IS_A {taxonomy: $t}]->(p) | p.id] AS parents,
+          [ic IN $ics | c[$t + '.ic.' + ic]] AS ics ORDER BY id""",
         t=config,
         ics=ICS,
     )

@@ -45,7 +45,7 @@ def demo(uri: Uri = None) -> None:
 
     if RUN not in set(db.runs()["name"]):
         hp.score(scores["a"], scores["b"], MEASURES, store=RUN)
-    print(
-        "To see the stored scores in Neo4j Browser, open the address that `umlsim db status` gives, and run:\n"
-    )
-    print(f"  MATCH p = ()-[:SIMILAR_TO {{run: '{RUN}'}}]->() RETURN p\n")
+    print("Now explore by eye:\n")
+    print("  umlsim serve     the explorer: type two terms and see why they are alike")
+    print("  umlsim browser   Neo4j Browser, where this draws the stored scores:")
+    print(f"                   MATCH p = ()-[:SIMILAR_TO {{run: '{RUN}'}}]->() RETURN p\n")

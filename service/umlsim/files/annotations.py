@@ -59,4 +59,7 @@ def annotations_in(table: pd.DataFrame, *, phenotypes_only: bool = False) -> Ann
 
 
 def _is_gaf(table: pd.DataFrame) -> bool:
-    return table.shape[1] >= _GAF_COLUMNS and bool(table.iloc[:1, 12].str.match("(?i)(ncbi)?taxon:").any())
+    if table.empty or table.shape[1] < _GAF_COLUMNS:
+        return False
+    term, aspect = table.iloc[0, [4, 8]]
+    return ":" in term and aspect in ("P", "F", "C")

@@ -42,7 +42,7 @@ def combine_cells(
     b_best: Scores,
     out: Scores,
 ) -> None:
-    """Score each pair of sets from its defined cells. The members' best matches, given as NaN, are filled in."""
+    """Score each pair of sets from its defined cells. Fills in the best matches, which start as NaN."""
     cell = 0
     for pair in range(len(out)):
         total, defined = 0.0, 0

@@ -44,7 +44,7 @@ class Notes:
             )
 
     def add_gaps(self, view: View, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
-        """Say what each row's concept lacks. Returns which are accounted for; look-up accounts for unknown ones."""
+        """Say what each row's concept lacks. Returns which are accounted for, unknown ones included."""
         explained = concepts < 0
         known = np.flatnonzero(~explained & (concepts < scorer.size))
         for reason, lacking in scorer.gaps(concepts[known]).items():

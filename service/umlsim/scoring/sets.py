@@ -1,6 +1,6 @@
 """How alike two sets of concepts are, and which of many sets is most like one.
 
-A member that is unknown, or has no score against any member of the other set, is left out and named in the note.
+A member that is unknown, or has no score against the other set, is left out and named in the note.
 """
 
 from collections.abc import Iterable, Iterator, Mapping

@@ -47,7 +47,7 @@ class Vocabulary:
 
     @cached_property
     def concepts(self) -> pa.Table:
-        """The columns of `CONCEPTS`, in chunks. `term_sources` lines up with the name and then the synonyms."""
+        """The columns of `CONCEPTS`, in chunks. `term_sources` lines up with the name and synonyms."""
         return cached_table(self.load, "concepts", self._fetch_concepts)
 
     @cached_property

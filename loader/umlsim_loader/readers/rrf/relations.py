@@ -16,9 +16,6 @@ from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import LOOSE_ENDS, keep
 from umlsim_loader.release import RELATIONS
 
-LOOPS_KEPT = ("CHD", "RN", "RO", "SIB")
-"""A gloss takes in the definitions one such link away, even where the link leads back."""
-
 _CONCEPTS_PER_PART = 100_000
 _BLOCKS_PER_BATCH = 16
 _START, _END = pl.col("start"), pl.col("end")
@@ -83,11 +80,8 @@ def _number_rows(
 
 
 def _turn(rows: pl.DataFrame, kinds: pl.DataFrame, left_out: Counter[str]) -> pl.DataFrame:
-    ways = kinds.select(
-        "kind", "fact", "turned", "symmetric", may_loop=pl.col("stored_rel").is_in(LOOPS_KEPT)
-    )
-    rows = rows.join(ways, on="kind")
-    rows = keep(rows, (_START != _END) | pl.col("may_loop"), left_out, "relations of a concept to itself")
+    rows = rows.join(kinds.select("kind", "fact", "turned", "symmetric"), on="kind")
+    rows = keep(rows, _START != _END, left_out, "relations of a concept to itself")
     turned = pl.col("turned") | (pl.col("symmetric") & (_START > _END))
     return rows.select(
         "fact",

@@ -42,7 +42,7 @@ class Lcs(IntEnum):
 
 
 class Falls(IntEnum):
-    """The fact about b with which, for a given a and LCS, the score never rises. It bounds neighbour search."""
+    """The fact about b with which the score never rises, for one a and LCS. It bounds neighbour search."""
 
     WITH_STEPS = 0
     WITH_DEPTH = 1
@@ -57,7 +57,7 @@ _FACTS = numba.types.NamedUniTuple(numba.float64, len(Facts._fields), Facts)
 
 @cache
 def compile_formula(formula: Formula) -> Any:
-    """Machine code with an `address`. Kernels call through that, so one compiled kernel serves every measure."""
+    """Machine code with an `address`. Kernels call through that, so one kernel serves every measure."""
     return numba.cfunc(numba.float64(_FACTS), cache=True, error_model="numpy")(formula)
 
 

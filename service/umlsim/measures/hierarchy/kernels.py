@@ -14,7 +14,7 @@ from umlsim.measures.ranking import beats, offer
 
 DEPTH, MINDEPTH, IC, PRIORITY = range(4)
 VIA_COST = 2.0**14
-"""The LCS is the common ancestor with the greatest priority, less this for each edge of the way through it."""
+"""The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
 RANK_WORTH = 2.0**29
 
 
@@ -31,7 +31,7 @@ class Taxonomy(NamedTuple):
 
 
 class Descendants(NamedTuple):
-    """Each node's descendants, itself included, from the one that can score best to the one that can least."""
+    """Each node's descendants, itself included, starting with the one that can score best."""
 
     starts: Array
     nodes: Array
@@ -114,7 +114,7 @@ def score_block(t: Taxonomy, marks: Array, rows: Numbers, columns: Numbers, out:
 
 @kernel
 def meet_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, facts: Array) -> None:
-    """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are left as they are."""
+    """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are skipped."""
     marked = -1
     for i in range(len(a)):
         marked, other = _move_marks(t, marks, marked, _node(t, a[i])), _node(t, b[i])
@@ -136,7 +136,7 @@ def apply_to_steps(formula: int, steps: Scores) -> None:
 
 @kernel
 def list_descendants(t: Taxonomy, order: Array, by_steps: bool) -> Descendants:
-    """Turn the ancestor sets over, keeping the nodes in `order`: within each count of steps, if `by_steps`."""
+    """Turn the ancestor sets over, with the nodes in `order`: within each count of steps, if `by_steps`."""
     starts = np.zeros(len(t.starts), np.int64)
     for ancestor in t.ancestors:
         starts[ancestor + 1] += 1
