@@ -98,7 +98,7 @@ def _tops(edges: pl.DataFrame) -> pl.Series:
 def _acyclic(edges: pl.DataFrame, root: str) -> Hierarchy:
     ids, child, parent = _numbered(edges)
     top = int(ids.search_sorted(root))
-    level = csgraph.dijkstra(_downwards(child, parent, len(ids)), indices=top, unweighted=True)
+    level = csgraph.dijkstra(_downwards(child, parent, len(ids)), indices=[top], unweighted=True)[0]
     reached = np.isfinite(level)
     usable = reached[parent]
     _, group = csgraph.connected_components(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-CONCEPTS = pl.Schema({"id": pl.String, "name": pl.String, "semantic_types": pl.List(pl.String)})
+CONCEPTS = pl.Schema({"id": pl.String(), "name": pl.String(), "semantic_types": pl.List(pl.String)})
 """One row per concept."""
 
 TERMS = pl.Schema({"id": pl.String, "text": pl.String, "source": pl.String})

@@ -59,4 +59,4 @@ def offsets_of(lengths: Array) -> NDArray[np.int64]:
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
     """The ranges `start .. start + length`, end to end."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)  # type: ignore[no-any-return]
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)

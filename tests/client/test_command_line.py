@@ -111,7 +111,7 @@ def test_find_and_measures(umlsim):
 def test_the_demo(umlsim, db, hp):
     status, out, _ = umlsim("demo")
     assert status == 0 and "Atrial septal defect   Ventricular septal defect  0.8876" in out
-    assert "Abnormal cardiovascular system physiology" in out
+    assert "Abnormal cardiovascular system physiology" in out and "Nyctalopia" in out
     assert len(db.export_run("demo")) == 15
     assert umlsim("demo")[:2] == (0, out)
     db.drop_run("demo")

@@ -16,6 +16,7 @@ PAIRS = [
     ("Seizure", "Ataxia"),
     ("Seizure", "Short stature"),
 ]
+TEXT = "can't see well at night"
 MEASURES = ["lin", "wup", "path"]
 
 
@@ -34,7 +35,7 @@ def demo(uri: Uri = None) -> None:
         hp = db.load(Path(package.origin).parent / "data" / "hp.obo")
 
     print("\nPairs of the Human Phenotype Ontology (hpo.jax.org), from alike to unalike:\n", flush=True)
-    scores = hp.score(*zip(*PAIRS, strict=True), MEASURES)
+    scores = hp.score([a for a, _ in PAIRS], [b for _, b in PAIRS], MEASURES)
     show(scores[["a", "b", *MEASURES]], "table", None)
 
     a, b = PAIRS[1]
@@ -42,6 +43,10 @@ def demo(uri: Uri = None) -> None:
     path = hp.path(a, b)
     top = min(concept.depth for concept in path)
     print("\n".join(f"  {'  ' * (concept.depth - top)}{concept}" for concept in path), end="\n\n", flush=True)
+
+    print(f"Any text works with the measure `embedding`. Nearest to {TEXT!r}:\n", flush=True)
+    show(hp.nearest(TEXT, "embedding", k=3), "table", None)
+    print(flush=True)
 
     if RUN not in set(db.runs()["name"]):
         hp.score(scores["a"], scores["b"], MEASURES, store=RUN)

@@ -21,7 +21,7 @@ def as_text(concept: object) -> str:
     if concept is None or concept is pd.NA or concept != concept:
         return ""
     if isinstance(concept, float | np.floating):
-        if abs(concept) >= EXACT_FLOATS:
+        if abs(float(concept)) >= EXACT_FLOATS:
             raise InputError(
                 f"The id {concept!r} was rounded when it was read as a number. Read ids as text."
             )

@@ -58,7 +58,9 @@ class Among:
             chosen.append(_of_type(view, self.semantic_type))
         if self.candidates is not None:
             senses = view.lexicon.senses(self.candidates)
-            notes = list(dict.fromkeys(senses.remark(row) for row in np.flatnonzero(senses.codes == UNKNOWN)))
+            notes = list(
+                dict.fromkeys(senses.remark(int(row)) for row in np.flatnonzero(senses.codes == UNKNOWN))
+            )
             chosen.append((concepts := senses.spread()[1])[concepts >= 0])
         masks = [np.bincount(some, minlength=len(view.vocabulary)) > 0 for some in chosen]
         return (np.logical_and.reduce(masks) if masks else None), notes
@@ -88,7 +90,7 @@ def nearest(
         scorer, (senses,) = known_senses(view, scorer, concept)
         own = senses.spread()[1]
     found = scorer.nearest(own, min(k + len(own) - 1, scorer.size), allowed)
-    concepts, scores = (column.ravel() for column in found)
+    concepts, scores = found[0].ravel(), found[1].ravel()
     rows = np.flatnonzero(_kept(scorer, concepts, scores, above))
     if len(own) > 1:  # each neighbour by the sense that is closest to it
         rows = rows[~np.isin(concepts[rows], own)]

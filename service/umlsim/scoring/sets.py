@@ -11,22 +11,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Scores, offsets_of
+from umlsim.compiled import Array, Scores
 from umlsim.frames import frame_of
 from umlsim.lookup.lexicon import joined
 from umlsim.lookup.texts import as_texts
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.ranking import check_k
-from umlsim.measures.scorer import BLOCK_CELLS, Scorer
-from umlsim.scoring.combining import Combine, combine_cells, every_pair
+from umlsim.scoring.combining import Combine
+from umlsim.scoring.matching import best_matches, shared_ancestry
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
-from umlsim.scoring.senses import best_block, best_pairs, with_free_text
+from umlsim.scoring.senses import with_free_text
 from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError, LimitExceeded, NotFound
+from umlsim_cypher.errors import InputError, NotFound
 
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
-MAX_CELLS_IN_A_PAIR = 100_000_000
 
 Sets = Iterable[Iterable[object]]
 
@@ -54,7 +53,10 @@ class SetScores:
             side if sets is None else side.take(sets)
             for side, sets in zip(self.members, (a_sets, b_sets), strict=True)
         ]
-        scores, unused = self._overlap(*sides) if self.by_ancestors else self._best_matches(*sides)
+        if self.by_ancestors:
+            scores, unused = shared_ancestry(self.view, sides, self.scorer.settings.get("ic"))
+        else:
+            scores, unused = best_matches(self.scorer, sides[0], sides[1], Combine[self.combine.upper()])
         notes = Notes(len(scores))
         for given, side, sets, left_out in zip(self.given, sides, (a_sets, b_sets), unused, strict=True):
             self._remarks(notes, given, side, sets)
@@ -82,74 +84,9 @@ class SetScores:
             rows = np.flatnonzero(pc.binary_length(column))
             notes.add(rows, column.take(rows))
 
-    def _best_matches(self, a: Members, b: Members) -> tuple[Scores, list[Array]]:
-        cell_starts, how = offsets_of(a.sizes * b.sizes), int(Combine[self.combine.upper()])
-        if (largest := np.diff(cell_starts).max(initial=0)) > MAX_CELLS_IN_A_PAIR:
-            raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
-        scores, a_best, b_best = (
-            np.empty(len(a.sizes)),
-            np.full(len(a.codes), np.nan),
-            np.full(len(b.codes), np.nan),
-        )
-        cells_of = _Cells(self.scorer, a, b, int(cell_starts[-1]))
-        for first, end in _batches(cell_starts):
-            fences = a.starts[first : end + 1], b.starts[first : end + 1]
-            combine_cells(
-                cells_of(*fences), *fences, how, self.scorer.sign, a_best, b_best, scores[first:end]
-            )
-        return scores, [np.isnan(a_best), np.isnan(b_best)]
-
-    def _overlap(self, a: Members, b: Members) -> tuple[Scores, list[Array]]:
-        """SimUI (Gentleman 2005) and SimGIC (Pesquita et al. 2008): shared ancestors over all ancestors."""
-        ancestry, closures, unused = self.view.ancestry, [], []
-        for side in a, b:
-            starts, concepts = side.senses.spread(side.codes)  # an ambiguous term brings all its senses
-            nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
-            closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
-            unused.append(side.codes >= 0)
-        weights = np.ones(len(ancestry))
-        if self.combine == "simgic":
-            weights = self.view.ic(self.view.named("ic", self.scorer.settings["ic"]))
-        for side, left_out in zip((a, b), unused, strict=True):
-            nodes = ancestry.nodes_of(side.codes)
-            left_out &= (nodes < 0) | np.isnan(weights[nodes])
-        weights = np.nan_to_num(weights)
-        shared, either = closures[0].multiply(closures[1]) @ weights, (closures[0] + closures[1]) @ weights
-        both_present = (np.diff(closures[0].indptr) > 0) & (np.diff(closures[1].indptr) > 0)
-        return shared / np.where(both_present & (either > 0), either, np.nan), unused
-
     def describe(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame.attrs = self.view.provenance([self.measure]) | {"combine": self.combine}
         return frame
-
-
-class _Cells:
-    """Scores members' pairs one by one, or, where few distinct members recur often, from their matrix."""
-
-    def __init__(self, scorer: Scorer, a: Members, b: Members, cells: int) -> None:
-        self._scorer, self._senses, self._matrix = scorer, (a.senses, b.senses), None
-        self._a, self._b = a.codes, b.codes
-        (a_places, rows), (b_places, columns) = pd.factorize(a.codes), pd.factorize(b.codes)
-        if len(rows) * len(columns) < min(cells // 2, 5 * BLOCK_CELLS):
-            self._matrix = best_block(scorer, *self._senses, (rows, columns))
-            self._a, self._b = a_places.astype(np.int32), b_places.astype(np.int32)
-
-    def __call__(self, a_starts: Array, b_starts: Array) -> Scores:
-        a, b = every_pair(a_starts, self._a, b_starts, self._b)
-        return (
-            best_pairs(self._scorer, *self._senses, (a, b)).scores
-            if self._matrix is None
-            else self._matrix[a, b]
-        )
-
-
-def _batches(cell_starts: Array) -> Iterator[tuple[int, int]]:
-    """Ranges of set pairs whose cells fit in a block."""
-    first = 0
-    while first < len(cell_starts) - 1:
-        end = max(first + 1, int(np.searchsorted(cell_starts, cell_starts[first] + BLOCK_CELLS, "right")) - 1)
-        yield first, end
-        first = end
 
 
 def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source: str | None) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
 
 @inlined
 def _score(t: Taxonomy, marks: Array, a: int, b: int) -> float:
-    return np.nan if a < 0 or b < 0 else call_formula(t.formula, _meet(t, marks, a, b)[0])  # type: ignore[no-any-return]
+    return np.nan if a < 0 or b < 0 else call_formula(t.formula, _meet(t, marks, a, b)[0])
 
 
 @kernel

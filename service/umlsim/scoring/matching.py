@@ -1,0 +1,78 @@
+"""The two ways to score sets side by side. Each also gives, per side, the members that played no part."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from umlsim.compiled import Array, Scores, offsets_of
+from umlsim.measures.scorer import BLOCK_CELLS, Scorer
+from umlsim.scoring.combining import Combine, combine_cells, every_pair
+from umlsim.scoring.members import Members
+from umlsim.scoring.senses import best_block, best_pairs
+from umlsim.snapshot.view import View
+from umlsim_cypher.errors import LimitExceeded
+
+MAX_CELLS_IN_A_PAIR = 100_000_000
+
+
+def shared_ancestry(view: View, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
+    """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
+    ancestry, closures, unused = view.ancestry, [], []
+    weights = view.ic(view.named("ic", ic)) if ic else np.ones(len(ancestry))
+    for side in sides:
+        starts, concepts = side.senses.spread(side.codes)  # an ambiguous term brings all its senses
+        nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
+        closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
+        own = ancestry.nodes_of(side.codes)
+        unused.append((side.codes >= 0) & ((own < 0) | np.isnan(weights[own])))
+    a, b = closures
+    shared, either = (np.asarray(part @ np.nan_to_num(weights)) for part in (a.multiply(b), a + b))
+    defined = (np.diff(a.indptr) > 0) & (np.diff(b.indptr) > 0) & (either > 0)
+    return shared / np.where(defined, either, np.nan), unused
+
+
+def best_matches(scorer: Scorer, a: Members, b: Members, how: Combine) -> tuple[Scores, list[Array]]:
+    """From the scores of each member against each of the other set."""
+    cell_starts = offsets_of(a.sizes * b.sizes)
+    if (largest := np.diff(cell_starts).max(initial=0)) > MAX_CELLS_IN_A_PAIR:
+        raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
+    scores, a_best, b_best = (
+        np.empty(len(a.sizes)),
+        np.full(len(a.codes), np.nan),
+        np.full(len(b.codes), np.nan),
+    )
+    cells_of = _Cells(scorer, a, b, int(cell_starts[-1]))
+    for first, end in _batches(cell_starts):
+        fences = a.starts[first : end + 1], b.starts[first : end + 1]
+        combine_cells(cells_of(*fences), *fences, int(how), scorer.sign, a_best, b_best, scores[first:end])
+    return scores, [np.isnan(a_best), np.isnan(b_best)]
+
+
+class _Cells:
+    """Scores members' pairs one by one, or, where few distinct members recur often, from their matrix."""
+
+    def __init__(self, scorer: Scorer, a: Members, b: Members, cells: int) -> None:
+        self._scorer, self._senses, self._matrix = scorer, (a.senses, b.senses), None
+        self._a, self._b = a.codes, b.codes
+        (a_places, rows), (b_places, columns) = pd.factorize(a.codes), pd.factorize(b.codes)
+        if len(rows) * len(columns) < min(cells // 2, 5 * BLOCK_CELLS):
+            self._matrix = best_block(scorer, *self._senses, (rows, columns))
+            self._a, self._b = a_places.astype(np.int32), b_places.astype(np.int32)
+
+    def __call__(self, a_starts: Array, b_starts: Array) -> Scores:
+        a, b = every_pair(a_starts, self._a, b_starts, self._b)
+        return (
+            best_pairs(self._scorer, *self._senses, (a, b)).scores
+            if self._matrix is None
+            else self._matrix[a, b]
+        )
+
+
+def _batches(cell_starts: Array) -> Iterator[tuple[int, int]]:
+    """Ranges of set pairs whose cells fit in a block."""
+    first = 0
+    while first < len(cell_starts) - 1:
+        end = max(first + 1, int(np.searchsorted(cell_starts, cell_starts[first] + BLOCK_CELLS, "right")) - 1)
+        yield first, end
+        first = end
