@@ -33,7 +33,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 # zipfile raises RuntimeError for a password or an unknown method.
-_UNREADABLE: tuple[type[Exception], ...] = (
+_UNREADABLE: tuple[Any, ...] = (
     OSError,
     EOFError,
     RuntimeError,
