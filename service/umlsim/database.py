@@ -56,17 +56,16 @@ class Database:
         """Load a release from one or more files or folders, and return its first taxonomy."""
         from umlsim import building
 
-        with stored.tidying(self.graph):
-            first = building.load(
-                self.graph,
-                as_paths(path),
-                name,
-                sources=as_words(sources),
-                languages=as_words(languages),
-                suppressed=suppressed,
-                replace=replace,
-                force=force,
-            )
+        first = building.load(
+            self.graph,
+            as_paths(path),
+            name,
+            sources=as_words(sources),
+            languages=as_words(languages),
+            suppressed=suppressed,
+            replace=replace,
+            force=force,
+        )
         return self.taxonomy(first)
 
     def add_taxonomy(
@@ -84,18 +83,17 @@ class Database:
         """Build another view of a hierarchy. With `replace` alone, rebuild one as it was defined."""
         from umlsim import building
 
-        with stored.tidying(self.graph):
-            building.add_taxonomy(
-                self.graph,
-                name,
-                vocabulary,
-                sources=as_words(sources),
-                relations=as_words(relations),
-                relas=as_words(relas),
-                config=Path(config).expanduser() if config else None,
-                replace=replace,
-                force=force,
-            )
+        building.add_taxonomy(
+            self.graph,
+            name,
+            vocabulary,
+            sources=as_words(sources),
+            relations=as_words(relations),
+            relas=as_words(relas),
+            config=Path(config).expanduser() if config else None,
+            replace=replace,
+            force=force,
+        )
         return self.taxonomy(name)
 
     def taxonomy(self, name: str | None = None) -> Taxonomy:

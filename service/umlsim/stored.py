@@ -1,13 +1,8 @@
 """Listing and dropping what the database holds."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import pandas as pd
 
-from umlsim.snapshot import cache
-from umlsim_cypher import catalog, places
+from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
@@ -51,19 +46,8 @@ def default_taxonomy(graph: Graph) -> str | None:
 
 
 def drop(graph: Graph, kind: str, name: str, taxonomy: str | None = None, force: bool = False) -> None:
-    with tidying(graph), changing(graph, force) as change:
+    with changing(graph, force) as change:
         entry = catalog.pick((e for e in change.existing if taxonomy in (None, e.taxonomy)), kind, name)
         if entry.details.get("builtIn"):
             raise InputError(f"The {entry} is part of its taxonomy, and cannot be dropped alone.")
         change.remove(entry)
-
-
-@contextmanager
-def tidying(graph: Graph) -> Iterator[None]:
-    """Afterwards, delete the snapshots and files of whatever the block removed."""
-    before = {entry.key for entry in catalog.entries(graph)}
-    yield
-    cache.forget(removed := before - {entry.key for entry in catalog.entries(graph)})
-    for folder in places.corpora().glob("*"):
-        if folder.name in removed:
-            shutil.rmtree(folder, ignore_errors=True)

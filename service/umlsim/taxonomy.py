@@ -238,7 +238,7 @@ class Taxonomy:
     ) -> None:
         """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
         view, source = self.view, Path(counts).name if isinstance(counts, str | Path) else "a mapping"
-        with stored.tidying(self.graph), changing(self.graph, force) as change:
+        with changing(self.graph, force) as change:
             change.check(view.entry.child("ic", name), replace)
             ic.write_ic(
                 change,

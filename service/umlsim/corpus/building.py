@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from umlsim import ic, stored
+from umlsim import ic
 from umlsim.corpus.parts import Years
 from umlsim.corpus.readers import find_files
 from umlsim.corpus.store import Corpus
@@ -66,7 +66,7 @@ def add_corpus(
         found = f"{min(census.years)}-{max(census.years)}" if census.years else ""
         entry.details |= {"documents": census.documents, "years": found, "files": len(files)}
         entry.details |= {"window": window, "stem": pipeline.stem}
-        with stored.tidying(graph), changing(graph, force) as change:
+        with changing(graph, force) as change:
             corpus = Corpus(change.add(entry, replace))
             if old := change.holder(view.entry.child("vectors", name)):  # a user's own
                 change.check(old, replace)

@@ -1,6 +1,5 @@
 """Tables and arrays kept on disk under the key of what they were made from. Deleting any loses nothing."""
 
-import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -56,8 +55,3 @@ def cached_arrays(key: str, name: str, make: Callable[[], Mapping[str, Array]]) 
 
     table = cached_table(key, name, as_one_row)
     return {part: table[part].chunk(0).values.to_numpy() for part in table.column_names}
-
-
-def forget(keys: Iterable[str]) -> None:
-    for key in keys:
-        shutil.rmtree(cache_folder(key), ignore_errors=True)

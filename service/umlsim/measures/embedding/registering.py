@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim import stored
 from umlsim.compiled import Array
 from umlsim.lookup.texts import folded
 from umlsim.measures.embedding.building import VOCABULARY, store
@@ -29,7 +28,7 @@ def add_vectors(
     if name == VOCABULARY or any(e.name == name and e.kind == "corpus" for e in view.entries):
         raise InputError(f"{name!r} names vectors that umlsim learns by itself. Choose another name.")
     entry = view.entry.child("vectors", name, source=file.name)
-    with stored.tidying(graph), changing(graph, force) as change:
+    with changing(graph, force) as change:
         change.check(entry, replace)
         keys, vectors = read_vectors(file)
         space = _space(view, keys, vectors)
