@@ -17,11 +17,12 @@ from report import write_report
 from umlsim_cypher.managed import ManagedServer
 
 AREAS = ["peers", "interfaces", "diagnosis", "corpora", "glosses", "embedding", "serving"]
+ON_REQUEST = ["full_size"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("areas", nargs="*", metavar="AREA", help=f"some of {', '.join(AREAS)}")
+    parser.add_argument("areas", nargs="*", metavar="AREA", help=f"some of {AREAS + ON_REQUEST}")
     parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir()) / "umlsim-benchmarks")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--keep", action="store_true", help="reuse what an earlier run loaded")

@@ -22,6 +22,8 @@ NAME = re.compile(r"\w[\w-]{0,99}")
 RUN_NAME = re.compile(r"\S[^\x00-\x1f]{0,199}")
 STORED_BY_NAME = ("taxonomy", "ic", "run")
 """Kinds whose edges or properties carry the name, so that an old and a new one cannot lie side by side."""
+COSTLY = ("run", "corpus")
+"""Kinds that are not removed along with something else unless the user agrees."""
 WITH_DATA = ("vocabulary", "vectors", *STORED_BY_NAME)
 
 
@@ -94,7 +96,7 @@ class Change:
     def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
         if self._force:
             return
-        losses = [f"the {other}" for other in dependants if other.kind == "run"]
+        losses = [f"the {other}" for other in dependants if other.kind in COSTLY]
         keys = [doomed.key for doomed in [entry, *dependants]]
         if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
             losses.append(f"{links:,} of your own relationships to the nodes that describe it")

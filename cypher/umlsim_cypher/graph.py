@@ -125,7 +125,9 @@ class Graph(Runner):
     def _connect(self, uri: str, auth: tuple[str, str] | None) -> None:
         self.uri, self.auth = uri, auth
         try:
-            urlsplit(uri).port  # noqa: B018 - raises on a bad port, which the driver reports obscurely
+            address = urlsplit(uri)  # the driver reports a bad port, or Browser's address, obscurely
+            if address.port == 0 or not address.scheme.startswith(("bolt", "neo4j")):
+                raise ValueError(uri)
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
                 auth=auth,

@@ -55,7 +55,7 @@ Store = Annotated[
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name.")]
 Force = Annotated[
     bool,
-    typer.Option("--force", help="Agree to lose the stored runs and own relationships that depend on it."),
+    typer.Option("--force", help="Agree to lose the runs, corpora and own relationships that depend on it."),
 ]
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
