@@ -34,9 +34,18 @@ def install(extra: str) -> None:
         done.touch()
 
 
+def forget_stale_kernels() -> None:
+    """numba does not notice a change to what a kernel calls in another file, as after `git pull`."""
+    edited = max(path.stat().st_mtime for path in (ROOT / "service").rglob("*.py"))
+    for compiled in (ROOT / "service").rglob("*.nbi"):
+        if compiled.stat().st_mtime < edited:
+            compiled.unlink(missing_ok=True)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python the user has
         sys.exit("umlsim needs Python 3.11 or later.")
+    forget_stale_kernels()
     if arguments[:1] == ["test"]:
         install("test")
         run("pytest", *arguments[1:], folder=ROOT)
@@ -47,6 +56,8 @@ def main(arguments: list[str]) -> None:
     else:
         install("demo")
         run("umlsim", *arguments)
+        if arguments == ["demo"]:
+            print("Here, `python3 bootstrap.py` stands for `umlsim`, as in: python3 bootstrap.py serve")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def held_out(a, b):
 
 
 def print_accuracy(mesh, measure="embedding"):
-    print("| Spearman | Tuning half | Held-out half (95% interval) | Whole set | Target | Pairs scored |")
+    print("| Spearman | Tuning half | Held-out half (95% interval) | Whole set | Our goal | Pairs scored |")
     print("| --- | --- | --- | --- | --- | --- |")
     for name, rated in rating_sets():
         scores = mesh.score(rated["a"], rated["b"], measure)[measure].to_numpy()

@@ -31,6 +31,6 @@ def chromium_browser():
 
 @contextmanager
 def chromium_page(**options):
-    """A page in a browser of its own. The options are those of Playwright's `new_page`, such as `viewport`."""
+    """A page in a browser of its own. The options are Playwright's for `new_page`, such as `viewport`."""
     with chromium_browser() as browser:
         yield browser.new_page(**options)

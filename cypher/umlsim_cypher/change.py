@@ -43,6 +43,7 @@ class Change:
         self.added: list[Entry] = []
         self.removed: dict[str, Entry] = {}
         self._force = force
+        self._harmless: set[str] = set()
 
     def holder(self, entry: Entry) -> Entry | None:
         """The entry that has this one's name, unless it is on its way out."""
@@ -54,7 +55,7 @@ class Change:
         check_name(entry.kind, entry.name)
         if old := self.holder(entry):
             if not replace:
-                raise NameInUse(f"The {old} exists. Choose another name, or use --replace (replace=True).")
+                raise NameInUse.by(old)
             self._ask_consent(old, self._dependants(old))
 
     def add(self, entry: Entry, replace: bool = False) -> Entry:
@@ -94,20 +95,22 @@ class Change:
         return list(found.values())[1:]
 
     def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
-        if self._force:
+        if self._force or entry.key in self._harmless:
             return
         losses = [f"the {other}" for other in dependants if other.kind in COSTLY]
         keys = [doomed.key for doomed in [entry, *dependants]]
         if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
             losses.append(f"{links:,} of your own relationships to the nodes that describe it")
         if entry.kind == "vocabulary":
-            links = self.writer.row("catalog/foreign_links", load=entry.load)["links"]
+            release = {"load": entry.load, "relations": entry.details["relations"]}
+            links = self.writer.row("catalog/foreign_links", **release)["links"]
             losses += [f"{links:,} of your own relationships to its concepts"] if links else []
         if losses:
             raise ConsentNeeded(
                 f"Removing the {entry} would also delete {', '.join(losses)}. "
                 "Use --force (force=True) to agree."
             )
+        self._harmless.add(entry.key)  # looking again would read every relationship of a vocabulary
 
     def _publish(self) -> None:
         self.writer.begin()

@@ -39,6 +39,10 @@ class UnknownConcept(NotFound):
 class NameInUse(UmlsimError):
     """The name is taken, and replacing was not asked for."""
 
+    @classmethod
+    def by(cls, holder: object) -> "NameInUse":
+        return cls(f"The {holder} exists. Choose another name, or use --replace (replace=True).")
+
 
 class ConsentNeeded(UmlsimError):
     """The change would delete stored runs or a user's own relationships."""

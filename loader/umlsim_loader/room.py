@@ -10,8 +10,8 @@ from umlsim_cypher.errors import LimitExceeded
 GB = 10**9
 SPILL_PER_BYTE = 0.35
 MEMORY_PER_BYTE, MOST_MEMORY = 0.3, 2 * GB
-SNAPSHOT_PER_CONCEPT = 600
-STORE_PER_CONCEPT, STORE_PER_RELATION = 2_000, 130
+SNAPSHOT_PER_CONCEPT = 800
+STORE_PER_CONCEPT, STORE_PER_RELATION = 1_700, 100
 
 
 def check_room_to_read(file_bytes: int, scratch: Path) -> None:

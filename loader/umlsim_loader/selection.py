@@ -9,7 +9,7 @@ from umlsim_cypher.catalog import Entry
 from umlsim_cypher.errors import InputError, NotFound
 from umlsim_loader.config import Selection, read_config
 
-STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "ISA": "CHD", "RB": "RN", "RN": "RN"}
+STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "RB": "RN", "RN": "RN"}
 """A fact is stored once, from child to parent, whichever direction names it."""
 OTHER_RELS = {"RO", "RQ", "SY", "SIB", "AQ", "QB", "RL", "RU"}
 RENAMED_SOURCES = {"SNOMEDCT": "SNOMEDCT_US"}

@@ -7,7 +7,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -71,6 +71,7 @@ def restore(file: Path, force: bool = False) -> None:
     with _checked(file) as archive:
         if not force:
             _require_empty(server)
+        replaced = _keys(server)
 
         def unpack(dump: Path) -> None:
             # A key is never used twice, so these files take nothing from the data that is there.
@@ -79,7 +80,11 @@ def restore(file: Path, force: bool = False) -> None:
             _extract(archive, GRAPH, dump)
 
         server.restore(unpack)
-    _forget_replaced_files()
+    shutil.rmtree(places.snapshots(), ignore_errors=True)
+    with closing(Graph()) as graph, changing(graph) as change:
+        # The folder's other files may be another database's.
+        for key in replaced - {entry.key for entry in change.existing}:
+            shutil.rmtree(places.corpora() / key, ignore_errors=True)
 
 
 def _managed_server() -> ManagedServer:
@@ -141,12 +146,10 @@ def _extract(archive: zipfile.ZipFile, name: str, target: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _forget_replaced_files() -> None:
-    shutil.rmtree(places.snapshots(), ignore_errors=True)
-    if "UMLSIM_CORPORA" in os.environ:  # another database may use what else is there
-        return
-    with closing(Graph()) as graph, changing(graph) as change:
-        kept = {entry.key for entry in change.existing}
-        for folder in places.corpora().glob("*"):
-            if KEY.fullmatch(folder.name) and folder.name not in kept:
-                shutil.rmtree(folder)
+def _keys(server: ManagedServer) -> set[str]:
+    """Of what the database holds, if it can be opened."""
+    with suppress(ServerError, StaleData):
+        if server.has_data():
+            with closing(Graph()) as graph:
+                return {entry.key for entry in catalog.entries(graph)}
+    return set()

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import pyarrow as pa
+
 from umlsim import ic
 from umlsim.snapshot.view import View
 from umlsim_cypher import catalog, places
@@ -50,10 +52,12 @@ def load(
         for taxonomy, recipe in recipes.items():
             view = _build(change, vocabulary, taxonomy, recipe, release)
         writer.write_the_rest()
-        view.lexicon.index  # noqa: B018 - made now, so that the first score is quick
         note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
         if left_out := +release.left_out:
             note(f"Left out {_listed(left_out)}.")
+        del writer, release  # the index is the load's peak of memory
+        pa.default_memory_pool().release_unused()
+        view.lexicon.index  # noqa: B018 - made now, so that the first score is quick
     return next(iter(recipes))
 
 

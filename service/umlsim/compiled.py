@@ -21,10 +21,7 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and keep the result on disk. The kernel lets other threads run.
-
-    The cache notices changes to the kernel's own file only, so what it calls belongs in that file.
-    """
+    """Compile on first use and keep the result on disk. The kernel lets other threads run."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
@@ -60,3 +57,10 @@ def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
     """The ranges `start .. start + length`, end to end."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def frozen(array: Array) -> Array:
+    """A read-only view, so that one compiled version of a kernel serves mapped and fresh arrays alike."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

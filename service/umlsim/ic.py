@@ -1,4 +1,4 @@
-"""Information content: how much it says to know that something is a given concept."""
+"""Adding information content to a taxonomy: from its hierarchy, or from a user's counts."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import Array, Scores
+from umlsim.compiled import Scores
 from umlsim.lookup.senses import UNKNOWN
-from umlsim.snapshot.ancestry import Ancestry
+from umlsim.measures.information import INTRINSIC, from_annotations, from_counts, from_probabilities
 from umlsim.snapshot.view import View, ic_property
 from umlsim_cypher import bulk
 from umlsim_cypher.catalog import Entry
@@ -19,49 +19,6 @@ from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
 CountsSource = str | Path | Mapping[str, float]
-
-
-def sanchez(ancestry: Ancestry) -> Scores:
-    """Sánchez et al. 2011, in bits: few leaves below and many ancestors above make a concept informative."""
-    is_leaf = ancestry.sum_below(np.ones(len(ancestry))) == 1
-    leaves = ancestry.sum_below(is_leaf) - is_leaf
-    return np.log2((leaves.max() + 1) / (leaves / ancestry.sizes + 1))  # type: ignore[no-any-return]
-
-
-def seco(ancestry: Ancestry) -> Scores:
-    """Seco et al. 2004: from 0 at the root to 1 at a leaf, by the count of distinct descendants."""
-    log_sizes = np.log(ancestry.sum_below(np.ones(len(ancestry))))
-    return 1 - log_sizes / log_sizes.max()  # type: ignore[no-any-return]
-
-
-INTRINSIC = {"sanchez": sanchez, "seco": seco}
-
-
-def from_shares(parts: Array, whole: float) -> Scores:
-    """Resnik's −log₁₀ p, undefined where nothing was counted."""
-    return np.log10(whole / np.where(parts > 0, np.minimum(parts, whole), np.nan))
-
-
-def from_counts(ancestry: Ancestry, counts: Array, smooth: bool) -> Scores:
-    """`counts` are each node's own. A descendant counts once, however many routes lead to it."""
-    below = ancestry.sum_below(counts + smooth)
-    return from_shares(below, below.max())
-
-
-def from_annotations(ancestry: Ancestry, nodes: Array, items: Array, smooth: bool) -> Scores:
-    """By the distinct items (diseases or genes) that are annotated to a concept or below it."""
-    distinct = ancestry.closure(items, nodes).sum(axis=0) + smooth
-    return from_shares(distinct, distinct.max())
-
-
-def from_probabilities(ancestry: Ancestry, nodes: Array, values: Array) -> Scores:
-    """Already propagated, but perhaps on another release, so no concept is left rarer than one below it."""
-    given, shares = np.zeros(len(ancestry)), np.zeros(len(ancestry))
-    np.maximum.at(given, nodes, values)
-    np.maximum.at(shares, ancestry.ancestors, np.repeat(given, ancestry.sizes))
-    shares[ancestry.depth == 1] = 1
-    shares[np.isclose(shares, 1, rtol=0, atol=1e-12)] = 1
-    return from_shares(shares, 1)
 
 
 def write_ic(
@@ -96,8 +53,10 @@ def from_source(view: View, source: CountsSource, smooth: bool) -> Scores:
 
     if isinstance(source, str | Path):
         counts = read_counts(source, view.lexicon.knows)
-    else:
+    elif hasattr(source, "items"):
         counts = Counts("counts", list(source.keys()), _checked(source))
+    else:
+        raise InputError(f"Counts come as a file or a mapping, not as a {type(source).__name__}.")
     senses, ancestry = view.lexicon.senses(counts.concepts), view.ancestry
     starts, concepts = senses.spread()
     # As in UMLS::Similarity, a term's count goes whole to every concept that it names.

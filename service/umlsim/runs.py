@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ import pyarrow as pa
 from umlsim.compiled import Array, Numbers, Scores
 from umlsim.snapshot.view import View
 from umlsim_cypher import bulk, catalog
-from umlsim_cypher.change import changing
+from umlsim_cypher.change import changing, check_name
+from umlsim_cypher.errors import NameInUse
 from umlsim_cypher.graph import Graph, Row
 from umlsim_cypher.progress import note
 
@@ -50,6 +52,14 @@ class Edges:
         return Edges(
             self.a[rows], self.b[rows], self.scores[rows], None if self.ranks is None else self.ranks[rows]
         )
+
+
+def check_free(graph: Graph, name: str, measures: Sequence[str], replace: bool) -> None:
+    """Before long work, refuse a name that `store` is sure to refuse."""
+    check_name("run", name)
+    for run in catalog.entries(graph, "run"):
+        if run.name == name and set(run.details["measures"]) != set(measures) and not replace:
+            raise NameInUse.by(run)
 
 
 def store(
@@ -122,5 +132,10 @@ def _batches(view: View, measure: str, edges: Edges, concepts: Numbers, nodes: p
 def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     """A run's edges in parts, in the order of ids."""
     run = catalog.pick(catalog.entries(graph, "run"), "run", name)
-    for page in graph.pages("run/export", load=run.load, run=run.name):
-        yield pd.DataFrame(page["edges"], columns=list(EXPORTED)).astype(EXPORTED)
+    found = graph.row("run/starts", load=run.load, run=name)
+    # Each part holds whole concepts, and about a batch of edges.
+    batch_of = np.cumsum(found["edges"]) // bulk.BATCH_ROWS
+    ends = [*(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(batch_of)]
+    parts = ({"ids": found["ids"][first:end]} for first, end in pairwise([0, *ends]))
+    for part in graph.each("run/export", parts, load=run.load, run=name):
+        yield pd.DataFrame(part["edges"], columns=list(EXPORTED)).astype(EXPORTED)

@@ -22,6 +22,8 @@ LISTED = {
 
 def listing(graph: Graph, kind: str, taxonomy: str | None = None) -> pd.DataFrame:
     def cell(column: str, value: object) -> object:
+        if column == "how" and len(text := str(value)) > 200:  # the node has all the candidates
+            return f"{text[:200]}…"
         if not isinstance(value, list):
             return value
         return len(value) if column == "droppedEdges" else ", ".join(map(str, value))

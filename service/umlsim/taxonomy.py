@@ -12,6 +12,7 @@ from umlsim import ic, live, runs, stored
 from umlsim.arguments import Paths, as_paths
 from umlsim.live import Concept
 from umlsim.lookup import search
+from umlsim.lookup.texts import as_text
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring import nearest, sets, single
 from umlsim.scoring.matrix import Matrix
@@ -80,7 +81,10 @@ class Taxonomy:
         With `source`, the concepts are bare codes of that source. `store` names a run to keep the scores in.
         """
         view = self.view
-        result = score_pairs(view, a, b, [measures] if isinstance(measures, str) else measures, source)
+        measures = [measures] if isinstance(measures, str) else measures
+        if store is not None:
+            runs.check_free(self.graph, store, measures, replace)
+        result = score_pairs(view, a, b, measures, source)
         frame = result.frame()
         frame.attrs["summary"] = result.summary()
         if not result.complete:
@@ -169,6 +173,8 @@ class Taxonomy:
         view, among = self.view, nearest.Among(under, semantic_type, candidates)
         allowed, notes = among.mask(view)
         report(notes)
+        if store is not None:
+            runs.check_free(self.graph, store, [measure], replace)
         edges = runs.Edges.joined(nearest.nearest_of_each(view, measure, k, allowed, above, in_memory=True))
         if store is not None:
             runs.store(
@@ -225,7 +231,7 @@ class Taxonomy:
 
     def find(self, text: str, k: int = 10) -> pd.DataFrame:
         """The concepts whose terms best match a text that may be partial or misspelt."""
-        return search.find(self.view, text, k)
+        return search.find(self.view, as_text(text), k)
 
     def add_ic(
         self,

@@ -120,15 +120,22 @@ def test_codes_with_their_source_or_bare(db, tmp_path):
     path = write_obo(
         tmp_path / "codes.obo", {"T:1": [], "T:2": ["T:1"], "T:3": ["T:1"], "404684003": ["T:3"]}
     )
-    path.write_text(
-        path.read_text().replace("id: T:2\n", "id: T:2\nxref: ICD10CM:I21.9\nxref: RXNORM:0161\n")
-    )
+    text = path.read_text()
+    for id, codes in {
+        "T:2": ["ICD10CM:I21.9", "RXNORM:0161", "ICD9CM:36.10"],
+        "T:3": ["ICD9CM:361.0"],
+    }.items():
+        text = text.replace(f"id: {id}\n", f"id: {id}\n" + "".join(f"xref: {code}\n" for code in codes))
+    path.write_text(text)
     coded = db.load(path, "coded")
     assert list(coded.score(["I21.9", "i219", "I21"], ["I219"] * 3, source="ICD10CM").a_id.fillna("")) == [
         "T:2",
         "T:2",
         "",
     ]
+    nine = coded.score(["36.10", " 361.0", "3610", "99"], ["361.0"] * 4, source="ICD9CM")
+    assert list(nine.a_id[:3]) == ["T:2", "T:3", "T:3"]
+    assert list(nine.note[2:]) == ["'ICD9CM:3610' names 2 concepts", "'ICD9CM:99' is not in coded"]
     assert coded.similarity("rxnorm:0161", "T:2") == 1
     assert list(coded.score(pd.Series([404684003, None]), [404684003, "T:3"]).a_id.fillna("")) == [
         "404684003",
@@ -137,6 +144,13 @@ def test_codes_with_their_source_or_bare(db, tmp_path):
     with pytest.raises(umlsim.InputError, match="rounded"):
         coded.score([9.90000001e17], ["T:1"])
     db.drop_vocabulary("coded")
+
+
+def test_the_added_root_hides_no_concept_called_root(db, tmp_path):
+    parents = {"P:1": [], "P:2": ["P:1"], "P:3": [], "P:4": ["P:3"]}
+    plants = db.load(write_obo(tmp_path / "plants.obo", parents, {"P:2": "root"}), "plants")
+    assert [c.id for c in plants.ancestors("Root")] == ["P:2", "P:1", "ROOT"]
+    db.drop_vocabulary("plants")
 
 
 def test_awkward_names_come_back_exactly(db, tmp_path):
@@ -156,6 +170,8 @@ def test_awkward_names_come_back_exactly(db, tmp_path):
     [
         (lambda t: t.score([HEART], []), "equally long"),
         (lambda t: t.score("heart", "lung"), "list of concepts"),
+        (lambda t: t.score(22298006, 194828000), "list of concepts"),
+        (lambda t: t.add_ic("pairs", [(HEART, 1)]), "a file or a mapping"),
         (lambda t: t.score([[HEART]], [LUNG]), "not a list"),
         (lambda t: t.similarity(HEART, LUNG, "linn"), "no measure named 'linn'"),
         (lambda t: t.similarity(HEART, LUNG, "path:ic=seco"), "path has no option 'ic'"),

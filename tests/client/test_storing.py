@@ -246,3 +246,37 @@ def test_cypher_and_py2neo_reach_the_same_graph(db, golden):
     )
     with pytest.raises(umlsim.ServerError, match="Invalid input"):
         db.cypher("MATCH oops")
+
+
+def test_a_large_run_and_an_empty_one_export_whole(db, hp):
+    found = hp.nearest_all("path", 3, store="large")
+    assert db.export_run("large")[list(found.columns)].to_numpy().tolist() == found.to_numpy().tolist()
+    hp.score(["nothing"], ["Seizure"], store="large", replace=True)
+    assert db.export_run("large").empty
+    db.drop_run("large")
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "CREATE (c)-[:RELATED_TO {rel: 'RO', source: 'ours'}]->(c)",
+        "MATCH (c)-[:DEFINED_AS]->(d) CREATE (d)-[:DOUBTED_BY]->(c)",
+        "MATCH (c)-[:DEFINED_AS]->(d) CREATE (d)-[:SEEN]->(d)",
+    ],
+)
+def test_a_users_link_that_looks_like_ours_is_not_lost_without_consent(db, tmp_path, link):
+    path = write_obo(tmp_path / "linked.obo", TREE)
+    path.write_text(path.read_text() + 'def: "The last one." []\n')
+    db.load(path, "linked")
+    db.cypher(f"MATCH (c:Concept {{vocabulary: 'linked', id: 'T:5'}}) {link}")
+    with pytest.raises(umlsim.ConsentNeeded, match="1 of your own relationships"):
+        db.drop_vocabulary("linked")
+    db.drop_vocabulary("linked", force=True)
+
+
+def test_a_counted_corpus_is_not_lost_without_consent(db, tiny, tmp_path):
+    (tmp_path / "notes.csv").write_text("text,concepts\nfirst words,T:4\nsecond words,T:5\n")
+    tiny.add_corpus("notes", tmp_path / "notes.csv")
+    with pytest.raises(umlsim.ConsentNeeded, match="the corpus 'notes'"):
+        db.add_taxonomy("tiny", replace=True)
+    assert tiny.similarity("T:4", "T:4", "dice") == 1

@@ -73,7 +73,7 @@ def test_a_sweep_is_an_evaluation_at_each_threshold(db, golden, tmp_path):
         chosen = pd.read_csv(io.StringIO(CliRunner().invoke(app, arguments).stdout)).query("not auto")
         assert list(chosen["threshold"]) == [0.01, 7] and list(chosen["scored"] > 0) == [True, False]
     finally:
-        db.drop_taxonomy("swept")
+        db.drop_taxonomy("swept", force=True)
 
 
 def test_known_concepts_without_a_score_give_a_row_that_says_so(golden):

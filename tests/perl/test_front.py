@@ -25,7 +25,7 @@ def vocabulary(db):
     """One of its own, since the program registers things."""
     db.load(GOLDEN / "umls", "perl")
     yield "perl"
-    db.drop_vocabulary("perl")
+    db.drop_vocabulary("perl", force=True)
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_a_vocabulary_without_msh_uses_its_own_taxonomy(run, db, tmp_path):
             run("X:2 X:3", database=["--database", "perlobo"]).out == "0.3333<>X:2(term X:2)<>X:3(term X:3)\n"
         )
     finally:
-        db.drop_vocabulary("perlobo")
+        db.drop_vocabulary("perlobo", force=True)
 
 
 def test_perls_spellings_of_flags_and_no_password_shown(run):

@@ -62,7 +62,10 @@ def test_restoring_needs_consent_and_brings_back_graph_and_files(saved, db, rele
         backup.restore(saved.file)
     assert scenes.contents(db) == before
 
+    (another_databases := places.corpora() / KEY).mkdir()
     backup.restore(saved.file, force=True)
+    assert list(another_databases.iterdir()) == []
+    another_databases.rmdir()
     assert (scenes.contents(db), scenes.in_use(db)) == (saved.contents, saved.in_use)
     assert (places.corpora() / saved.counts).read_text() == "saved"
     assert not later.exists()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import hpo
+from support import hpo, write_obo
 from umlsim.files.sets import read_sets
 from umlsim.scoring import matrix
 
@@ -70,7 +70,18 @@ def test_the_neighbours_of_an_ambiguous_term(golden):
     both, senses = golden["both"], ["C9000146", "C9000147", "C9000180"]
     others = [id for id in both.view.vocabulary.ids.to_pylist() if id not in senses]
     wanted = both.matrix(["cold"], others).iloc[0].sort_values(ascending=False, kind="stable")[:7]
-    assert list(both.nearest("cold", k=7).id) == list(wanted.index)
+    found = both.nearest("cold", k=7)
+    assert list(found.id) == list(wanted.index)
+    assert list(both.score(found.sense, found.id).lin) == list(wanted)
+
+
+@pytest.mark.parametrize("combine", ["bma", "simui"])
+def test_an_ambiguous_member_with_no_sense_inside_is_reported(db, tmp_path, combine):
+    parents, names = {"T:1": [], "T:2": ["T:1"], "T:3": [], "T:4": []}, {"T:3": "twin", "T:4": "twin"}
+    twins = db.load(write_obo(tmp_path / "twins.obo", parents, names), "twins")
+    found = twins.score_sets([["twin", "T:2"]], [["T:2"]], combine=combine).iloc[0]
+    assert found.score == 1 and "T:3 is outside the taxonomy; T:4 is outside" in found.note
+    db.drop_vocabulary("twins")
 
 
 def test_a_concept_outside_has_no_neighbours_and_says_why(golden):

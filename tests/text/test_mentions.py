@@ -25,7 +25,7 @@ TERMS = {
 
 def finder(terms):
     rows = [{"concept": n, "text": text} for n, texts in enumerate(terms) for text in texts]
-    return Mentions(pa.Table.from_pylist(rows))
+    return Mentions([pa.Table.from_pylist(rows)])
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ class Memory:
         total = total_bytes >> 20
         return cls(
             heap=_chosen("UMLSIM_HEAP", least=256) or min(max(total // 4, 512), 2048),
-            page_cache=_chosen("UMLSIM_PAGE_CACHE", least=16) or min(total * 3 // 10, 2300),
+            page_cache=_chosen("UMLSIM_PAGE_CACHE", least=16) or min(total * 3 // 10, 1900),
         )
 
 

@@ -14,6 +14,7 @@ from umlsim.corpus.readers import find_files
 from umlsim.corpus.store import Corpus
 from umlsim.corpus.workshop import Workshop
 from umlsim.measures.embedding.building import VOCABULARY, write_embedding
+from umlsim.measures.information import INTRINSIC, from_counts
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import make_pipeline
 from umlsim_cypher import catalog, places
@@ -46,7 +47,7 @@ def add_corpus(
     """Count the files, and register the corpus with an IC and vectors of its name: all, or none."""
     if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
         raise InputError(f"The window is a whole number from 1 to {MAX_WINDOW}, not {window!r}.")
-    if name in (*ic.INTRINSIC, VOCABULARY):
+    if name in (*INTRINSIC, VOCABULARY):
         raise InputError(
             f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
         )
@@ -73,7 +74,7 @@ def add_corpus(
                 change.remove(old)
             # The IC comes last, since replacing one holds a transaction open.
             write_embedding(change, view, corpus)
-            values = ic.from_counts(view.ancestry, counts[view.ancestry.concept], smooth)
+            values = from_counts(view.ancestry, counts[view.ancestry.concept], smooth)
             source = f"the {entry}"
             ic.write_ic(change, view, {name: values}, replace, (entry.key,), source=source, smooth=smooth)
 

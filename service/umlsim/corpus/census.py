@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array
-from umlsim.corpus.arrays import read_arrays, write_arrays
 from umlsim.corpus.parts import DELETED, LIVE, NO_YEAR, OTHER_YEAR
 from umlsim.corpus.sparse import incidence
 from umlsim.lookup import hashing

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array
-from umlsim.corpus.arrays import read_arrays, write_arrays
 from umlsim.corpus.census import KINDS, Census, numbers_of, verdict_of
 from umlsim.corpus.sparse import Counts, add_rows, ones_at, summed
 

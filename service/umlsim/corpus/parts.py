@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from umlsim.arrays import appearing, map_table, read_arrays, write_arrays
 from umlsim.compiled import Array
-from umlsim.corpus.arrays import appearing, read_arrays, read_table, write_arrays
 from umlsim.corpus.documents import in_tables
 from umlsim.corpus.readers import read_documents
 from umlsim.text.mentions import Mentions
@@ -45,7 +45,7 @@ class Reading:
 
     def _tables(self) -> Iterator[pa.Table]:
         if isinstance(self.source, Path):
-            return iter([read_table(self.source)])
+            return iter([map_table(self.source)])
         return in_tables(chain.from_iterable(map(read_documents, self.source)))
 
     def __call__(self) -> None:

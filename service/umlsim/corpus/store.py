@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array, offsets_of
-from umlsim.corpus.arrays import read_arrays, write_arrays
 from umlsim.corpus.sparse import Counts
 from umlsim.text.pipeline import Pipeline
 from umlsim_cypher import places

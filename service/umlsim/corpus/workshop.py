@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from umlsim.arrays import appearing, save_table, write_arrays
 from umlsim.corpus import readers
-from umlsim.corpus.arrays import appearing, write_arrays, write_table
 from umlsim.corpus.census import Census, take_census
 from umlsim.corpus.cluster import Cluster
 from umlsim.corpus.counting import plan_bands
 from umlsim.corpus.parts import Reading, Years
 from umlsim.corpus.store import FORMAT, write_corpus
 from umlsim.snapshot.view import View
-from umlsim.text.mentions import Mentions
+from umlsim.text.mentions import open_mentions
 from umlsim.text.pipeline import Pipeline
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_loader.files import InputFile
@@ -37,7 +37,7 @@ class Workshop:
         with Cluster(scheduler, local=sum(file.size for file in files) > IN_PROCESS_BYTES) as cluster:
             readings = list(self._readings(files))
             if not self._mentions.exists():
-                write_arrays(self._mentions, Mentions(self.view).to_arrays())
+                write_arrays(self._mentions, open_mentions(self.view).to_arrays())
             cluster.run("Reading documents", readings)
             parts = [part for reading in readings for part in reading.parts()]
             census = take_census(parts, self.view.lexicon)
@@ -78,7 +78,7 @@ class Workshop:
                 continue
             # Telling a table's columns apart takes the vocabulary, which the workers lack.
             for number, rows in enumerate(readers.table.read(file, self.view.lexicon.knows)):
-                write_table(saved := self._place("rows", _stamp(file), number), rows)
+                save_table(saved := self._place("rows", _stamp(file), number), rows)
                 yield reading(saved, saved.with_suffix(".read"))
         if group:
             yield reading(group, self._place("read", *map(_stamp, group)))

@@ -7,7 +7,7 @@ about once in 10^12 tries.
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import Array, Numbers, in_parts, inlined, kernel
+from umlsim.compiled import Array, Numbers, frozen, in_parts, inlined, kernel
 
 STRINGS_PER_THREAD = 20_000
 
@@ -70,10 +70,8 @@ def find_one(slots: Array, data: Array) -> np.int32:
 
 def _buffers(strings: pa.LargeStringArray) -> tuple[Array, Array]:
     _, offsets, data = strings.buffers()
-    views = np.frombuffer(offsets or b"", np.int64)[strings.offset :], np.frombuffer(data or b"", np.uint8)
-    for view in views:  # one compiled version serves mapped and fresh arrays alike
-        view.flags.writeable = False
-    return views
+    bounds = np.frombuffer(offsets or b"", np.int64)[strings.offset :]
+    return frozen(bounds), frozen(np.frombuffer(data or b"", np.uint8))
 
 
 def hash_strings(strings: pa.LargeStringArray) -> Array:

@@ -21,7 +21,6 @@ CODE_SPELLINGS = [
     ("^mesh:", "msh:"),
     ("^(?:snomed|snomedct|sctid):", "snomedct_us:"),
     ("^umls(?:_cui)?:", ""),
-    (r"^(icd[^: ]*:[^. ]*)\.", r"\1"),
     (r"^([a-z]+)_(\d+)$", r"\1:\2"),
 ]
 """Applied to stored keys and to typed ones alike."""
@@ -33,6 +32,7 @@ class Way(IntEnum):
     ID = 0
     CODE = 1
     MINOR_CODE = 2
+    """A code whose main concept is another, or an ICD code without its dot."""
     SUCCESSOR = 3
     TERM = 4
     RETIRED = 5
@@ -54,6 +54,11 @@ def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
     """Text columns and constants, joined row by row. Nulls are left out."""
     columns = [pa.scalar(part, TEXT) if isinstance(part, str) else part.cast(TEXT) for part in parts]
     return pc.binary_join_element_wise(*columns, pa.scalar(separator, TEXT), null_handling="replace")
+
+
+def with_source(texts: pa.LargeStringArray, source: str | None) -> pa.LargeStringArray:
+    """Bare codes as `SOURCE:CODE`."""
+    return joined(f"{source.strip()}:", pc.utf8_trim_whitespace(texts)) if source else texts
 
 
 class Lexicon:
@@ -86,7 +91,11 @@ class Lexicon:
 
     def knower(self, source: str | None) -> Callable[[str], bool]:
         """`knows`, for bare codes of the source if there is one."""
-        return (lambda code: self.knows(f"{source}:{code}")) if source else self.knows
+        return (
+            (lambda code: self.knows(with_source(as_texts([code]), source)[0].as_py()))
+            if source
+            else self.knows
+        )
 
     def senses(self, concepts: Iterable[object], source: str | None = None) -> Senses:
         """Look up ids, codes and terms. With `source`, all are bare codes of that source."""
@@ -111,7 +120,8 @@ class Lexicon:
 
     def _look_up(self, texts: pa.LargeStringArray, source: str | None) -> Senses:
         index = self.index
-        keys = _keys(joined(f"{source}:", pc.utf8_trim_whitespace(texts)) if source else texts)
+        blank = pc.equal(pc.utf8_trim_whitespace(texts), "").to_numpy(zero_copy_only=False)
+        keys = _keys(texts := with_source(texts, source))
         first = np.searchsorted(index["key"], keys)
         counts = np.searchsorted(index["key"], keys, side="right") - first
         at = np.minimum(first, len(index["key"]) - 1)
@@ -123,7 +133,6 @@ class Lexicon:
         def quoted(rows: Array) -> pa.Array:
             return joined("'", pc.utf8_slice_codeunits(texts.filter(rows), 0, 200), "'")
 
-        blank = pc.equal(pc.utf8_trim_whitespace(texts), "").to_numpy(zero_copy_only=False)
         unknown, moved = (counts == 0) & ~blank, (way == Way.SUCCESSOR) & ~several
         remarks = [
             (blank, pa.repeat(pa.scalar("a concept is missing", TEXT), int(blank.sum()))),
@@ -156,7 +165,11 @@ class Lexicon:
     def _entries(self) -> Iterator[tuple[Way, pa.Array, Array]]:
         vocabulary, first = self.vocabulary, 0
         for part in vocabulary.concepts.to_batches():
-            yield Way.ID, part["id"], np.arange(first, first + len(part))
+            # The root that umlsim adds must not hide a concept that is called "root".
+            own = np.flatnonzero(
+                np.arange(first, first + len(part)) != vocabulary.entry.details["rootNumber"]
+            )
+            yield Way.ID, part["id"].take(own), own + first
             codes, minor = part["codes"].flatten(), part["minor_codes"].flatten()
             owners, minor_owners = (
                 pc.list_parent_indices(part[c]).to_numpy() + first for c in ("codes", "minor_codes")
@@ -168,6 +181,9 @@ class Lexicon:
             main = pc.invert(pc.is_in(pairs, minor_pairs))
             yield Way.CODE, codes.filter(main), owners[main.to_numpy(zero_copy_only=False)]
             yield Way.MINOR_CODE, minor, minor_owners
+            dotted = pc.and_(main, pc.match_substring_regex(codes, r"^ICD[^:]*:.*\."))
+            undotted = pc.replace_substring(codes.filter(dotted), ".", "")
+            yield Way.MINOR_CODE, undotted, owners[dotted.to_numpy(zero_copy_only=False)]
             first += len(part)
         for terms in vocabulary.terms():
             yield Way.TERM, as_texts(terms["text"]), terms["concept"].to_numpy()
@@ -188,11 +204,14 @@ class Lexicon:
         del parts
         # Sorting by key alone is several times quicker, and few keys repeat.
         order = np.argsort(key)
-        key, way, target = key[order], way[order], target[order]
+        way, target = way[order], target[order]
+        del order
+        key.sort()
         repeats = np.r_[False, key[1:] == key[:-1]]
         shared = np.flatnonzero(repeats | np.roll(repeats, -1))
         order = shared[np.lexsort((target[shared], way[shared], key[shared]))]
         way[shared], target[shared] = way[order], target[order]
-        first_way = way[~repeats][np.cumsum(~repeats) - 1]
-        kept = (way == first_way) & ~(repeats & (target == np.roll(target, 1)))
+        first = shared[~repeats[shared]][np.cumsum(~repeats[shared]) - 1]
+        kept = ~(repeats & (target == np.roll(target, 1)))
+        kept[shared] &= way[shared] == way[first]
         return {"key": key[kept], "way": way[kept], "target": target[kept]}

@@ -8,8 +8,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from umlsim.compiled import Array, Numbers, Scores, offsets_of
+from umlsim.frames import frame_of
 from umlsim.lookup.senses import UNKNOWN
-from umlsim.lookup.texts import as_texts, folded, text_column
+from umlsim.lookup.texts import as_texts, folded
 from umlsim.measures.ranking import check_k
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
@@ -48,15 +49,14 @@ def find(view: View, text: str, k: int) -> pd.DataFrame:
     scores = np.where(named, 1, match[best])
     order = np.lexsort((numbers, nodes < 0, ~named, -scores))[:k]
     order = order[scores[order] >= LISTED_FROM]
-    return pd.DataFrame(
-        {
-            "id": text_column(vocabulary.ids_of(numbers[order])),
-            "name": text_column(vocabulary.names_of(numbers[order])),
-            "term": text_column(terms.take(best[order])),
-            "match": scores[order],
-            "in_taxonomy": nodes[order] >= 0,
-        }
-    )
+    columns = {
+        "id": vocabulary.ids_of(numbers[order]),
+        "name": vocabulary.names_of(numbers[order]),
+        "term": terms.take(best[order]),
+        "match": scores[order],
+        "in_taxonomy": nodes[order] >= 0,
+    }
+    return frame_of(columns, view.provenance([]))
 
 
 def unknown_concept(view: View, text: str, remark: str) -> UnknownConcept:

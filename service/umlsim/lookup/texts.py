@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from umlsim_cypher.errors import InputError
 
@@ -34,8 +36,8 @@ def as_text(concept: object) -> str:
 
 
 def as_texts(concepts: Iterable[object]) -> pa.LargeStringArray:
-    if isinstance(concepts, str):
-        raise InputError(f"Expected a list of concepts, not the one string {concepts[:40]!r}.")
+    if isinstance(concepts, str | pd.DataFrame) or not hasattr(concepts, "__iter__"):
+        raise InputError(f"Expected a list of concepts, not a single {type(concepts).__name__}.")
     if not hasattr(concepts, "__len__"):
         concepts = list(concepts)
     texts = None
@@ -65,6 +67,11 @@ def folded(texts: pa.LargeStringArray) -> pa.LargeStringArray:
         texts = pc.replace_with_mask(texts, wide, plain)
     words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(pc.ascii_lower(texts)))
     return pc.binary_join(words, pa.scalar(" ", TEXT))
+
+
+def flags(column: pa.Array) -> NDArray[Any]:
+    """Arrow's booleans or numbers, for numpy."""
+    return np.asarray(column.to_numpy(zero_copy_only=False))
 
 
 def text_column(texts: pa.Array | pa.ChunkedArray) -> "pd.api.extensions.ExtensionArray":

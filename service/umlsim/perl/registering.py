@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from umlsim.database import Database
-from umlsim.ic import INTRINSIC
+from umlsim.measures.information import INTRINSIC
 from umlsim.measures.registry import Measure, parse
 from umlsim.perl.flags import Flags
 from umlsim.taxonomy import Taxonomy

@@ -24,8 +24,8 @@ def shared_ancestry(view: View, sides: Sequence[Members], ic: str | None) -> tup
         starts, concepts = side.senses.spread(side.codes)  # an ambiguous term brings all its senses
         nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
         closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
-        own = ancestry.nodes_of(side.codes)
-        unused.append((side.codes >= 0) & ((own < 0) | np.isnan(weights[own])))
+        counted = offsets_of((nodes >= 0) & ~np.isnan(weights[nodes]))
+        unused.append(np.diff(counted[starts]) == 0)
     a, b = closures
     shared, either = (np.asarray(part @ np.nan_to_num(weights)) for part in (a.multiply(b), a + b))
     defined = (np.diff(a.indptr) > 0) & (np.diff(b.indptr) > 0) & (either > 0)

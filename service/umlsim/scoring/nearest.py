@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array, Numbers, Scores
 from umlsim.frames import frame_of
 from umlsim.lookup.senses import UNKNOWN
-from umlsim.lookup.texts import as_text
+from umlsim.lookup.texts import as_text, as_texts
 from umlsim.measures.ranking import check_k
 from umlsim.measures.scorer import Scorer
 from umlsim.runs import Edges
@@ -33,14 +33,15 @@ class Among:
     semantic_type: str | None = None
     candidates: Iterable[object] | None = None
 
+    def __post_init__(self) -> None:
+        if self.candidates is not None:  # an iterator could be read only once
+            object.__setattr__(self, "candidates", as_texts(self.candidates))
+
     def record(self) -> dict[str, object]:
         """The conditions, for a run's record."""
         under = None if self.under is None else as_text(self.under)
-        return {
-            "under": under,
-            "semantic_type": self.semantic_type,
-            "candidates": self.candidates is not None,
-        }
+        candidates = None if self.candidates is None else as_texts(self.candidates).to_pylist()
+        return {"under": under, "semantic_type": self.semantic_type, "candidates": candidates}
 
     def mask(self, view: View) -> tuple[Array | None, list[str]]:
         """None where all may; and what to say about unknown candidates."""
@@ -105,6 +106,8 @@ def nearest(
         "name": view.vocabulary.names.take(places),
         "score": edges.scores,
     }
+    if len(own) > 1:
+        columns["sense"] = view.vocabulary.ids_of(edges.a)
     return edges, frame_of(columns, view.provenance([measure]) | {"notes": notes})
 
 

@@ -40,15 +40,17 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     """Score row by row, or the given `codes` of the two sides. Equally good senses go to the smallest ids."""
     a_codes, b_codes = codes or (a.codes, b.codes)
     scores = scorer.pairs(a_codes, b_codes)
-    if not (a.ambiguous or b.ambiguous) or not len(
-        rows := np.flatnonzero((a_codes < UNKNOWN) | (b_codes < UNKNOWN))
-    ):
+    if not (a.ambiguous or b.ambiguous):
         return Scored(a_codes, b_codes, scores)
-    (a_starts, a_all), (b_starts, b_all) = a.spread(a_codes[rows]), b.spread(b_codes[rows])
+    rows = np.flatnonzero((a_codes < UNKNOWN) | (b_codes < UNKNOWN))
+    # A term can have hundreds of senses, so a pair that recurs is tried once.
+    pair = a_codes[rows].astype(np.int64) << 32 | b_codes[rows].view(np.uint32)
+    _, first, place = np.unique(pair, return_index=True, return_inverse=True)
+    (a_starts, a_all), (b_starts, b_all) = a.spread(a_codes[rows[first]]), b.spread(b_codes[rows[first]])
     a_tried, b_tried = every_pair(a_starts, a_all, b_starts, b_all)
     tried, counts = scorer.pairs(a_tried, b_tried), np.diff(a_starts) * np.diff(b_starts)
-    row_of = np.repeat(np.arange(len(rows)), counts)
-    best = np.lexsort((-scorer.sign * tried, row_of))[offsets_of(counts)[:-1]]  # stable, with NaN last
+    by_merit = np.lexsort((-scorer.sign * tried, np.repeat(np.arange(len(first)), counts)))  # NaN last
+    best = by_merit[offsets_of(counts)[:-1]][place]
     a_codes, b_codes = a_codes.copy(), b_codes.copy()
     a_codes[rows], b_codes[rows], scores[rows] = a_tried[best], b_tried[best], tried[best]
     return Scored(a_codes, b_codes, scores)

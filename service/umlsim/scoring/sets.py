@@ -61,7 +61,8 @@ class SetScores:
         for given, side, sets, left_out in zip(self.given, sides, (a_sets, b_sets), unused, strict=True):
             self._remarks(notes, given, side, sets)
             if left_out.any():
-                rows, codes = side.set_of[left_out], side.codes[left_out]
+                starts, codes = side.senses.spread(side.codes[left_out])
+                rows = np.repeat(side.set_of[left_out], np.diff(starts))
                 explained = notes.add_gaps(self.view, self.scorer, rows, codes)
                 notes.add(
                     rows[~explained],

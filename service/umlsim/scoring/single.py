@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from umlsim.compiled import Numbers
+from umlsim.lookup.lexicon import with_source
 from umlsim.lookup.search import unknown_concept
 from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import as_text
+from umlsim.lookup.texts import as_text, as_texts
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.senses import best_pairs, with_free_text
 from umlsim.snapshot.view import View
@@ -27,7 +28,7 @@ def require_known(
 ) -> None:
     """Raise for an unknown concept, unless one of the measures can score it as free text."""
     scorer = max(map(view.scorer, measures), key=lambda scorer: scorer.takes_text)
-    known_senses(view, scorer, *(f"{source}:{concept}" if source else concept for concept in concepts))
+    known_senses(view, scorer, *with_source(as_texts(concepts), source).to_pylist())
 
 
 def concepts_of(view: View, concept: object) -> Numbers:

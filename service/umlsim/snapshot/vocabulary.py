@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array
+from umlsim.lookup.texts import TEXT
 from umlsim.snapshot.cache import cached_table
 from umlsim_cypher.catalog import ROOT_NAME, Entry
 from umlsim_cypher.errors import StaleData
 from umlsim_cypher.graph import Row, Runner
 from umlsim_cypher.progress import progress
 
-TEXT, TEXTS = pa.large_string(), pa.list_(pa.large_string())
+TEXTS = pa.list_(TEXT)
 CONCEPTS = pa.schema(
     {"id": TEXT, "name": TEXT}
     | dict.fromkeys(["synonyms", "term_sources", "semantic_types", "codes", "minor_codes"], TEXTS)

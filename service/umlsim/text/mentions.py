@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Numbers, offsets_of, spans
 from umlsim.lookup.hashing import hash_strings
-from umlsim.lookup.texts import TEXT, folded
+from umlsim.lookup.texts import TEXT, flags, folded
+from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.tokens import APOSTROPHE, PAUSE, Written, split
@@ -38,12 +39,9 @@ class Mentions:
     - A term stands for the concepts that it is the name of, if any; with over three senses, for none.
     """
 
-    def __init__(self, terms: "View | pa.Table | Iterable[pa.Table]") -> None:
+    def __init__(self, terms: Iterable[pa.Table]) -> None:
         """Tables have `concept` and `text`. A concept's rows are together, and the first is its name."""
-        if isinstance(terms, pa.Table):
-            tables = [terms]
-        else:
-            tables = list(terms if isinstance(terms, Iterable) else terms.vocabulary.terms())
+        tables = list(terms)
         sieve = make_sieve(4 * sum(map(len, tables)))
         parts = [_entries(table, sieve) for table in tables]
         key, synonym, concept = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -91,6 +89,12 @@ class Mentions:
         return np.where(known, places, -1).astype(np.int32)
 
 
+def open_mentions(view: "View") -> Mentions:
+    vocabulary = view.vocabulary
+    arrays = cached_arrays(vocabulary.load, "mentions", lambda: Mentions(vocabulary.terms()).to_arrays())
+    return Mentions.from_arrays(arrays)
+
+
 def _loose(words: pa.Array) -> Array:
     words = folded(words)
     plural = pc.ends_with(words, "s")
@@ -104,13 +108,9 @@ def _exact(words: pa.Array) -> Array:
     return ~hash_strings(pc.replace_substring_regex(words, r"([A-Z]{2})s$", r"\1"))
 
 
-def _flags(column: pa.Array) -> Array:
-    return np.asarray(column.to_numpy(zero_copy_only=False))
-
-
 def _without_possessives(written: Written) -> tuple[Array, Numbers, Array]:
     """Offsets, ids and pauses, less the `s` of `Crohn's`."""
-    is_s = _flags(pc.is_in(written.words, pa.array(["s", "S"], TEXT)))
+    is_s = flags(pc.is_in(written.words, pa.array(["s", "S"], TEXT)))
     kept = ~(is_s[written.ids] & (written.before == APOSTROPHE))
     return offsets_of(kept)[written.offsets], written.ids[kept], written.before[kept] == PAUSE
 
@@ -120,17 +120,17 @@ def _entries(terms: pa.Table, sieve: Array) -> tuple[Array, Array, Array]:
     written, concept = split(terms["text"]), terms["concept"].to_numpy()
     offsets, ids, pauses = _without_possessives(written)
     words, lengths = written.words, np.diff(offsets)
-    letters = _flags(pc.utf8_length(words))
+    letters = flags(pc.utf8_length(words))
     empty = pc.or_(
         pc.is_in(folded(words), pa.array(STOP_WORDS, TEXT)), pc.match_substring_regex(words, NUMBER)
     )
-    telling = np.diff(offsets_of((~_flags(empty) & (letters > 1))[ids])[offsets]) > 0
-    usable = telling & (lengths <= MOST_WORDS) & ~_flags(pc.equal(terms["text"], ROOT_NAME).fill_null(True))
+    telling = np.diff(offsets_of((~flags(empty) & (letters > 1))[ids])[offsets]) > 0
+    usable = telling & (lengths <= MOST_WORDS) & ~flags(pc.equal(terms["text"], ROOT_NAME).fill_null(True))
 
     loose = _loose(words)[ids]
     keys = phrase_keys(offsets, loose, pauses, sieve)
     unpunctuated = phrase_keys(offsets, loose, np.zeros_like(pauses), sieve)
-    capitals = _flags(pc.count_substring_regex(words, r"\p{Lu}"))
+    capitals = flags(pc.count_substring_regex(words, r"\p{Lu}"))
     is_acronym = (letters <= 2) | ((capitals >= 2) & (letters <= LONGEST_ACRONYM))
     alone = np.flatnonzero(lengths == 1)
     alone = alone[is_acronym[ids[offsets[alone]]]]

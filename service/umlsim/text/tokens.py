@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import Array, Numbers, kernel, offsets_of
+from umlsim.compiled import Array, Numbers, frozen, kernel, offsets_of
 from umlsim.lookup.texts import TEXT, as_texts
 
 PLAIN, PAUSE, APOSTROPHE = range(3)
@@ -97,8 +97,7 @@ def split(texts: pa.Array) -> Written:
     texts = as_texts(texts)
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1].copy()
-    content = np.frombuffer(data or b"", np.uint8)
-    content.flags.writeable = False
+    content = frozen(np.frombuffer(data or b"", np.uint8))
     firsts, letters, starts, before = _split(bounds, content, _classes())
     words = pa.LargeStringArray.from_buffers(len(before), pa.py_buffer(starts), pa.py_buffer(letters))
     encoded = words.dictionary_encode()

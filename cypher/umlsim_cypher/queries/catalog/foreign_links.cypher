@@ -1,12 +1,16 @@
-// Relationships at a vocabulary's concepts that umlsim did not make.
+// Relationships that umlsim did not make, at a vocabulary's concepts or at their definitions and vectors.
+// A user's RELATED_TO can look just like the release's, so any beyond the release's count is taken for one.
 CALL () { MATCH (e:UmlsimEntry {load: $load}) RETURN collect([e.kind, e.name]) AS entries }
 MATCH (c:UmlsimConcept {load: $load})-[r]-(other) WHERE c.id IS NOT NULL
-WITH r, other, entries
-WHERE NOT coalesce(CASE type(r)
+WITH c, r, other, coalesce(CASE type(r)
   WHEN 'DEFINED_AS' THEN other:UmlsimDefinition
   WHEN 'EMBEDDED_AS' THEN other:UmlsimEmbedding
-  WHEN 'RELATED_TO' THEN other:UmlsimConcept AND r.rel IS NOT NULL AND r.source IS NOT NULL
+  WHEN 'RELATED_TO' THEN other:UmlsimConcept AND other.load = $load
   WHEN 'IS_A' THEN other:UmlsimConcept AND ['taxonomy', r.taxonomy] IN entries
   WHEN 'SIMILAR_TO' THEN other:UmlsimConcept AND ['run', r.run] IN entries
-END, false)
-RETURN count(DISTINCT r) AS links
+END, false) AS ours
+WITH count(DISTINCT CASE WHEN NOT ours THEN r END) AS atConcepts,
+     count(CASE WHEN ours AND type(r) = 'RELATED_TO' AND startNode(r) = c THEN 1 END) AS related,
+     sum(CASE WHEN ours AND type(r) IN ['DEFINED_AS', 'EMBEDDED_AS']
+         THEN COUNT { (other)--(beyond) WHERE beyond <> c } ELSE 0 END) AS atParts
+RETURN atConcepts + atParts + CASE WHEN related > $relations THEN related - $relations ELSE 0 END AS links

@@ -14,7 +14,7 @@ BESIDE_THE_DATA = re.compile(r"readme(\..*)?|.*\.md5|.*_stats\.html|~\$.*", re.I
 
 
 def find_files(paths: Sequence[Path]) -> list[InputFile]:
-    """Each file once, in the order of the numbers in their names, which is that of PubMed's updates."""
+    """Each file once, by name with numbers compared as numbers, which is the order of PubMed's updates."""
     found = {}
     for path in paths:
         path = path.absolute()

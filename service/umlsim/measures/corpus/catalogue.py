@@ -29,7 +29,7 @@ MEASURES = [
         "cer",
         "corpus",
         "mean of Σ θa·ln(θb / M) and Σ θb·ln(θa / M)",
-        "ln λ and up",
+        "[ln λ, ∞)",
         "Trieschnigg et al. 2008",
         _cer,
         (*OPTIONS, "lambda"),
@@ -37,11 +37,11 @@ MEASURES = [
     *(
         Measure(name, "corpus", formula, span, source, partial(_association, name), OPTIONS)
         for name, formula, span, source in [
-            ("dice", "2·nab / (na + nb)", "0 to 1", "Dice 1945"),
-            ("jaccard", "nab / (na + nb − nab)", "0 to 1", "Jaccard 1901"),
-            ("overlap", "nab / min(na, nb)", "0 to 1", "Simpson 1943"),
-            ("pmi", "log₂(N·nab / (na·nb))", "−∞ to log₂ N", "Church and Hanks 1990"),
-            ("llr", "2·Σ O·ln(O / E) over the 2×2 table", "0 and up", "Dunning 1993"),
+            ("dice", "2·nab / (na + nb)", "[0, 1]", "Dice 1945"),
+            ("jaccard", "nab / (na + nb − nab)", "[0, 1]", "Jaccard 1901"),
+            ("overlap", "nab / min(na, nb)", "[0, 1]", "Simpson 1943"),
+            ("pmi", "log₂(N·nab / (na·nb))", "[−∞, log₂ N]", "Church and Hanks 1990"),
+            ("llr", "2·Σ O·ln(O / E) over the 2×2 table", "[0, ∞)", "Dunning 1993"),
         ]
     ),
 ]

@@ -6,10 +6,10 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array
 from umlsim.lookup.hashing import hash_strings
-from umlsim.lookup.texts import TEXT, as_texts, folded
+from umlsim.lookup.texts import TEXT, as_texts, flags, folded
 from umlsim.measures.embedding.linear import Sparse, sparse, unit
 from umlsim.measures.embedding.space import ONE
-from umlsim.measures.embedding.words import all_terms, flags
+from umlsim.measures.embedding.words import all_terms
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
 from umlsim.text.tokens import split

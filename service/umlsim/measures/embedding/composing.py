@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from umlsim.compiled import Array
 from umlsim.lookup.hashing import hash_strings
-from umlsim.lookup.texts import as_texts
+from umlsim.lookup.texts import as_texts, flags
 from umlsim.measures.embedding.abbreviations import Initials, in_capitals
 from umlsim.measures.embedding.linear import (
     TINY,
@@ -27,17 +27,10 @@ from umlsim.measures.embedding.linear import (
 from umlsim.measures.embedding.matching import Matcher
 from umlsim.measures.embedding.space import ONE, Space, whole
 from umlsim.measures.embedding.spelling import Speller
-from umlsim.measures.embedding.words import (
-    all_terms,
-    bag,
-    flags,
-    mentioned,
-    open_mentions,
-    stemmed,
-    tokenized,
-)
+from umlsim.measures.embedding.words import all_terms, bag, mentioned, stemmed, tokenized
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
+from umlsim.text.mentions import open_mentions
 from umlsim_cypher.errors import LimitExceeded
 
 LONGEST_TEXT = 100_000

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from umlsim.compiled import Array, in_parts, kernel
+from umlsim.compiled import Array, frozen, in_parts, kernel
 
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 TINY = 1e-12
@@ -75,8 +75,7 @@ def times(matrix: Sparse, vectors: Array) -> Array:
     """`matrix @ vectors` on every core, without a copy of the vectors, whatever their type."""
     out = np.zeros((matrix.shape[0], vectors.shape[1]), np.float32)
     starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
-    values, dense = matrix.data.astype(np.float32, copy=False), np.ascontiguousarray(vectors).view()
-    dense.flags.writeable = False  # one compiled version serves mapped and fresh arrays alike
+    values, dense = matrix.data.astype(np.float32, copy=False), frozen(vectors)
     in_parts(lambda part: _multiply(starts[part.start :], columns, values, dense, out[part]), len(out), 500)
     return out
 

@@ -10,8 +10,7 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array
 from umlsim.files.reading import numbers, read_table
-from umlsim.lookup.texts import TEXT, as_texts
-from umlsim.measures.embedding.words import flags
+from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.progress import progress
 from umlsim_cypher.vectors import MAX_DIMENSIONS

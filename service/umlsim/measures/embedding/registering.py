@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array
-from umlsim.lookup.texts import folded
+from umlsim.lookup.texts import flags, folded
 from umlsim.measures.embedding.building import VOCABULARY, store
 from umlsim.measures.embedding.composing import IDENTIFIER
 from umlsim.measures.embedding.linear import Sparse, binary, by_row, sparse, times
 from umlsim.measures.embedding.reading import read_vectors
 from umlsim.measures.embedding.space import Space, save_space, whole
-from umlsim.measures.embedding.words import all_terms, bag, flags
+from umlsim.measures.embedding.words import all_terms, bag
 from umlsim.snapshot.view import View
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
 from umlsim.measures.embedding.space import Space
 from umlsim.measures.ranking import best_of_rows
 from umlsim.measures.scorer import Evidence, Scorer
@@ -45,10 +45,7 @@ def _cosines(concepts: Array, texts: Array, a: Numbers, b: Numbers, out: Scores)
 
 
 def _frozen(array: Array) -> Array:
-    """One compiled version serves mapped and fresh arrays alike."""
-    array = np.ascontiguousarray(array, np.int32).view()
-    array.flags.writeable = False
-    return array
+    return frozen(np.asarray(array, np.int32))
 
 
 class EmbeddingScorer(Scorer):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array, Numbers
-from umlsim.corpus.arrays import read_arrays, write_arrays
 from umlsim.measures.embedding.linear import unit
 from umlsim_cypher import places
 from umlsim_cypher.catalog import Entry
@@ -40,23 +40,19 @@ class Space:
     """Whether a text whose words all have vectors is just their sum, as it is for a user's own."""
 
     def arrays(self) -> dict[str, Array]:
-        _, bounds, letters = pa.concat_arrays([self.spellings]).buffers()
         return {
             "about": np.array([FORMAT, self.concepts.shape[1], self.literal], np.int64),
             "concepts": self.concepts.ravel(),
             "words": self.words.ravel(),
-            "bounds": np.frombuffer(bounds, np.int64, len(self.rows) + 1),
-            "letters": np.frombuffer(letters or b"", np.uint8),
+            "spellings": self.spellings,
             "rows": self.rows,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Space":
         _, dimensions, literal = arrays["about"].tolist()
-        buffers = pa.py_buffer(arrays["bounds"]), pa.py_buffer(arrays["letters"])
-        spellings = pa.LargeStringArray.from_buffers(len(arrays["rows"]), *buffers)
         concepts, words = (arrays[name].reshape(-1, dimensions) for name in ("concepts", "words"))
-        return cls(concepts, words, spellings, arrays["rows"], bool(literal))
+        return cls(concepts, words, arrays["spellings"], arrays["rows"], bool(literal))
 
 
 def save_space(entry: Entry, space: Space) -> None:

@@ -11,8 +11,9 @@ from rapidfuzz.distance import OSA, Prefix
 
 from umlsim.compiled import Array, spans
 from umlsim.lookup import hashing
+from umlsim.lookup.texts import flags
 from umlsim.measures.embedding.linear import Sparse, averaging, by_row, sparse
-from umlsim.measures.embedding.words import flags, stemmed
+from umlsim.measures.embedding.words import stemmed
 
 MOST_COMPARED = 300_000
 """Rarer words than these are found only as they are spelt."""
@@ -22,7 +23,7 @@ MOST_MEANT = {5: 3_000, 6: 30_000}
 RELATIVES = 10
 SHORTEST_PART = 4
 END_WEIGHT = 0.5
-"""A medical word's start, as in `cardi-algia`, says more of its subject than its end does."""
+"""A medical word's start, as in `nephro-lithic`, says more of its subject than its end does."""
 LEAST_COVERED = 0.6
 """The share of a new word that its known start and end must cover."""
 LEAST_FAMILIAR = 0.75

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from scipy.sparse import eye_array
 
 from umlsim.compiled import Array
-from umlsim.lookup.texts import as_texts, folded
+from umlsim.lookup.texts import as_texts, flags, folded
 from umlsim.measures.embedding.linear import (
     Sparse,
     averaging,
@@ -29,16 +29,9 @@ from umlsim.measures.embedding.linear import (
     unit,
 )
 from umlsim.measures.embedding.space import Space, whole
-from umlsim.measures.embedding.words import (
-    all_terms,
-    bag,
-    flags,
-    mentioned,
-    open_mentions,
-    stemmed,
-    tokenized,
-)
+from umlsim.measures.embedding.words import all_terms, bag, mentioned, stemmed, tokenized
 from umlsim.snapshot.view import View
+from umlsim.text.mentions import open_mentions
 from umlsim_cypher.progress import progress
 
 if TYPE_CHECKING:

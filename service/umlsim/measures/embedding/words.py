@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array
 from umlsim.lookup.texts import TEXT, as_texts, folded
 from umlsim.measures.embedding.linear import Sparse, binary, sparse
-from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import Mentions
 from umlsim.text.pipeline import Pipeline
@@ -18,10 +17,6 @@ from umlsim.text.tokens import Tokens
 
 # Single letters tell terms apart, as in `hepatitis A`. The `s` is that of `Crohn's`.
 _PIPELINE = Pipeline(tuple(word for word in STOP_WORDS if len(word) > 1 or word == "s"))
-
-
-def flags(column: pa.Array) -> Array:
-    return np.asarray(column.to_numpy(zero_copy_only=False))
 
 
 def tokenized(texts: Iterable[object]) -> Tokens:
@@ -44,11 +39,6 @@ def all_terms(view: View) -> tuple[Array, Tokens]:
     terms = pa.concat_tables(view.vocabulary.terms())
     terms = terms.filter(pc.not_equal(terms["concept"], view.vocabulary.entry.details["rootNumber"]))
     return terms["concept"].to_numpy(), tokenized(terms["text"])
-
-
-def open_mentions(view: View) -> Mentions:
-    arrays = cached_arrays(view.vocabulary.load, "embedding-mentions", lambda: Mentions(view).to_arrays())
-    return Mentions.from_arrays(arrays)
 
 
 def mentioned(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.compiled import Array, Numbers, kernel, offsets_of
-from umlsim.lookup.texts import TEXT
 from umlsim.measures.gloss.passages import Passages, make_passages
 from umlsim.measures.gloss.recipe import Recipe
 from umlsim.snapshot.cache import cached_arrays
@@ -81,17 +80,10 @@ class Glosses:
 
         def make() -> Mapping[str, Array]:
             passages, words = make_passages(vocabulary, recipe, pipeline)
-            _, starts, letters = words.buffers()
-            return passages._asdict() | {
-                "word_starts": np.frombuffer(starts, np.int64)[: len(words) + 1],
-                "letters": np.frombuffer(letters or b"", np.uint8),
-            }
+            return passages._asdict() | {"words": words}
 
         arrays = cached_arrays(entry.key if entry else vocabulary.load, f"gloss-{self.digest}", make)
-        starts, letters = arrays.pop("word_starts"), arrays.pop("letters")
-        self.words = pa.Array.from_buffers(
-            TEXT, len(starts) - 1, [None, pa.py_buffer(starts), pa.py_buffer(letters)]
-        )
+        self.words: pa.Array = arrays.pop("words")
         self._passages = Passages(**arrays)
         self.lengths = self._passages.lengths
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from umlsim.corpus.arrays import read_arrays, write_arrays
+from umlsim.arrays import read_arrays, write_arrays
 from umlsim.corpus.store import open_corpus
 from umlsim.measures.gloss.glosses import digest, open_glosses
 from umlsim.measures.gloss.vectors import Rows, VectorScorer, gloss_rows
@@ -23,16 +23,17 @@ if TYPE_CHECKING:
     from umlsim.snapshot.view import View
 
 
+FORMAT = 1
+
+
 def _path(entry: Entry) -> Path:
-    """The number is the layout's version."""
-    return places.corpora() / entry.key / "matrix-1.arrow"
+    return places.corpora() / entry.key / "matrix.arrow"
 
 
 def write_matrix(entry: Entry, words: pa.Array, cells: "csr_array[np.float64]") -> None:
     _path(entry).parent.mkdir(parents=True)
-    write_arrays(
-        _path(entry), {"words": words, "values": cells.data, "columns": cells.indices, "starts": cells.indptr}
-    )
+    parts = {"words": words, "values": cells.data, "columns": cells.indices, "starts": cells.indptr}
+    write_arrays(_path(entry), parts | {"format": np.array([FORMAT])})
 
 
 def _read_matrix(entry: Entry) -> "tuple[pa.Array, csr_array[np.float64]]":
@@ -43,6 +44,8 @@ def _read_matrix(entry: Entry) -> "tuple[pa.Array, csr_array[np.float64]]":
             f"The file of the {entry} is missing or damaged: {_path(entry)}. "
             "Set UMLSIM_CORPORA to the folder that holds it, or add it again with --replace."
         ) from error
+    if stored["format"][0] > FORMAT:
+        raise StaleData(f"The {entry} was written by a newer umlsim. Upgrade to use it.")
     parts, size = (stored["values"], stored["columns"], stored["starts"]), len(stored["words"])
     return stored["words"], csr_array(parts, (size, size))
 

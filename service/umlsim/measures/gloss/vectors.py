@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, offsets_of, spans
+from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel, offsets_of, spans
 from umlsim.measures.gloss.glosses import Bags, Glosses
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.gloss.wide import Wide, add_product
@@ -131,9 +131,7 @@ class VectorScorer(GlossScorer):
         self, glosses: Glosses, rows: Rows, columns: pa.Array, kept_as: tuple[str, str] | None = None
     ) -> None:
         super().__init__(glosses)
-        for array in rows:  # one compiled version serves mapped and fresh arrays alike
-            array.flags.writeable = False
-        self._rows, self._columns, self._kept_as = rows, columns, kept_as
+        self._rows, self._columns, self._kept_as = Rows(*map(frozen, rows)), columns, kept_as
         self._known_squares = np.zeros(self.size + 1)
         """The squared length of each vector that has been needed. The last, always 0, is for no concept."""
 

@@ -1,0 +1,49 @@
+"""Information content: how much it says to know that something is a given concept."""
+
+import numpy as np
+
+from umlsim.compiled import Array, Scores
+from umlsim.snapshot.ancestry import Ancestry
+
+
+def sanchez(ancestry: Ancestry) -> Scores:
+    """Sánchez et al. 2011, in bits: few leaves below and many ancestors above make a concept informative."""
+    is_leaf = ancestry.sum_below(np.ones(len(ancestry))) == 1
+    leaves = ancestry.sum_below(is_leaf) - is_leaf
+    return np.log2((leaves.max() + 1) / (leaves / ancestry.sizes + 1))  # type: ignore[no-any-return]
+
+
+def seco(ancestry: Ancestry) -> Scores:
+    """Seco et al. 2004: from 0 at the root to 1 at a leaf, by the count of distinct descendants."""
+    log_sizes = np.log(ancestry.sum_below(np.ones(len(ancestry))))
+    return 1 - log_sizes / log_sizes.max()  # type: ignore[no-any-return]
+
+
+INTRINSIC = {"sanchez": sanchez, "seco": seco}
+
+
+def from_shares(parts: Array, whole: float) -> Scores:
+    """Resnik's −log₁₀ p, undefined where nothing was counted."""
+    return np.log10(whole / np.where(parts > 0, np.minimum(parts, whole), np.nan))
+
+
+def from_counts(ancestry: Ancestry, counts: Array, smooth: bool) -> Scores:
+    """`counts` are each node's own. A descendant counts once, however many routes lead to it."""
+    below = ancestry.sum_below(counts + smooth)
+    return from_shares(below, below.max())
+
+
+def from_annotations(ancestry: Ancestry, nodes: Array, items: Array, smooth: bool) -> Scores:
+    """By the distinct items (diseases or genes) that are annotated to a concept or below it."""
+    distinct = ancestry.closure(items, nodes).sum(axis=0) + smooth
+    return from_shares(distinct, distinct.max())
+
+
+def from_probabilities(ancestry: Ancestry, nodes: Array, values: Array) -> Scores:
+    """Already propagated, but perhaps on another release, so no concept is left rarer than one below it."""
+    given, shares = np.zeros(len(ancestry)), np.zeros(len(ancestry))
+    np.maximum.at(given, nodes, values)
+    np.maximum.at(shares, ancestry.ancestors, np.repeat(given, ancestry.sizes))
+    shares[ancestry.depth == 1] = 1
+    shares[np.isclose(shares, 1, rtol=0, atol=1e-12)] = 1
+    return from_shares(shares, 1)
