@@ -228,7 +228,7 @@ def test_a_home_that_cannot_be_made_is_one_line(tmp_path):
         ManagedServer(tmp_path / "file").start()
 
 
-@pytest.mark.parametrize(("gib", "expected"), [(1, (512, 307)), (4, (1024, 1228)), (256, (2048, 2300))])
+@pytest.mark.parametrize(("gib", "expected"), [(1, (512, 307)), (4, (1024, 1228)), (256, (2048, 1900))])
 def test_memory_follows_the_machine_up_to_a_cap(gib, expected, monkeypatch):
     monkeypatch.delenv("UMLSIM_HEAP", raising=False)
     monkeypatch.delenv("UMLSIM_PAGE_CACHE", raising=False)

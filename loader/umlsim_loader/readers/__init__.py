@@ -38,6 +38,7 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
         raise InputError(f"Found {examples}. Load one release at a time.")
     [(reader, files)] = found.items()
     files = list(dict.fromkeys(files))
+    options.scratch.mkdir(parents=True, exist_ok=True)
     check_room_to_read(sum(file.size for file in files), options.scratch)
     return reader.read(files, options)
 
