@@ -152,4 +152,4 @@ def _breadth(view: View) -> Array:
         below = np.bincount(view.ancestry.ancestors, minlength=len(view.ancestry))
         return {"breadth": np.minimum(np.log(below) / np.log(100), 1)}
 
-    return cached_arrays(view.entry.key, "breadth", make)["breadth"]
+    return np.asarray(cached_arrays(view.entry.key, "breadth", make)["breadth"])

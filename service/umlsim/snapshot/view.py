@@ -56,7 +56,9 @@ class View:
             self.vocabulary.require(entry)
             return values[self.ancestry.concept]
 
-        return cached_arrays(entry.key, "ic", lambda: {"ic": fetch() if known is None else known})["ic"]
+        return np.asarray(
+            cached_arrays(entry.key, "ic", lambda: {"ic": fetch() if known is None else known})["ic"]
+        )
 
     def scorer(self, measure: str) -> "Scorer":
         """The scorer of a measure with its options, as in `lin:ic=seco`."""

@@ -67,7 +67,7 @@ class _Starts:
 def _shapes(words: pa.Array) -> Array:
     """Initial and length as one number."""
     initials = np.frombuffer("".join(pc.utf8_slice_codeunits(words, 0, 1).to_pylist()).encode(), np.uint8)
-    return 100 * initials.astype(np.int32) + flags(pc.binary_length(words))
+    return np.asarray(100 * initials.astype(np.int32) + flags(pc.binary_length(words)))
 
 
 class Speller:
