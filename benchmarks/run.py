@@ -17,7 +17,7 @@ from report import write_report
 from umlsim_cypher.managed import ManagedServer
 
 AREAS = ["peers", "interfaces", "diagnosis", "corpora", "glosses", "embedding", "serving"]
-ON_REQUEST = ["full_size"]
+ON_REQUEST = ["full_size", "corpora.scale"]
 
 
 def main():
@@ -39,7 +39,8 @@ def main():
     bench = Bench(options.scratch, options.seed)
     try:
         for area in options.areas or AREAS:
-            import_module(area).run(bench)
+            module, _, function = area.partition(".")
+            getattr(import_module(module), function or "run")(bench)
     finally:
         ManagedServer().stop()
     if options.report:
