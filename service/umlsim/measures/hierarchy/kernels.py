@@ -1,7 +1,7 @@
 """Compiled loops over ancestor sets.
 
-One concept's ancestors are marked in a scratch array with their steps plus one. Scanning another's ancestors
-then finds all that the two share, with no sorting or merging.
+One node's ancestors are marked in a scratch array, with that node and the steps up from it. Scanning
+another's then finds all that the two share, with no sorting, merging or clearing. The array starts at -1.
 """
 
 from typing import NamedTuple
@@ -16,6 +16,7 @@ DEPTH, MINDEPTH, IC, PRIORITY = range(4)
 VIA_COST = 2.0**14
 """The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
 RANK_WORTH = 2.0**29
+STEP_BITS = 16
 
 
 class Taxonomy(NamedTuple):
@@ -36,8 +37,8 @@ class Descendants(NamedTuple):
     starts: Array
     nodes: Array
     steps: Array
-    least_ahead: Array
-    """The smallest node from each place to the end of its list."""
+    run_ends: Array
+    """Where the run of nodes that can score equally well ends. Within one, the nodes are in order."""
 
 
 @inlined
@@ -46,15 +47,17 @@ def _node(t: Taxonomy, concept: int) -> int:
 
 
 @inlined
-def _move_marks(t: Taxonomy, marks: Array, old: int, new: int) -> int:
-    if old != new:
-        if old >= 0:
-            for i in range(t.starts[old], t.starts[old + 1]):
-                marks[t.ancestors[i]] = 0
-        if new >= 0:
-            for i in range(t.starts[new], t.starts[new + 1]):
-                marks[t.ancestors[i]] = t.steps[i] + 1
-    return new
+def _mark(t: Taxonomy, marks: Array, last: int, node: int) -> int:
+    """Mark a node's ancestors, unless it was the last to be marked."""
+    if node != last and node >= 0:
+        for i in range(t.starts[node], t.starts[node + 1]):
+            marks[t.ancestors[i]] = (np.int64(node) << STEP_BITS) + t.steps[i]
+    return node
+
+
+@inlined
+def _steps_up(marks: Array, ancestor: int) -> int:
+    return int(marks[ancestor] & (1 << STEP_BITS) - 1)
 
 
 @inlined
@@ -63,10 +66,10 @@ def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
     steps, shared, via, lcs, best = 1 << 30, 0, 0, 0, -np.inf
     for i in range(t.starts[b], t.starts[b + 1]):
         ancestor = t.ancestors[i]
-        if marks[ancestor]:
-            through = np.int64(marks[ancestor]) + np.int64(t.steps[i]) - 1
+        if marks[ancestor] >> STEP_BITS == a:
+            through = _steps_up(marks, ancestor) + int(t.steps[i])
             shared += 1
-            steps = min(steps, through)  # type: ignore[assignment]
+            steps = min(steps, through)
             worth = t.table[ancestor, PRIORITY] - VIA_COST * through
             if worth > best:
                 best, lcs, via = worth, np.int64(ancestor), through  # type: ignore[assignment]
@@ -89,27 +92,23 @@ def _score(t: Taxonomy, marks: Array, a: int, b: int) -> float:
 def score_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, out: Scores) -> None:
     marked = -1
     for i in range(len(out)):
-        marked = _move_marks(t, marks, marked, _node(t, a[i]))
+        marked = _mark(t, marks, marked, _node(t, a[i]))
         out[i] = _score(t, marks, marked, _node(t, b[i]))
-    _move_marks(t, marks, marked, -1)
 
 
 @kernel
 def score_one(t: Taxonomy, marks: Array, a: int, b: int) -> float:
-    marked = _move_marks(t, marks, -1, _node(t, a))
-    score = _score(t, marks, marked, _node(t, b))
-    _move_marks(t, marks, marked, -1)
-    return score
+    marked = _mark(t, marks, -1, _node(t, a))
+    return _score(t, marks, marked, _node(t, b))
 
 
 @kernel
 def score_block(t: Taxonomy, marks: Array, rows: Numbers, columns: Numbers, out: Scores) -> None:
     marked = -1
     for i in range(len(rows)):
-        marked = _move_marks(t, marks, marked, _node(t, rows[i]))
+        marked = _mark(t, marks, marked, _node(t, rows[i]))
         for j in range(len(columns)):
             out[i, j] = _score(t, marks, marked, _node(t, columns[j]))
-    _move_marks(t, marks, marked, -1)
 
 
 @kernel
@@ -117,13 +116,12 @@ def meet_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, 
     """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are skipped."""
     marked = -1
     for i in range(len(a)):
-        marked, other = _move_marks(t, marks, marked, _node(t, a[i])), _node(t, b[i])
+        marked, other = _mark(t, marks, marked, _node(t, a[i])), _node(t, b[i])
         if marked >= 0 and other >= 0:
             found, lcs[i] = _meet(t, marks, marked, other)
             if len(facts):
                 for j in range(len(found)):
                     facts[i, j] = found[j]
-    _move_marks(t, marks, marked, -1)
 
 
 @kernel
@@ -135,8 +133,8 @@ def apply_to_steps(formula: int, steps: Scores) -> None:
 
 
 @kernel
-def list_descendants(t: Taxonomy, order: Array, by_steps: bool) -> Descendants:
-    """Turn the ancestor sets over, with the nodes in `order`: within each count of steps, if `by_steps`."""
+def list_descendants(t: Taxonomy, order: Array, keys: Array) -> Descendants:
+    """Turn the ancestor sets over, with the nodes in the `order` of their `keys`; with no keys, by steps."""
     starts = np.zeros(len(t.starts), np.int64)
     for ancestor in t.ancestors:
         starts[ancestor + 1] += 1
@@ -148,25 +146,26 @@ def list_descendants(t: Taxonomy, order: Array, by_steps: bool) -> Descendants:
         for i in range(t.starts[node], t.starts[node + 1]):
             place = free[t.ancestors[i]]
             nodes[place], steps[place], free[t.ancestors[i]] = node, t.steps[i], place + 1
-    least, held = np.empty(len(nodes), np.int32), np.empty(len(order), np.uint16)
+    run_ends, held = np.empty(len(nodes), np.int32), np.empty(len(order), np.uint16)
     bucket = np.empty(int(t.max_depth) + 1, np.int64)
     for node in range(len(order)):
         first, end = starts[node], starts[node + 1]
-        if by_steps and end - first > 1:  # a counting sort, with `least` and `held` as scratch
+        if not len(keys) and end - first > 1:  # a counting sort, with `run_ends` and `held` as scratch
             bucket[:] = 0
             for i in range(first, end):
                 bucket[steps[i] + 1] += 1
-                least[i], held[i - first] = nodes[i], steps[i]
+                run_ends[i], held[i - first] = nodes[i], steps[i]
             for count in range(1, len(bucket)):
                 bucket[count] += bucket[count - 1]
             for i in range(first, end):
                 count = held[i - first]
-                nodes[first + bucket[count]], steps[first + bucket[count]] = least[i], count
+                nodes[first + bucket[count]], steps[first + bucket[count]] = run_ends[i], count
                 bucket[count] += 1
-        least[end - 1] = nodes[end - 1]
+        run_ends[end - 1] = end
         for i in range(end - 2, first - 1, -1):
-            least[i] = min(nodes[i], least[i + 1])
-    return Descendants(starts, nodes, steps, least)
+            equal = keys[nodes[i]] == keys[nodes[i + 1]] if len(keys) else steps[i] == steps[i + 1]
+            run_ends[i] = run_ends[i + 1] if equal else i + 1
+    return Descendants(starts, nodes, steps, run_ends)
 
 
 @inlined
@@ -193,6 +192,16 @@ def _at_best(t: Taxonomy, falls: int, a: int, s: int, passed: int, b: int, via: 
     )  # fmt: skip
 
 
+@inlined
+def _promise(t: Taxonomy, marks: Array, falls: int, ancestor: int) -> float:
+    """Searching the likeliest ancestors first raises the bar soonest."""
+    return (
+        -float(_steps_up(marks, ancestor))
+        if falls == Falls.WITH_STEPS
+        else float(t.table[ancestor, PRIORITY])
+    )
+
+
 @kernel
 def find_nearest(
     t: Taxonomy, below: Descendants, falls: int, sign: float, allowed: Array,
@@ -201,26 +210,29 @@ def find_nearest(
     """Fill a heap per query. Each ancestor's descendants are scored only while they could still get in."""
     marked, order = -1, np.empty(len(marks), np.int64)
     for row in range(len(queries)):
-        a = marked = _move_marks(t, marks, marked, _node(t, queries[row]))
+        a = marked = _mark(t, marks, marked, _node(t, queries[row]))
         if a < 0:
             continue
         best_nodes, best_scores, count = nodes[row], scores[row], 0
         for i in range(t.starts[a], t.starts[a + 1]):  # an insertion sort, the likeliest LCS first
             place, count = count, count + 1
-            while place and t.table[order[place - 1], PRIORITY] < t.table[t.ancestors[i], PRIORITY]:
+            while place and _promise(t, marks, falls, order[place - 1]) < _promise(
+                t, marks, falls, t.ancestors[i]
+            ):
                 order[place], place = order[place - 1], place - 1
             order[place] = t.ancestors[i]
         seen[a] = row + 1
         for passed in range(count):
             s = order[passed]
-            for i in range(below.starts[s], below.starts[s + 1]):
-                b = below.nodes[i]
-                if seen[b] == row + 1 or (len(allowed) and not allowed[b]):
-                    continue
-                via = float(marks[s]) - 1 + float(below.steps[i])
+            ahead = below.starts[s]
+            while ahead < below.starts[s + 1]:
+                at, ahead = ahead, ahead + 1
+                b, via = below.nodes[at], float(_steps_up(marks, s) + below.steps[at])
                 bound = sign * call_formula(t.formula, _at_best(t, falls, a, s, passed, b, via))
-                if not beats(bound, below.least_ahead[i], best_scores[0], best_nodes[0]):
+                if not bound >= best_scores[0]:
                     break
-                seen[b] = row + 1
-                offer(best_nodes, best_scores, b, sign * _score(t, marks, a, b))
-    _move_marks(t, marks, marked, -1)
+                if not beats(bound, b, best_scores[0], best_nodes[0]):
+                    ahead = below.run_ends[at]
+                elif seen[b] != row + 1 and (not len(allowed) or allowed[b]):
+                    seen[b] = row + 1
+                    offer(best_nodes, best_scores, b, sign * _score(t, marks, a, b))

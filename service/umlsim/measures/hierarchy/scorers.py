@@ -73,11 +73,11 @@ class AncestorScorer(Scorer):
         return {"table": np.column_stack([depth, mindepth, ic, priority]).ravel()}
 
     def _marks(self) -> Array:
-        """This thread's scratch array, which every kernel leaves blank."""
+        """This thread's scratch array."""
         try:
             return self._scratch.marks  # type: ignore[no-any-return]
         except AttributeError:
-            self._scratch.marks = np.zeros(len(self.ancestry), np.uint16)
+            self._scratch.marks = np.full(len(self.ancestry), -1, np.int64)
             return self._marks()
 
     def one(self, a: int, b: int) -> float:
@@ -111,9 +111,9 @@ class AncestorScorer(Scorer):
                 Falls.WITH_IC: self.ic,
                 Falls.WITH_ANCESTORS: ancestry.sizes,
             }
-            key = keys.get(falls)
-            order = np.arange(len(ancestry)) if key is None else np.argsort(key, kind="stable")
-            return kernels.list_descendants(self._taxonomy, order, key is None)._asdict()
+            key = np.array(keys.get(falls, ()), np.float64)
+            order = np.argsort(key, kind="stable") if len(key) else np.arange(len(ancestry))
+            return kernels.list_descendants(self._taxonomy, order, key)._asdict()
 
         return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
 
