@@ -155,8 +155,8 @@ def test_each_fact_is_stored_once_and_one_way_round(read):
         (B, "RO", "has_glim", D),
         (C, "SIB", "", D),
         (D, "AQ", "", C),
-        (D, "CHD", "", D),
     ]
+    assert release.left_out["relations of a concept to itself"] == 2
     assert release.inverse_relas == {
         "inverse_isa": "isa",
         "glim_of": "has_glim",

@@ -228,11 +228,13 @@ def find_nearest(
             while ahead < below.starts[s + 1]:
                 at, ahead = ahead, ahead + 1
                 b, via = below.nodes[at], float(_steps_up(marks, s) + below.steps[at])
+                if seen[b] == row + 1:  # `a` among them, for which no bound holds
+                    continue
                 bound = sign * call_formula(t.formula, _at_best(t, falls, a, s, passed, b, via))
                 if not bound >= best_scores[0]:
                     break
                 if not beats(bound, b, best_scores[0], best_nodes[0]):
                     ahead = below.run_ends[at]
-                elif seen[b] != row + 1 and (not len(allowed) or allowed[b]):
+                elif not len(allowed) or allowed[b]:
                     seen[b] = row + 1
                     offer(best_nodes, best_scores, b, sign * _score(t, marks, a, b))
