@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from umlsim.files.columns import numbers
 from umlsim.files.counts import read_counts
-from umlsim.files.reading import numbers, read_list, read_pairs, read_table
+from umlsim.files.reading import read_list, read_pairs
 from umlsim.files.sets import read_sets
+from umlsim.files.table import read_table
 from umlsim.files.writing import write_table
 from umlsim_cypher.errors import InputError
 

@@ -12,7 +12,9 @@ import xlsxwriter
 
 from support import GOLDEN, shared
 from umlsim.files import limits
-from umlsim.files.reading import numbers, pick_columns, read_list, read_pairs, read_table
+from umlsim.files.columns import numbers, pick_columns
+from umlsim.files.reading import read_list, read_pairs
+from umlsim.files.table import read_table
 from umlsim_cypher.errors import InputError, LimitExceeded
 
 TERMS = {"heart", "lung", "asthma", "disease", "drug", "anemia", "anemia, aplastic", "heart, artificial"}

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from umlsim.files.reading import read_table
-from umlsim.files.writing import FORMATS, choose_format, json_value, write_blocks, write_table
+from umlsim.files.cells import json_value
+from umlsim.files.table import read_table
+from umlsim.files.writing import FORMATS, choose_format, write_blocks, write_table
 from umlsim_cypher.errors import InputError, LimitExceeded
 
 SCORES = pd.DataFrame({"a": ["heart", "x, y", "", "007"], "lin": [1 / 3, np.nan, np.inf, -np.inf]})

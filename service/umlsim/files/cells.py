@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umlsim.files.grid import TEXT
+from umlsim.lookup.texts import TEXT
 
 
 def json_value(value: Any) -> Any:

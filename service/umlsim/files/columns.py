@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.files.grid import Known, mask
+from umlsim.files.grid import Known
 from umlsim.files.header import CONCEPT_WORDS, is_number, words
+from umlsim.lookup.texts import as_texts, flags
 from umlsim_cypher.errors import InputError
 
 _SAMPLE_ROWS = 200
@@ -41,19 +42,26 @@ def pick_columns(
     With none wanted, the columns that most look like concepts: Term1 before Term2, else in the table's order.
     """
     names = list(table.columns)
-    listing = f"The columns are {', '.join(map(repr, names[:50]))}."
     if wanted:
         if len(wanted) != count:
-            raise fault(table, f"name {count} columns, not {len(wanted)}. {listing}")
-        return [_column_named(table, str(name).strip(), listing) for name in wanted]
-    if len(names) < count:
-        raise fault(table, f"{count} columns are needed, but it has {len(names)}. {listing}")
+            raise fault(table, f"name {count} columns, not {len(wanted)}. {_listing(table)}")
+        return [_column_named(table, str(name).strip()) for name in wanted]
+    require_columns(table, count)
     chosen = names if len(names) == count else _concept_columns(table, count, known)
     are_sides = count == 2 and _stem(chosen[0]) == _stem(chosen[1]) != []
     return sorted(chosen, key=str.casefold) if are_sides else chosen
 
 
-def _column_named(table: pd.DataFrame, wanted: str, listing: str) -> str:
+def require_columns(table: pd.DataFrame, count: int) -> None:
+    if len(table.columns) < count:
+        raise fault(table, f"{count} columns are needed, but it has {len(table.columns)}. {_listing(table)}")
+
+
+def _listing(table: pd.DataFrame) -> str:
+    return f"The columns are {', '.join(map(repr, table.columns[:50]))}."
+
+
+def _column_named(table: pd.DataFrame, wanted: str) -> str:
     names = list(table.columns)
     if wanted in names:
         return wanted
@@ -62,7 +70,9 @@ def _column_named(table: pd.DataFrame, wanted: str, listing: str) -> str:
         return alike[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise fault(table, f"{'several columns are' if alike else 'no column is'} named {wanted!r}. {listing}")
+    raise fault(
+        table, f"{'several columns are' if alike else 'no column is'} named {wanted!r}. {_listing(table)}"
+    )
 
 
 def sample(column: "pd.Series[str]") -> list[str]:
@@ -102,15 +112,10 @@ def _merit(name: str, cells: list[str], known: Known | None) -> tuple[float, boo
 
 def concepts(column: "pd.Series[str]") -> pa.Array:
     """The column's cells, once it is sure that none is an id that a spreadsheet has rounded."""
-    cells = _cells(column)
+    cells = as_texts(column)
     reason = "is an id that a spreadsheet has rounded. Format the column as text and enter the ids again."
-    refuse(column, mask(pc.match_substring_regex(cells, _ROUNDED)), reason)
+    refuse(column, flags(pc.match_substring_regex(cells, _ROUNDED)), reason)
     return cells
-
-
-def _cells(column: "pd.Series[str]") -> pa.Array:
-    cells = pa.array(column)
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
 def numbers(column: "pd.Series[str]", *, whole: bool = False) -> NDArray[np.float64]:
@@ -119,7 +124,7 @@ def numbers(column: "pd.Series[str]", *, whole: bool = False) -> NDArray[np.floa
     The column as a whole decides whether a comma or a point is the decimal mark. `1,234` with nothing to
     settle it is refused. So is `1.234` where the numbers are expected to be `whole`.
     """
-    cells = _cells(column).cast(pa.string())
+    cells = as_texts(column).cast(pa.string())
     cells = pc.if_else(pc.is_in(pc.utf8_lower(cells), _NO_NUMBER), None, cells)
     if not whole or not pc.any(pc.match_substring(cells, ".")).as_py():
         try:
@@ -127,10 +132,10 @@ def numbers(column: "pd.Series[str]", *, whole: bool = False) -> NDArray[np.floa
         except pa.ArrowInvalid:
             pass
     cells = pc.replace_substring(cells, "−", "-")
-    point, comma = (mask(pc.match_substring_regex(cells, _number(mark)).fill_null(True)) for mark in ".,")
+    point, comma = (flags(pc.match_substring_regex(cells, _number(mark)).fill_null(True)) for mark in ".,")
     refuse(column, ~(point | comma), "is not a number.")
     if point.all() and comma.all():
-        marked = mask(pc.match_substring_regex(cells, "[.,]").fill_null(False))
+        marked = flags(pc.match_substring_regex(cells, "[.,]").fill_null(False))
         refuse(column, marked, "could hold a decimal mark or a thousands separator. Write 1234 or 1.2340.")
     if not comma.all():
         refuse(column, ~point, "has a decimal comma, but other rows have a decimal point.")

@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from umlsim.files.annotations import HEADER_WORDS, annotations_in
-from umlsim.files.columns import concepts, fault, numbers, pick_columns, refuse, sample
+from umlsim.files.columns import concepts, fault, numbers, pick_columns, refuse, require_columns, sample
 from umlsim.files.grid import Known
 from umlsim.files.header import is_number, words
 from umlsim.files.table import read_titled
@@ -58,7 +58,7 @@ def read_counts(path: str | Path, known: Known | None) -> Counts:
 
 def _columns(table: pd.DataFrame, known: Known | None) -> tuple[str, str]:
     """The column of concepts and the column of counts."""
-    pick_columns(table.iloc[:0, :2], None, 2)
+    require_columns(table, 2)
     headed = [name for name in table.columns if not set(_COUNT_WORDS).isdisjoint(words(name))]
     (concept,) = pick_columns(table.drop(columns=headed[:1]), None, 1, known)
     others = [name for name in table.columns if name != concept]

@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from umlsim.files.formulas import unguard
-from umlsim.files.grid import TEXT, Grid, Known, columns_of, stripped
+from umlsim.files.grid import Grid, Known, columns_of, stripped
 from umlsim.files.limits import MAX_LINE_BYTES, check_shape
 from umlsim.files.separator import NONE, find_separator
+from umlsim.lookup.texts import TEXT
 from umlsim_cypher.errors import InputError, LimitExceeded
 
 UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character

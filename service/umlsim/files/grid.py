@@ -9,11 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from umlsim.files.limits import check_shape
+from umlsim.lookup.texts import TEXT
 
 Known = Callable[[str], bool]
 """Says whether a cell names a concept."""
-
-TEXT = pa.large_string()
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,3 @@ def columns_of(rows: Sequence[Sequence[str]], width: int = 0) -> list[pa.Array]:
     width = max(width, max(map(len, rows), default=0))
     check_shape(len(rows), width)
     return [pa.array([row[i] if i < len(row) else "" for row in rows], TEXT) for i in range(width)]
-
-
-def mask(flags: pa.Array) -> NDArray[np.bool_]:
-    return np.asarray(flags, dtype=np.bool_)

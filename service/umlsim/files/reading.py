@@ -1,15 +1,13 @@
-"""Reading the tables, pairs and lists that users type or export."""
+"""Reading the pairs and lists that users type or export."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from umlsim.files.columns import concepts, numbers, pick_columns
+from umlsim.files.columns import concepts, pick_columns
 from umlsim.files.grid import Known
 from umlsim.files.table import read_table
-
-__all__ = ["concepts", "numbers", "pick_columns", "read_list", "read_pairs", "read_table"]
 
 
 def read_pairs(

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from umlsim.files.annotations import HEADER_WORDS, annotations_in
-from umlsim.files.columns import concepts, pick_columns, refuse
+from umlsim.files.columns import concepts, pick_columns, refuse, require_columns
 from umlsim.files.grid import Known
 from umlsim.files.header import words
 from umlsim.files.table import read_table
@@ -58,7 +58,7 @@ def read_named_sets(path: str | Path, known: Known | None) -> NamedSets:
 
 def _columns(table: pd.DataFrame, known: Known | None) -> tuple[str, str]:
     """The column of set names and the column of concepts."""
-    pick_columns(table.iloc[:0, :2], None, 2)
+    require_columns(table, 2)
     names = list(table.columns)
     headed = [name for name in names if not set(_SET_WORDS).isdisjoint(words(name))]
     # Sets can be named for concepts, as diseases are, so in a tie the later column holds the members.

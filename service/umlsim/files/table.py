@@ -18,10 +18,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from umlsim.files.delimited import UNIT, delimited_grid
-from umlsim.files.grid import Grid, Known, mask
+from umlsim.files.grid import Grid, Known
 from umlsim.files.header import Top, find_top, is_remark
 from umlsim.files.limits import check_size
 from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
+from umlsim.lookup.texts import flags
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
@@ -107,7 +108,7 @@ def _check_text(data: bytes) -> None:
 
 
 def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tuple[pd.DataFrame, list[str]]:
-    filled = [mask(pc.not_equal(column, "")) for column in grid.columns]
+    filled = [flags(pc.not_equal(column, "")) for column in grid.columns]
     rows = np.flatnonzero(np.any(filled, axis=0))
     if grid.names:
         return _frame(grid.names, grid.columns, rows), []
@@ -130,7 +131,7 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
     if grid.separator == "," and grid.widths is not None:
         width = grid.widths[rows[0]] if top.has_header else np.bincount(grid.widths[rows]).argmax()
         _check_width(filled[int(width) :], rows)
-    used = np.flatnonzero([flags[rows].any() for flags in filled])
+    used = np.flatnonzero([column[rows].any() for column in filled])
     span = slice(used[0], used[-1] + 1)
     return _frame(header[span], grid.columns[span], rows[int(top.has_header) :]), titles
 

@@ -9,8 +9,9 @@ from io import BytesIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.files.grid import TEXT, Grid, columns_of, stripped
+from umlsim.files.grid import Grid, columns_of, stripped
 from umlsim.files.limits import check_shape, check_size
+from umlsim.lookup.texts import TEXT
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.progress import note
 

@@ -25,8 +25,6 @@ from umlsim_cypher.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-__all__ = ["FORMATS", "as_json", "choose_format", "json_value", "write_blocks", "write_table"]
-
 _ROWS_AT_ONCE = 250_000
 _FEW_CELLS = 20_000
 

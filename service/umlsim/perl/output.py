@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array, Numbers, Scores
 from umlsim.lookup.lexicon import joined
 from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import TEXT
+from umlsim.lookup.texts import TEXT, flags
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.combining import every_pair
 from umlsim.scoring.senses import best_block, best_pairs
@@ -41,7 +41,7 @@ class Printer:
         return pa.array([f"{score:.{self.precision}f}" for score in distinct.tolist()], TEXT).take(place)
 
     def _are_ids(self) -> Array:
-        cuis = pc.match_substring_regex(self.items.texts, r"^C\d{7}$").to_numpy(zero_copy_only=False)
+        cuis = flags(pc.match_substring_regex(self.items.texts, r"^C\d{7}$"))
         return np.asarray(cuis | (self.view.lexicon.numbers(self.items.texts) >= 0))
 
     def _typed(self) -> pa.Array:

@@ -9,7 +9,8 @@ import pyarrow as pa
 from umlsim.database import Database
 from umlsim.files.columns import concepts, pick_columns, refuse, sample
 from umlsim.files.header import is_number
-from umlsim.files.reading import read_list, read_table
+from umlsim.files.reading import read_list
+from umlsim.files.table import read_table
 from umlsim.lookup.texts import as_texts
 from umlsim.measures.registry import Measure
 from umlsim.perl.differences import differences
@@ -69,7 +70,7 @@ def _read(view: View, flags: Flags) -> pa.Array:
         sides = [table[name] for name in _pair_columns(table, view)]
         for side, other in sides, sides[::-1]:
             refuse(side, (other == "").to_numpy(), "stands alone. Write each line as A<>B.")
-        texts = pa.concat_arrays([as_texts(concepts(side)) for side in sides])
+        texts = pa.concat_arrays([concepts(side) for side in sides])
     if not len(texts):
         raise InputError(f"{flags['infile']} has a header but no concepts.")
     return texts

@@ -14,7 +14,7 @@ from umlsim.files.columns import concepts, fault, refuse, sample
 from umlsim.files.grid import Known
 from umlsim.files.header import words
 from umlsim.files.table import read_table
-from umlsim.lookup.texts import TEXT, as_texts
+from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 from umlsim_loader.files import InputFile
@@ -141,11 +141,11 @@ def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
     """Parted by `;`, `|` or line breaks. Terms hold commas and spaces, so those part only codes."""
     columns = []
     for name in names:
-        cells = concepts(table[name]).cast(TEXT)
+        cells = concepts(table[name])
         only_codes = pc.match_substring_regex(cells, rf"^{_CODE}([\s,]+{_CODE})+$")
         columns.append(pc.if_else(only_codes, pc.replace_substring_regex(cells, r"[\s,]+", ";"), cells))
     joined = pc.binary_join(_side_by_side(columns, len(table)), pa.scalar(";", TEXT))
     lists = pc.split_pattern_regex(joined, r"[;|\n]")
     tags = pc.utf8_trim_whitespace(lists.flatten())
-    filled = pc.not_equal(tags, "").to_numpy(zero_copy_only=False)
+    filled = flags(pc.not_equal(tags, ""))
     return pa.LargeListArray.from_arrays(offsets_of(filled)[lists.offsets.to_numpy()], tags.filter(filled))

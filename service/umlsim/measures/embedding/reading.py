@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array
-from umlsim.files.reading import numbers, read_table
+from umlsim.files.columns import numbers
+from umlsim.files.table import read_table
 from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.progress import progress
