@@ -196,6 +196,35 @@ def test_a_last_line_cut_short_names_the_file_and_line(read, monkeypatch, cut):
         read([*ATOMS, "", atom(A, "last")[:-cut]])
 
 
+def test_a_damaged_release_leaves_nothing_in_the_graph(db, tmp_path):
+    folder = shutil.copytree(GOLDEN / "umls", tmp_path / "META")
+    content = (folder / "MRCONSO.RRF").read_bytes()
+    (folder / "MRCONSO.RRF").write_bytes(content[:-10])
+    with pytest.raises(InputError, match=rf"MRCONSO\.RRF, line {len(content.splitlines())}: .*cut short"):
+        db.load(folder, "cut_short")
+    assert db.cypher("MATCH (n) WHERE 'cut_short' IN [n.vocabulary, n.name] RETURN n").empty
+
+
+def test_a_concept_with_no_text_is_no_end_of_a_relation(read):
+    atoms = [atom(A, "a"), atom(B, ""), atom(C, "c"), atom("", "nobody's")]
+    release = read(atoms, [row(A, "PAR", B), row(A, "PAR", C)])
+    assert rows(release.concepts, "id") == [(A,), (C,)]
+    assert facts(release) == [(A, "CHD", "", C)]
+    assert release.left_out == {"atoms with no CUI or no text": 2, "relations whose end is not a concept": 1}
+
+
+def test_a_rank_past_any_real_one_is_no_rank(read):
+    release = read([atom(A, "a", tty="ET"), atom(A, "b")], MRRANK=[f"{'9' * 19}|MSH|ET|N|", "0001|MSH|MH|N|"])
+    assert rows(release.concepts, "name") == [("b",)]
+
+
+@pytest.mark.parametrize(("folder", "version"), [("2025ab/META", "2025AB"), ("subset", "2000AA")])
+def test_without_mrdoc_the_version_is_the_folders_or_mrsabs(tmp_path, monkeypatch, folder, version):
+    monkeypatch.chdir(shutil.copytree(GOLDEN / "umls", tmp_path / folder))
+    Path("MRDOC.RRF").unlink()
+    assert read_release([Path()], ReadOptions(tmp_path)).version == version
+
+
 @pytest.mark.parametrize("line", [atom(B, "caf\xe9"), "caf\xe9|"])
 def test_another_encoding_names_the_line(tmp_path, line):
     (tmp_path / "MRREL.RRF").touch()

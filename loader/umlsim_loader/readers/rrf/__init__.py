@@ -35,7 +35,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     return Release(
         format="umls",
         name="umls",
-        version=documented("release_info").get("umls.release.name") or package.version_in_path(),
+        version=documented("release_info").get("umls.release.name") or package.likely_version(),
         concepts=tables.concepts,
         terms=tables.terms,
         codes=tables.codes,

@@ -1,5 +1,6 @@
 """MRCONSO, MRSTY and MRDEF: the concepts, with their names, terms, codes and definitions."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import polars as pl
@@ -41,11 +42,15 @@ def read_atoms(package: Package, options: ReadOptions) -> Atoms:
     flagged = (pl.col("ts") == "P") & (pl.col("stt") == "PF") & (pl.col("ispref") == "Y")
     stands_for_source = (pl.col("source") == "SRC") & pl.col("code").str.starts_with("V-")
     spill, cuis, origins, roots = Spill(options.scratch), [], [], []
+    left_out: Counter[str] = Counter()
     for block in package.blocks("MRCONSO"):
-        rows = block.join(ranks, on=["source", "tty"], how="left").select(
+        rows = keep(
+            block, pl.all_horizontal(pl.col("id", "text") != ""), left_out, "atoms with no CUI or no text"
+        )
+        rows = rows.join(ranks, on=["source", "tty"], how="left").select(
             *("id", "lat", "aui", "source", "code", "text"),
             suppress=pl.when(stands_for_source).then(pl.lit("N")).otherwise("suppress"),
-            rank=pl.col("rank").fill_null(0).cast(pl.Int64),
+            rank=pl.col("rank").cast(pl.Int64, strict=False).fill_null(0),
             flagged=flagged,
         )
         spill.scatter(rows, _PART)
@@ -55,7 +60,7 @@ def read_atoms(package: Package, options: ReadOptions) -> Atoms:
     present = pl.concat(origins)
     if present.is_empty():
         raise InputError("MRCONSO.RRF has no rows.")
-    selection = Selection(options, set(present["source"]), set(present["lat"]))
+    selection = Selection(options, set(present["source"]), set(present["lat"]), left_out)
     if present.filter(selection.in_sources, selection.in_languages).is_empty():
         spoken = ", ".join(sorted(set(present.filter(selection.in_sources)["lat"])))
         raise InputError(f"The chosen sources have no term in the chosen languages. They have: {spoken}.")
@@ -93,7 +98,7 @@ def read_concepts(package: Package, atoms: Atoms, relation_ends: pl.Series) -> C
 def _chosen_atoms(rows: pl.DataFrame, atoms: Atoms, relation_ends: pl.Series) -> pl.DataFrame:
     """The atoms to keep, by concept, with its name first."""
     selection, left_out = atoms.selection, atoms.selection.left_out
-    rows = keep(selection.usable(rows, "atoms"), pl.col("text") != "", left_out, "atoms with no text")
+    rows = selection.usable(rows, "atoms")
     names_source = (pl.col("source") == "SRC") & pl.col("id").is_in(list(atoms.source_concepts.values()))
     languages = list(dict.fromkeys([*selection.languages, "ENG"]))
     language = pl.col("lat").replace_strict(languages, range(len(languages)), default=len(languages))

@@ -30,6 +30,10 @@ LAYOUTS = {
     "MRRANK": _layout("rank source tty SUPPRESS", numbers=["rank"]),
     "MRCUI": _layout("id VER rel RELA MAPREASON successor MAPIN"),
     "MRDOC": _layout("KEY value type explanation"),
+    "MRSAB": _layout(
+        "VCUI RCUI VSAB RSAB SON SF SVER VSTART VEND since RMETA SLC SCC SRL TFR CFR CXTY TTYL ATNL LAT "
+        "CENC CURVER SABIN SSN SCIT"
+    ),
     "MRFILES": _layout("file DES FMT CLS rows BTS"),
     "SRDEF": _layout("kind UI name STN text EX UN NH ABR RIN"),
 }
@@ -84,6 +88,8 @@ class Package:
     def whole(self, table: str) -> pl.DataFrame:
         return pl.concat(self.blocks(table))
 
-    def version_in_path(self) -> str:
-        names = re.findall(r"(?<!\d)(?:19|20)\d\dA[A-D](?![A-Z])", str(self._files["MRCONSO"]).upper())
-        return names[-1] if names else ""
+    def likely_version(self) -> str:
+        """The release that the path names, or else the last one that brought in a source."""
+        file = self._files["MRCONSO"]
+        named = re.findall(r"(?<!\d)(?:19|20)\d\dA[A-D](?![A-Z])", f"{file.path.resolve()} {file}".upper())
+        return str(named[-1] if named else max(self.whole("MRSAB")["since"], default=""))

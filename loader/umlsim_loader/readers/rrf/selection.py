@@ -14,10 +14,16 @@ _RENAMED = {"SNOMEDCT": "SNOMEDCT_US", "SNOMEDCT_US": "SNOMEDCT"}
 
 
 class Selection:
-    def __init__(self, options: ReadOptions, sources: Collection[str], languages: Collection[str]) -> None:
+    def __init__(
+        self,
+        options: ReadOptions,
+        sources: Collection[str],
+        languages: Collection[str],
+        left_out: Counter[str],
+    ) -> None:
         """Check the options against the sources and languages that are present."""
         self.scratch = options.scratch
-        self.left_out: Counter[str] = Counter()
+        self.left_out = left_out
         self.sources = _choose("source", options.sources, sources) or sorted(sources)
         self.languages = _choose("language", options.languages, languages)
         self.in_sources = pl.col("source").is_in(self.sources) if options.sources else pl.lit(True)
