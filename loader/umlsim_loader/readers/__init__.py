@@ -1,5 +1,6 @@
 """One reader per format. To add one, write a module that meets `Reader` and list it in `READERS`."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -7,7 +8,7 @@ from typing import Protocol
 from umlsim_cypher.errors import InputError
 from umlsim_loader.files import InputFile, list_files
 from umlsim_loader.readers import mesh, obo, rf2, rrf
-from umlsim_loader.readers.refusals import refusal
+from umlsim_loader.readers.refusals import TAR, refusal
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_read
 
@@ -45,7 +46,10 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
 
 def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
     files = list_files(path)
-    found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, files)))}
+    plain = [
+        file for file in files if not re.match(TAR, file.head)
+    ]  # a tar opens much as its first file does
+    found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, plain)))}
     if not found:
         raise refusal(path, files, [reader.TITLE for reader in READERS])
     return found

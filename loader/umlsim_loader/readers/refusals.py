@@ -14,9 +14,13 @@ _INSTALLER = (
 )
 _BY_NAME = {
     r".*\.nlm|MR\w+\.RRF\.a[a-z]": _INSTALLER,
-    r".*\.zip": "is a zip inside a folder or another zip. Give the path of that zip itself.",
+    r"MR\w+\.RRF|x?(sct2|der2)_.*\.txt": (
+        "is a table that umlsim does not read. Give the release's whole folder or zip."
+    ),
 }
+TAR = rb"(?s)\A.{257}ustar[\0 ]"
 _BY_CONTENT = {
+    TAR: "is a tar archive. Unpack it, and give the folder.",
     rb"(?is)\A\s*(<\?xml[^>]*>\s*)?(<!--.{0,999}?-->\s*)?<(!doctype\s+html|html|head|body)\b": (
         "is a web page, not a release: the download was probably refused or its address is wrong. "
         "Download it again."
@@ -33,6 +37,11 @@ _BY_CONTENT = {
 
 def refusal(path: Path, files: Sequence[InputFile], formats: Sequence[str]) -> InputError:
     """The error for a path in which no reader recognised anything."""
+    for file in files:
+        if file.name.lower().endswith(".zip") and file != InputFile(path):
+            return InputError(
+                f"{file} is a zip inside a folder or another zip. Give the path of that zip itself."
+            )
     for pattern, advice in _BY_NAME.items():
         for file in files:
             if re.fullmatch(pattern, file.name, re.IGNORECASE):
