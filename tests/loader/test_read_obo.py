@@ -148,6 +148,14 @@ def test_damage_names_the_line(read, last):
         read(b"[Term]\nid: X:1\n" + last)
 
 
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [('a {why="b ! c"} ! d', "a"), ("! to be named", "X:1"), ('5" disk ! a "b"', '5" disk'), ("a!", "a!")],
+)
+def test_a_comment_is_no_part_of_a_name(read, written, name):
+    assert rows(read(f"[Term]\nid: X:1\nname: {written}\n").concepts, "name") == [(name,)]
+
+
 def test_a_long_name_of_unclosed_qualifiers_is_only_text(read):
     release = read("[Term]\nid: X:1\nname: a" + ' {a=\\"' * 100_000)
     assert rows(release.concepts, "name") == [("a" + ' {a="' * 100_000,)]

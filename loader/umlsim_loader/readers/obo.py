@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from umlsim_cypher.errors import InputError
-from umlsim_loader.files import InputFile, text_lines
+from umlsim_cypher.progress import progress
+from umlsim_loader.files import Advance, InputFile, text_lines
 from umlsim_loader.readers.tables import Draft, refuse_filters, snake_case
 from umlsim_loader.release import ReadOptions, Release
 
@@ -14,7 +15,7 @@ TITLE = "OBO"
 
 _SIGNATURE = re.compile(rb"(?:\A|[\r\n])[ \t]*(?:format-version:|\[Term\])", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
-_UNCOMMENTED = re.compile(r"(?:[^\\\s]++|\\.?|\s++(?!!))*+")
+_UNCOMMENTED = re.compile(r'(?:="(?:[^"\\]++|\\.)*+"|[^\\\s=]++|=|\\.?|\s++(?!!))*+')
 _QUALIFIERS = re.compile(r'\s\{[^\s={}]++\s*+=(?:[^"{}\\]++|"(?:[^"\\]|\\.)*+")*+\}\Z')
 _WORD = re.compile(r"(?:[^\\\s!{]++|\\.)++")
 _CONDITION = re.compile(r"[{,]\s*+gci_(?:relation|filler)\s*=")
@@ -41,7 +42,7 @@ class _Stanza:
     def text(self, tag: str) -> str:
         """The first value, less its qualifiers and comment."""
         for _, value in self.tags.get(tag, ()):
-            if "!" in value and (match := _UNCOMMENTED.match(value)):
+            if "!" in value and (match := _UNCOMMENTED.match(f" {value}")):
                 value = match[0]
             return _unescape(_QUALIFIERS.sub("", value)).strip()
         return ""
@@ -73,27 +74,29 @@ def recognises(file: InputFile) -> bool:
 def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     if len(files) > 1:
         raise InputError(f"Found two ontologies, {files[0]} and {files[1]}. Load one at a time.")
-    [file] = files
-    stanzas = _stanzas(file)
-    header = next(stanzas)
-    ontology = (header.text("ontology") or file.name).rstrip("/")
+    with progress("Reading OBO", files[0].size) as advance:
+        stanzas = _stanzas(files[0], advance)
+        ontology = _Ontology(_draft(next(stanzas)))
+        refuse_filters(TITLE, ontology.draft.source, options)
+        for stanza in stanzas:
+            ontology.add(stanza)
+    return ontology.finish()
+
+
+def _draft(header: _Stanza) -> Draft:
+    ontology = (header.text("ontology") or header.file.name).rstrip("/")
     # `go/subsets/goslim` is a part of `go`, but an address ends in its ontology.
     stem = ontology.split("/")[-1 if "://" in ontology else 0].split(".")[0]
     name = re.sub(r"[^a-z0-9_-]+", "_", stem.lower()).strip("_") or "obo"
     version = header.text("data-version")
     date = re.search(r"\d{4}-\d\d-\d\d", version)
-    draft = Draft("obo", name, date[0] if date else version, source=name.upper())
-    refuse_filters(TITLE, draft.source, options)
-    ontology_rows = _Ontology(draft)
-    for stanza in stanzas:
-        ontology_rows.add(stanza)
-    return ontology_rows.finish()
+    return Draft("obo", name, date[0] if date else version, source=name.upper())
 
 
-def _stanzas(file: InputFile) -> Iterator[_Stanza]:
+def _stanzas(file: InputFile, advance: Advance) -> Iterator[_Stanza]:
     """The header, then each stanza."""
     stanza = _Stanza(file, "header", 1)
-    for number, line in text_lines(file):
+    for number, line in text_lines(file, advance):
         tag, colon, value = line.partition(":")
         tag = tag.strip().lower()
         if tag in _NEEDED and colon:
