@@ -9,7 +9,7 @@ from umlsim_cypher.errors import InputError, LimitExceeded
 
 _MAX_LETTERS = 1_000_000
 _EVERYTHING = "UMLS_ALL"
-_LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s+([A-Z0-9_\s,;.\-/]+)", re.IGNORECASE)
+_LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s([A-Z0-9_\s,;.\-/]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Config:
 def read_config(path: str | Path) -> Config:
     """Repeated lines of a key add up. Attributes come back in lower case, and other values in upper case."""
     keys = [field.name for field in fields(Config)]
-    found: dict[str, Selection] = {}
+    found: dict[str, tuple[bool, list[str]]] = {}
     for number, line in enumerate(_text(path).split("\n"), start=1):
         if not (line := line.partition("#")[0].strip()):
             continue
@@ -54,20 +54,19 @@ def read_config(path: str | Path) -> Config:
             raise InputError(f"{where}: {match[1][:60]!r} is not a key. Use {', '.join(keys).upper()}.")
         if exclude and _EVERYTHING in map(str.upper, values):
             raise InputError(f"{where}: excluding {_EVERYTHING} leaves nothing.")
-        earlier = found.get(key, Selection((), exclude))
-        if earlier.exclude != exclude:
+        excluded, listed = found.setdefault(key, (exclude, []))
+        if excluded != exclude:
             raise InputError(f"{where}: {key.upper()} has both an include and an exclude list. Keep one.")
-        spelled = map(str.lower if key.startswith("rela") else str.upper, values)
-        found[key] = Selection((*earlier.values, *spelled), exclude)
+        listed += map(str.lower if key.startswith("rela") else str.upper, values)
     if not found:
         raise InputError(f"{path} has no settings, such as 'SAB :: include MSH'.")
-    return Config(**{key: _tidied(selection) for key, selection in found.items()})
+    return Config(**{key: _selection(*lines) for key, lines in found.items()})
 
 
-def _tidied(selection: Selection) -> Selection:
-    if _EVERYTHING in map(str.upper, selection.values):
+def _selection(exclude: bool, values: list[str]) -> Selection:
+    if _EVERYTHING in map(str.upper, values):
         return Selection((), exclude=True)
-    return Selection(tuple(dict.fromkeys(selection.values)), selection.exclude)
+    return Selection(tuple(dict.fromkeys(values)), exclude)
 
 
 def _text(path: str | Path) -> str:
@@ -77,6 +76,8 @@ def _text(path: str | Path) -> str:
             text = file.read(_MAX_LETTERS + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it as plain text in UTF-8.")
     if len(text) > _MAX_LETTERS:
         raise LimitExceeded(f"{path} is over the limit of {_MAX_LETTERS:,} characters for a config file.")
     return text

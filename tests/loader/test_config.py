@@ -62,6 +62,10 @@ def test_a_file_that_cannot_be_used(tmp_path):
         read_config(tmp_path / "nowhere")
     with pytest.raises(InputError, match="has no settings"):
         read(tmp_path, "# nothing\n")
+    with pytest.raises(InputError, match="is not UTF-8 text"):
+        read(tmp_path, "SAB :: include MSH".encode("utf-16"))
+    with pytest.raises(InputError, match="is not like"):
+        read(tmp_path, "SAB :: include" + " " * 900_000 + "?")
     with pytest.raises(InputError, match="over the limit"):
         read(tmp_path, "x" * 2_000_000)
 
