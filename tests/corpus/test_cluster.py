@@ -6,14 +6,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 
+from umlsim.arrays import write_arrays
 from umlsim.corpus import counting, workshop
 from umlsim.corpus.cluster import Cluster
 from umlsim.corpus.parts import Reading
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher.errors import InputError, UmlsimError
+from umlsim_cypher.errors import InputError
 
 SCRIPT = """
 import json, sys
@@ -96,10 +98,10 @@ def test_local_workers_serve_a_script_with_no_main_guard(organs, library, files,
     )
 
 
-def test_a_workers_error_and_its_death_are_reported_inside_an_event_loop(tmp_path):
+def test_inside_an_event_loop_an_error_is_reported_and_dead_workers_are_done_without(tmp_path):
     """As in a notebook."""
 
-    task = Reading([], tmp_path / "done", Pipeline(), tmp_path / "absent", None)
+    task = Reading([], tmp_path / "done", Pipeline(), tmp_path / "terms", None)
 
     async def cell():
         with Cluster(None, local=True) as cluster:
@@ -108,8 +110,9 @@ def test_a_workers_error_and_its_death_are_reported_inside_an_event_loop(tmp_pat
             for worker in cluster._workers:
                 worker.kill()
                 worker.wait()
-            with pytest.raises(UmlsimError, match="workers died"):
-                cluster.run("Reading", [task])
+            write_arrays(task.mentions, dict.fromkeys(["keys", "sieve", "starts", "concepts"], np.zeros(1)))
+            cluster.run("Reading", [task])
+            assert task.parts() == []
 
     with ThreadPoolExecutor() as pool:
         pool.submit(asyncio.run, cell()).result()

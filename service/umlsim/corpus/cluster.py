@@ -18,7 +18,7 @@ from typing import Any, Protocol, Self
 
 import psutil
 
-from umlsim.corpus.worker import LOOPBACK, QUIET
+from umlsim.corpus.worker import LOOPBACK, SETTINGS, join
 from umlsim_cypher.errors import InputError, UmlsimError
 from umlsim_cypher.progress import note, progress
 
@@ -76,8 +76,9 @@ class Cluster(ExitStack):
             raise InputError(f"Install umlsim {own} on the scheduler and every worker of {address!r}.")
 
     def _start(self) -> None:
-        """Workers are plain subprocesses, since Dask's own would run the user's script again.
+        """One worker is a thread of this process, so that work begins while the others start.
 
+        Those are plain subprocesses, since Dask's own would run the user's script again.
         Whoever reaches a scheduler can run code through it, so only holders of a throwaway key may.
         """
         import dask
@@ -85,7 +86,7 @@ class Cluster(ExitStack):
 
         folder = self.enter_context(tempfile.TemporaryDirectory(prefix="umlsim-", ignore_cleanup_errors=True))
         single = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-        for _ in range(max(1, min(CPU_COUNT, psutil.virtual_memory().available // WORKER_MEMORY))):
+        for _ in range(min(CPU_COUNT, psutil.virtual_memory().available // WORKER_MEMORY) - 1):
             worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "umlsim.corpus.worker"],
                 stdin=subprocess.PIPE,
@@ -96,7 +97,7 @@ class Cluster(ExitStack):
             self._workers.append(self.enter_context(worker))
             self.callback(worker.kill)
         distributed = _distributed()
-        self.enter_context(dask.config.set(QUIET | {"temporary-directory": folder}))
+        self.enter_context(dask.config.set(SETTINGS | {"temporary-directory": folder}))
         security = distributed.Security.temporary()
         cluster = distributed.LocalCluster(
             n_workers=0,
@@ -113,12 +114,14 @@ class Cluster(ExitStack):
         keys = {
             name: getattr(security, name) for name in ("tls_ca_file", "tls_worker_key", "tls_worker_cert")
         }
-        orders = json.dumps({"scheduler": cluster.scheduler_address, "keys": keys, "folder": folder})
+        orders = {"scheduler": cluster.scheduler_address, "keys": keys, "folder": folder}
         for worker in self._workers:
             self.callback(worker.kill)  # before the scheduler closes, or it would wait for them
             assert worker.stdin
-            with suppress(OSError):  # `run` reports workers that have died
-                os.write(worker.stdin.fileno(), f"{orders}\n".encode())
+            with suppress(OSError):  # the others do without one that has died
+                os.write(worker.stdin.fileno(), f"{json.dumps(orders)}\n".encode())
+        own = cluster.sync(join, **orders)
+        self.callback(cluster.sync, own.close, executor_wait=False)
 
     def run(self, label: str, tasks: Sequence[Task]) -> None:
         """Do the tasks that are not done already. The first failure is raised here."""
@@ -152,8 +155,6 @@ class Cluster(ExitStack):
         while True:
             with suppress(Empty):
                 return ended.get(timeout=2)
-            if self._workers and all(worker.poll() is not None for worker in self._workers):
-                raise _stopped("The local workers died, perhaps for want of memory")
             if self._client.status != "running":
                 raise _stopped("The cluster lost its scheduler")
             if self._client.nthreads():

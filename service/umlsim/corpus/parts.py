@@ -37,6 +37,13 @@ class Reading:
     mentions: Path
     years: Years | None
 
+    @property
+    def size(self) -> int:
+        """The largest are read first, so that no worker is left with one at the end."""
+        return (
+            self.source.stat().st_size if isinstance(self.source, Path) else sum(f.size for f in self.source)
+        )
+
     def parts(self) -> list[Path]:
         return [self._part(number) for number in range(int(self.receipt.read_text(encoding="ascii")))]
 

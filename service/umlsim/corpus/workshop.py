@@ -38,7 +38,7 @@ class Workshop:
             readings = list(self._readings(files))
             if not self._mentions.exists():
                 write_arrays(self._mentions, open_mentions(self.view).to_arrays())
-            cluster.run("Reading documents", readings)
+            cluster.run("Reading documents", sorted(readings, key=lambda reading: -reading.size))
             parts = [part for reading in readings for part in reading.parts()]
             census = take_census(parts, self.view.lexicon)
             self._check(census)
