@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import stat
@@ -21,6 +22,7 @@ from umlsim_cypher.managed import ManagedServer, processes, settings
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and signals")
 
+SECRETS = {"UMLS_API_KEY": "an invented key", "UMLSIM_TOKEN": "an invented token"}
 START = """
 import sys
 from pathlib import Path
@@ -34,7 +36,7 @@ print(*sys.modules)
 def start_command(home, ports=(0, 0)):
     return subprocess.Popen(
         [sys.executable, "-c", START, home, *map(str, ports)],
-        env=os.environ | {"LC_ALL": "C", "JAVA_TOOL_OPTIONS": "-XX:+UseG1GC"},
+        env=os.environ | {"LC_ALL": "C", "JAVA_TOOL_OPTIONS": "-XX:+UseG1GC"} | SECRETS,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
@@ -134,6 +136,7 @@ def test_the_password_is_in_one_private_file_and_no_process_list(first):
     assert stat.S_IMODE(root.stat().st_mode) == 0o700
     assert {"set-initial-password", "--console-mode"} <= first.arguments
     assert password not in repr([first.arguments, first.outputs, first.running])
+    assert SECRETS.keys().isdisjoint(psutil.Process(first.running.pid).environ())
 
 
 def test_nothing_is_reported_home_and_no_file_is_read(first):
@@ -196,6 +199,20 @@ def test_stop_needs_no_record_and_a_lost_port_race_is_run_again(first, taken_por
     monkeypatch.setattr(settings, "free_ports", lambda preferred: choices.pop())
     assert query(first.server.start(), "RETURN 1") == [1]
     assert choices == []
+
+
+def test_a_lost_password_is_replaced_as_the_manual_says(first):
+    before = first.server.start()
+    query(before, "CREATE (:Kept)")
+    first.server.password_file.unlink()
+    with pytest.raises(ServerError, match=r"Cannot read Neo4j's password .*docs/server\.md"):
+        first.server.start()
+    first.server.stop()
+    for folder in "databases", "transactions":
+        shutil.rmtree(first.server.data_dir / folder / "system")
+    running = first.server.start()
+    assert running.password != before.password
+    assert query(running, "MATCH (k:Kept) RETURN count(k)") == [1]
 
 
 def test_a_failed_start_quotes_the_cause(tmp_path, monkeypatch):

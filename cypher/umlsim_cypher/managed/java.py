@@ -20,10 +20,12 @@ _OPTIONS = [
 ]
 # Meant for the user's own Java or Neo4j, and able to override or contradict ours.
 _FOREIGN_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "NEO4J_")
+_SECRETS = ("UMLS_API_KEY", "UMLSIM_TOKEN")  # the server outlives the command that was given them
 
 
 def _environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_VARIABLES)}
+    withheld = (*_FOREIGN_VARIABLES, *_SECRETS)
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(withheld)}
     return kept | {"LC_ALL": "C.UTF-8"}  # in an ASCII locale, Java cannot open a path with accents
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from umlsim_cypher.errors import ServerError
 
+LOST_PASSWORD = "Write the current one there, or set a new one as docs/server.md says."
+
 
 class Layout:
     def __init__(self, root: Path) -> None:
@@ -24,5 +26,5 @@ class Layout:
             return self.password.read_text(encoding="utf-8-sig").strip()
         except OSError as error:
             raise ServerError(
-                f"Cannot read Neo4j's password from {self.password}: {error.strerror}."
+                f"Cannot read Neo4j's password from {self.password}: {error.strerror}. {LOST_PASSWORD}"
             ) from error

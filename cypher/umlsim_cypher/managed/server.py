@@ -14,7 +14,7 @@ from umlsim_cypher.errors import ServerError
 from umlsim_cypher.managed import processes, settings
 from umlsim_cypher.managed.files import locked, write_private
 from umlsim_cypher.managed.jars import NEO4J, Distribution
-from umlsim_cypher.managed.layout import Layout
+from umlsim_cypher.managed.layout import LOST_PASSWORD, Layout
 from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
@@ -169,9 +169,8 @@ class ManagedServer:
         return self._running(state)
 
     def _stop(self) -> bool:
-        self._layout.state.unlink(
-            missing_ok=True
-        )  # first, so that nobody connects to a server that is ending
+        # First, so that nobody connects to a server that is ending.
+        self._layout.state.unlink(missing_ok=True)
         return processes.end(self._layout.marker)
 
     def _wait_until_started(self, pid: int) -> None:
@@ -206,7 +205,7 @@ class ManagedServer:
                 session.run("MATCH (n) RETURN count(n)").consume()
         except AuthError as error:
             raise ServerError(
-                f"Neo4j refused the password in {self._layout.password}. Write the current one there."
+                f"Neo4j refused the password in {self._layout.password}. {LOST_PASSWORD}"
             ) from error
         except (DriverError, Neo4jError) as error:
             details = self.log_file.with_name("debug.log")
