@@ -223,7 +223,5 @@ class _Partial:
 
 
 def _version(response: requests.Response) -> str:
-    tag = response.headers.get("ETag", "")
-    return (
-        tag if tag.startswith('"') else response.headers.get("Last-Modified", "")
-    )  # a weak tag cannot resume
+    tag = response.headers.get("ETag", "")  # a weak one, which starts with W/, cannot resume
+    return tag if tag.startswith('"') else response.headers.get("Last-Modified", "")

@@ -34,7 +34,7 @@ def test_the_guide_and_the_manual_have_every_saved_query():
     assert set(TITLES) == {file.stem for file in QUERIES.glob("*.cypher")}
     for saved in saved_queries():
         assert saved.statement in IN_THE_MANUAL
-        assert set(saved.parameters) <= set(EXAMPLES)
+        assert set(re.findall(r"\$(\w+)", saved.statement)) <= set(EXAMPLES)
 
 
 @pytest.mark.parametrize("query", IN_THE_MANUAL, ids=range(len(IN_THE_MANUAL)))

@@ -40,10 +40,6 @@ class SavedQuery:
     description: str
     statement: str
 
-    @property
-    def parameters(self) -> list[str]:
-        return list(dict.fromkeys(re.findall(r"\$(\w+)", self.statement)))
-
 
 def saved_query(name: str) -> SavedQuery:
     text = query(name)
