@@ -75,6 +75,9 @@ def pairs(path, columns=None):
         'disease,drug,strength\nheart,lung,1\nasthma,"Anemia, Aplastic",2\n',
         '[{"x": "heart", "y": "lung"}, {"y": "Anemia, Aplastic", "x": "asthma", "n": null}]',
         '[["heart", "lung"], ["asthma", "Anemia, Aplastic"]]',
+        '{"x": "heart", "y": "lung"}\r\n\r\n{"x": "asthma", "y": "Anemia, Aplastic"}\r\n',
+        '\ufeffA\tB\r\nheart\tlung\r\nasthma\t"Anemia, Aplastic"\r\n'.encode("utf-16-le"),
+        "\ufeffheart<>lung\nasthma<>Anemia, Aplastic".encode("utf-16-be"),
         gzip.compress(b"heart<>lung\nasthma<>Anemia, Aplastic\n", mtime=0),
         [["My pairs"], [], ["", "a", "b"], ["", " heart", "lung"], [], ["", "asthma", "Anemia, Aplastic"]],
     ],
@@ -155,6 +158,22 @@ def test_a_list_is_found_in_a_wider_table(save):
     assert read_list(save(",0\n0,heart\n1,lung\n"), known) == ["heart", "lung"]
 
 
+def test_a_list_may_be_one_line_and_a_column_is_not_taken_in_silence(save, capsys):
+    assert read_list(save("heart, lung, asthma\n"), known) == ["heart", "lung", "asthma"]
+    assert read_list(save("heart,lung\nasthma,anemia\n"), known) == ["heart", "asthma"]
+    assert "concepts from column '1', one of 2" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("separator", "\t;")
+def test_the_row_numbers_of_r_have_no_place_in_the_header(save, separator):
+    def read(text):
+        return read_table(save(text.replace(" ", separator)), known=known).to_dict("list")
+
+    wanted = {"Mean": ["3", "1"], "Term": ["heart", "lung"]}
+    assert read('"Mean" "Term"\n"1" 3 "heart"\n"5" 1 "lung"\n') == {"1": ["1", "5"], **wanted}
+    assert read("Mean Term\n3 heart \n1 lung \n") == wanted
+
+
 def test_ids_may_be_parted_by_spaces(save):
     assert pairs(save("C0000001 C0000002\nC0000003   C0000004\n"))[1] == ["C0000003", "C0000004"]
 
@@ -216,6 +235,12 @@ def test_standard_input(monkeypatch):
         ("# nothing\n", "only comments"),
         ("heart\nlung\n", "2 columns are needed, but it has 1"),
         ("a,b\nheart,lung\nAnemia, Aplastic,lung\n", "row 3 has more cells"),
+        ("a;b\nheart;lung\npain; chest;lung\n", "row 3 has more cells.*holds ';'"),
+        (b"heart,lung\rlung,heart\r\nlung,\xff", "line 3 is not UTF-8"),
+        ("heart,lung\n".encode("utf-16-le"), "line 1 is not UTF-8"),
+        ("heart,lung\r\nlung,heart".encode("utf-16")[:-1], "line 2 is not UTF-8"),
+        ('{"a": 1}\n{"a": 2}\n{"a": }', "line 3 is not valid JSON"),
+        ('[{"a": 1}\n{"a": 2}]', "line 2 is not valid JSON"),
         (b"heart,lung\nSj\xf6gren,lung\n", "line 2 is not UTF-8"),
         (gzip.compress(b"heart,lung\n", mtime=0)[:-6], "cut short"),
         (b"PK\x03\x04 and no more", "not a readable .xlsx"),

@@ -74,5 +74,5 @@ def _are_spaced_ids(lines: list[str]) -> bool:
 
 def _is_punctuation(lines: list[str], separator: str) -> bool:
     """Whether it only stands as it does in "Anemia, Aplastic" and "1,2-Dipalmitoylphosphatidylcholine"."""
-    text = re.sub(r"\b\w'?(,\w'?)+-", "", "\n".join(lines))
+    text = re.sub(r"\b\w'?(,\w'?){1,20}-", "", "\n".join(lines))
     return not re.search(f"{separator}(?! )", text)

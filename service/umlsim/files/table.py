@@ -1,6 +1,5 @@
 """The one way from a user's file to a table of text."""
 
-import codecs
 import gzip
 import re
 import sys
@@ -15,11 +14,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import webencodings  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from umlsim.files.delimited import UNIT, delimited_grid
 from umlsim.files.grid import Grid, Known
-from umlsim.files.header import Top, find_top, is_remark
+from umlsim.files.header import Row, Top, find_top, is_remark
 from umlsim.files.limits import check_size
 from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
 from umlsim.lookup.texts import flags
@@ -87,24 +87,25 @@ def _grid(data: bytes, known: Known) -> Grid:
         return parquet_grid(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is an old or password-protected workbook. Save it as a plain .xlsx.")
-    data = data.removeprefix(codecs.BOM_UTF8)
+    data = _as_utf8(data)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    _check_text(data)
     if _JSON.match(data):
         return json_grid(data.decode())
     return delimited_grid(data if data.endswith(b"\n") else data + b"\n", known)
 
 
-def _check_text(data: bytes) -> None:
+def _as_utf8(data: bytes) -> bytes:
+    """From UTF-8, or from UTF-16 with a byte-order mark."""
     try:
-        data.decode()
-        bad = data.find(b"\0")
+        data = webencodings.decode(data, "utf-8", "strict")[0].encode()
+        if (bad := data.find(b"\0")) < 0:
+            return data
+        sound = data[:bad].decode()
     except UnicodeDecodeError as error:
-        bad = error.start
-    if bad >= 0:
-        line = data.count(b"\n", 0, bad) + 1
-        raise InputError(f'line {line} is not UTF-8 text. Save the file as "CSV UTF-8" or as .xlsx.')
+        sound = error.object[: error.start].decode(error.encoding)
+    line = sound.count("\n") + sound.count("\r") - sound.count("\r\n") + 1
+    raise InputError(f'line {line} is not UTF-8 text. Save the file as "CSV UTF-8" or as .xlsx.')
 
 
 def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tuple[pd.DataFrame, list[str]]:
@@ -124,13 +125,16 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
         note(f"{source}: skipped as titles above the table: {', '.join(repr(t[:60]) for t in skipped)}.")
     header = head[top.titles] if top.has_header else ("",) * len(filled)
     if not top.sure:
-        note(f"{source}: took {', '.join(repr(cell[:60]) for cell in header if cell)} as the header.")
+        note(f"{source}: took {', '.join(repr(cell[:60]) for cell in header[:20] if cell)} as the header.")
     rows = rows[top.titles :]
     if not len(rows):
         raise InputError("it holds only comments.")
-    if grid.separator == "," and grid.widths is not None:
-        width = grid.widths[rows[0]] if top.has_header else np.bincount(grid.widths[rows]).argmax()
-        _check_width(filled[int(width) :], rows)
+    if grid.widths is not None:
+        width = int(grid.widths[rows[0]] if top.has_header else np.bincount(grid.widths[rows]).argmax())
+        if top.has_header and grid.separator != "," and _has_row_numbers(head[top.titles + 1 :], width):
+            header = ("", *header[:-1])
+        elif grid.separator == "," or (grid.separator == ";" and width > 1):
+            _check_width(filled[width:], rows, grid.separator)
     used = np.flatnonzero([column[rows].any() for column in filled])
     span = slice(used[0], used[-1] + 1)
     return _frame(header[span], grid.columns[span], rows[int(top.has_header) :]), titles
@@ -142,11 +146,17 @@ def _set_apart(rows: NDArray[np.intp], widths: NDArray[np.int64] | None) -> list
     return list(apart if widths is None else apart | (widths[rows] == 1))
 
 
-def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp]) -> None:
+def _has_row_numbers(rows: Sequence[Row], header_width: int) -> bool:
+    """R's `write.table` numbers the rows, and leaves no place for them in the header."""
+    numbered = all(len(row) == header_width + 1 and row[0].isdecimal() and len(row[0]) < 6 for row in rows)
+    return numbered and len({row[0] for row in rows}) == len(rows) < 2 * sum(bool(row[-1]) for row in rows)
+
+
+def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp], separator: str) -> None:
     if beyond and (too_wide := np.any(beyond, axis=0)[rows]).any():
         raise InputError(
             f"row {rows[too_wide.argmax()] + 1} has more cells than the table has columns. "
-            "Put quotes around a cell that holds a comma."
+            f"Put quotes around a cell that holds {separator!r}."
         )
 
 

@@ -17,6 +17,7 @@ from umlsim_cypher.progress import note
 
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
+_BETWEEN_RECORDS = re.compile(r"}(?= *\n\s*{)")
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -88,7 +89,9 @@ def parquet_grid(data: bytes) -> Grid:
 
 
 def json_grid(text: str) -> Grid:
-    """A list of records, of rows or of single values. Numbers keep their digits as written."""
+    """A list of records, rows or single values, or a record on each line. Numbers keep their digits."""
+    if text.lstrip().startswith("{") and _BETWEEN_RECORDS.search(text):
+        text = f"[{_BETWEEN_RECORDS.sub('},', text)}]"
     try:
         items = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
         if not isinstance(items, list):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import webencodings  # type: ignore[import-untyped]
 
 from umlsim.compiled import offsets_of
 from umlsim.corpus.documents import PART_CHARACTERS, PART_DOCUMENTS, PMID, SCHEMA, YEAR
@@ -46,12 +47,14 @@ TAG_WORDS = (
     "codes",
 )
 _ABOUT_THE_TEXT = {"id", "no", "number", "type", "date", "year", "source", "journal"}
+_LIST = r"""^\[(['"].*['"])?\]$"""  # as JSON and pandas write one
+_AROUND_ITEMS = r"""^\[['"]?|['"], ?['"]|['"]?\]$"""
 _CODE = r"[^\s,;|]*[0-9]{4}[^\s,;|]*"
 
 
 def recognises(file: InputFile) -> bool:
     """By its suffix, or by a header such as a spreadsheet writes to a `.txt` file."""
-    top = (line.split("\t") for line in file.head.decode(errors="replace").lower().splitlines()[:5])
+    top = (line.split("\t") for line in webencodings.decode(file.head, "utf-8")[0].lower().splitlines()[:5])
     headed = any(len(cells) > 1 and {cell.strip('" ') for cell in cells} & {*TEXT_WORDS} for cells in top)
     return headed or file.name.lower().endswith(SUFFIXES)
 
@@ -71,6 +74,15 @@ def read(file: InputFile, known: Known) -> Iterator[pa.Table]:
     texts, tags = _columns(table, is_tagged)
     tagged = f"tags from {', '.join(map(repr, tags))}" if tags else "no tags"
     note(f"{file.name}: took text from {', '.join(map(repr, texts))}, and {tagged}.")
+    for name in table.columns:
+        if (
+            name.isdecimal()
+            and name not in texts + tags
+            and len(prose := table[name][table[name].str.contains(" ")])
+        ):
+            note(
+                f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}."
+            )
     columns = [
         _pmids(table),
         _years(table),
@@ -138,10 +150,12 @@ def _side_by_side(columns: list[pa.Array], rows: int) -> pa.Array:
 
 
 def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
-    """Parted by `;`, `|` or line breaks. Terms hold commas and spaces, so those part only codes."""
+    """A list, or parted by `;`, `|` or line breaks. Commas and spaces part only codes: terms hold them."""
     columns = []
     for name in names:
         cells = concepts(table[name])
+        if (is_list := pc.match_substring_regex(cells, _LIST)).true_count:
+            cells = pc.if_else(is_list, pc.replace_substring_regex(cells, _AROUND_ITEMS, ";"), cells)
         only_codes = pc.match_substring_regex(cells, rf"^{_CODE}([\s,]+{_CODE})+$")
         columns.append(pc.if_else(only_codes, pc.replace_substring_regex(cells, r"[\s,]+", ";"), cells))
     joined = pc.binary_join(_side_by_side(columns, len(table)), pa.scalar(";", TEXT))

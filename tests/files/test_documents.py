@@ -1,0 +1,33 @@
+"""Tables of documents, as other programs export them."""
+
+import pytest
+
+from umlsim.corpus.readers import table
+from umlsim_loader.files import InputFile
+
+
+def read(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    assert table.recognises(InputFile(path))
+    parts = table.read(InputFile(path), {"Aorta"}.__contains__)
+    return [(row["texts"], row["tags"]) for part in parts for row in part.to_pylist()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"text": "a b", "tags": ["Aorta", "Bell\'s, Left"]}\n{"text": "c", "tags": []}\n'),
+        ("a.csv", 'text,tags\na b,"[\'Aorta\', ""Bell\'s, Left""]"\nc,[]\n'),
+        ("a.txt", "text\ttags\r\na b\tAorta; Bell's, Left\r\nc\t\r\n".encode("utf-16")),
+    ],
+    ids=["JSON Lines", "pandas", "Unicode Text"],
+)
+def test_the_way_of_saving_changes_no_document(tmp_path, name, content):
+    assert read(tmp_path / name, content) == [(["a b"], ["Aorta", "Bell's, Left"]), (["c"], [])]
+
+
+def test_text_that_a_stray_tab_cuts_off_is_reported(tmp_path, capsys):
+    assert read(tmp_path / "a.tsv", "id\ttext\nn1\tchest pain\tand fever\nn2\tcough\n")[0][0] == [
+        "chest pain"
+    ]
+    assert "left out column 3, which has no header and holds 'and fever'" in capsys.readouterr().err
