@@ -38,6 +38,10 @@ def save(tmp_path):
         "heart,1200\nlung,0.5\n",
         "Visits in May\nDiagnosis;Visits\nheart;1.200,0\nlung;0,5\n",
         "Smooth muscle study\nheart,1200\nlung,0.5\nTotal,1200.5\n",
+        "term,count\nheart,1200\nlung,0.5\nAll,1200.5\n",
+        "term,count\nGrand Total,1200.5\nheart,1200\nlung,0.5\n",
+        "heart,1200\nlung,0.5\n,1200.5\n",
+        "count\tterm\n1\t1200\theart\n2\t0.5\tlung\n",
         "1200\theart\n0.5\tlung\n",
         "row,term,share,Count\n1,heart,0.9,1200\n2,lung,0.1,0.5\n",
         "SAB :: include A, B, C\nREL :: include PAR, CHD\nN :: 9\nheart<>1200\nlung<>0.5\n",
@@ -47,6 +51,11 @@ def test_counts(save, text):
     counts = read_counts(save(text), known)
     assert (counts.kind, counts.concepts.to_pylist()) == ("counts", ["heart", "lung"])
     assert counts.values.tolist() == [1200, 0.5]
+
+
+def test_all_is_a_concept_unless_it_is_the_total(save):
+    counts = read_counts(save("heart,1\nlung,2\nAll,4\n"), known)
+    assert (counts.concepts.to_pylist(), counts.values.tolist()) == (["heart", "lung", "All"], [1, 2, 4])
 
 
 def test_numeric_ids_are_not_taken_for_counts(save):
@@ -67,6 +76,7 @@ def test_numeric_ids_are_not_taken_for_counts(save):
         ("term,count\n", "no rows"),
         ("id,count\n9.9E+17,1\n", "rounded"),
         ("SMOOTH: 0\nheart<>3\n", "is over 1"),
+        (HPOA + "\tOther\t\tHP:0000007\t\tP", "data row 8.*should name a disease"),
         (HPOA + "X:3\tCut sh", "cut short"),
     ],
 )
@@ -90,7 +100,12 @@ def test_the_counts_of_all_pubmed():
 
 
 @pytest.mark.parametrize(
-    "text", [HPOA, HPOA.replace("database_id", "#DatabaseID").replace("hpo_id", "HPO_ID")]
+    "text",
+    [
+        HPOA,
+        HPOA.replace("\t0%", "\t0"),
+        HPOA.replace("database_id", "#DatabaseID").replace("hpo_id", "HPO_ID"),
+    ],
 )
 def test_hpo_annotations(save, text):
     counts = read_counts(save(text), known)
@@ -121,6 +136,11 @@ def test_gaf(save):
     path = save(comments + comments.join(rows))
     assert read_counts(path, known).left_out == {"negated (NOT)": 1}
     assert read_sets(path, known) == {"DB:P1": ["GO:0000001"], "DB:P2": ["GO:0000003"]}
+    header = "DB,DB Object ID,Symbol,Qualifier,GO ID,Reference,Evidence,With,Aspect\n".replace(",", "\t")
+    assert read_sets(save(header + "".join(rows)), known) == {
+        "DB:P1": ["GO:0000001"],
+        "DB:P2": ["GO:0000003"],
+    }
 
 
 @pytest.mark.parametrize(
@@ -128,6 +148,8 @@ def test_gaf(save):
     [
         "{0},heart\n{1},lung\n{0},lung\n{0},heart\n",
         "Patient;HPO term\n{0};heart\n{1};lung\n{0};lung\n",
+        ",id,term\n0,{0},heart\n1,{1},lung\n2,{0},lung\n",
+        "disease_id,qualifier,term\n{0},,heart\n{1},,lung\n{1},NOT,heart\n{0},not mild,lung\n",
         "concept\tset\nheart\t{0}\nlung\t{1}\nlung\t{0}\n",
         "patient_id,age,term\n{0},50,heart\n{1},60,lung\n{0},50,lung\n",
     ],
@@ -136,6 +158,28 @@ def test_gaf(save):
 def test_sets(save, text, names):
     sets = read_sets(save(text.format(*names)), known)
     assert list(sets.items()) == [(names[0], ["heart", "lung"]), (names[1], ["lung"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "patient,term1,term2\np1,heart,\np2,{0},{1}\n",
+        "p1\t{0}\t{1}\np2\theart\n",
+        "patient\tterms\np1\t{0}, {1}\np2\theart\n",
+        "p1,{0};{1}\np2,{1};{0}\n",
+        '[{{"patient": "p1", "terms": ["{0}", "{1}"]}}]',
+    ],
+)
+def test_a_whole_set_in_one_row_is_refused_and_not_cut_to_one_member(save, text):
+    with pytest.raises(InputError, match="'HP:0000001' and 'HP:0000002' are in one row"):
+        read_sets(save(text.format("HP:0000001", "HP:0000002")), known)
+
+
+def test_sets_may_have_one_member_each(save, capsys):
+    assert read_sets(save("id,age,term\n1,50,heart\n2,60,lung\n"), known) == {"1": ["heart"], "2": ["lung"]}
+    assert "sets from column 'id', concepts from 'term'" in capsys.readouterr().err
+    with pytest.raises(InputError, match="no rows"):
+        read_sets(save("patient,term\n"), known)
 
 
 def test_a_set_must_be_named_in_each_row(save):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
@@ -13,8 +14,10 @@ HEADER_WORDS = (
     *("sex", "modifier", "aspect", "biocuration", "gene_symbol"),
 )
 
+NEGATED = "negated (NOT)"
+
 _GAF_COLUMNS = 15  # the last two of the 17 are often empty
-_NEVER = r"0+/\d+|0+([.,]0+)? ?%|HP:0040285"  # the term is "Excluded (0%)"
+_NEVER = r"0+([.,]0+)?(/\d+| ?%)?|HP:0040285"  # the term is "Excluded (0%)"; a workbook holds 0% as 0
 
 
 @dataclass(frozen=True)
@@ -26,29 +29,26 @@ class Annotations:
 
 def annotations_in(table: pd.DataFrame, *, phenotypes_only: bool = False) -> Annotations | None:
     """The annotations that hold, or None if the table is not an annotation file."""
-    named = {"".join(words(name)): name for name in table.columns}
-    blank = pd.Series("", index=table.index, dtype="str")
-
-    def column(key: str) -> "pd.Series[str]":
-        return table[named[key]] if key in named else blank
-
+    named, column = {"".join(words(name)) for name in table.columns}, partial(_column, table)
     qualifier, concept = column("qualifier"), column("hpoid")
-    if {"hpoid", "databaseid"} <= named.keys():
-        item, name = column("databaseid"), column("diseasename")
-    elif {"hpoid", "ncbigeneid"} <= named.keys():
-        item, name = "NCBIGene:" + column("ncbigeneid").str.removeprefix("NCBIGene:"), column("genesymbol")
+    if {"hpoid", "databaseid"} <= named:
+        key, name = column("databaseid"), column("diseasename")
+        item = key
+    elif {"hpoid", "ncbigeneid"} <= named:
+        key, name = column("ncbigeneid"), column("genesymbol")
+        item = "NCBIGene:" + key.str.removeprefix("NCBIGene:")
     elif _is_gaf(table):
-        database, identifier, name, qualifier, concept = (table[name] for name in table.columns[:5])
-        item = database + ":" + identifier
+        database, key, name, qualifier, concept = (table[name] for name in table.columns[:5])
+        item, phenotypes_only = database + ":" + key, False  # GO's aspect P is a process
     else:
         return None
 
     kept = ~item.str.startswith("!")  # a comment between joined GAF files
     refuse(concept, (kept & (concept == "")).to_numpy(), "should be a term's id. Is the file cut short?")
-    reasons = {
-        "negated (NOT)": qualifier.str.contains(r"(?:^|\|)NOT(?:\||$)", case=False),
-        "frequency of zero": column("frequency").str.fullmatch(_NEVER),
-    }
+    refuse(
+        key, (kept & (key == "")).to_numpy(), "should name a disease or gene. Repeat it in each of its rows."
+    )
+    reasons = {NEGATED: _says_not(qualifier), "frequency of zero": column("frequency").str.fullmatch(_NEVER)}
     if phenotypes_only:
         reasons["not a phenotype"] = ~column("aspect").str.upper().isin(["P", ""])
     left_out: Counter[str] = Counter()
@@ -56,6 +56,21 @@ def annotations_in(table: pd.DataFrame, *, phenotypes_only: bool = False) -> Ann
         left_out[reason] = int((kept & applies).sum())
         kept &= ~applies
     return Annotations(pd.DataFrame({"item": item, "name": name, "concept": concept})[kept], +left_out)
+
+
+def negated(table: pd.DataFrame) -> "pd.Series[bool]":
+    """The rows whose `qualifier`, if there is such a column, is NOT."""
+    return _says_not(_column(table, "qualifier"))
+
+
+def _says_not(qualifier: "pd.Series[str]") -> "pd.Series[bool]":
+    return qualifier.str.contains(r"(?:^|\|)NOT(?:\||$)", case=False)
+
+
+def _column(table: pd.DataFrame, key: str) -> "pd.Series[str]":
+    """The column whose words spell `key`, or else empty cells."""
+    found = (table[name] for name in table.columns if "".join(words(name)) == key)
+    return next(found, pd.Series("", index=table.index, dtype="str"))
 
 
 def _is_gaf(table: pd.DataFrame) -> bool:

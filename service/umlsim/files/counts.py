@@ -19,6 +19,7 @@ from umlsim.files.table import read_titled
 from umlsim_cypher.progress import note
 
 _COUNT_WORDS = ("count", "counts", "n", "freq", "frequency", "occurrences")
+_TOTAL = r"((grand )?totals?|sum|all|):?"  # pandas calls it "All", which is also the name of HPO's root
 
 
 @dataclass
@@ -45,15 +46,18 @@ def read_counts(path: str | Path, known: Known | None) -> Counts:
     concept, count = (table[name] for name in _columns(table, known))
     values = numbers(count, whole=not propagated)
     refuse(count, ~np.isfinite(values) | (values < 0), "should be a finite number, zero or more.")
-    refuse(concept, (concept == "").to_numpy(), "should name a concept.")
+    is_total = np.zeros(len(table), bool)
     if propagated:
         refuse(count, values > 1 + 1e-9, "is over 1, but the SMOOTH line marks a file of probabilities.")
-    terms = concepts(concept).cast(pa.string())
-    if re.fullmatch(r"(?i)(grand )?total:?|sum:?", concept.iloc[-1]) and np.isclose(
-        values[-1], values[:-1].sum()
-    ):
-        return Counts("counts", terms[:-1], values[:-1], left_out=Counter({"the row of totals": 1}))
-    return Counts("probabilities" if propagated else "counts", terms, values)
+    else:
+        is_total = concept.str.fullmatch(_TOTAL, case=False).to_numpy() & np.isclose(2 * values, values.sum())
+    refuse(concept, (concept == "").to_numpy() & ~is_total, "should name a concept.")
+    return Counts(
+        "probabilities" if propagated else "counts",
+        concepts(concept).cast(pa.string()).filter(~is_total),
+        values[~is_total],
+        left_out=+Counter({"row of totals": int(is_total.sum())}),
+    )
 
 
 def _columns(table: pd.DataFrame, known: Known | None) -> tuple[str, str]:
