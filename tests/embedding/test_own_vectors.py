@@ -1,4 +1,5 @@
 import gzip
+import os
 import shutil
 
 import numpy as np
@@ -41,7 +42,9 @@ def saved(tmp_path):
         b"4 3\n" + lines(VECTORS),
         b"\xef\xbb\xbf4 3\r\n" + lines(VECTORS, end=" \r\n") + b"\r\n",
         b"4 3\n" + lines(VECTORS, "\t"),
+        b"\n4\t3\n" + lines(VECTORS, "\t"),
         lines(VECTORS),
+        b"\n" + lines(VECTORS),
         b"4 3\n" + packed(VECTORS),
         gzip.compress(b"4 3\n" + packed(VECTORS, b""), mtime=0),
         lines(VECTORS, "\t"),
@@ -50,7 +53,7 @@ def saved(tmp_path):
         pd.DataFrame(VECTORS).T.to_csv(index_label="word").encode(),
         pd.DataFrame(VECTORS).T.add_prefix("d").reset_index().to_parquet(),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_every_format_reads_the_same(saved, content):
     keys, values = read_vectors(saved(content))
@@ -70,14 +73,29 @@ def test_every_format_reads_the_same(saved, content):
         (b"a 1 2\nb 1 nan\n", InputError, "'b' has a missing or infinite"),
         (b"word,x,y\na,1,2\nb,1,\n", InputError, "'b' has a missing or infinite"),
         (b"heart\nkidney\n", InputError, "no vectors"),
+        (b"heart " + b"12 " * 300 + b"NA\n", InputError, "no vectors"),
         (b"1 5000\n", LimitExceeded, "4,096"),
         (b"900000000 300\n", LimitExceeded, "past the limit"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_files_are_refused(saved, content, error, message):
     with pytest.raises(error, match=message):
         read_vectors(saved(content))
+
+
+def test_long_rows_and_a_first_key_of_two_words(saved):
+    row = [-0.012345678901234567] * 4096
+    assert (read_vectors(saved(lines({"heart": row, "lung": row})))[1] == np.float32([row, row])).all()
+    keys, values = read_vectors(saved(b"2 2\n" + lines({"café crème": [1, 2], "lung": [3, 4]})))
+    assert (keys.to_pylist(), values.tolist()) == (["café crème", "lung"], [[1, 2], [3, 4]])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This system has no named pipes.")
+def test_a_pipe_is_refused_and_not_read_from_its_middle(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="ordinary file"):
+        read_vectors(tmp_path / "pipe")
 
 
 def test_word_vectors_make_concepts_and_texts(fresh, saved):

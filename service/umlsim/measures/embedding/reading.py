@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +20,11 @@ from umlsim_loader.files import Advance, InputFile, line_blocks
 
 MAX_VALUES = 1 << 30
 LONGEST_KEY = 10_000
-_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf))"
-_HEADER = re.compile(rb"(\d{1,18}) +(\d{1,18}) *(?:\r\n?|\n)")
-_SPACED_ROW = re.compile(rf"[^\s]+((?: +{_NUMBER})+) *(?:[\r\n]|\Z)".encode())
-_TEXT_ROW = re.compile(rb"\s*\S+(?:[ \t]+[!-~]+){2,}[ \t]*(?:[\r\n]|\Z)")
+_NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf))"
+_START = rb"(?:\xef\xbb\xbf)?\s*+"
+_HEADER = re.compile(_START + rb"(\d{1,18})[ \t]+(\d{1,18})[ \t]*(?:\r\n?|\n)")
+_SPACED_ROW = re.compile(_START + rf"\S+((?: +{_NUMBER})+) *(?:[\r\n]|\Z)".encode())
+_TEXT_ROW = re.compile(rb"\s*+[^\r\n\0]+[ \t][!-~]+[ \t]+[!-~]+[ \t]*(?:[\r\n]|\Z)")
 
 Part = tuple[pa.Array, Array]
 
@@ -30,13 +32,17 @@ Part = tuple[pa.Array, Array]
 def read_vectors(path: Path) -> Part:
     """The keys, and a float32 row for each."""
     file, stated = InputFile(path.expanduser()), None
-    head = file.head
+    if file.path.exists() and not file.path.is_file():
+        raise InputError(f"{file} is read more than once, so it must be an ordinary file.")
+    with closing(file.chunks()) as chunks:  # a row of thousands of numbers is longer than `file.head`
+        head = next(chunks, b"")
     with progress("Reading vectors", file.size) as advance:
         if header := _HEADER.match(head):
             stated, dimensions = int(header[1]), int(header[2])
             _check_size(file, stated, dimensions)
             is_text = _TEXT_ROW.match(head, header.end()) or _SPACED_ROW.match(head, header.end())
-            parts = _text(file, dimensions, 1, advance) if is_text else _binary(file, header, advance)
+            above = len(header[0].splitlines())
+            parts = _text(file, dimensions, above, advance) if is_text else _binary(file, header, advance)
         elif row := _SPACED_ROW.match(head):
             parts = _text(file, len(row[1].split()), 0, advance)
         else:

@@ -71,7 +71,7 @@ def _read_row(matrix: InputFile, line: int, text: bytes) -> tuple[int, Array, Ar
     row, colon, rest = text.partition(b":")
     with suppress(ValueError):
         numbers = np.fromstring(rest.strip(), sep=" ")
-        if colon and len(numbers) % 2 == 0 and (abs(numbers) < MAX_VALUE).all():
+        if colon and len(numbers) % 2 == 0 and (abs(np.append(numbers, float(row))) < MAX_VALUE).all():
             return int(row), numbers[::2], numbers[1::2].copy()
     shown = text[:60].decode(errors="replace")
     raise matrix.error(
