@@ -106,6 +106,7 @@ def test_a_slipped_decimal_point_is_flagged_and_kept(read):
         ("a,b,score\nheart,lung,2\nliver,skin,inf\n", {}, "finite"),
         ("a,b,score\nheart,lung,2\n", {"columns": ["a", "b", "mean"]}, "no column is named 'mean'"),
         ("a,b,score\nheart,lung,2\n", {"columns": ["a", "a", "score"]}, "named twice"),
+        ("a,b,score\nheart,lung,2\n", {"columns": ["score"]}, "two columns of concepts before"),
         (
             "1<>C0000001<>C0000002\n",
             {"terms": "heart<>lung\nliver<>skin\n"},

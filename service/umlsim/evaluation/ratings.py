@@ -40,6 +40,8 @@ def read_ratings(
     table = _as_text(ratings, known, wanted)
     if table.empty:
         raise fault(table, "it has no rows of ratings.")
+    if len(wanted) == 1:
+        raise fault(table, "name the two columns of concepts before those of ratings: --columns A,B,RATING")
     sides = pick_columns(table if wanted else _without_quantities(table, known), wanted[:2], 2, known)
     chosen = pick_columns(table, wanted[2:], len(wanted) - 2) if wanted[2:] else []
     rated_by, others = (chosen, []) if chosen else _rating_column(table, sides)
