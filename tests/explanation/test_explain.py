@@ -1,6 +1,7 @@
 """The evidence behind a score, its tree and its picture."""
 
 import json
+import math
 import random
 import subprocess
 import sys
@@ -41,6 +42,11 @@ def ids(nodes):
     return [node.id for node in nodes]
 
 
+def worked_out(working):
+    signs = str.maketrans({"·": "*", "−": "-", "₂": "2", "^": "**", "²": "**2"})
+    return eval(working.translate(signs).replace(" in any direction", ""), vars(math) | {"ln": math.log})
+
+
 def test_the_working_has_the_numbers_of_the_score(shapes):
     why = shapes.explain("Square", "Golden rectangle", "wup")
     assert (why.working, why.score) == ("2 · 4 / (2 · 4 + 2)", 0.8)
@@ -76,6 +82,8 @@ def test_explanations_agree_with_scores_and_with_the_graph(golden, measure):
         a, b = chance.choices(concepts, k=2)
         why = taxonomy.explain(a, b, measure)
         assert why.score == taxonomy.similarity(a, b, measure)
+        if math.isfinite(why.score):
+            assert worked_out(why.working) == pytest.approx(why.score, rel=1e-3, abs=1e-3)
         assert ids(why.lcs) == ids(taxonomy.lcs(a, b))
         assert (why.path[0].id, why.path[-1].id) == (a, b)
         assert all(x.id in y.parents or y.id in x.parents for x, y in pairwise(why.path))
@@ -198,6 +206,7 @@ def test_the_command(shapes, tmp_path):
 
     assert run().stdout == f"{shapes.explain('Square', 'Square')}\n"
     assert json.loads(run("-m", "jcn", "--format", "json").stdout)["score"] == "inf"
-    assert run("-o", tmp_path / "pair.svg").returncode == 0
+    saved = run("-o", tmp_path / "pair.svg")
+    assert (saved.returncode, saved.stderr) == (0, "")
     assert "S:square" in drawn((tmp_path / "pair.svg").read_bytes())
     assert "cannot be written as 'gif'" in run("-o", tmp_path / "pair.gif").stderr

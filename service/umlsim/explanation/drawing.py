@@ -2,17 +2,13 @@
 
 import html
 import textwrap
-import threading
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from umlsim.explanation import words
+from umlsim.explanation import graphviz, words
+from umlsim.explanation.grounds import Grounds
 from umlsim.explanation.routes import Node
 from umlsim_cypher.errors import InputError
-
-if TYPE_CHECKING:
-    from umlsim.explanation.explain import Explanation
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 NAMED_AT_MOST = 24
@@ -24,26 +20,12 @@ INK, QUIET, FAINT = "#1c2430", "#5d6877", "#c3cad4"
 BLUE, ORANGE, GREEN = "#1f5fbf", "#b4500a", "#17694a"
 TINTS = {BLUE: "#eaf1fc", ORANGE: "#fdf1e6", GREEN: "#e5f4ec", QUIET: "#ffffff"}
 
-_graphviz = threading.Lock()  # it keeps its state in globals
 
-
-def check_format(format: str) -> str:
-    if format.lower() not in MEDIA_TYPES:
+def draw(why: Grounds, format: str, name_all: bool, caption: bool) -> bytes:
+    if (format := format.lower()) not in MEDIA_TYPES:
         raise InputError(f"A picture is svg, png or pdf, not {format!r}.")
-    return format.lower()
-
-
-def draw(why: "Explanation", format: str, name_all: bool, caption: bool) -> bytes:
-    import pygraphviz
-
-    format, sketch = check_format(format), Sketch(why, name_all)
-    source = "\n".join(sketch.statements(format, caption))
-    with _graphviz:
-        graph = pygraphviz.AGraph(string=f"digraph {{\n{source}\n}}")
-        try:
-            picture: bytes = graph.draw(format=format, prog="dot")
-        finally:
-            graph.close()
+    sketch = Sketch(why, name_all)
+    picture = graphviz.render("\n".join(["digraph {", *sketch.statements(format, caption), "}"]), format)
     return sketch.annotated(picture) if format == "svg" else picture
 
 
@@ -65,7 +47,7 @@ def _table(*cells: str, padding: int = 0) -> str:
 class Sketch:
     """Each role has its own line and tag as well as a colour, so the picture survives printing in grey."""
 
-    def __init__(self, why: "Explanation", name_all: bool) -> None:
+    def __init__(self, why: Grounds, name_all: bool) -> None:
         self.why, routes = why, why.routes
         self.ways = [(routes.from_a, BLUE), (routes.from_b, ORANGE), (routes.to_root, QUIET)]
         self.colours = {node: colour for way, colour in self.ways for node in way}
@@ -143,7 +125,7 @@ class Sketch:
             yield f's{place} -> n{b} [{line} color="{ORANGE}" style=dashed tailport=e]'
 
     def _shares(self) -> Iterator[tuple[str, float, float]]:
-        """What is shared, each with its contribution, and that as a share of the largest."""
+        """What is shared, each with its weight, and that as a share of the largest."""
         largest = max(abs(part) for _, part in self.why.shared)
         for text, part in self.why.shared:
             yield text, part, abs(part) / largest if 0 < largest < float("inf") else 0

@@ -1,16 +1,14 @@
 """Why a pair has its score."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
 from math import isnan
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from umlsim.explanation import drawing, tree
-from umlsim.explanation.routes import Node, Routes, find_routes
+from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.routes import Node, find_routes
 from umlsim.files.destination import destination
 from umlsim.lookup.texts import as_text
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
@@ -20,34 +18,8 @@ from umlsim.scoring.single import best_pair
 from umlsim.snapshot.view import View
 
 
-@dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Grounds):
     """It prints as a tree, draws itself in a notebook, and saves as a picture."""
-
-    a: Node
-    b: Node
-    measure: str
-    """With every option in force."""
-    score: float | None
-    note: str
-    """Why there is no score, or how the texts were understood."""
-    working: str
-    """The formula with the numbers filled in."""
-    facts: Mapping[str, float]
-    shared: Sequence[tuple[str, float]]
-    """The phrases, words or concepts that contribute most, each with its contribution."""
-    routes: Routes
-    provenance: Mapping[str, Any]
-
-    @property
-    def lcs(self) -> Sequence[Node]:
-        """Every least common subsumer, deepest first."""
-        return self.routes.lcs
-
-    @property
-    def path(self) -> list[Node]:
-        """From a to b, by the way that the measure took."""
-        return [*self.routes.from_a, *reversed(self.routes.from_b[:-1])]
 
     def __repr__(self) -> str:
         return tree.as_tree(self)
@@ -65,25 +37,6 @@ class Explanation:
         picture = self.draw(output.suffix[1:], name_all=name_all, caption=caption)
         with destination(output) as file:
             file.write(picture)
-
-    def as_dict(self) -> dict[str, Any]:
-        """Plain values. The `lcs`, `meeting` and `path` are ids, which `ancestors` describes."""
-        meeting = self.routes.meeting
-        return {
-            "a": asdict(self.a),
-            "b": asdict(self.b),
-            "measure": self.measure,
-            "score": self.score,
-            "note": self.note,
-            "working": self.working,
-            "facts": dict(self.facts),
-            "shared": [{"text": text, "contribution": part} for text, part in self.shared],
-            "lcs": [node.id for node in self.lcs],
-            "meeting": meeting.id if meeting else None,
-            "path": [node.id for node in self.path],
-            "ancestors": [dict(vars(node)) for node in self.routes.nodes.values()],
-            **self.provenance,
-        }
 
 
 def pair_note(view: View, a: str, b: str, measure: str, score: float) -> str:

@@ -1,11 +1,7 @@
 """The wording that the tree and the picture share."""
 
-from typing import TYPE_CHECKING
-
+from umlsim.explanation.grounds import Grounds
 from umlsim.explanation.routes import Node
-
-if TYPE_CHECKING:
-    from umlsim.explanation.explain import Explanation
 
 
 def printable(text: str) -> str:
@@ -17,7 +13,7 @@ def number(value: float) -> str:
     return f"{value:.5g}".replace("inf", "∞")
 
 
-def equation(why: "Explanation") -> list[str]:
+def equation(why: Grounds) -> list[str]:
     """The measure and its score. A working that is a statement of its own follows as a second line."""
     if why.score is None:
         return [f"{why.measure} is undefined"]
@@ -26,11 +22,11 @@ def equation(why: "Explanation") -> list[str]:
     return [" = ".join(dict.fromkeys(filter(None, [why.measure, why.working, number(why.score)])))]
 
 
-def release(why: "Explanation") -> str:
+def release(why: Grounds) -> str:
     return "taxonomy {taxonomy}, of {vocabulary} {version}".format_map(why.provenance).strip()
 
 
-def roles(why: "Explanation", node: Node) -> list[str]:
+def roles(why: Grounds, node: Node) -> list[str]:
     """What a concept is to the pair."""
     least, used = node in why.lcs, why.routes.meeting in (node, None)
     held = {
