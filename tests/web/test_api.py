@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -72,6 +74,7 @@ def test_neighbours(api, shapes):
         api.post("/nearest", json={"concept": "Square", "candidates": ["Tile"], "measure": "path"})
     )
     assert among["rows"] == [{"id": "S:tile", "name": "Tile", "score": 0.5}]
+    assert strict(api.get("/nearest?concept=Square&candidates=Tile&candidates=Tile&measure=path")) == among
     assert strict(api.post("/nearest_all", json=options))["rows"] == records(shapes.nearest_all(**options))
 
 
@@ -165,6 +168,24 @@ def test_typed_errors(api):
     assert api.post("/score", content=half_a_character, headers=as_json).status_code in (404, 422)
 
 
+@pytest.mark.parametrize(
+    ("method", "address", "body", "status", "words"),
+    [
+        ("GET", "/similarity?a=Tile&b=Tile&measures=wup", None, 422, "no 'measures' in its address"),
+        ("GET", "/lcs?a=Tile&b=Tile&taxnomy=hp", None, 422, "It takes: a, b, taxonomy."),
+        ("GET", "/similarity?a=Tile&b=Tile&measure=wup&measure=lin", None, 422, "only one 'measure'"),
+        ("POST", "/score?taxonomy=hp", {"a": [], "b": []}, 422, "no 'taxonomy' in its address"),
+        ("POST", "/score", {"A": [], "b": []}, 422, "takes no 'A'"),
+        ("POST", "/score", None, 422, "Content-Type: application/json"),
+        ("GET", "/score", None, 405, "which are POST"),
+        ("GET", "/", None, 404, "/openapi.json"),
+    ],
+)
+def test_a_slip_is_named_and_never_passed_over(api, method, address, body, status, words):
+    response = api.request(method, address, json=body)
+    assert response.status_code == status and words in response.json()["error"]["message"]
+
+
 def test_a_request_can_neither_store_nor_name_a_file(api, db, tmp_path):
     stored = api.post("/score", json={"a": ["Square"], "b": ["Tile"], "store": "sneaked"})
     assert problem(stored) == (422, "InputError") and "sneaked" not in set(db.runs()["name"])
@@ -209,7 +230,10 @@ def test_a_token_guards_all_but_health(guarded_url, token):
     with httpx.Client(base_url=f"{guarded_url}/api", timeout=120, trust_env=False) as client:
         assert strict(client.get("/health"))["status"] == "ok"
         for headers in {}, {"authorization": f"Bearer {token}x"}, {"authorization": "Bearer é".encode()}:
-            assert problem(client.get("/taxonomies", headers=headers)) == (401, "Unauthorized")
+            refused = client.get("/taxonomies", headers=headers)
+            assert (
+                problem(refused) == (401, "Unauthorized") and refused.headers["www-authenticate"] == "Bearer"
+            )
         allowed = client.get("/similarity?a=Tile&b=Tile", headers={"authorization": f"Bearer {token}"})
         assert strict(allowed)["score"] == 1
 
@@ -240,6 +264,26 @@ def test_slow_requests_hold_up_no_others(api, db, tmp_path):
             assert not any(request.done() for request in waiting)
         assert {strict(request.result())["rows"][0]["upath"] for request in waiting} == {0.5}
     db.drop_vocabulary("slow")
+
+
+def test_ctrl_c_does_not_wait_for_a_slow_request(shapes):
+    folder = cache_folder(shapes.view.entry.key)
+    body = {"a": ["Tile"], "b": ["Square"], "measures": ["upath"]}
+    command = [*SERVE, "--port", "0", "-t", shapes.name]
+    with (
+        FileLock(folder / "links.lock"),
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
+    ):
+        (folder / "links.arrow").unlink(missing_ok=True)
+        try:
+            address = re.search(r"under (\S+)\. ", server.stderr.readline())[1]
+            strict(httpx.get(f"{address}health", timeout=120, trust_env=False))
+            with pytest.raises(httpx.ReadTimeout):
+                httpx.post(f"{address}score", json=body, timeout=0.5, trust_env=False)
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.communicate(timeout=30)[1]
+        finally:
+            server.kill()
 
 
 def test_it_outlives_a_restart_of_neo4j(api, db, home):

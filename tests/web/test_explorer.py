@@ -106,6 +106,14 @@ def test_choosing_a_sense(page, url):
     expect(node(page, "A")).to_have_attribute("data-id", "S:gem")
 
 
+def test_the_sense_is_the_closest_by_the_chosen_measure(page, url, hp):
+    why = hp.explain("ASD", "Seizure", "lesk")
+    assert why.a.id not in {hp.explain("ASD", "Seizure", measure).a.id for measure in ("lin", "wup")}
+    visit(page, url, a="ASD", b="Seizure", measure="lesk", taxonomy="hp")
+    expect(node(page, "A")).to_have_attribute("data-id", why.a.id)
+    expect(page.locator("#score")).to_have_text(f"{why.score:g}")
+
+
 def test_choosing_a_taxonomy_and_an_example(page, url, golden):
     visit(page, url)
     page.select_option("#taxonomy", "both")

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from umlsim.web import errors, limits
+from umlsim.web import errors, limits, parameters
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
 from umlsim.web.reading import reading_routes
@@ -39,8 +39,9 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
         exception_handlers=errors.HANDLERS,
         generate_unique_id_function=lambda route: route.name,
     )
+    checks = [Depends(parameters.check_address)]
     for routes in scoring_routes, explaining_routes, reading_routes:
-        app.include_router(routes(service), prefix="/api", responses=errors.DOCUMENTED)
+        app.include_router(routes(service), prefix="/api", dependencies=checks, responses=errors.DOCUMENTED)
 
     @app.get("/", include_in_schema=False)
     async def explorer() -> FileResponse:

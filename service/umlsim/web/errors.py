@@ -1,5 +1,6 @@
 """Every failure as JSON of one shape."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import Request
@@ -21,6 +22,13 @@ STATUS = {
 """An error takes the status of its nearest class."""
 TYPES = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 413: "LimitExceeded"}
 """The type of what is refused before umlsim sees it."""
+NOT_JSON = "The body must be a JSON object in UTF-8, sent with the header Content-Type: application/json."
+ADVICE = {
+    400: NOT_JSON,
+    404: "There is nothing at this address. /openapi.json lists the routes.",
+    405: "This route does not take that method. /openapi.json says which are GET and which are POST.",
+}
+"""In place of the framework's own words."""
 
 
 class Problem(BaseModel):
@@ -38,13 +46,29 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 }
 
 
-def failure(status: int, type: str, message: str, suggestions: list[str] | None = None) -> JSONResponse:
+def failure(
+    status: int,
+    type: str,
+    message: str,
+    suggestions: list[str] | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> JSONResponse:
     # A request may hold half a surrogate pair, which a message that quotes it could not encode.
     problem = Problem(
         type=type, message=message.encode(errors="replace").decode(), suggestions=suggestions or []
     )
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return JSONResponse(Failure(error=problem).model_dump(), status, headers)
+
+
+def _complaint(faults: Sequence[Any]) -> str:
+    """Of one fault. A misspelt name comes first, because it is also why the right one is missing."""
+    fault = max(faults, key=lambda fault: fault["type"] == "extra_forbidden")
+    if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
+        return NOT_JSON
+    name = ".".join(map(str, fault["loc"][1:]))[:200]
+    if fault["type"] == "extra_forbidden":
+        return f"This route takes no {name!r}. /openapi.json lists what it takes."
+    return f"{name}: {fault['msg']}."
 
 
 def response_to(error: Exception) -> JSONResponse:
@@ -52,10 +76,12 @@ def response_to(error: Exception) -> JSONResponse:
         status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
         return failure(status, type(error).__name__, str(error), getattr(error, "suggestions", None))
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return failure(422, "InputError", f"{'.'.join(map(str, first['loc']))[:200]}: {first['msg']}.")
+        return failure(422, "InputError", _complaint(error.errors()))
     if isinstance(error, HTTPException):
-        return failure(error.status_code, TYPES.get(error.status_code, "InputError"), error.detail)
+        status = error.status_code
+        return failure(
+            status, TYPES.get(status, "InputError"), ADVICE.get(status, error.detail), headers=error.headers
+        )
     return failure(500, "InternalError", "umlsim failed. The server's log has the cause.")
 
 

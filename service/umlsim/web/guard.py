@@ -45,7 +45,8 @@ class Guard:
         if self._token and not PUBLIC.fullmatch(path):
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not secrets.compare_digest(given.strip().encode(), self._token):
-                raise HTTPException(401, "Send the server's token in the header Authorization: Bearer TOKEN.")
+                advice = "Send the server's token in the header Authorization: Bearer TOKEN."
+                raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
         _check_size(int(headers.get("content-length", 0)))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -62,11 +63,10 @@ class Guard:
                 message["headers"] = [*message["headers"], *HEADERS]
             await send(message)
 
+        QUIET.set(True)  # a result's notes go in the answer
         app = self._app
-        if scope["type"] == "http":
-            QUIET.set(True)  # a result's notes go in the answer
-            try:
-                self._check(scope["path"], Headers(scope=scope))
-            except HTTPException as refusal:
-                app = response_to(refusal)
+        try:
+            self._check(scope["path"], Headers(scope=scope))
+        except HTTPException as refusal:
+            app = response_to(refusal)
         await app(scope, receive_within_limit, send_with_headers)

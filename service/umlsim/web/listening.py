@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import signal
 import socket
 from typing import TYPE_CHECKING, Self
 
@@ -35,7 +36,9 @@ class Listener:
             self._socket = socket.create_server(address, family=family)
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else error
-            raise InputError(f"Cannot listen on {ip}, port {port}: {cause}. Try another --port.") from error
+            raise InputError(
+                f"Cannot listen on {ip}, port {port}: {cause}. Try another --port or --host."
+            ) from error
         name = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else str(ip)
         self._token, self._hosts = token, LOOPBACK_NAMES | {name, host.lower()} if ip.is_loopback else None
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
@@ -59,8 +62,11 @@ class Listener:
             access_log=False,  # addresses hold what users look up
             server_header=False,
             ws="none",
+            lifespan="off",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
+        # Uvicorn shuts down and raises the signal again. KeyboardInterrupt would then wait for busy threads.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         service.warm_up()
         note(f"The explorer is at {self.url} and the API under {self.url}api/. Press Ctrl-C to stop.")
         uvicorn.Server(config).run([self._socket])

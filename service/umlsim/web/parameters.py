@@ -1,12 +1,15 @@
 """What requests may say. None of it is a path, a query or the name of something to store."""
 
+import json
+from functools import cache
 from typing import Annotated, Any
 
-from fastapi import Query
+from fastapi import FastAPI, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.web import limits
+from umlsim_cypher.errors import InputError
 
 Concept = Annotated[str, Query(max_length=limits.TEXT, description="An id, a code or a term.")]
 Measure = Annotated[str, Query(max_length=limits.TEXT, description="As in `lin` or `lin:ic=seco`.")]
@@ -14,6 +17,25 @@ TaxonomyName = Annotated[str | None, Query(max_length=limits.TEXT, description="
 
 Concepts = Annotated[list[str | None], Field(fail_fast=True)]
 Sets = Annotated[list[Concepts], Field(fail_fast=True)]
+
+
+@cache
+def _arguments(app: FastAPI, method: str, path: str) -> dict[str, bool]:
+    """The names that a route takes in its address, each with whether it may be repeated."""
+    described = app.openapi()["paths"][path][method].get("parameters", [])
+    return {one["name"]: '"array"' in json.dumps(one["schema"]) for one in described}
+
+
+async def check_address(request: Request) -> None:
+    """FastAPI passes over a misspelt or repeated name, which would give a score that was not asked for."""
+    method = "post" if request.method == "POST" else "get"
+    known, given = _arguments(request.app, method, request.scope["path"]), request.query_params
+    for name in given:
+        if name not in known:
+            taken = ", ".join(known) or "none"
+            raise InputError(f"This route takes no {name[:200]!r} in its address. It takes: {taken}.")
+        if not known[name] and len(given.getlist(name)) > 1:
+            raise InputError(f"This route takes only one {name!r}.")
 
 
 class Body(BaseModel):

@@ -10,6 +10,7 @@ import { offerToShare } from "./sharing.js";
 import { TermBox } from "./term.js";
 
 const DEFAULT_MEASURE = "lin";
+const DEEPEST_LCS_MEASURE = "wup";
 const FREE_TEXT_MEASURE = "embedding";
 const SIDES = ["a", "b"];
 
@@ -85,11 +86,14 @@ function showTrouble(error, view = {}) {
   setPhase("error");
 }
 
-/** The picture comes by a hierarchy measure, which is always quick. Only free text has to wait for its own. */
+/** A hierarchy measure draws the picture at once. Free text, and the choice of a sense, wait for the chosen one. */
 async function fetchPicture(view, signal) {
   const by = async (measure) => [await get("explain", { ...view, measure, svg: true }, signal), measure];
   if (scores.about(view.measure)?.by_hierarchy) return by(view.measure);
-  return by(DEFAULT_MEASURE).catch((error) => (error.type === "UnknownConcept" ? by(view.measure) : Promise.reject(error)));
+  const quick = await by(DEEPEST_LCS_MEASURE).catch((error) => (error.type === "UnknownConcept" ? null : Promise.reject(error)));
+  if (!quick) return by(view.measure);
+  const ambiguous = SIDES.some((side) => quick[0].senses[side].length);
+  return ambiguous ? by(view.measure).catch((error) => (signal.aborted ? Promise.reject(error) : quick)) : quick;
 }
 
 async function showPair(view, signal) {

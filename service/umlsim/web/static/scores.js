@@ -73,7 +73,7 @@ export class Scores {
       why.note && el("p.note", {}, why.note),
       why.working && el("p.working", {}, why.working),
       el("dl.facts", {}, Object.entries(why.facts).map(fact)),
-      why.shared.length && [el("h3", {}, "What contributes most"), el("ol.shared", {}, why.shared.map(part))],
+      why.shared.length && [el("h3", {}, "What the two share"), el("ol.shared", {}, why.shared.map(part))],
     );
   }
 
