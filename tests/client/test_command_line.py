@@ -58,8 +58,32 @@ def test_a_pairs_file_keeps_its_columns_and_is_stored(umlsim, tmp_path):
     assert status == 0 and err.count("Scored 1 of 2 pairs") == 1
     assert [row["score"] for row in rows(umlsim("run", "export", "cli")[1])] == ["0.2"]
     assert "cli" in umlsim("run", "list")[1]
-    assert "would also delete the run 'cli'" in umlsim("taxonomy", "drop", "msh")[0]
+    assert "the run 'cli'. Use --force" in umlsim("taxonomy", "drop", "msh")[0]
     assert umlsim("run", "drop", "cli")[0] == 0
+
+
+def test_nothing_is_stored_if_the_output_cannot_be_written(umlsim, db, tmp_path):
+    output = tmp_path / "absent" / "x.csv"
+    assert (
+        "Cannot write"
+        in umlsim("score", "heart", "lung", "-t", "msh", "--store", "unwritten", "-o", output)[0]
+    )
+    assert "unwritten" not in set(db.runs()["name"])
+
+
+def test_an_explanation_with_no_suffix_is_text(umlsim, golden, tmp_path):
+    assert umlsim("explain", "heart", "lung", "-t", "msh", "-o", tmp_path / "why")[0] == 0
+    assert (tmp_path / "why").read_text(encoding="utf-8") == f"{golden['msh'].explain('heart', 'lung')}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("sc", "score"), ("taxonomy u", "use"), ("score --me", "--measure")]
+)
+def test_shell_completion(umlsim, monkeypatch, typed, offered):
+    monkeypatch.setenv("_UMLSIM_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"umlsim {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert umlsim()[:2] == (0, f"{offered}\n")
 
 
 def test_a_vocabulary_from_load_to_drop(umlsim, tmp_path):
@@ -78,6 +102,7 @@ def test_a_vocabulary_from_load_to_drop(umlsim, tmp_path):
         "mine",
     }
     assert "typed" in umlsim("vocabulary", "list")[1] and "typed" in umlsim("taxonomy", "list")[1]
+    assert umlsim("ic", "drop", "mine", "-t", "typed")[0] == 0
     assert umlsim("vocabulary", "drop", "typed")[0] == 0
     assert "typed" not in umlsim("taxonomy", "list")[1]
 
@@ -124,7 +149,8 @@ def test_the_demo(umlsim, db, hp):
         (["score", "hart", "lung", "-t", "msh"], "Did you mean 'Heart'"),
         (["score", "heart", "lung", "-t", "nope"], "no taxonomy named 'nope'"),
         (["score", "heart", "lung", "-t", "msh", "--format", "pdf"], "no format 'pdf'"),
-        (["score", "heart", "lung", "-t", "msh", "-o", "/no/such/folder/x.csv"], "folder"),
+        (["score", "heart", "lung", "-t", "msh", "-o", "/no/such/folder/x.csv"], "folder is missing"),
+        (["explain", "heart", "lung", "-t", "msh", "-o", "."], "it is a folder"),
         (["score", "--pairs", "absent.csv"], "absent.csv"),
         (["load", "absent.obo"], "absent.obo"),
         (["nearest"], "Give one concept, or --all"),

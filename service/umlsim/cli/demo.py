@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+import typer
+
 from umlsim.cli.shared import Uri, command_group, database, show
 from umlsim_cypher.errors import UmlsimError
 
@@ -34,15 +36,13 @@ def demo(uri: Uri = None) -> None:
     else:
         hp = db.load(Path(package.origin).parent / "data" / "hp.obo")
 
-    print("\nPairs of the Human Phenotype Ontology (hpo.jax.org), from alike to unalike:\n", flush=True)
+    print("\nPairs of the Human Phenotype Ontology (hpo.jax.org), where 1 is most alike:\n", flush=True)
     scores = hp.score([a for a, _ in PAIRS], [b for _, b in PAIRS], MEASURES)
     show(scores[["a", "b", *MEASURES]], "table", None)
 
-    a, b = PAIRS[1]
-    print(f"\nWhy? {a} and {b} meet at {hp.lcs(a, b)[0]}:\n")
-    path = hp.path(a, b)
-    top = min(concept.depth for concept in path)
-    print("\n".join(f"  {'  ' * (concept.depth - top)}{concept}" for concept in path), end="\n\n", flush=True)
+    typer.echo(
+        f"\nWhy does a pair have its score?\n\n{hp.explain(*PAIRS[1])}\n".encode()
+    )  # UTF-8 in any pipe
 
     print(f"Any text works with the measure `embedding`. Nearest to {TEXT!r}:\n", flush=True)
     show(hp.nearest(TEXT, "embedding", k=3), "table", None)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy
+from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy, writable
 from umlsim_cypher.errors import InputError
 
 app = command_group()
@@ -22,7 +22,8 @@ def explain(
     b: Annotated[str, typer.Argument(metavar="B")],
     measure: Measure = "lin",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it, as in pair.svg.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", callback=writable, help="Save it, as in pair.svg."),
     ] = None,
     format: Annotated[
         str | None,
@@ -40,7 +41,7 @@ def explain(
 ) -> None:
     """Show the evidence behind a pair's score, as a tree or a picture."""
     output = None if output is None or str(output) == "-" else output.expanduser()
-    format = (format or (output.suffix[1:] if output else "text")).lower()
+    format = (format or (output and output.suffix[1:]) or "text").lower()
     if (format := "text" if format in ("txt", "table") else format) not in FORMATS:
         raise InputError(f"An explanation cannot be written as {format!r}. Choose from {', '.join(FORMATS)}.")
     if format in ("png", "pdf") and not output and sys.stdout.isatty():

@@ -23,7 +23,7 @@ Sources = Annotated[
 @app.command()
 def load(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips of one release.")
+        list[Path], typer.Argument(metavar="PATH", help="Files, folders or zips of one release.")
     ],
     name: Annotated[str | None, typer.Option(help="The vocabulary's name, if not the release's own.")] = None,
     sources: Sources = None,

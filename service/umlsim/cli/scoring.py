@@ -30,8 +30,8 @@ app = command_group()
 
 @app.command()
 def score(
-    a: Annotated[str | None, typer.Argument(metavar="[A]", help="An id, a code or a term.")] = None,
-    b: Annotated[str | None, typer.Argument(metavar="[B]")] = None,
+    a: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
+    b: Annotated[str | None, typer.Argument(metavar="B")] = None,
     measures: Measures = None,
     pairs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table of pairs, or - for standard input.")

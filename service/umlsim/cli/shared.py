@@ -1,6 +1,7 @@
 """What the commands have in common: options, connecting, printing and ending."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,13 +9,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim_cypher.errors import UmlsimError
+from umlsim_cypher.errors import InputError, UmlsimError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from umlsim.database import Database
     from umlsim.taxonomy import Taxonomy
+
+
+def writable(output: Path | None) -> Path | None:
+    """Refuse a file that cannot be written before the work, and before a run is stored."""
+    if output and str(output) != "-":
+        file = output.expanduser()
+        if file.is_dir():
+            raise InputError(f"Cannot write {output}: it is a folder. Name a file.")
+        if (file.is_file() or not file.exists()) and not os.access(file.resolve().parent, os.W_OK):
+            raise InputError(f"Cannot write {output}: its folder is missing or read-only.")
+    return output
+
 
 Uri = Annotated[
     str | None,
@@ -32,7 +45,10 @@ Format = Annotated[
     ),
 ]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", callback=writable, help="Write here, not to standard output."
+    ),
 ]
 Measure = Annotated[
     str,
@@ -53,10 +69,7 @@ Store = Annotated[
     str | None, typer.Option("--store", metavar="RUN", help="Keep the scores in Neo4j as this run.")
 ]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name.")]
-Force = Annotated[
-    bool,
-    typer.Option("--force", help="Agree to lose the runs, corpora and own relationships that depend on it."),
-]
+Force = Annotated[bool, typer.Option("--force", help="Agree to lose what you have made from it.")]
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
