@@ -10,11 +10,12 @@ from pathlib import Path
 import pandas as pd
 
 import umlsim
+from harness import SHARED
 from umlsim.evaluation.evaluate import compare, evaluate, sweep
 from umlsim.evaluation.ratings import read_ratings
 from umlsim_cypher.progress import QUIET
 
-STANDARDS = Path(__file__).resolve().parents[2] / "shared" / "data" / "standards"
+STANDARDS = SHARED / "data" / "standards"
 SETS = {  # the ratings, their terms, and the raters to average
     "sim.": ("UMNSRS_reduced_sim.gold", "UMNSRS_similarity.csv", []),
     "rel.": ("UMNSRS_reduced_rel.gold", "UMNSRS_relatedness.csv", []),
