@@ -22,8 +22,6 @@ NAME = re.compile(r"\w[\w-]{0,99}")
 RUN_NAME = re.compile(r"\S[^\x00-\x1f]{0,199}")
 STORED_BY_NAME = ("taxonomy", "ic", "run")
 """Kinds whose edges or properties carry the name, so that an old and a new one cannot lie side by side."""
-COSTLY = ("run", "corpus")
-"""Kinds that are not removed along with something else unless the user agrees."""
 WITH_DATA = ("vocabulary", "vectors", *STORED_BY_NAME)
 
 
@@ -32,6 +30,13 @@ def check_name(kind: str, name: str) -> None:
         raise InputError(f"{name!r} cannot name a run: use one line of 1 to 200 characters.")
     if kind != "run" and not NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot be a name: use up to 100 letters, digits, '_' and '-'.")
+
+
+def _is_the_users(entry: Entry) -> bool:
+    """Whether a user gave it or asked to keep it. umlsim works the rest out from other entries."""
+    from_a_corpus = entry.kind == "ic" and len(entry.needs) > 1
+    worked_out = entry.kind == "taxonomy" or entry.details.get("builtIn") or entry.details.get("learnt")
+    return not (worked_out or from_a_corpus)
 
 
 class Change:
@@ -97,7 +102,7 @@ class Change:
     def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
         if self._force or entry.key in self._harmless:
             return
-        losses = [f"the {other}" for other in dependants if other.kind in COSTLY]
+        losses = [f"the {other}" for other in dependants if _is_the_users(other)]
         keys = [doomed.key for doomed in [entry, *dependants]]
         if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
             losses.append(f"{links:,} of your own relationships to the nodes that describe it")

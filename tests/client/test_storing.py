@@ -71,7 +71,7 @@ def test_a_name_in_use_is_refused_and_a_replacement_takes_effect_everywhere(db, 
         moved = write_obo(tmp_path / "moved.obo", MOVED)
         with pytest.raises(umlsim.NameInUse, match="--replace"):
             db.load(moved, "tiny")
-        db.load(moved, "tiny", replace=True)
+        db.load(moved, "tiny", replace=True, force=True)
         assert tiny.similarity("T:5", "T:2", "path") == other.similarity("T:5", "T:2", "path") == 0.25
         time.sleep(RECHECK_SECONDS)
         assert theirs.similarity("T:5", "T:2", "path") == 0.25

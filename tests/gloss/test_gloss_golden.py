@@ -99,7 +99,7 @@ def test_an_ontologys_other_links_count_both_ways(db, tmp_path):
     assert segments(organs, "X:2", "named") == ["valve"]
     assert segments(organs, "X:3", "named") == ["blood pump", "heart"]
     assert organs.similarity("heart", "valve", "lesk") == 8
-    db.drop_vocabulary("gloss_organs")
+    db.drop_vocabulary("gloss_organs", force=True)
 
 
 def test_a_concept_needs_a_gloss_and_no_hierarchy(mini):

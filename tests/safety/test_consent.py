@@ -23,11 +23,29 @@ def test_a_run_is_named_before_it_is_lost(db, releases):
         lambda: base.drop("ic", "clinic"),
         lambda: base.add_ic("clinic", {"S:1": 1}, replace=True),
     ]:
-        with pytest.raises(umlsim.ConsentNeeded, match=r"would also delete the run 'kept'\. Use --force"):
+        with pytest.raises(umlsim.ConsentNeeded, match=r"would also delete .*the run 'kept'\. Use --force"):
             remove()
     assert scenes.contents(db) == before
     db.drop_vocabulary("base", force=True)
     assert scenes.contents(db) == []
+
+
+def test_what_a_user_added_is_named_and_what_was_worked_out_is_not(empty, releases, tmp_path):
+    base = empty.load(releases / "old.obo", "base")
+    (notes := tmp_path / "notes.csv").write_text("text,codes\nred cells,S:1\nwhite cells,S:2\n")
+    base.add_ic("clinic", {"S:1": 1})
+    base.add_gloss("names", items="TERM")
+    base.add_corpus("notes", notes)
+    before, named = (
+        scenes.contents(empty),
+        "delete the IC 'clinic', the gloss 'names', the corpus 'notes'. Use",
+    )
+    for remove in [*removals(empty, releases), lambda: empty.add_taxonomy("base", replace=True)]:
+        with pytest.raises(umlsim.ConsentNeeded, match=named):
+            remove()
+    assert scenes.contents(empty) == before
+    base.drop("corpus", "notes")
+    assert set(base.registered("ic")["name"]) == {"sanchez", "seco", "clinic"}
 
 
 @pytest.mark.parametrize(
