@@ -161,9 +161,8 @@ class Graph(Runner):
         try:
             yield
         except exceptions.AuthError as error:
-            raise ServerError(
-                f"Neo4j at {self.uri} refused the user or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from error
+            kept = self.managed.password_file if self.managed else "NEO4J_USERNAME and NEO4J_PASSWORD"
+            raise ServerError(f"Neo4j at {self.uri} refused the user or password. Check {kept}.") from error
         except exceptions.Neo4jError as error:
             cause = (error.message or str(error)).strip().splitlines()[0]
             if str(error.code).endswith(STORE_FAILURES):

@@ -151,7 +151,10 @@ def _concepts(release: Release, places: pl.DataFrame, in_range: pl.Expr) -> pl.D
 
 
 def _node_of(nodes: pl.DataFrame, ids: pl.Series) -> pa.Array:
-    return nodes["node"].gather(nodes["id"].search_sorted(ids)).to_arrow(compat_level=pl.CompatLevel.oldest())
+    found = nodes[nodes["id"].search_sorted(ids).clip(upper_bound=len(nodes) - 1)]
+    for stray in ids.filter(ids != found["id"]).head(1):  # or its row would go to the next concept
+        raise InputError(f"The release has a definition or relation of {stray!r}, which is not a concept.")
+    return found["node"].to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 def _definitions(release: Release, nodes: pl.DataFrame) -> Iterator[Row]:

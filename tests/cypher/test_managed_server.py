@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -18,6 +19,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, ClientError
 
 from umlsim_cypher.errors import InputError, ServerError
+from umlsim_cypher.graph import Graph
 from umlsim_cypher.managed import ManagedServer, processes, settings
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and signals")
@@ -199,6 +201,18 @@ def test_stop_needs_no_record_and_a_lost_port_race_is_run_again(first, taken_por
     monkeypatch.setattr(settings, "free_ports", lambda preferred: choices.pop())
     assert query(first.server.start(), "RETURN 1") == [1]
     assert choices == []
+
+
+def test_a_refused_password_names_its_file(first, monkeypatch):
+    monkeypatch.setenv("UMLSIM_HOME", str(first.home))
+    monkeypatch.delenv("UMLSIM_URI", raising=False)
+    file = first.server.password_file
+    file.write_text((password := first.server.start().password) + "x")
+    try:
+        with pytest.raises(ServerError, match=f"refused the user or password. Check {re.escape(str(file))}"):
+            Graph()
+    finally:
+        file.write_text(password)
 
 
 def test_a_lost_password_is_replaced_as_the_manual_says(first):
