@@ -5,9 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+import webencodings
+
 from umlsim_cypher.errors import InputError, LimitExceeded
 
-_MAX_LETTERS = 1_000_000
+_MAX_BYTES = 1_000_000
 _EVERYTHING = "UMLS_ALL"
 _LINE = re.compile(r"(\w+)\s*::\s*(include|exclude)\s([A-Z0-9_\s,;.\-/]+)", re.IGNORECASE)
 
@@ -41,7 +43,7 @@ def read_config(path: str | Path) -> Config:
     """Repeated lines of a key add up. Attributes come back in lower case, and other values in upper case."""
     keys = [field.name for field in fields(Config)]
     found: dict[str, tuple[bool, list[str]]] = {}
-    for number, line in enumerate(_text(path).split("\n"), start=1):
+    for number, line in enumerate(_text(path).splitlines(), start=1):
         if not (line := line.partition("#")[0].strip()):
             continue
         where = f"{path}, line {number}"
@@ -71,13 +73,14 @@ def _selection(exclude: bool, values: list[str]) -> Selection:
 
 def _text(path: str | Path) -> str:
     try:
-        # A byte that is not UTF-8 is harmless in a comment, and elsewhere makes a bad line.
-        with Path(path).expanduser().open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(_MAX_LETTERS + 1)
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
+    if len(content) > _MAX_BYTES:
+        raise LimitExceeded(f"{path} is over the limit of {_MAX_BYTES:,} bytes for a config file.")
+    # A byte that is not UTF-8 is harmless in a comment, and elsewhere makes a bad line.
+    text: str = webencodings.decode(content, "utf-8")[0]
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text. Save it as plain text in UTF-8.")
-    if len(text) > _MAX_LETTERS:
-        raise LimitExceeded(f"{path} is over the limit of {_MAX_LETTERS:,} characters for a config file.")
     return text

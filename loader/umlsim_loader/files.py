@@ -5,13 +5,14 @@ import codecs
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import webencodings
 from isal import igzip, isal_zlib
 from lxml import etree
 
@@ -69,6 +70,11 @@ class InputFile:
         """The start of the content, to recognise it by."""
         with closing(self.chunks(size=1 << 16)) as chunks:
             return next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+
+    @property
+    def opening(self) -> str:
+        """`head`, as text."""
+        return str(webencodings.decode(self.head, "utf-8")[0])
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self}, line {line:,}: {problem}")
@@ -137,8 +143,12 @@ def line_blocks(
     file: InputFile, advance: Advance | None = None, size: int = MB, longest: int = MAX_LINE
 ) -> Iterator[tuple[int, bytes]]:
     """Runs of whole lines, ended by LF, each with its first line's number. The last line may have no end."""
+    return _whole_lines(file, file.chunks(advance, size), longest)
+
+
+def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iterator[tuple[int, bytes]]:
     line, rest = 1, b""
-    for index, chunk in enumerate(file.chunks(advance, size)):
+    for index, chunk in enumerate(chunks):
         data = rest + chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
         held = b""
         if b"\r" in data:
@@ -166,14 +176,16 @@ def _check_line_lengths(file: InputFile, line: int, data: bytes, longest: int) -
 
 
 def text_lines(file: InputFile, advance: Advance | None = None) -> Iterator[tuple[int, str]]:
-    """Each line of a UTF-8 file, without its end, and its number."""
-    for line, block in line_blocks(file, advance):
-        try:
-            text = block.decode()
-        except UnicodeDecodeError as error:
-            line += block.count(b"\n", 0, error.start)
-            raise file.error(line, "not UTF-8. Save the file as UTF-8.") from error
-        yield from enumerate(text.removesuffix("\n").split("\n"), line)
+    """Each line of a text file, without its end, and its number. UTF-16 needs its byte-order mark."""
+    line = 1
+    try:
+        # Bad bytes pass through here, so that their line can be named below.
+        texts, _ = webencodings.iter_decode(file.chunks(advance), "utf-8", "surrogateescape")
+        for line, block in _whole_lines(file, (t.encode(errors="surrogateescape") for t in texts), MAX_LINE):
+            yield from enumerate(block.decode().removesuffix("\n").split("\n"), line)
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise file.error(line, "not UTF-8. Save the file as UTF-8.") from error
 
 
 def xml_records(

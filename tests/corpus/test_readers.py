@@ -75,9 +75,11 @@ def test_a_real_update_file():
     assert (len(live), len(documents) - len(live), len({d.pmid for d in live})) == (20_788, 20, 20_783)
 
 
-@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
-def test_medline_text(tmp_path, mark, end):
-    assert read(tmp_path / "a.txt", mark + MEDLINE.replace("\n", end)) == [
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r"), ("utf-16", "\r\n")]
+)
+def test_medline_text(tmp_path, encoding, end):
+    assert read(tmp_path / "a.txt", MEDLINE.replace("\n", end).encode(encoding)) == [
         Document(7, 1998, ["A wrapped title", "Text."], ["Anemia, Sickle Cell", "Poly(A)"]),
         Document(8, 0, ["Bare", ""], []),
     ]
@@ -127,13 +129,14 @@ def test_codes_may_be_parted_by_commas_or_spaces(tmp_path):
         ("a.xml", XML.replace(">7<", ">seven<"), "line 4: 'seven' is not a PMID"),
         ("a.nbib", MEDLINE + "stray\n", "line 14: expected a tag"),
         ("a.txt", b"caf\xe9", "line 1: not UTF-8"),
-        ("a.txt", "pain".encode("utf-16"), "not PubMed XML, a table or UTF-8"),
+        ("a.txt", "pain".encode("utf-16-le"), "not PubMed XML, a table or UTF-8"),
+        ("a.txt", "pain\nfever".encode("utf-16")[:-1], "not UTF-8"),
         ("a.txt", "x" * (2 << 20), "longer than the limit"),
         ("a.csv", "title,abstract\n", "no documents"),
         ("a.csv", "pmid,title\n1.2E+07,pain\n", "is not a PMID"),
         ("a.csv", "text,codes\npain,9.00001E+17\n", "rounded"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_file_is_named(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -63,7 +63,8 @@ def test_a_file_that_cannot_be_used(tmp_path):
     with pytest.raises(InputError, match="has no settings"):
         read(tmp_path, "# nothing\n")
     with pytest.raises(InputError, match="is not UTF-8 text"):
-        read(tmp_path, "SAB :: include MSH".encode("utf-16"))
+        read(tmp_path, "SAB :: include MSH".encode("utf-16-le"))
+    assert read(tmp_path, "SAB :: include MSH\r\n".encode("utf-16")).sab.values == ("MSH",)
     with pytest.raises(InputError, match="is not like"):
         read(tmp_path, "SAB :: include" + " " * 900_000 + "?")
     with pytest.raises(InputError, match="over the limit"):

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import webencodings  # type: ignore[import-untyped]
+import webencodings
 from numpy.typing import NDArray
 
 from umlsim.files.delimited import UNIT, delimited_grid

@@ -21,6 +21,9 @@ from umlsim_loader.files import InputFile, text_lines
 
 __all__ = ["Pipeline", "Tokens", "make_pipeline"]
 
+_REMARK = r"\s[#|](?:\s.*)?$|[,;\t] ?\d+$"
+"""What may follow an entry of a word list: a comment, as Snowball's lists have, or a count."""
+
 
 @dataclass(frozen=True)
 class Pipeline:
@@ -112,7 +115,7 @@ def make_pipeline(
 def _entries(file: InputFile) -> Iterator[tuple[int, str]]:
     """Without comments, or the Ngram Statistics Package's `@stop.mode` line."""
     entries = [
-        (number, text) for number, line in text_lines(file) if (text := line.strip()) and text[0] not in "#@"
+        (number, text) for number, line in text_lines(file) if (text := line.strip()) and text[0] not in "#|@"
     ]
     if not entries:
         raise InputError(f"{file} lists no words.")
@@ -123,7 +126,7 @@ def _read_stoplist(file: InputFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
     words, patterns = [], []
     for number, entry in _entries(file):
         if not entry.startswith("/"):
-            words.append(entry)
+            words.append(re.sub(_REMARK, "", entry))
         elif not (parts := re.fullmatch(r"/(.+)/(i?)", entry)):
             raise file.error(number, "a pattern stands between two slashes, as in /\\bthe\\b/.")
         else:
@@ -136,7 +139,8 @@ def _read_stoplist(file: InputFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _read_compounds(file: InputFile) -> tuple[str, ...]:
-    tokens = _lowered(split(pa.array([entry.replace("_", " ") for _, entry in _entries(file)], TEXT)))
+    phrases = [re.sub(_REMARK, "", entry).replace("_", " ") for _, entry in _entries(file)]
+    tokens = _lowered(split(pa.array(phrases, TEXT)))
     lists = pa.LargeListArray.from_arrays(tokens.offsets, tokens.words.take(tokens.ids))
     compounds = pc.binary_join(lists.filter(np.diff(tokens.offsets) > 1), pa.scalar(" ", TEXT))
     return tuple(sorted(compounds.unique().to_pylist()))

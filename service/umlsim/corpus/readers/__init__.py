@@ -41,6 +41,6 @@ def read_documents(file: InputFile) -> Iterator[Document]:
         return pubmed.read(file)
     if medline.recognises(file):
         return medline.read(file)
-    if b"\0" in file.head or file.head.startswith(b"%PDF"):
+    if "\0" in file.opening or file.head.startswith(b"%PDF"):
         raise InputError(f"{file} is not PubMed XML, a table or UTF-8 text. Save it as one of those.")
     return (Document(0, 0, [line], []) for _, line in text_lines(file) if line.strip())

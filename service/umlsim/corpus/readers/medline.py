@@ -12,7 +12,7 @@ _FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3}) *-(?: |$)(.*)")
 
 
 def recognises(file: InputFile) -> bool:
-    return bool(re.match(rb"\s*PMID *- ", file.head))
+    return bool(re.match(r"\s*PMID *- ", file.opening))
 
 
 def read(file: InputFile) -> Iterator[Document]:

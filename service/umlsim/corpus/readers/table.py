@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import webencodings  # type: ignore[import-untyped]
 
 from umlsim.compiled import offsets_of
 from umlsim.corpus.documents import PART_CHARACTERS, PART_DOCUMENTS, PMID, SCHEMA, YEAR
@@ -54,7 +53,7 @@ _CODE = r"[^\s,;|]*[0-9]{4}[^\s,;|]*"
 
 def recognises(file: InputFile) -> bool:
     """By its suffix, or by a header such as a spreadsheet writes to a `.txt` file."""
-    top = (line.split("\t") for line in webencodings.decode(file.head, "utf-8")[0].lower().splitlines()[:5])
+    top = (line.split("\t") for line in file.opening.lower().splitlines()[:5])
     headed = any(len(cells) > 1 and {cell.strip('" ') for cell in cells} & {*TEXT_WORDS} for cells in top)
     return headed or file.name.lower().endswith(SUFFIXES)
 
