@@ -4,17 +4,21 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Numbers = NDArray[np.int32]
 """Concepts, each by its place among the vocabulary's ids, so that the order of numbers is that of ids."""
 Scores = NDArray[np.float64]
 """NaN is undefined."""
 Array = NDArray[Any]
+Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 THREADS: int = numba.config.NUMBA_NUM_THREADS

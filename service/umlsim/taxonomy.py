@@ -16,7 +16,6 @@ from umlsim.lookup.texts import as_text
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring import nearest, sets, single
 from umlsim.scoring.matrix import Matrix
-from umlsim.scoring.notes import report
 from umlsim.scoring.pairs import score_pairs
 from umlsim.snapshot.view import View, check_edges
 from umlsim_cypher import catalog
@@ -108,7 +107,6 @@ class Taxonomy:
         With `above`, only the cells closer than that, as a long table of `a`, `b` and `score`.
         """
         job = Matrix(self.view, rows, columns, measure, source)
-        report(job.notes)
         return job.whole() if above is None else job.cells_above(above)
 
     def write_matrix(
@@ -122,9 +120,7 @@ class Taxonomy:
         source: str | None = None,
     ) -> None:
         """Stream a matrix of any size to `.npy` (square) or `.parquet` (long), a block at a time."""
-        job = Matrix(self.view, rows, columns, measure, source)
-        report(job.notes)
-        job.write(Path(output), above)
+        Matrix(self.view, rows, columns, measure, source).write(Path(output), above)
 
     def nearest(
         self,
@@ -142,19 +138,9 @@ class Taxonomy:
         """The exact `k` closest other concepts, ties going to the smaller id: `id`, `name` and `score`."""
         view, among = self.view, nearest.Among(under, semantic_type, candidates)
         edges, frame = nearest.nearest(view, concept, measure, k, among, above)
-        report(frame.attrs["notes"])
         if store is not None:
-            runs.store(
-                self.graph,
-                view,
-                store,
-                {measure: edges},
-                replace,
-                call="nearest",
-                k=k,
-                above=above,
-                **among.record(),
-            )
+            how = {"call": "nearest", "k": k, "above": above} | among.record()
+            runs.store(self.graph, view, store, {measure: edges}, replace, **how)
         return frame
 
     def nearest_all(
@@ -171,26 +157,14 @@ class Taxonomy:
     ) -> pd.DataFrame:
         """Every concept's neighbours: `a_id`, `b_id`, `rank` and `score`. The filters apply to both ends."""
         view, among = self.view, nearest.Among(under, semantic_type, candidates)
-        allowed, notes = among.mask(view)
-        report(notes)
+        job = nearest.Neighbours(view, measure, k, among, above)
         if store is not None:
             runs.check_free(self.graph, store, [measure], replace)
-        edges = runs.Edges.joined(nearest.nearest_of_each(view, measure, k, allowed, above, in_memory=True))
+        edges = job.whole()
         if store is not None:
-            runs.store(
-                self.graph,
-                view,
-                store,
-                {measure: edges},
-                replace,
-                call="nearest_all",
-                k=k,
-                above=above,
-                **among.record(),
-            )
-        frame = nearest.neighbour_frame(view, edges)
-        frame.attrs = view.provenance([measure]) | {"notes": notes}
-        return frame
+            how = {"call": "nearest_all", "k": k, "above": above} | among.record()
+            runs.store(self.graph, view, store, {measure: edges}, replace, **how)
+        return job.frame(edges)
 
     def score_sets(
         self,
@@ -272,10 +246,11 @@ class Taxonomy:
     ) -> None:
         """Count documents for the corpus measures, `o2vector` and `embedding`. Adds an IC of that name."""
         from umlsim.corpus.building import add_corpus
+        from umlsim.text.pipeline import make_pipeline
 
         add_corpus(
-            self.graph, self.view, name, as_paths(files), years=years, scheduler=scheduler, stoplist=stoplist,
-            compounds=compounds, stem=stem, window=window, smooth=smooth, replace=replace, force=force,
+            self.graph, self.view, name, as_paths(files), make_pipeline(stoplist, compounds, stem),
+            years=years, scheduler=scheduler, window=window, smooth=smooth, replace=replace, force=force,
         )  # fmt: skip
 
     def add_gloss(
@@ -293,10 +268,11 @@ class Taxonomy:
     ) -> None:
         """Say what text stands for a concept, for use as in `lesk:gloss=NAME`."""
         from umlsim.measures.gloss.registering import add_gloss
+        from umlsim.text.pipeline import make_pipeline
 
         add_gloss(
-            self.graph, self.view, name, config=config, sources=sources, items=items, stoplist=stoplist,
-            compounds=compounds, stem=stem, replace=replace, force=force,
+            self.graph, self.view, name, make_pipeline(stoplist, compounds, stem),
+            config=config, sources=sources, items=items, replace=replace, force=force,
         )  # fmt: skip
 
     def add_matrix(

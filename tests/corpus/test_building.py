@@ -65,7 +65,8 @@ def test_a_revision_can_move_a_citation_out_of_the_years(organs, library, tmp_pa
 
 def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library, tmp_path, monkeypatch):
     monkeypatch.setattr(workshop, "TASK_BYTES", 0)
-    files = [library.write(tmp_path / f"{n}.xml.gz", library.invent(n, 20, 10 * n)) for n in (1, 2, 3)]
+    # The smallest is read last.
+    files = [library.write(tmp_path / f"{n}.xml.gz", library.invent(n, 60 // n, 10 * n)) for n in (1, 2, 3)]
     organs.add_corpus("c", files)
     before, sound = library.files(organs, "c"), files[2].read_bytes()
     old_folder = open_corpus(organs.view, "c").folder

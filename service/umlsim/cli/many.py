@@ -56,8 +56,7 @@ def nearest(
     scorer = taxonomy(uri, chosen)
     check_output(format, output)
     from umlsim.files.reading import read_list
-    from umlsim.scoring.nearest import Among, nearest_of_each, neighbour_frame
-    from umlsim.scoring.notes import report
+    from umlsim.scoring.nearest import Among, Neighbours
 
     view = scorer.view
     among = Among(under, semantic_type, read_list(candidates, view.lexicon.knows) if candidates else None)
@@ -72,10 +71,8 @@ def nearest(
         if output or format:
             show(neighbours, format, output)
     else:
-        allowed, notes = among.mask(view)
-        report(notes)
-        parts = nearest_of_each(view, measure, k, allowed, above, in_memory=False)
-        show((neighbour_frame(view, part) for part in parts), format, output)
+        job = Neighbours(view, measure, k, among, above)
+        show(map(job.frame, job.parts()), format, output)
 
 
 @app.command()
@@ -96,13 +93,11 @@ def matrix(
     view = taxonomy(uri, chosen).view
     from umlsim.files.reading import read_list
     from umlsim.scoring.matrix import Matrix
-    from umlsim.scoring.notes import report
 
     known = view.lexicon.knower(source)
     job = Matrix(
         view, read_list(rows, known), read_list(columns, known) if columns else None, measure, source
     )
-    report(job.notes)
     job.write(output, above, format)
 
 

@@ -13,10 +13,11 @@ from umlsim.corpus.parts import Years
 from umlsim.corpus.readers import find_files
 from umlsim.corpus.store import Corpus
 from umlsim.corpus.workshop import Workshop
+from umlsim.kept_files import folder_of
 from umlsim.measures.embedding.building import VOCABULARY, write_embedding
 from umlsim.measures.information import INTRINSIC, from_counts
 from umlsim.snapshot.view import View
-from umlsim.text.pipeline import make_pipeline
+from umlsim.text.pipeline import Pipeline
 from umlsim_cypher import catalog, places
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing
@@ -33,16 +34,14 @@ def add_corpus(
     view: View,
     name: str,
     paths: Sequence[Path],
+    pipeline: Pipeline,
     *,
-    years: GivenYears | None = None,
-    scheduler: str | None = None,
-    stoplist: str | Path | None = "default",
-    compounds: str | Path | None = None,
-    stem: bool = False,
-    window: int = 1,
-    smooth: bool = False,
-    replace: bool = False,
-    force: bool = False,
+    years: GivenYears | None,
+    scheduler: str | None,
+    window: int,
+    smooth: bool,
+    replace: bool,
+    force: bool,
 ) -> None:
     """Count the files, and register the corpus with an IC and vectors of its name: all, or none."""
     if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
@@ -51,7 +50,7 @@ def add_corpus(
         raise InputError(
             f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
         )
-    span, pipeline = None if years is None else parse_years(years), make_pipeline(stoplist, compounds, stem)
+    span = None if years is None else parse_years(years)
     files, entry = find_files(paths), view.entry.child("corpus", name)
     with changing(graph, force) as change:
         for kind in "corpus", "ic", "vectors":
@@ -106,7 +105,7 @@ def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
         work.mkdir(exist_ok=True)
         _clear_attempts(graph, entry, work)
         (work / f"{entry.key}.{entry.load}").touch()
-        yield work, places.corpora() / entry.key
+        yield work, folder_of(entry)
     except BaseException:
         with suppress(UmlsimError):  # the next attempt does it
             _clear_attempts(graph, entry, work)

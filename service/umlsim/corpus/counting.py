@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from umlsim.arrays import read_arrays, write_arrays
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.corpus.census import KINDS, Census, numbers_of, verdict_of
-from umlsim.corpus.sparse import Counts, add_rows, ones_at, summed
+from umlsim.corpus.sparse import add_rows, ones_at, summed
 
 BAND_CELLS = 12_000_000
 """The cells expected in a band, which set a worker's memory."""
@@ -40,7 +40,7 @@ class Band:
         lengths = np.diff(total.indptr)
         write_arrays(self.receipt, {"lengths": lengths, "columns": total.indices, "counts": total.data})
 
-    def _by_concept(self, path: Path) -> Counts:
+    def _by_concept(self, path: Path) -> Sparse:
         (what, kind), verdict = self.matrix.split("."), read_arrays(verdict_of(path))
         starts, concepts = verdict[f"{kind}.starts"], verdict[f"{kind}.concepts"]
         inside = np.flatnonzero((concepts >= self.rows.start) & (concepts < self.rows.stop))
@@ -51,14 +51,14 @@ class Band:
         counts = add_rows(chosen.T.tocsr(), ones_at(part["token_starts"], part["tokens"], len(numbers)))
         return csr_array((counts.data, numbers[counts.indices], counts.indptr), (len(self.rows), self.width))
 
-    def _bigrams(self, path: Path) -> Counts:
+    def _bigrams(self, path: Path) -> Sparse:
         part, kept = read_arrays(path), read_arrays(verdict_of(path))["kept"].view(bool)
         words, ends = read_arrays(numbers_of(path))["numbers"][part["tokens"]], part["text_starts"][1:]
         inside = (words >= self.rows.start) & (words < self.rows.stop)
         at = np.flatnonzero(inside & np.repeat(kept, np.diff(part["token_starts"])))
         room = np.repeat(ends, np.diff(np.searchsorted(at, part["text_starts"]))) - at
 
-        def apart(step: int) -> Counts:
+        def apart(step: int) -> Sparse:
             first = at[room > step]
             cells = words[first] - np.int32(self.rows.start), words[first + step]
             return csr_array((np.ones(len(first), np.int32), cells), (len(self.rows), self.width))

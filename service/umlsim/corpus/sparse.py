@@ -1,24 +1,22 @@
 """Lists of numbers as sparse matrices, and sums of many such matrices."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from umlsim.compiled import Array, kernel, offsets_of
+from umlsim.compiled import Array, Sparse, kernel, offsets_of
 
-Counts: TypeAlias = "csr_array[Any, tuple[int, int]]"
 CELLS_HELD = 4_000_000
 
 
-def ones_at(starts: Array, columns: Array, width: int, dtype: type[np.generic] = np.int32) -> Counts:
+def ones_at(starts: Array, columns: Array, width: int, dtype: type[np.generic] = np.int32) -> Sparse:
     """A row per list. A column that a list repeats is added up by any product."""
     parts = np.ones(len(columns), dtype), columns.astype(np.int32, copy=False), starts.astype(np.int32)
     return csr_array(parts, (len(starts) - 1, width))
 
 
-def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Counts:
+def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Sparse:
     """True where a list holds a column. Only the `kept` lists have any."""
     lengths = np.diff(starts)
     return ones_at(offsets_of(lengths * kept), columns[np.repeat(kept, lengths)], width, np.bool_)
@@ -49,7 +47,7 @@ def _add_rows(
     return sums[:filled], found[:filled], ends
 
 
-def add_rows(chosen: Counts, matrix: Counts) -> Counts:
+def add_rows(chosen: Sparse, matrix: Sparse) -> Sparse:
     """`chosen @ matrix`, where `chosen` holds ones and `matrix` positive counts. Rows come back unsorted.
 
     It makes one pass where scipy makes two, and this is most of the work of counting.
@@ -59,9 +57,9 @@ def add_rows(chosen: Counts, matrix: Counts) -> Counts:
     return csr_array(_add_rows(matrix.shape[1], *alike), (chosen.shape[0], matrix.shape[1]))
 
 
-def summed(matrices: Iterable[Counts]) -> Counts:
+def summed(matrices: Iterable[Sparse]) -> Sparse:
     """In time that grows with the cells given, and memory that grows with those of the sum."""
-    held: list[Counts] = []
+    held: list[Sparse] = []
     cells = limit = 0
     for matrix in matrices:
         held.append(matrix)
@@ -73,7 +71,7 @@ def summed(matrices: Iterable[Counts]) -> Counts:
     return _sum(held)
 
 
-def _sum(matrices: list[Counts]) -> Counts:
+def _sum(matrices: list[Sparse]) -> Sparse:
     """Unlike `+`, this needs no sorted rows, and takes any number of terms in one pass."""
     count, height = len(matrices), matrices[0].shape[0]
     if count == 1:

@@ -11,12 +11,11 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from umlsim.arrays import read_arrays, write_arrays
-from umlsim.compiled import Array, offsets_of
-from umlsim.corpus.sparse import Counts
+from umlsim.compiled import Array, Sparse, offsets_of
+from umlsim.kept_files import check_format, reading
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher import places
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import InputError, NotFound, StaleData
+from umlsim_cypher.errors import InputError, NotFound
 
 if TYPE_CHECKING:
     from umlsim.snapshot.view import View
@@ -31,14 +30,11 @@ class Corpus:
     """
 
     def __init__(self, entry: Entry) -> None:
-        self.entry, self.folder = entry, places.corpora() / entry.key
-        try:
+        self.entry = entry
+        with reading(entry) as self.folder:
             self._about = json.loads((self.folder / "corpus.json").read_text(encoding="utf-8"))
-            if self._about["format"] > FORMAT:
-                raise StaleData(f"The {entry} was counted by a newer umlsim. Upgrade to use it.")
+            check_format(entry, self._about["format"], FORMAT)
             self._totals = read_arrays(self.folder / "totals.arrow")
-        except (OSError, ValueError, KeyError) as error:
-            raise self._unreadable() from error
         self.documents: int = entry.details["documents"]
         self.words: pa.LargeStringArray = self._totals["words"]
         """The commonest first."""
@@ -48,15 +44,15 @@ class Corpus:
     def pipeline(self) -> Pipeline:
         return Pipeline.from_json(self._about["pipeline"])
 
-    def bigrams(self) -> Counts:
+    def bigrams(self) -> Sparse:
         """Words by words: how often the column follows the row, within the window."""
         return self._matrix("bigrams")
 
-    def cooccurrence(self, mentions: bool) -> Counts:
+    def cooccurrence(self, mentions: bool) -> Sparse:
         """Concepts by concepts: the documents that have both."""
         return self._matrix(f"cooccurrence.{_kind(mentions)}")
 
-    def language_models(self, mentions: bool) -> Counts:
+    def language_models(self, mentions: bool) -> Sparse:
         """Concepts by words: the word's count in the concept's documents."""
         return self._matrix(f"language.{_kind(mentions)}")
 
@@ -68,30 +64,17 @@ class Corpus:
         """The row sums of `language_models`."""
         return np.asarray(self._totals[f"{_kind(mentions)}.tokens"])
 
-    def _matrix(self, name: str) -> Counts:
-        try:
+    def _matrix(self, name: str) -> Sparse:
+        with reading(self.entry) as folder:
             counts, columns, starts = (
-                np.asarray(np.load(self.folder / f"{name}.{part}.npy", mmap_mode="r"))
+                np.asarray(np.load(folder / f"{name}.{part}.npy", mmap_mode="r"))
                 for part in ("counts", "columns", "starts")
             )
-        except (OSError, ValueError, EOFError) as error:
-            raise self._unreadable() from error
         height = len(starts) - 1
         width = len(self.words) if name.startswith("language") else height
         matrix = csr_array((counts, columns, starts), (height, width))
         matrix.has_canonical_format = True
         return matrix
-
-    def _unreadable(self) -> StaleData:
-        if self.folder.exists():
-            return StaleData(
-                f"The files of the {self.entry} in {self.folder} are damaged or cannot be read. "
-                "Add it again with --replace."
-            )
-        return StaleData(
-            f"The files of the {self.entry} are not in {self.folder}. "
-            "Set UMLSIM_CORPORA to the folder that holds them, or add it again with --replace."
-        )
 
 
 def _kind(mentions: bool) -> str:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array, Numbers, offsets_of, spans
 from umlsim.lookup import hashing
 from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import TEXT, as_texts, folded
+from umlsim.lookup.texts import TEXT, as_texts, flags, folded
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 
@@ -120,7 +120,7 @@ class Lexicon:
 
     def _look_up(self, texts: pa.LargeStringArray, source: str | None) -> Senses:
         index = self.index
-        blank = pc.equal(pc.utf8_trim_whitespace(texts), "").to_numpy(zero_copy_only=False)
+        blank = flags(pc.equal(pc.utf8_trim_whitespace(texts), ""))
         keys = _keys(texts := with_source(texts, source))
         first = np.searchsorted(index["key"], keys)
         counts = np.searchsorted(index["key"], keys, side="right") - first
@@ -179,11 +179,11 @@ class Lexicon:
                 joined(pa.array(minor_owners), " ", minor),
             )
             main = pc.invert(pc.is_in(pairs, minor_pairs))
-            yield Way.CODE, codes.filter(main), owners[main.to_numpy(zero_copy_only=False)]
+            yield Way.CODE, codes.filter(main), owners[flags(main)]
             yield Way.MINOR_CODE, minor, minor_owners
             dotted = pc.and_(main, pc.match_substring_regex(codes, r"^ICD[^:]*:.*\."))
             undotted = pc.replace_substring(codes.filter(dotted), ".", "")
-            yield Way.MINOR_CODE, undotted, owners[dotted.to_numpy(zero_copy_only=False)]
+            yield Way.MINOR_CODE, undotted, owners[flags(dotted)]
             first += len(part)
         for terms in vocabulary.terms():
             yield Way.TERM, as_texts(terms["text"]), terms["concept"].to_numpy()

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from umlsim.compiled import Array, Numbers, Scores, offsets_of
 from umlsim.frames import frame_of
 from umlsim.lookup.senses import UNKNOWN
-from umlsim.lookup.texts import as_texts, folded
+from umlsim.lookup.texts import as_texts, flags, folded
 from umlsim.measures.ranking import check_k
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
@@ -142,7 +142,7 @@ def _matches(typed: list[str], terms: pa.LargeStringArray) -> Scores:
 def _word_matches(word: str, others: pa.LargeStringArray) -> Scores:
     slips = process.cdist([word], others.to_pylist(), scorer=OSA.distance, dtype=np.float64)[0]
     misspelt = np.where(slips <= _slips_allowed(word), 1 - slips / (len(word) + 2), 0)
-    return np.maximum(misspelt, BEGUN * pc.starts_with(others, word).to_numpy(zero_copy_only=False))  # type: ignore[no-any-return]
+    return np.asarray(np.maximum(misspelt, BEGUN * flags(pc.starts_with(others, word))))
 
 
 def _breadth(view: View) -> Array:

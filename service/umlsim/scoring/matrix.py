@@ -10,7 +10,7 @@ from umlsim.compiled import Scores
 from umlsim.frames import frame_of
 from umlsim.lookup.texts import text_column
 from umlsim.measures.scorer import BLOCK_CELLS
-from umlsim.scoring.notes import member_notes
+from umlsim.scoring.notes import member_notes, report
 from umlsim.scoring.senses import best_block, with_free_text
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError, LimitExceeded
@@ -42,6 +42,7 @@ class Matrix:
             raise LimitExceeded(
                 f"A matrix of {cells:,} cells is past the limit of {MAX_CELLS:,}. Try `nearest`."
             )
+        report(self.notes)
 
     def _described(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame.attrs = self.view.provenance([self.measure]) | {"notes": self.notes}

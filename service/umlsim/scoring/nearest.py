@@ -15,7 +15,7 @@ from umlsim.lookup.texts import as_text, as_texts
 from umlsim.measures.ranking import check_k
 from umlsim.measures.scorer import Scorer
 from umlsim.runs import Edges
-from umlsim.scoring.notes import member_notes
+from umlsim.scoring.notes import member_notes, report
 from umlsim.scoring.single import concepts_of, known_senses
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError, LimitExceeded, NotFound
@@ -100,6 +100,7 @@ def nearest(
     edges = Edges(own[rows // found[0].shape[1]], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
     if senses is not None or not len(rows):
         notes += member_notes(view, scorer, senses or view.lexicon.senses([concept]))
+    report(notes)
     places = pa.array(edges.b)
     columns = {
         "id": view.vocabulary.ids.take(places),
@@ -111,29 +112,35 @@ def nearest(
     return edges, frame_of(columns, view.provenance([measure]) | {"notes": notes})
 
 
-def nearest_of_each(
-    view: View, measure: str, k: int, allowed: Array | None, above: float | None, in_memory: bool
-) -> Iterator[Edges]:
-    """The neighbours of every allowed concept among the others, a part at a time."""
-    check_k(k)
-    scorer = view.scorer(measure)
-    queries = scorer.domain() if allowed is None else (domain := scorer.domain())[allowed[domain]]
-    k = min(k, max(len(queries) - 1, 1))
-    if in_memory and k * len(queries) > MAX_ROWS_IN_MEMORY:
-        raise LimitExceeded(
-            f"{k * len(queries):,} neighbours are past the limit of {MAX_ROWS_IN_MEMORY:,}. Lower k."
-        )
-    step = max(1, ROWS_AT_ONCE // k)
-    with progress("Finding neighbours", len(queries)) as advance:
-        for first in range(0, max(len(queries), 1), step):
-            part = queries[first : first + step]
-            concepts, scores = scorer.nearest(part, k, allowed)
-            kept = _kept(scorer, concepts, scores, above)
-            rows, places = np.nonzero(kept)
-            yield Edges(part[rows], concepts[kept], scores[kept], places + 1)
-            advance(len(part))
+class Neighbours:
+    """The neighbours of every allowed concept among the others, in memory or a part at a time."""
 
+    def __init__(self, view: View, measure: str, k: int, among: Among, above: float | None) -> None:
+        check_k(k)
+        self.view, self.measure, self.above = view, measure, above
+        self.scorer, (self.allowed, self.notes) = view.scorer(measure), among.mask(view)
+        domain = self.scorer.domain()
+        self.queries = domain if self.allowed is None else domain[self.allowed[domain]]
+        self.k = min(k, max(len(self.queries) - 1, 1))
+        report(self.notes)
 
-def neighbour_frame(view: View, edges: Edges) -> pd.DataFrame:
-    a, b = (view.vocabulary.ids.take(end) for end in (edges.a, edges.b))
-    return frame_of({"a_id": a, "b_id": b, "rank": edges.ranks, "score": edges.scores})
+    def parts(self) -> Iterator[Edges]:
+        step = max(1, ROWS_AT_ONCE // self.k)
+        with progress("Finding neighbours", len(self.queries)) as advance:
+            for first in range(0, max(len(self.queries), 1), step):
+                part = self.queries[first : first + step]
+                concepts, scores = self.scorer.nearest(part, self.k, self.allowed)
+                kept = _kept(self.scorer, concepts, scores, self.above)
+                rows, places = np.nonzero(kept)
+                yield Edges(part[rows], concepts[kept], scores[kept], places + 1)
+                advance(len(part))
+
+    def whole(self) -> Edges:
+        if (rows := self.k * len(self.queries)) > MAX_ROWS_IN_MEMORY:
+            raise LimitExceeded(f"{rows:,} neighbours are past the limit of {MAX_ROWS_IN_MEMORY:,}. Lower k.")
+        return Edges.joined(self.parts())
+
+    def frame(self, edges: Edges) -> pd.DataFrame:
+        a, b = (self.view.vocabulary.ids.take(end) for end in (edges.a, edges.b))
+        columns = {"a_id": a, "b_id": b, "rank": edges.ranks, "score": edges.scores}
+        return frame_of(columns, self.view.provenance([self.measure]) | {"notes": self.notes})

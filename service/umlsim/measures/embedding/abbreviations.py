@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.lookup.hashing import hash_strings
 from umlsim.lookup.texts import TEXT, as_texts, flags, folded
-from umlsim.measures.embedding.linear import Sparse, sparse, unit
+from umlsim.measures.embedding.linear import sparse, unit
 from umlsim.measures.embedding.space import ONE
 from umlsim.measures.embedding.words import all_terms
 from umlsim.snapshot.cache import cached_arrays

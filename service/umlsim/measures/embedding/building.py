@@ -6,12 +6,13 @@ from contextlib import suppress
 import numpy as np
 
 from umlsim.corpus.store import Corpus, open_corpus
+from umlsim.kept_files import UnreadableFiles
 from umlsim.measures.embedding.scorer import EmbeddingScorer
 from umlsim.measures.embedding.space import FORMAT, ONE, Space, read_space, save_space
 from umlsim.measures.registry import Options
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
-from umlsim_cypher import places, vectors
+from umlsim_cypher import vectors
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.errors import InputError, NameInUse, ServerError, StaleData
@@ -76,6 +77,9 @@ def _store_if_free(view: View, entry: Entry, space: Space) -> None:
 
 def _learnt(view: View, name: str, stored: Entry | None) -> Space:
     """Learnt again, and cached, where there is no file: the same inputs give the same vectors."""
+    if stored:
+        with suppress(UnreadableFiles):
+            return read_space(stored)
     corpus = None if name == VOCABULARY else open_corpus(view, name)
 
     def make() -> dict[str, np.ndarray]:
@@ -108,13 +112,7 @@ def open_scorer(view: View, options: Options) -> EmbeddingScorer:
     named = {entry.kind: entry for entry in view.entries if entry.name == name}
     stored = named.get("vectors")
     own = stored if stored and not stored.details.get("learnt") else None
-    if not (space := stored and read_space(stored)):
-        if own:
-            raise StaleData(
-                f"The file of the {own} is not in {places.corpora() / own.key}, or is damaged. "
-                "Set UMLSIM_CORPORA to the folder that holds it, or add them again with --replace."
-            )
-        space = _learnt(view, name, stored)
+    space = read_space(own) if own else _learnt(view, name, stored)
     scorer, basis = EmbeddingScorer(view, space), own or named.get("corpus")
     scorer.settings, scorer.needs = {"vectors": name}, [basis.key] if basis else []
     return scorer

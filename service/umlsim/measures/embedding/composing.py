@@ -8,13 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.lookup.hashing import hash_strings
 from umlsim.lookup.texts import as_texts, flags
 from umlsim.measures.embedding.abbreviations import Initials, in_capitals
 from umlsim.measures.embedding.linear import (
     TINY,
-    Sparse,
     binary,
     by_column,
     by_row,

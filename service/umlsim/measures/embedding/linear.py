@@ -1,13 +1,10 @@
 """The linear algebra that learning and composing vectors share."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from umlsim.compiled import Array, frozen, in_parts, kernel
+from umlsim.compiled import Array, Sparse, frozen, in_parts, kernel
 
-Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 TINY = 1e-12
 SPARE_AXES = 24
 POWER_ROUNDS = 2

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, in_parts, kernel
-from umlsim.measures.embedding.linear import Sparse, by_column, sparse, unit_rows
+from umlsim.compiled import Array, Numbers, Sparse, in_parts, kernel
+from umlsim.measures.embedding.linear import by_column, sparse, unit_rows
 from umlsim.measures.ranking import beats
 
 

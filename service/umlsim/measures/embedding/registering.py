@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.lookup.texts import flags, folded
 from umlsim.measures.embedding.building import VOCABULARY, store
 from umlsim.measures.embedding.composing import IDENTIFIER
-from umlsim.measures.embedding.linear import Sparse, binary, by_row, sparse, times
+from umlsim.measures.embedding.linear import binary, by_row, sparse, times
 from umlsim.measures.embedding.reading import read_vectors
 from umlsim.measures.embedding.space import Space, save_space, whole
 from umlsim.measures.embedding.words import all_terms, bag

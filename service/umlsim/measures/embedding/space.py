@@ -8,10 +8,9 @@ import pyarrow as pa
 
 from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array, Numbers
+from umlsim.kept_files import check_format, folder_of, reading
 from umlsim.measures.embedding.linear import unit
-from umlsim_cypher import places
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import StaleData
 
 FORMAT = 1
 ONE = 1 << 24
@@ -56,16 +55,12 @@ class Space:
 
 
 def save_space(entry: Entry, space: Space) -> None:
-    (folder := places.corpora() / entry.key).mkdir(parents=True)
+    (folder := folder_of(entry)).mkdir(parents=True)
     write_arrays(folder / "vectors.arrow", space.arrays())
 
 
-def read_space(entry: Entry) -> Space | None:
-    """None where the file is missing or damaged."""
-    try:
-        arrays = read_arrays(places.corpora() / entry.key / "vectors.arrow")
-    except (OSError, pa.ArrowInvalid):
-        return None
-    if arrays["about"][0] > FORMAT:
-        raise StaleData(f"The {entry} were written by a newer umlsim. Upgrade to use them.")
-    return Space.from_arrays(arrays)
+def read_space(entry: Entry) -> Space:
+    with reading(entry) as folder:
+        arrays = read_arrays(folder / "vectors.arrow")
+        check_format(entry, arrays["about"][0], FORMAT)
+        return Space.from_arrays(arrays)

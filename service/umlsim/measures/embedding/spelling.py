@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
-from umlsim.compiled import Array, spans
+from umlsim.compiled import Array, Sparse, spans
 from umlsim.lookup import hashing
 from umlsim.lookup.texts import flags
-from umlsim.measures.embedding.linear import Sparse, averaging, by_row, sparse
+from umlsim.measures.embedding.linear import averaging, by_row, sparse
 from umlsim.measures.embedding.words import stemmed
 
 MOST_COMPARED = 300_000

@@ -12,10 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import eye_array
 
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.lookup.texts import as_texts, flags, folded
 from umlsim.measures.embedding.linear import (
-    Sparse,
     averaging,
     binary,
     by_column,

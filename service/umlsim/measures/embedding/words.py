@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array
+from umlsim.compiled import Array, Sparse
 from umlsim.lookup.texts import TEXT, as_texts, folded
-from umlsim.measures.embedding.linear import Sparse, binary, sparse
+from umlsim.measures.embedding.linear import binary, sparse
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import Mentions
 from umlsim.text.pipeline import Pipeline

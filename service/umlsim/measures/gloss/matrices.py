@@ -1,7 +1,6 @@
 """The word matrix of a second-order measure: a corpus's bigram counts, or a registered matrix."""
 
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,14 +9,14 @@ from scipy.sparse import csr_array
 
 from umlsim.arrays import read_arrays, write_arrays
 from umlsim.corpus.store import open_corpus
+from umlsim.kept_files import check_format, folder_of, reading
 from umlsim.measures.gloss.glosses import digest, open_glosses
 from umlsim.measures.gloss.vectors import Rows, VectorScorer, gloss_rows
 from umlsim.measures.registry import Options
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher import places
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import InputError, StaleData
+from umlsim_cypher.errors import InputError
 
 if TYPE_CHECKING:
     from umlsim.snapshot.view import View
@@ -26,26 +25,16 @@ if TYPE_CHECKING:
 FORMAT = 1
 
 
-def _path(entry: Entry) -> Path:
-    return places.corpora() / entry.key / "matrix.arrow"
-
-
 def write_matrix(entry: Entry, words: pa.Array, cells: "csr_array[np.float64]") -> None:
-    _path(entry).parent.mkdir(parents=True)
+    (folder := folder_of(entry)).mkdir(parents=True)
     parts = {"words": words, "values": cells.data, "columns": cells.indices, "starts": cells.indptr}
-    write_arrays(_path(entry), parts | {"format": np.array([FORMAT])})
+    write_arrays(folder / "matrix.arrow", parts | {"format": np.array([FORMAT])})
 
 
 def _read_matrix(entry: Entry) -> "tuple[pa.Array, csr_array[np.float64]]":
-    try:
-        stored = read_arrays(_path(entry))
-    except (OSError, ValueError) as error:
-        raise StaleData(
-            f"The file of the {entry} is missing or damaged: {_path(entry)}. "
-            "Set UMLSIM_CORPORA to the folder that holds it, or add it again with --replace."
-        ) from error
-    if stored["format"][0] > FORMAT:
-        raise StaleData(f"The {entry} was written by a newer umlsim. Upgrade to use it.")
+    with reading(entry) as folder:
+        stored = read_arrays(folder / "matrix.arrow")
+        check_format(entry, stored["format"][0], FORMAT)
     parts, size = (stored["values"], stored["columns"], stored["starts"]), len(stored["words"])
     return stored["words"], csr_array(parts, (size, size))
 

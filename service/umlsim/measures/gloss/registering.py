@@ -9,7 +9,7 @@ from umlsim.measures.gloss.matrices import write_matrix
 from umlsim.measures.gloss.perl import read_matrix
 from umlsim.measures.gloss.recipe import checked_recipe
 from umlsim.snapshot.view import View
-from umlsim.text.pipeline import make_pipeline
+from umlsim.text.pipeline import Pipeline
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
@@ -21,24 +21,21 @@ def add_gloss(
     graph: Graph,
     view: View,
     name: str,
+    pipeline: Pipeline,
     *,
-    config: str | Path | None = None,
-    sources: str | Iterable[str] | None = None,
-    items: str | Iterable[str] | None = None,
-    stoplist: str | Path | None = "default",
-    compounds: str | Path | None = None,
-    stem: bool = False,
-    replace: bool = False,
-    force: bool = False,
+    config: str | Path | None,
+    sources: str | Iterable[str] | None,
+    items: str | Iterable[str] | None,
+    replace: bool,
+    force: bool,
 ) -> None:
     if name == DEFAULT_GLOSS:
         raise InputError(f"The gloss {name!r} is built in. Choose another name.")
     vocabulary, entry = view.vocabulary, view.entry.child("gloss", name)
     with changing(graph, force) as change:
         change.check(entry, replace)
-        pipeline = make_pipeline(stoplist, compounds, stem)
         recipe = checked_recipe(
-            vocabulary, Path(config) if config else None, as_words(sources), as_words(items)
+            vocabulary, Path(config).expanduser() if config else None, as_words(sources), as_words(items)
         )
         entry.details |= recipe.details() | {"stem": pipeline.stem, "pipeline": pipeline.to_json()}
         change.add(entry, replace)
@@ -51,14 +48,7 @@ def add_gloss(
 
 
 def add_matrix(
-    graph: Graph,
-    view: View,
-    name: str,
-    matrix: str | Path,
-    index: str | Path,
-    *,
-    replace: bool = False,
-    force: bool = False,
+    graph: Graph, view: View, name: str, matrix: str | Path, index: str | Path, *, replace: bool, force: bool
 ) -> None:
     entry = view.entry.child("matrix", name)
     with changing(graph, force) as change:

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel, offsets_of, spans
+from umlsim.lookup.texts import flags
 from umlsim.measures.gloss.glosses import Bags, Glosses
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.gloss.wide import Wide, add_product
@@ -48,7 +49,7 @@ def gloss_rows(glosses: Glosses, words: pa.Array, matrix: "csr_array[np.float64]
     found = pc.index_in(glosses.words, words)
     kept = matrix[found.drop_null().to_numpy()].astype(np.float64, copy=False)
     lengths = np.zeros(len(found), np.int64)
-    lengths[found.is_valid().to_numpy(zero_copy_only=False)] = np.diff(kept.indptr)
+    lengths[flags(found.is_valid())] = np.diff(kept.indptr)
     if kept.nnz:
         longest = sqrt(kept.power(2).sum(axis=1).max()) * glosses.lengths.max()
         np.rint(np.ldexp(kept.data, LENGTH_BITS - frexp(longest)[1], out=kept.data), out=kept.data)

@@ -11,12 +11,12 @@ import numpy as np
 from umlsim.compiled import Array, Numbers, Scores, inlined, kernel
 from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
 from umlsim.measures.ranking import beats, offer
+from umlsim.snapshot.ancestry import STEP_BITS
 
 DEPTH, MINDEPTH, IC, PRIORITY = range(4)
 VIA_COST = 2.0**14
 """The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
 RANK_WORTH = 2.0**29
-STEP_BITS = 16
 
 
 class Taxonomy(NamedTuple):
