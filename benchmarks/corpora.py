@@ -6,6 +6,7 @@ import tempfile
 import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 from isal import igzip
@@ -37,21 +38,32 @@ def count(bench, paths):
     return taken, made[0].documents + made[0].left_out.total()
 
 
+def race(bench, label, files):
+    """The peer and umlsim take turns, three times, after a run of ours that compiles the kernels."""
+    peer = [bench.peer_python("pubmed_parser==0.5.1"), "-c", PEER, *files]
+    ours, theirs = [], []
+    count(bench, files)
+    for _ in range(3):
+        parsed, peer_seconds = subprocess.run(peer, check=True, capture_output=True).stdout.split()
+        taken, records = count(bench, files)
+        assert records == int(parsed)
+        ours.append(taken)
+        theirs.append(float(peer_seconds))
+    versus = {"peer": "pubmed_parser", "peer_seconds": median(theirs), "times_peer": 2}
+    bench.record(f"PubMed: read and count {label}", "Python", median(ours), records, **versus)
+
+
 def run(bench):
     files = sorted(PUBMED.glob("pubmed*.xml.gz"))
-    peer = [bench.peer_python("pubmed_parser==0.5.1"), "-c", PEER, *files]
-    parsed, peer_seconds = subprocess.run(peer, check=True, capture_output=True).stdout.split()
+    race(bench, "two of NLM's files", files)
+    race(bench, "one baseline file", files[:1])
+    race(bench, "one update file", files[1:])
     mesh = bench.mesh
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
         documents = mesh.view.named("corpus", "benchmark").details["documents"]
         bench.record("MeSH: add the shared corpus, with its IC and vectors", "Python", whole, documents)
-
-        taken, records = count(bench, files)
-        assert records == int(parsed)
-        versus = {"peer": "pubmed_parser", "peer_seconds": float(peer_seconds), "times_peer": 2}
-        bench.record("PubMed: read and count two of NLM's files", "Python", taken, records, **versus)
-
+        bench.settle()
         measure = "cer:corpus=benchmark"
         ids = mesh.view.vocabulary.ids_of(mesh.view.scorer(measure).domain()).to_pylist()
         a, b = bench.sample(ids, PAIRS), bench.sample(ids, PAIRS)

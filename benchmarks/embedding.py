@@ -71,6 +71,7 @@ def run(bench):
     mesh = bench.mesh
     if "medline" not in set(mesh.registered("corpus")["name"]):
         mesh.add_corpus("medline", SHARED / "data" / "pubmed")
+    bench.settle()
     view, measure = mesh.view, "embedding:corpus=medline"
     learning = once(lambda: learn(view, open_corpus(view, "medline")))
     bench.record("MeSH: learn vectors from counted data", "Python", learning, at_most=60)

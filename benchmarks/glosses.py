@@ -11,6 +11,7 @@ def run(bench):
     mesh = bench.mesh
     if "medline" not in set(mesh.registered("corpus")["name"]):
         mesh.add_corpus("medline", sorted((SHARED / "data" / "pubmed").glob("*.gz")))
+    bench.settle()
     for name, target in TARGETS.items():
         _measure(bench, mesh, name, target)
 

@@ -84,6 +84,10 @@ class Bench:
             flush=True,
         )
 
+    def settle(self):
+        """Wait for Neo4j, which fills a new vector index in the background on every core."""
+        self.db.cypher("CALL db.awaitIndexes(3600)")
+
     def _loaded(self, name, taxonomy, path, label, at_most):
         if name not in set(self.db.vocabularies()["name"]):
             source = path()

@@ -39,6 +39,7 @@ def main():
     bench = Bench(options.scratch, options.seed)
     try:
         for area in options.areas or AREAS:
+            bench.settle()
             module, _, function = area.partition(".")
             getattr(import_module(module), function or "run")(bench)
     finally:

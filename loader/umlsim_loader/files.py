@@ -196,6 +196,7 @@ def xml_records(
     No DTD or outside entity is read. libxml2 limits nesting to 256 levels, and the growth of entities.
     """
     parser: Any = etree.XMLPullParser(
+        ["start"],  # being told of ends as well would take a fifth longer
         tag=list(tags),
         resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
@@ -203,23 +204,29 @@ def xml_records(
         remove_comments=True,
         remove_pis=True,
     )
-    pending, line = 0, 1
+    pending, line, record = 0, 1, None
     try:
         for chunk in file.chunks(advance, size=1 << 16):
             parser.feed(chunk)
             pending += len(chunk)
-            for _, record in parser.read_events():
-                pending, line = 0, record.sourceline
-                yield record
-                record.clear()
-                while record.getprevious() is not None:
-                    del record.getparent()[0]
+            for _, following in parser.read_events():
+                pending, line = 0, following.sourceline
+                if record is not None:
+                    if record in following.iterancestors():
+                        raise file.error(line, "the XML is damaged: a record starts inside another.")
+                    yield record
+                    record.clear()
+                    while record.getprevious() is not None:
+                        del record.getparent()[0]
+                record = following
             if pending > MAX_XML_RECORD:
                 raise LimitExceeded(
                     f"{file}, after line {line:,}: no record ends within the limit of "
                     f"{MAX_XML_RECORD // MB} MB."
                 )
         parser.close()
+        if record is not None:
+            yield record
     except etree.XMLSyntaxError as error:
         cause = " ".join(error.msg.split())
         raise file.error(error.lineno or line, f"the XML is cut short or damaged ({cause}).") from error

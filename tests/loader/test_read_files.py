@@ -75,6 +75,15 @@ def test_limits(tmp_path):
         list(xml_records(saved(tmp_path, b"<a>" * 300 + b"</a>" * 300), ["r"]))
 
 
+def test_every_xml_record_is_whole_wherever_a_chunk_ends(tmp_path):
+    texts = [str(n) * (n * 997 % 5000) for n in range(1, 200)]
+    records = "".join(f"<set><r><a>{text}</a><b/></r></set>" for text in texts)
+    file = saved(tmp_path, f"<s>{records}</s>".encode())
+    assert [(r[0].text, len(r)) for r in xml_records(file, ["r"])] == [(text, 2) for text in texts]
+    with pytest.raises(InputError, match=r"line 2: .*inside another"):
+        list(xml_records(saved(tmp_path, b"<s><r>\n<r/></r></s>"), ["r"]))
+
+
 def test_xml_reads_no_dtd_and_no_outside_entity(tmp_path):
     dtd = saved(tmp_path, b"<!not a DTD", "other.dtd").path.as_uri()
     file = saved(tmp_path, f'<!DOCTYPE s SYSTEM "{dtd}"><s><r>a &amp;<!-- c --> b</r><r>c</r></s>'.encode())
