@@ -30,7 +30,11 @@ class Ancestry:
     node: Numbers
     """The node of each concept of the vocabulary, or -1."""
     starts: Array
-    """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`, in order."""
+    """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`.
+
+    They come deepest first, then by id. A kernel then meets the shared ones together and the best early,
+    so the processor guesses its branches well.
+    """
     ancestors: Array
     steps: Array
     """The fewest edges up to each of `ancestors`."""
@@ -104,10 +108,14 @@ def _fetch(vocabulary: Vocabulary, taxonomy: Entry) -> dict[str, Array]:
                 f"The {taxonomy} has over {MAX_ANCESTOR_PAIRS:,} ancestor pairs. Choose fewer sources."
             )
     vocabulary.require(taxonomy)
-    concept, depth, up = np.concatenate(numbers), np.concatenate(depths), np.concatenate(steps)
+    concept, depth = np.concatenate(numbers), np.concatenate(depths)
     node = np.full(len(vocabulary), -1, np.int32)
     node[concept] = np.arange(len(concept))
-    above = node[np.concatenate(ancestors)].view(np.uint32)
+    for size, nodes, edges in zip(sizes, ancestors, steps, strict=True):  # in place, to spare memory
+        nodes[:] = node[nodes]
+        order = np.argsort((np.repeat(np.arange(len(size)), size) << 32) - depth[nodes], kind="stable")
+        nodes[:], edges[:] = nodes[order], edges[order]
+    above, up = np.concatenate(ancestors).view(np.uint32), np.concatenate(steps)
     return {
         "concept": concept,
         "node": node,

@@ -11,7 +11,7 @@ from filelock import FileLock
 from umlsim.arrays import map_table, packed, save_table, unpacked
 from umlsim_cypher import places
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise this when what is cached changes, so that old files are not read."""
 
 
