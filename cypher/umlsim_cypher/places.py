@@ -6,16 +6,21 @@ from pathlib import Path
 import platformdirs
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` as the user's folder. Unlike `Path.expanduser`, it takes `~draft.csv` as a file's name."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def home() -> Path:
     """The user's data: the managed database, corpus files and snapshots."""
     chosen = os.environ.get("UMLSIM_HOME")
-    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("umlsim")
+    return expanded(chosen).resolve() if chosen else platformdirs.user_data_path("umlsim")
 
 
 def corpora() -> Path:
     """The files of corpora, word matrices and vectors, a folder per catalog key. A team can share it."""
     chosen = os.environ.get("UMLSIM_CORPORA")
-    return Path(chosen).expanduser().resolve() if chosen else home() / "corpora"
+    return expanded(chosen).resolve() if chosen else home() / "corpora"
 
 
 def snapshots() -> Path:
@@ -26,4 +31,4 @@ def snapshots() -> Path:
 def downloads() -> Path:
     """The downloaded server, which all homes share."""
     chosen = os.environ.get("UMLSIM_CACHE")
-    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path("umlsim")
+    return expanded(chosen).resolve() if chosen else platformdirs.user_cache_path("umlsim")

@@ -8,6 +8,7 @@ from pathlib import Path
 import webencodings
 
 from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.places import expanded
 
 _MAX_BYTES = 1_000_000
 _EVERYTHING = "UMLS_ALL"
@@ -73,7 +74,7 @@ def _selection(exclude: bool, values: list[str]) -> Selection:
 
 def _text(path: str | Path) -> str:
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             content = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from umlsim_cypher.places import expanded
+
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 def as_paths(given: Paths) -> list[Path]:
-    return [Path(one).expanduser() for one in ([given] if isinstance(given, str | os.PathLike) else given)]
+    return [expanded(one) for one in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def as_words(given: str | Iterable[str] | None) -> list[str]:

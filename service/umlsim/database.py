@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -14,6 +13,7 @@ from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import NotFound, UmlsimError
 from umlsim_cypher.graph import Graph
+from umlsim_cypher.places import expanded
 
 
 def connect(
@@ -24,7 +24,7 @@ def connect(
 
 
 class Database:
-    """A call's `force` agrees to lose the runs, corpora and own relationships that stand in its way."""
+    """A call's `force` agrees to lose what a user stored or added that stands in its way."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -90,7 +90,7 @@ class Database:
             sources=as_words(sources),
             relations=as_words(relations),
             relas=as_words(relas),
-            config=Path(config).expanduser() if config else None,
+            config=expanded(config) if config else None,
             replace=replace,
             force=force,
         )

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,18 @@ def test_a_terminal_gets_a_table_and_no_binary(monkeypatch):
     assert choose_format(None, None) == "table"
     with pytest.raises(InputError, match="--output"):
         choose_format("parquet", None)
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_table(SCORES, None, Path("~draft.csv"))
+    assert (tmp_path / "~draft.csv").read_text().startswith("a,lin")
+
+
+def test_dev_stdout_is_added_to_and_not_replaced(capsys):
+    print("earlier")
+    write_table(SCORES, "csv", Path("/dev/stdout"))
+    assert capsys.readouterr().out.startswith("earlier\na,lin")
 
 
 def test_the_table_is_aligned_and_rounded(capsys):

@@ -28,7 +28,7 @@ def assert_close(actual, wanted, label):
 def twin(db, golden):
     """The same ids under a second name must change nothing."""
     yield db.load(GOLDEN / "umls", "twin")
-    db.drop_vocabulary("twin")
+    db.drop_vocabulary("twin", force=True)
 
 
 @pytest.mark.parametrize("config", CONFIGS)

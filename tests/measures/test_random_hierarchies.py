@@ -46,7 +46,7 @@ def case(request, db, tmp_path_factory):
     taxonomy.add_ic("counts", counts)
     brute = BruteForce(parents, counts)
     yield taxonomy, brute, sorted({*parents, brute.root}), rng
-    db.drop_vocabulary("random")
+    db.drop_vocabulary("random", force=True)
 
 
 def square(taxonomy, ids, measure):

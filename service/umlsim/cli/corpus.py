@@ -19,7 +19,7 @@ def add_corpus(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="PubMed XML, MEDLINE text, plain text, tables, or their folders."
+            metavar="PATH", help="PubMed XML, MEDLINE text, plain text, tables, or their folders."
         ),
     ],
     years: Annotated[

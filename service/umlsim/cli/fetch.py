@@ -11,6 +11,7 @@ import typer
 
 from umlsim.cli.shared import command_group
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 
 PUBMED_FILES = 5
@@ -41,7 +42,7 @@ def mesh(
     """Medical Subject Headings. No licence is needed."""
     from umlsim.fetching import fetch_mesh
 
-    _suggest("load", *fetch_mesh(folder.expanduser(), year, supplementary, replace))
+    _suggest("load", *fetch_mesh(expanded(folder), year, supplementary, replace))
 
 
 @fetch.command()
@@ -49,7 +50,7 @@ def hpo(folder: Folder = Path(), replace: Again = False) -> None:
     """The Human Phenotype Ontology and its disease annotations."""
     from umlsim.fetching import fetch_hpo
 
-    ontology, annotations = fetch_hpo(folder.expanduser(), replace)
+    ontology, annotations = fetch_hpo(expanded(folder), replace)
     _suggest("load", ontology)
     _suggest("ic", "add", "diseases", annotations, "--taxonomy", "hp")
 
@@ -70,7 +71,7 @@ def pubmed(
         raise InputError("Give --files or --all, not both.")
     from umlsim.fetching import fetch_pubmed
 
-    folder = folder.expanduser()
+    folder = expanded(folder)
     fetched = fetch_pubmed(folder, None if everything else files or PUBMED_FILES)
     alone = all(file in fetched or file.name.startswith(".") for file in folder.iterdir())
     _suggest("corpus", "add", "medline", *([folder] if alone else fetched))
@@ -92,4 +93,4 @@ def umls(
         )
     from umlsim.fetching import fetch_umls
 
-    _suggest("load", *fetch_umls(folder.expanduser(), key, release, replace))
+    _suggest("load", *fetch_umls(expanded(folder), key, release, replace))

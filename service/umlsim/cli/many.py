@@ -29,7 +29,7 @@ HowMany = Annotated[int, typer.Option("-k", help="How many.")]
 
 @app.command()
 def nearest(
-    concept: Annotated[str | None, typer.Argument(metavar="[A]", help="An id, a code or a term.")] = None,
+    concept: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The neighbours of every concept.")] = False,
     k: HowMany = 10,
     measure: Measure = "lin",
@@ -79,7 +79,7 @@ def nearest(
 def matrix(
     rows: Annotated[Path, typer.Argument(metavar="FILE", help="A list of concepts.")],
     columns: Annotated[
-        Path | None, typer.Argument(metavar="[COLUMNS]", help="Another list, if not the same.")
+        Path | None, typer.Argument(metavar="COLUMNS", help="Another list, if not the same.")
     ] = None,
     measure: Measure = "lin",
     above: Above = None,

@@ -70,8 +70,8 @@ def restore_backup(
 
 @app.command()
 def browser(
-    a: Annotated[str | None, typer.Argument(metavar="[A", show_default=False)] = None,
-    b: Annotated[str | None, typer.Argument(metavar="B]", show_default=False)] = None,
+    a: Annotated[str | None, typer.Argument(metavar="A", show_default=False)] = None,
+    b: Annotated[str | None, typer.Argument(metavar="B", show_default=False)] = None,
     open_it: Annotated[
         bool, typer.Option("--open/--no-open", help="Open the address, or only print it.")
     ] = True,

@@ -12,6 +12,7 @@ from umlsim.compiled import Scores
 from umlsim.evaluation.statistics import bounded
 from umlsim.files.destination import destination
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +29,7 @@ def check_file(file: str | os.PathLike[str] | None) -> None:
 
 
 def save(figure: "Figure", file: Path) -> None:
-    with destination(file.expanduser()) as output:
+    with destination(expanded(file)) as output:
         figure.savefig(output, format=file.suffix[1:].lower(), dpi=150)
 
 

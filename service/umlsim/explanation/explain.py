@@ -2,7 +2,6 @@
 
 import os
 from math import isnan
-from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from umlsim.measures.scorer import Evidence
 from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
 from umlsim.snapshot.view import View
+from umlsim_cypher.places import expanded
 
 
 class Explanation(Grounds):
@@ -33,7 +33,7 @@ class Explanation(Grounds):
 
     def save(self, path: str | os.PathLike[str], *, name_all: bool = False, caption: bool = True) -> None:
         """Write the picture, in the format of the file's suffix."""
-        output = Path(path).expanduser()
+        output = expanded(path)
         picture = self.draw(output.suffix[1:], name_all=name_all, caption=caption)
         with destination(output) as file:
             file.write(picture)

@@ -15,7 +15,7 @@ from umlsim_cypher.errors import InputError
 @contextmanager
 def destination(output: Path | None) -> Iterator[BinaryIO]:
     """Open `output`, or standard output for None. A name that ends in `.gz` is compressed."""
-    if output is None:
+    if output is None or output == Path("/dev/stdout"):  # that may lead to a file being added to
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

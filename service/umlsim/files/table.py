@@ -24,6 +24,7 @@ from umlsim.files.limits import check_size
 from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
 from umlsim.lookup.texts import flags
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 
 _TOP_ROWS = 60
@@ -63,7 +64,7 @@ def _content(path: str | Path) -> bytes:
         if str(path) == "-":
             data = _read_all(sys.stdin.buffer)
         else:
-            with Path(path).expanduser().open("rb") as file:
+            with expanded(path).open("rb") as file:
                 data = _read_all(file)
         return _read_all(gzip.GzipFile(fileobj=BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

@@ -21,6 +21,7 @@ from umlsim.files.destination import destination
 from umlsim.files.formulas import guard
 from umlsim.files.workbook import write_workbook
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,7 +37,7 @@ def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) ->
 
 def write_blocks(blocks: Iterable[pd.DataFrame], format: str | None, output: Path | None) -> None:
     """Write frames that have the same columns as one table, holding one at a time."""
-    output = None if output is None or str(output) == "-" else output.expanduser()
+    output = None if output is None or str(output) == "-" else expanded(output)
     write = _WRITERS[choose_format(format, output)]
     with destination(output) as file:
         write(_tables(blocks), file)

@@ -12,6 +12,7 @@ from umlsim.perl.flags import Flags
 from umlsim.taxonomy import Taxonomy
 from umlsim_cypher import catalog
 from umlsim_cypher.errors import InputError, NameInUse
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 from umlsim_loader.config import Config, read_config
 from umlsim_loader.selection import Recipe, config_recipe
@@ -59,7 +60,7 @@ def _name(*parts: object) -> str:
 
 
 def _path(flags: Flags, flag: str) -> Path | None:
-    return Path(flags[flag]).expanduser() if flag in flags else None
+    return expanded(flags[flag]) if flag in flags else None
 
 
 def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:

@@ -14,6 +14,7 @@ from umlsim.scoring.notes import member_notes, report
 from umlsim.scoring.senses import best_block, with_free_text
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import progress
 
 MAX_CELLS_IN_MEMORY = 500_000_000
@@ -110,7 +111,7 @@ class Matrix:
             return
         if above is not None:
             raise InputError("A .npy file holds every cell. Write to .parquet to keep only some.")
-        with destination(output.expanduser()) as file:
+        with destination(expanded(output)) as file:
             np.lib.format.write_array_header_1_0(
                 file, {"descr": "<f8", "fortran_order": False, "shape": self.shape}
             )

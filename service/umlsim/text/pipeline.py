@@ -17,6 +17,7 @@ from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.tokens import Tokens, split
 from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
 from umlsim_loader.files import InputFile, text_lines
 
 __all__ = ["Pipeline", "Tokens", "make_pipeline"]
@@ -107,8 +108,8 @@ def make_pipeline(
     elif stoplist == "default":
         words, patterns = STOP_WORDS, (NUMBER,)
     else:
-        words, patterns = _read_stoplist(InputFile(Path(stoplist).expanduser()))
-    joined = _read_compounds(InputFile(Path(compounds).expanduser())) if compounds else ()
+        words, patterns = _read_stoplist(InputFile(expanded(stoplist)))
+    joined = _read_compounds(InputFile(expanded(compounds))) if compounds else ()
     return Pipeline(words, patterns, joined, bool(stem))
 
 

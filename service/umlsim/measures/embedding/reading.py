@@ -14,6 +14,7 @@ from umlsim.files.columns import numbers
 from umlsim.files.table import read_table
 from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import progress
 from umlsim_cypher.vectors import MAX_DIMENSIONS
 from umlsim_loader.files import Advance, InputFile, line_blocks
@@ -31,7 +32,7 @@ Part = tuple[pa.Array, Array]
 
 def read_vectors(path: Path) -> Part:
     """The keys, and a float32 row for each."""
-    file, stated = InputFile(path.expanduser()), None
+    file, stated = InputFile(expanded(path)), None
     if file.path.exists() and not file.path.is_file():
         raise InputError(f"{file} is read more than once, so it must be an ordinary file.")
     with closing(file.chunks()) as chunks:  # a row of thousands of numbers is longer than `file.head`

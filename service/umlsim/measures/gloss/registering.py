@@ -13,6 +13,7 @@ from umlsim.text.pipeline import Pipeline
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 from umlsim_loader.files import InputFile
 
@@ -35,7 +36,7 @@ def add_gloss(
     with changing(graph, force) as change:
         change.check(entry, replace)
         recipe = checked_recipe(
-            vocabulary, Path(config).expanduser() if config else None, as_words(sources), as_words(items)
+            vocabulary, expanded(config) if config else None, as_words(sources), as_words(items)
         )
         entry.details |= recipe.details() | {"stem": pipeline.stem, "pipeline": pipeline.to_json()}
         change.add(entry, replace)
@@ -53,7 +54,7 @@ def add_matrix(
     entry = view.entry.child("matrix", name)
     with changing(graph, force) as change:
         change.check(entry, replace)
-        words, cells = read_matrix(InputFile(Path(matrix).expanduser()), InputFile(Path(index).expanduser()))
+        words, cells = read_matrix(InputFile(expanded(matrix)), InputFile(expanded(index)))
         entry.details |= {"words": len(words), "cells": int(cells.nnz)}
         write_matrix(change.add(entry, replace), words, cells)
     note(f"Read {cells.nnz:,} cells for {len(words):,} words.")
