@@ -46,9 +46,8 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
 
 def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
     files = list_files(path)
-    plain = [
-        file for file in files if not re.match(TAR, file.head)
-    ]  # a tar opens much as its first file does
+    # A tar opens much as its first file does.
+    plain = [file for file in files if not re.match(TAR, file.head)]
     found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, plain)))}
     if not found:
         raise refusal(path, files, [reader.TITLE for reader in READERS])

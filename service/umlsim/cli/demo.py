@@ -40,9 +40,8 @@ def demo(uri: Uri = None) -> None:
     scores = hp.score([a for a, _ in PAIRS], [b for _, b in PAIRS], MEASURES)
     show(scores[["a", "b", *MEASURES]], "table", None)
 
-    typer.echo(
-        f"\nWhy does a pair have its score?\n\n{hp.explain(*PAIRS[1])}\n".encode()
-    )  # UTF-8 in any pipe
+    why = f"\nWhy does a pair have its score?\n\n{hp.explain(*PAIRS[1])}\n"
+    typer.echo(why.encode())  # UTF-8 in any pipe
 
     print(f"Any text works with the measure `embedding`. Nearest to {TEXT!r}:\n", flush=True)
     show(hp.nearest(TEXT, "embedding", k=3), "table", None)
