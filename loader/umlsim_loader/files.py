@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
 import webencodings
 from isal import igzip, isal_zlib
 from lxml import etree
@@ -102,7 +103,7 @@ class InputFile:
                         position = stored.tell()
                     yield chunk
                     if opener or self.member:
-                        line += chunk.count(b"\n")
+                        line += _line_ends(chunk)
         except _UNREADABLE as error:
             if isinstance(error, OSError) and error.strerror:
                 raise InputError(f"Cannot read {self}: {error.strerror}.") from error
@@ -114,6 +115,11 @@ class InputFile:
         if self.member:
             return stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
         return stack.enter_context(self.path.open("rb"))
+
+
+def _line_ends(data: bytes) -> int:
+    """Several times as quick as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def list_files(path: Path) -> list[InputFile]:
@@ -160,7 +166,7 @@ def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iter
         rest = data[end:] + held
         if end:
             yield line, data[:end]
-            line += data.count(b"\n")
+            line += _line_ends(data)
     if rest:
         yield line, rest.replace(b"\r", b"\n")
 

@@ -66,6 +66,12 @@ class Band:
         return summed(map(apart, range(1, self.window + 1)))
 
 
+def warm_up() -> None:
+    """Load the compiler and the kernel, which a new worker can do before it has a task."""
+    one = ones_at(np.array([0, 1]), np.array([0]), 1)
+    add_rows(one, one)
+
+
 def plan_bands(census: Census, window: int, parts: Path) -> dict[str, list[Band]]:
     """Each matrix's bands, from its first row to its last."""
     words, concepts = len(census.words), len(census.by_concept["headings.documents"])

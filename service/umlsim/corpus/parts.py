@@ -4,6 +4,7 @@ Nothing is added up yet, since a later file may revise or delete any document.
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -77,7 +78,9 @@ class Reading:
         live = documents.filter(state == LIVE)
         texts, tags = live["texts"].combine_chunks(), live["tags"].combine_chunks()
         first_text, written = _starts(texts), split(texts.flatten())
-        tokens, (mention_starts, mentioned) = self.pipeline.prepare(written), mentions.find_in(written)
+        with ThreadPoolExecutor(1) as beside:  # a core is idle where there are fewer files than workers
+            finding, tokens = beside.submit(mentions.find_in, written), self.pipeline.prepare(written)
+        mention_starts, mentioned = finding.result()
         distinct_tags = tags.flatten().dictionary_encode()
         return {
             "pmid": documents["pmid"].to_numpy(),

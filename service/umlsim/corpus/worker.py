@@ -40,8 +40,9 @@ def _end_with_parent() -> None:
 async def _work() -> None:
     import dask
 
-    import umlsim.corpus.counting  # noqa: F401  (while the scheduler starts)
+    from umlsim.corpus.counting import warm_up
 
+    warm_up()
     orders = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     dask.config.set(SETTINGS)
