@@ -86,6 +86,7 @@ class InputFile:
         line = 1
         try:
             stored_size = self.member.compress_size if self.member else self.size
+            check_expansion(self, stored_size, self.size)
             with ExitStack() as stack:
                 stored = self._open(stack)
                 magic = stored.peek(6)
@@ -93,14 +94,11 @@ class InputFile:
                 content = stack.enter_context(opener(stored)) if opener else stored
                 while chunk := content.read(size):
                     total += len(chunk)
-                    if total > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored_size):
-                        raise LimitExceeded(
-                            f"{self} expands past the limit of {MAX_EXPANSION} times its size. "
-                            "If it is sound, decompress it first."
-                        )
+                    read = stored.tell()
+                    check_expansion(self, min(read, stored_size), total)
                     if advance:
-                        advance(stored.tell() - position)
-                        position = stored.tell()
+                        advance(read - position)
+                        position = read
                     yield chunk
                     if opener or self.member:
                         line += _line_ends(chunk)
@@ -115,6 +113,14 @@ class InputFile:
         if self.member:
             return stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
         return stack.enter_context(self.path.open("rb"))
+
+
+def check_expansion(what: object, stored: int, expanded: int) -> None:
+    if expanded > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored):
+        raise LimitExceeded(
+            f"{what} expands past the limit of {MAX_EXPANSION} times its size. "
+            "If it is sound, decompress it first."
+        )
 
 
 def _line_ends(data: bytes) -> int:

@@ -2,6 +2,7 @@ import gzip
 import io
 import re
 import sys
+import tracemalloc
 import zipfile
 from types import SimpleNamespace
 
@@ -260,6 +261,27 @@ def test_a_bad_file_is_named_with_the_cause(save, content, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"nowhere\.csv: No such file"):
         read_table(tmp_path / "nowhere.csv")
+
+
+@pytest.mark.parametrize("packed", [True, False])
+def test_a_table_past_the_size_limit_is_refused_in_little_memory(tmp_path, packed):
+    with (path := tmp_path / "huge.csv").open("wb") as file:
+        if packed:
+            file.write(gzip.compress(b"a,b\n" * (1 << 18)) * 1025)
+        else:
+            file.truncate(limits.MAX_BYTES + 1)
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitExceeded, match="1,024 MiB"):
+            read_table(path)
+        assert tracemalloc.get_traced_memory()[1] < 20 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_table_that_expands_beyond_reason_is_refused(save):
+    with pytest.raises(LimitExceeded, match="it expands past the limit of 200 times"):
+        read_table(save(gzip.compress(b"\n" * (1 << 20)) * 40))
 
 
 def test_the_size_limit_holds_after_decompression(save, monkeypatch):

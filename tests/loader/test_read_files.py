@@ -75,6 +75,13 @@ def test_limits(tmp_path):
         list(xml_records(saved(tmp_path, b"<a>" * 300 + b"</a>" * 300), ["r"]))
 
 
+def test_a_large_bomb_is_refused_near_its_start(tmp_path):
+    chunks = []
+    with pytest.raises(LimitExceeded, match="expands"):
+        chunks.extend(map(len, saved(tmp_path, gzip.compress(bytes(MB)) * 5000).chunks()))
+    assert sum(chunks) < 200 * MB
+
+
 def test_every_xml_record_is_whole_wherever_a_chunk_ends(tmp_path):
     texts = [str(n) * (n * 997 % 5000) for n in range(1, 200)]
     records = "".join(f"<set><r><a>{text}</a><b/></r></set>" for text in texts)

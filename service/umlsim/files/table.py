@@ -1,12 +1,12 @@
 """The one way from a user's file to a table of text."""
 
-import gzip
+import os
 import re
 import sys
-import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
-from io import BufferedIOBase, BytesIO
+from gzip import BadGzipFile
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,17 +15,20 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import webencodings
+from isal import igzip
+from isal.igzip_lib import IsalError
 from numpy.typing import NDArray
 
+from umlsim.files import limits
 from umlsim.files.delimited import UNIT, delimited_grid
 from umlsim.files.grid import Grid, Known
 from umlsim.files.header import Row, Top, find_top, is_remark
-from umlsim.files.limits import check_size
 from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
 from umlsim.lookup.texts import flags
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
+from umlsim_loader.files import check_expansion
 
 _TOP_ROWS = 60
 _LONGEST_CONCEPT = 4000
@@ -65,18 +68,25 @@ def _content(path: str | Path) -> bytes:
             data = _read_all(sys.stdin.buffer)
         else:
             with expanded(path).open("rb") as file:
+                limits.check_size(os.fstat(file.fileno()).st_size)
                 data = _read_all(file)
-        return _read_all(gzip.GzipFile(fileobj=BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        if data.startswith(b"\x1f\x8b"):
+            with igzip.open(BytesIO(data)) as content:  # type: ignore[no-untyped-call]
+                limits.check_size(size := content.seek(limits.MAX_BYTES + 1))  # before any of it is held
+                check_expansion("it", len(data), size)
+                content.seek(0)
+                data = content.read()
+        return data
+    except (BadGzipFile, EOFError, IsalError) as error:  # type: ignore[misc]
         raise InputError("the gzip data is damaged or cut short.") from error
     except OSError as error:
         raise InputError(f"{error.strerror}.") from error
 
 
-def _read_all(file: BinaryIO | BufferedIOBase) -> bytes:
+def _read_all(file: BinaryIO) -> bytes:
     content = BytesIO()
     while block := file.read(1 << 22):
-        check_size(content.tell() + len(block))
+        limits.check_size(content.tell() + len(block))
         content.write(block)
     return content.getvalue()
 
