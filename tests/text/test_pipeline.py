@@ -73,7 +73,7 @@ def test_a_word_list_as_people_save_it(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_comment_or_a_count_is_no_part_of_an_entry(tmp_path, encoding):
-    (tmp_path / "stop").write_text(" | English\nthe # an article\ni    | subject\nof\t120\n", encoding)
+    (tmp_path / "stop").write_text(" | English\nthe #an article\ni    | subject\nof\t120\n", encoding)
     (tmp_path / "compounds").write_text("heart attack,120\ntrisomy 21\nblood_cell\t7\n", encoding)
     pipeline = make_pipeline(tmp_path / "stop", tmp_path / "compounds")
     assert pipeline.stop_words == ("i", "of", "the")

@@ -22,7 +22,7 @@ from umlsim_loader.files import InputFile, text_lines
 
 __all__ = ["Pipeline", "Tokens", "make_pipeline"]
 
-_REMARK = r"\s[#|](?:\s.*)?$|[,;\t] ?\d+$"
+_REMARK = r"\s[#|].*|[,;\t] ?\d+$"
 """What may follow an entry of a word list: a comment, as Snowball's lists have, or a count."""
 
 
