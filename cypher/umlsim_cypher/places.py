@@ -11,6 +11,11 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def output_file(output: Path | None) -> Path | None:
+    """The file that a user means, or None for standard output, which is also written `-`."""
+    return None if output is None or str(output) == "-" else expanded(output)
+
+
 def home() -> Path:
     """The user's data: the managed database, corpus files and snapshots."""
     chosen = os.environ.get("UMLSIM_HOME")

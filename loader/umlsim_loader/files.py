@@ -167,7 +167,10 @@ def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iter
             if data.endswith(b"\r"):  # its LF may open the next chunk
                 data, held = data[:-1], b"\r"
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        _check_line_lengths(file, line, data, longest)
+        if (before := overlong_line(data, longest)) is not None:
+            raise LimitExceeded(
+                f"{file}, line {line + before:,}: longer than the limit of {longest // MB} MB."
+            )
         end = data.rfind(b"\n") + 1
         rest = data[end:] + held
         if end:
@@ -177,14 +180,15 @@ def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iter
         yield line, rest.replace(b"\r", b"\n")
 
 
-def _check_line_lengths(file: InputFile, line: int, data: bytes, longest: int) -> None:
+def overlong_line(data: bytes, longest: int) -> int | None:
+    """How many lines stand before the first that has more than `longest` bytes, if any has."""
     start = 0
     while len(data) - start > longest:
         end = data.rfind(b"\n", start, start + longest + 1)
         if end < 0:
-            line += data.count(b"\n", 0, start)
-            raise LimitExceeded(f"{file}, line {line:,}: longer than the limit of {longest // MB} MB.")
+            return data.count(b"\n", 0, start)
         start = end + 1
+    return None
 
 
 def text_lines(file: InputFile, advance: Advance | None = None) -> Iterator[tuple[int, str]]:

@@ -21,7 +21,6 @@ from umlsim.snapshot.view import View, check_edges
 from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
 from umlsim_cypher.graph import Graph
-from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
@@ -288,7 +287,7 @@ class Taxonomy:
         """Register your own word or concept vectors, for use as in `embedding:vectors=NAME`."""
         from umlsim.measures.embedding.registering import add_vectors
 
-        add_vectors(self.graph, self.view, name, expanded(file), replace=replace, force=force)
+        add_vectors(self.graph, self.view, name, Path(file), replace=replace, force=force)
 
     def evaluate(
         self,

@@ -10,7 +10,7 @@ import typer
 
 from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy, writable
 from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
+from umlsim_cypher.places import output_file
 
 app = command_group()
 
@@ -41,7 +41,7 @@ def explain(
     uri: Uri = None,
 ) -> None:
     """Show the evidence behind a pair's score, as a tree or a picture."""
-    output = None if output is None or str(output) == "-" else expanded(output)
+    output = output_file(output)
     format = (format or (output and output.suffix[1:]) or "text").lower()
     if (format := "text" if format in ("txt", "table") else format) not in FORMATS:
         raise InputError(f"An explanation cannot be written as {format!r}. Choose from {', '.join(FORMATS)}.")

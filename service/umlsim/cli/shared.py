@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umlsim_cypher.errors import InputError, UmlsimError
-from umlsim_cypher.places import expanded
+from umlsim_cypher.places import output_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 
 def writable(output: Path | None) -> Path | None:
     """Refuse a file that cannot be written before the work, and before a run is stored."""
-    if output and str(output) != "-":
-        file = expanded(output)
+    if file := output_file(output):
         if file.is_dir():
             raise InputError(f"Cannot write {output}: it is a folder. Name a file.")
         if (file.is_file() or not file.exists()) and not os.access(file.resolve().parent, os.W_OK):

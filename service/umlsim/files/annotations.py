@@ -69,8 +69,10 @@ def _says_not(qualifier: "pd.Series[str]") -> "pd.Series[bool]":
 
 def _column(table: pd.DataFrame, key: str) -> "pd.Series[str]":
     """The column whose words spell `key`, or else empty cells."""
-    found = (table[name] for name in table.columns if "".join(words(name)) == key)
-    return next(found, pd.Series("", index=table.index, dtype="str"))
+    for name in table.columns:
+        if "".join(words(name)) == key:
+            return table[name]
+    return pd.Series("", index=table.index, dtype="str")
 
 
 def _is_gaf(table: pd.DataFrame) -> bool:

@@ -15,6 +15,7 @@ from umlsim.files.limits import MAX_LINE_BYTES, check_shape
 from umlsim.files.separator import NONE, find_separator
 from umlsim.lookup.texts import TEXT
 from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_loader.files import overlong_line
 
 UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -38,13 +39,8 @@ def delimited_grid(data: bytes, known: Known) -> Grid:
 
 def _check_lines(data: bytes) -> None:
     check_shape(data.count(b"\n"), 1)
-    start = 0
-    while len(data) - start > MAX_LINE_BYTES:
-        end = data.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)
-        if end < 0:
-            line = data.count(b"\n", 0, start) + 1
-            raise LimitExceeded(f"line {line} is over the limit of {MAX_LINE_BYTES >> 20} MiB.")
-        start = end + 1
+    if (before := overlong_line(data, MAX_LINE_BYTES)) is not None:
+        raise LimitExceeded(f"line {before + 1} is over the limit of {MAX_LINE_BYTES >> 20} MiB.")
 
 
 def _settle_quotes(data: bytes, separator: str) -> tuple[bytes, bool]:

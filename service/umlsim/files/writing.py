@@ -21,7 +21,7 @@ from umlsim.files.destination import destination
 from umlsim.files.formulas import guard
 from umlsim.files.workbook import write_workbook
 from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
+from umlsim_cypher.places import output_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,7 +37,7 @@ def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) ->
 
 def write_blocks(blocks: Iterable[pd.DataFrame], format: str | None, output: Path | None) -> None:
     """Write frames that have the same columns as one table, holding one at a time."""
-    output = None if output is None or str(output) == "-" else expanded(output)
+    output = output_file(output)
     write = _WRITERS[choose_format(format, output)]
     with destination(output) as file:
         write(_tables(blocks), file)
