@@ -3,7 +3,6 @@
 import re
 import subprocess
 import tempfile
-import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
@@ -11,12 +10,11 @@ from statistics import median
 import psutil
 from isal import igzip
 
-from harness import SHARED, once, seconds
+from harness import PUBMED, once, seconds, watching
 from umlsim.corpus.readers import find_files
 from umlsim.corpus.workshop import Workshop
 from umlsim.text.pipeline import make_pipeline
 
-PUBMED = SHARED / "data" / "pubmed"
 PAIRS = 100_000
 PEER = """
 import sys, time, pubmed_parser
@@ -101,18 +99,13 @@ def scale(bench, times=10):
 @contextmanager
 def peak_memory():
     """The most that this process, and any one worker, held while the block ran."""
-    peak, over, client = {"client": 0, "worker": 0}, threading.Event(), psutil.Process()
+    peak, client = {"client": 0, "worker": 0}, psutil.Process()
 
-    def watch():
-        while not over.wait(0.1):
-            with suppress(psutil.Error):
-                workers = [child for child in client.children() if "umlsim.corpus.worker" in child.cmdline()]
-                for role, process in ("client", client), *(("worker", worker) for worker in workers):
-                    peak[role] = max(peak[role], process.memory_info().rss)
+    def look():
+        with suppress(psutil.Error):
+            workers = [child for child in client.children() if "umlsim.corpus.worker" in child.cmdline()]
+            for role, process in ("client", client), *(("worker", worker) for worker in workers):
+                peak[role] = max(peak[role], process.memory_info().rss)
 
-    (watcher := threading.Thread(target=watch)).start()
-    try:
+    with watching(look, 0.1):
         yield peak
-    finally:
-        over.set()
-        watcher.join()

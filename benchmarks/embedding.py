@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 
 import umlsim
-from harness import SHARED, once, seconds
+from harness import STANDARDS, once, seconds
 from umlsim.corpus.store import open_corpus
 from umlsim.evaluation.statistics import correlations
 from umlsim.measures.embedding.training import learn
 
-STANDARDS = SHARED / "data" / "standards"
 TARGETS = {"UMNSRS similarity": 0.72, "UMNSRS relatedness": 0.66, "MayoSRS": 0.75, "MiniMayoSRS": 0.88}
 
 
@@ -68,10 +67,7 @@ def new_phrases(bench, names, count):
 
 
 def run(bench):
-    mesh = bench.mesh
-    if "medline" not in set(mesh.registered("corpus")["name"]):
-        mesh.add_corpus("medline", SHARED / "data" / "pubmed")
-    bench.settle()
+    mesh = bench.mesh_with_corpus
     view, measure = mesh.view, "embedding:corpus=medline"
     learning = once(lambda: learn(view, open_corpus(view, "medline")))
     bench.record("MeSH: learn vectors from counted data", "Python", learning, at_most=60)

@@ -1,13 +1,12 @@
 """A release the size of the whole UMLS: the load's time, memory and disk, and whether use stays quick."""
 
 import statistics
-import threading
 from contextlib import contextmanager
 
 import pandas as pd
 import psutil
 
-from harness import command, once, seconds
+from harness import command, once, seconds, watching
 from umlsim_cypher import places
 
 CONCEPTS, NAME = 3_500_000, "whole"
@@ -16,24 +15,11 @@ CONCEPTS, NAME = 3_500_000, "whole"
 @contextmanager
 def watching_memory(server):
     """Prints the most that this process and Neo4j held at once, mapped files included."""
-    processes, done, most = (
-        [psutil.Process(), psutil.Process(server.status().pid)],
-        threading.Event(),
-        [[0, 0]],
-    )
-
-    def watch():
-        while not done.wait(0.5):
-            most[0] = max(most[0], [process.memory_info().rss / 1e9 for process in processes], key=sum)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
+    processes, seen = [psutil.Process(), psutil.Process(server.status().pid)], [[0, 0]]
+    with watching(lambda: seen.append([process.memory_info().rss / 1e9 for process in processes]), 0.5):
         yield
-    finally:
-        done.set()
-        watcher.join()
-    print(f"Peak memory: {sum(most[0]):.2f} GB (Python {most[0][0]:.2f}, Neo4j {most[0][1]:.2f})")
+    python, neo4j = max(seen, key=sum)
+    print(f"Peak memory: {python + neo4j:.2f} GB (Python {python:.2f}, Neo4j {neo4j:.2f})")
 
 
 def run(bench):

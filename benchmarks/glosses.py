@@ -1,6 +1,6 @@
 """The gloss measures on MeSH, with the shared PubMed records as the corpus."""
 
-from harness import SHARED, once
+from harness import once
 
 PAIRS = 100_000
 TARGETS = {"lesk": 10_000, "o1vector": None, "o2vector": 1_000, "vector-res": 1_000, "vector-faith": 1_000}
@@ -8,10 +8,7 @@ TARGETS = {"lesk": 10_000, "o1vector": None, "o2vector": 1_000, "vector-res": 1_
 
 
 def run(bench):
-    mesh = bench.mesh
-    if "medline" not in set(mesh.registered("corpus")["name"]):
-        mesh.add_corpus("medline", sorted((SHARED / "data" / "pubmed").glob("*.gz")))
-    bench.settle()
+    mesh = bench.mesh_with_corpus
     for name, target in TARGETS.items():
         _measure(bench, mesh, name, target)
 

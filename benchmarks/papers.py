@@ -10,12 +10,11 @@ from pathlib import Path
 import pandas as pd
 
 import umlsim
-from harness import SHARED
+from harness import STANDARDS
 from umlsim.evaluation.evaluate import compare, evaluate, sweep
 from umlsim.evaluation.ratings import read_ratings
 from umlsim_cypher.progress import QUIET
 
-STANDARDS = SHARED / "data" / "standards"
 SETS = {  # the ratings, their terms, and the raters to average
     "sim.": ("UMNSRS_reduced_sim.gold", "UMNSRS_similarity.csv", []),
     "rel.": ("UMNSRS_reduced_rel.gold", "UMNSRS_relatedness.csv", []),

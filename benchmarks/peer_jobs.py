@@ -65,16 +65,13 @@ def semsimian(ancestors):
 
 
 def main(path):
-    peer, setup, jobs = pickle.loads(path.read_bytes())
-    calls, results = globals()[peer](setup), []
-    for call, *arguments in jobs:
-        times = []
-        for _ in range(4):  # the first is not counted
-            start = time.perf_counter()
-            answers = calls[call](*arguments)
-            times.append(time.perf_counter() - start)
-        results.append((statistics.median(times[1:]), answers))
-    path.write_bytes(pickle.dumps(results))
+    peer, setup, (call, *arguments) = pickle.loads(path.read_bytes())
+    work, times = globals()[peer](setup)[call], []
+    for _ in range(4):  # the first is not counted
+        start = time.perf_counter()
+        answers = work(*arguments)
+        times.append(time.perf_counter() - start)
+    path.write_bytes(pickle.dumps((statistics.median(times[1:]), answers)))
 
 
 if __name__ == "__main__":

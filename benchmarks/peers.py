@@ -19,12 +19,12 @@ HPO3_METHODS = {RES: ("resnik", log(10)), LIN: ("lin", 1), "path": ("dist", 1)}
 def ask(bench, peer, setup, *job):
     """The peer's time and answers."""
     path = bench.scratch / "job.pickle"
-    path.write_bytes(pickle.dumps((peer, setup, [job])))
+    path.write_bytes(pickle.dumps((peer, setup, job)))
     python = bench.peer_python(f"{peer}=={VERSIONS[peer]}")
     subprocess.run(
         [python, "-I", Path(__file__).with_name("peer_jobs.py"), path], check=True, capture_output=True
     )
-    return pickle.loads(path.read_bytes())[0]
+    return pickle.loads(path.read_bytes())
 
 
 def add_omim_ic(bench):
