@@ -16,15 +16,16 @@ def removals(db, releases):
 
 def test_a_run_is_named_before_it_is_lost(db, releases):
     before, base = scenes.contents(db), db.taxonomy("base")
-    for remove in [
+    of_the_taxonomy = [
         *removals(db, releases),
         lambda: db.drop_taxonomy("base"),
         lambda: db.add_taxonomy("base", replace=True),
-        lambda: base.drop("ic", "clinic"),
-        lambda: base.add_ic("clinic", {"S:1": 1}, replace=True),
-    ]:
-        with pytest.raises(umlsim.ConsentNeeded, match=r"would also delete .*the run 'kept'\. Use --force"):
-            remove()
+    ]
+    of_the_ic = [lambda: base.drop("ic", "clinic"), lambda: base.add_ic("clinic", {"S:1": 1}, replace=True)]
+    for removers, lost in (of_the_taxonomy, "the IC 'clinic', the run 'kept'"), (of_the_ic, "the run 'kept'"):
+        for remove in removers:
+            with pytest.raises(umlsim.ConsentNeeded, match=rf"would also delete {lost}\. Use --force"):
+                remove()
     assert scenes.contents(db) == before
     db.drop_vocabulary("base", force=True)
     assert scenes.contents(db) == []
