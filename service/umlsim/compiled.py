@@ -10,6 +10,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from umlsim_cypher.cancelling import STOP, check_cancelled
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -42,12 +44,19 @@ def _pool(_process: int) -> ThreadPoolExecutor:
 
 def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
     """Share `range(size)` out among the cores, in slices of at least `least`. `work` must not call this."""
-    parts = min(size // max(least, 1), 4 * THREADS)
+    stop = STOP.get()  # the pool's threads do not see this context
+
+    def work_unless_stopped(part: slice) -> None:
+        check_cancelled(stop)
+        work(part)
+
+    # Work can stop only between slices, so work that may be stopped has more of them.
+    parts = min(size // max(least, 1), (32 if stop else 4) * THREADS)
     if parts < 2:
-        work(slice(0, size))
+        work_unless_stopped(slice(0, size))
     else:
         slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
-        list(_pool(os.getpid()).map(work, slices))
+        list(_pool(os.getpid()).map(work_unless_stopped, slices))
 
 
 def offsets_of(lengths: Array) -> NDArray[np.int64]:

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from umlsim.arrays import map_table, packed, save_table, unpacked
 from umlsim_cypher import places
+from umlsim_cypher.cancelling import stopped_by
 
 LAYOUT = 2
 """Raise this when what is cached changes, so that old files are not read."""
@@ -30,7 +31,8 @@ def cached_table(key: str, name: str, make: Callable[[], pa.Table | Iterable[pa.
             return map_table(path)
         for abandoned in path.parent.glob(f"{name}.*.partial"):
             abandoned.unlink()
-        save_table(path, make())
+        with stopped_by(None):  # others need the table too, so it is finished even if its first user leaves
+            save_table(path, make())
         return map_table(path)
 
 
