@@ -43,22 +43,27 @@ class View:
     def ancestry(self) -> Ancestry:
         return open_ancestry(self.vocabulary, self.entry)
 
+    def is_current(self) -> bool:
+        """Whether the database still has these entries, with their data under the same names."""
+        found = self.runner.row("catalog/keys", taxonomy=self.name)["stored"]
+        return dict(found) == {entry.key: entry.stored_name for entry in self.entries}
+
     def named(self, kind: str, name: str) -> Entry:
         return catalog.pick(self.entries, kind, name)
 
     def ic(self, entry: Entry, known: Scores | None = None) -> Scores:
         """The information content of each node. `known` spares reading back what was just written."""
 
-        def fetch() -> Scores:
+        def read(stored: Entry) -> Scores:
             values = np.full(len(self.vocabulary), np.nan)
-            for part in self.vocabulary.scan("snapshot/property", "Reading IC", key=ic_property(entry)):
+            for part in self.vocabulary.scan("snapshot/property", "Reading IC", key=ic_property(stored)):
                 values[part["number"]] = part["value"]
-            self.vocabulary.require(entry)
             return values[self.ancestry.concept]
 
-        return np.asarray(
-            cached_arrays(entry.key, "ic", lambda: {"ic": fetch() if known is None else known})["ic"]
-        )
+        def fetch() -> dict[str, Scores]:
+            return {"ic": catalog.read_whole(self.runner, entry, read) if known is None else known}
+
+        return np.asarray(cached_arrays(entry.key, "ic", fetch)["ic"])
 
     def scorer(self, measure: str) -> "Scorer":
         """The scorer of a measure with its options, as in `lin:ic=seco`."""
@@ -80,7 +85,7 @@ class View:
 
 
 def ic_property(ic: Entry) -> str:
-    return f"{ic.taxonomy}.ic.{ic.name}"
+    return ic.concept_properties[0]
 
 
 def check_edges(graph: Graph, taxonomy: Entry) -> None:
@@ -89,10 +94,11 @@ def check_edges(graph: Graph, taxonomy: Entry) -> None:
     with suppress(FileNotFoundError):
         if checked.read_text(encoding="utf-8") == bookmark:
             return
-    if (
-        graph.row("taxonomy/checksum", load=taxonomy.load, taxonomy=taxonomy.name)["checksum"]
-        != taxonomy.details["checksum"]
-    ):
+
+    def checksum(stored: Entry) -> str:
+        return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
+
+    if catalog.read_whole(graph, taxonomy, checksum) != taxonomy.details["checksum"]:
         raise StaleData(
             f"The IS_A edges of the {taxonomy} were changed by hand. "
             f"Rebuild it: umlsim taxonomy add {taxonomy.name} --replace"
