@@ -3,6 +3,9 @@
 from itertools import product
 
 import numpy as np
+import pytest
+
+from umlsim import InputError
 
 
 def combined(cells, combine, sign):
@@ -56,6 +59,11 @@ def check_agreement(taxonomy, ids, measure, rng):
     named = [[[ids[place] for place in members] for members in side] for side in sets]
     for combine in "bma", "pooled", "max", "average":
         wanted = [combined(square[np.ix_(x, y)], combine, sign) for x, y in zip(*sets, strict=True)]
+        several = [len(x) * len(y) > 1 for x, y in zip(*sets, strict=True)]
+        if combine != "max" and np.isinf(wanted)[several].any():
+            with pytest.raises(InputError, match="infinite"):
+                taxonomy.score_sets(*named, measure, combine)
+            continue
         np.testing.assert_allclose(
             taxonomy.score_sets(*named, measure, combine).score, wanted, 1e-12, 1e-12, err_msg=measure
         )

@@ -8,12 +8,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 import neo4j
 from neo4j import exceptions
 
+from umlsim_cypher import places
 from umlsim_cypher.errors import InputError, ServerError, StaleData
 from umlsim_cypher.library import query
 from umlsim_cypher.managed import ManagedServer
@@ -84,34 +89,70 @@ class Runner(ABC):
             yield page
 
 
+@dataclass(frozen=True)
+class Address:
+    """What a process needs in order to connect: an outside server's `uri`, or the managed one's `home`."""
+
+    uri: str | None
+    home: Path
+    database: str | None
+    auth: tuple[str, str] | None = field(repr=False)
+    """None where each process reads the password itself, from its environment or from the home."""
+
+
+def _auth_from_environment() -> tuple[str, str] | None:
+    password = os.environ.get("NEO4J_PASSWORD")
+    return (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
+
+
 class Graph(Runner):
-    """The managed server, or the one at `uri` or `UMLSIM_URI`."""
+    """The managed server, or the one at `uri` or `UMLSIM_URI`.
+
+    A forked or unpickled copy makes a connection of its own when it is first used.
+    """
 
     def __init__(
         self, uri: str | None = None, auth: tuple[str, str] | None = None, database: str | None = None
     ) -> None:
         uri = uri or os.environ.get("UMLSIM_URI")
-        self.managed = None if uri else ManagedServer()
-        self.changes = 0
-        """How many changes this connection has made, so that open taxonomies know to look again."""
-        self._reconnecting = threading.Lock()
-        if uri:
-            if "@" in uri:
-                raise InputError(
-                    "Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI."
-                )
-            password = os.environ.get("NEO4J_PASSWORD")
-            from_environment = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
-            self.database = database or os.environ.get("NEO4J_DATABASE")
-            self._connect(uri, auth or from_environment)
+        if not uri:
+            self._set_up(Address(None, places.home(), "neo4j", None))
+        elif "@" in uri:
+            raise InputError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI.")
         else:
-            self.database = "neo4j"
-            self._connect_managed()
+            self._set_up(Address(uri, places.home(), database or os.environ.get("NEO4J_DATABASE"), auth))
         try:
             self.stored_format()
         except BaseException:
             self.close()
             raise
+
+    def _set_up(self, address: Address) -> None:
+        self._address = address
+        self.managed = None if address.uri else ManagedServer(address.home)
+        self.database = address.database
+        self.uri = address.uri or ""
+        self.auth = address.auth or _auth_from_environment()
+        self.changes = 0
+        """How many changes this connection has made, so that open taxonomies know to look again."""
+        self._reconnecting = threading.Lock()
+        self._connected: neo4j.Driver | None = None
+        _GRAPHS.add(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        in_environment = self._address.auth == _auth_from_environment()
+        return _unpickled, (replace(self._address, auth=None) if in_environment else self._address,)
+
+    @property
+    def _driver(self) -> neo4j.Driver:
+        if self._connected is None:
+            with self._reconnecting:
+                if self._connected is None and self.managed:
+                    self._connect_managed()
+                elif self._connected is None:
+                    self._connect(self.uri, self.auth)
+        assert self._connected
+        return self._connected
 
     def stored_format(self) -> int | None:
         """None until umlsim first writes here. A newer one is refused."""
@@ -128,7 +169,7 @@ class Graph(Runner):
             address = urlsplit(uri)  # the driver reports a bad port, or Browser's address, obscurely
             if address.port == 0 or not address.scheme.startswith(("bolt", "neo4j")):
                 raise ValueError(uri)
-            self._driver = neo4j.GraphDatabase.driver(
+            self._connected = neo4j.GraphDatabase.driver(
                 uri,
                 auth=auth,
                 connection_timeout=CONNECT_SECONDS,
@@ -146,7 +187,9 @@ class Graph(Runner):
         self._connect(running.bolt_uri, (running.user, running.password))
 
     def close(self) -> None:
-        self._driver.close()
+        if self._connected:
+            self._connected.close()
+            self._connected = None
 
     def session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         # The shared bookmarks make a cluster's readers wait for what this connection wrote.
@@ -190,7 +233,7 @@ class Graph(Runner):
             except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
                 # The server may have restarted; the managed one may have stopped or moved to another port.
                 with self._reconnecting:
-                    if self.managed and self._driver is driver:
+                    if self.managed and self._connected is driver:
                         self._connect_managed()
                 return attempt()
 
@@ -208,3 +251,31 @@ class Graph(Runner):
         with self.clear_errors(), self.session() as session:
             result = session.run(text, parameters)
             return list(result.keys()), result.values()
+
+
+_GRAPHS: WeakSet[Graph] = WeakSet()
+_INHERITED_DRIVERS: list[neo4j.Driver | None] = []
+"""Kept so that nothing closes them, which would end the parent process's connections."""
+
+
+@cache
+def _unpickled(address: Address) -> Graph:
+    """One connection for all the tasks that a worker is sent.
+
+    It does not connect yet, because an error while unpickling hangs a `multiprocessing.Pool`.
+    """
+    graph = Graph.__new__(Graph)
+    graph._set_up(address)
+    return graph
+
+
+def _leave_connections_to_parent() -> None:
+    """A forked child shares its parent's sockets, and two processes on one socket hang."""
+    for graph in _GRAPHS:
+        _INHERITED_DRIVERS.append(graph._connected)
+        graph._connected = None
+        graph._reconnecting = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_connections_to_parent)

@@ -10,7 +10,8 @@ QUIET = ContextVar("quiet", default=False)
 
 
 def note(message: str) -> None:
-    if not QUIET.get():
+    # With standard error closed it is None, and `print` would fall back to standard output.
+    if sys.stderr and not QUIET.get():
         print(message, file=sys.stderr, flush=True)
 
 

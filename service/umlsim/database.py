@@ -100,7 +100,9 @@ class Database:
         """A taxonomy by name, or the default one."""
         if not (name := name or stored.default_taxonomy(self.graph)):
             raise NotFound("Nothing is loaded yet. Run `umlsim load FILE`, or `umlsim demo`.")
-        return Taxonomy(self.graph, name)
+        taxonomy = Taxonomy(self.graph, name)
+        _ = taxonomy.view  # an unknown name is an error here, and not at the first score
+        return taxonomy
 
     def use_taxonomy(self, name: str) -> None:
         """Make a taxonomy the default, for everyone who uses this database."""
@@ -142,4 +144,5 @@ class Database:
             import py2neo
         except ImportError as error:
             raise UmlsimError("py2neo is not installed. Install umlsim with its extra `py2neo`.") from error
+        self.graph.stored_format()  # an unpickled copy learns its address and password by connecting
         return py2neo.Graph(self.graph.uri, auth=self.graph.auth, name=self.graph.database)

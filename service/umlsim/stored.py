@@ -4,7 +4,7 @@ import pandas as pd
 
 from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
-from umlsim_cypher.errors import InputError
+from umlsim_cypher.errors import InputError, NotFound
 from umlsim_cypher.graph import Graph
 
 LISTED = {
@@ -18,6 +18,12 @@ LISTED = {
     "run": ["taxonomy", "version", "options", "edges", "how"],
 }
 """The columns of each kind's listing, between its name and when it was made."""
+
+
+def check_registered(kind: str) -> None:
+    """Refuse what is not a kind of thing that is registered with a taxonomy."""
+    if kind not in LISTED:
+        raise NotFound.among("kind", kind, ["ic", "corpus", "gloss", "matrix", "vectors"])
 
 
 def listing(graph: Graph, kind: str, taxonomy: str | None = None) -> pd.DataFrame:

@@ -1,20 +1,23 @@
 """A taxonomy: the object that scores concepts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from umlsim import ic, live, runs, stored
 from umlsim.arguments import Paths, as_paths
+from umlsim.frames import as_pandas
 from umlsim.live import Concept
 from umlsim.lookup import search
 from umlsim.lookup.texts import as_text
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring import nearest, sets, single
+from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.matrix import Matrix
 from umlsim.scoring.pairs import score_pairs
 from umlsim.snapshot.view import View, check_edges
@@ -38,11 +41,15 @@ class Taxonomy:
 
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph, self.name = graph, name
-        self._view = self._open()
+        self._view: View | None = None
         self._changes, self._trusted_until = graph.changes, -inf
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.graph, self.name)
+
     def __repr__(self) -> str:
-        concepts, vocabulary = self._view.entry.details["concepts"], self._view.vocabulary.entry
+        view = self._view or self.view
+        concepts, vocabulary = view.entry.details["concepts"], view.vocabulary.entry
         release = f"{vocabulary.name} {vocabulary.details['version']}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
 
@@ -54,7 +61,9 @@ class Taxonomy:
     @property
     def view(self) -> View:
         """The taxonomy as the database now has it."""
-        if monotonic() > self._trusted_until or self._changes != self.graph.changes:
+        if self._view is None:
+            self._view = self._open()
+        elif monotonic() > self._trusted_until or self._changes != self.graph.changes:
             changes, keys = self.graph.changes, self.graph.row("catalog/keys", taxonomy=self.name)["keys"]
             if set(keys) != {entry.key for entry in self._view.entries}:
                 self._view = self._open()
@@ -77,14 +86,16 @@ class Taxonomy:
     ) -> pd.DataFrame:
         """A row per pair: `a`, `b`, `a_id`, `b_id`, a column per measure, and `note`.
 
+        The result keeps the index of a pandas Series.
         With `source`, the concepts are bare codes of that source. `store` names a run to keep the scores in.
         """
         view = self.view
+        index = shared_index(a, b)
         measures = [measures] if isinstance(measures, str) else measures
         if store is not None:
             runs.check_free(self.graph, store, measures, replace)
         result = score_pairs(view, a, b, measures, source)
-        frame = result.frame()
+        frame = result.frame(index)
         frame.attrs["summary"] = result.summary()
         if not result.complete:
             note(frame.attrs["summary"])
@@ -126,7 +137,7 @@ class Taxonomy:
         self,
         concept: object,
         measure: str = DEFAULT_MEASURE,
-        k: int = 10,
+        k: int | None = None,
         *,
         under: object = None,
         semantic_type: str | None = None,
@@ -135,18 +146,21 @@ class Taxonomy:
         store: str | None = None,
         replace: bool = False,
     ) -> pd.DataFrame:
-        """The exact `k` closest other concepts, ties going to the smaller id: `id`, `name` and `score`."""
+        """The exact `k` closest other concepts, ties going to the smaller id: `id`, `name` and `score`.
+
+        Without `k` there are ten, or with `above` all that are closer than that.
+        """
         view, among = self.view, nearest.Among(under, semantic_type, candidates)
         edges, frame = nearest.nearest(view, concept, measure, k, among, above)
         if store is not None:
-            how = {"call": "nearest", "k": k, "above": above} | among.record()
+            how = {"call": "nearest", "k": nearest.wanted(k, above), "above": above} | among.record()
             runs.store(self.graph, view, store, {measure: edges}, replace, **how)
         return frame
 
     def nearest_all(
         self,
         measure: str = DEFAULT_MEASURE,
-        k: int = 10,
+        k: int | None = None,
         *,
         under: object = None,
         semantic_type: str | None = None,
@@ -162,7 +176,7 @@ class Taxonomy:
             runs.check_free(self.graph, store, [measure], replace)
         edges = job.whole()
         if store is not None:
-            how = {"call": "nearest_all", "k": k, "above": above} | among.record()
+            how = {"call": "nearest_all", "k": nearest.wanted(k, above), "above": above} | among.record()
             runs.store(self.graph, view, store, {measure: edges}, replace, **how)
         return job.frame(edges)
 
@@ -181,14 +195,14 @@ class Taxonomy:
     def rank_sets(
         self,
         query: Iterable[object],
-        named_sets: str | Path | Mapping[str, Iterable[object]],
+        named_sets: sets.NamedSets,
         measure: str = DEFAULT_MEASURE,
         k: int | None = 10,
         combine: str = "bma",
         *,
         source: str | None = None,
     ) -> pd.DataFrame:
-        """The sets most like `query`, of a mapping or a file: `id`, `name`, `score` and `note`."""
+        """The sets most like `query`, of a mapping, a Series or a file: `id`, `name`, `score` and `note`."""
         return sets.Ranker(self.view, named_sets, source).rank(query, measure, combine, k)
 
     def ancestors(self, concept: object) -> list[Concept]:
@@ -289,6 +303,34 @@ class Taxonomy:
 
         add_vectors(self.graph, self.view, name, Path(file), replace=replace, force=force)
 
+    def store_vectors(self, name: str | None = None) -> None:
+        """Copy the vectors of `embedding` to Neo4j, for the saved query `embedding_neighbours`.
+
+        Scores need no such copy. If the vectors are stored already, nothing changes.
+
+        Parameters
+        ----------
+        name : str, optional
+            `"vocabulary"`, or the name of a corpus. By default, the vectors that `embedding` uses: those of
+            the only corpus, or with no corpus those of the vocabulary.
+
+        Raises
+        ------
+        NotFound
+            If there are no vectors of this name.
+        InputError
+            If there are several corpora, and none is named.
+
+        Examples
+        --------
+        >>> hp.store_vectors()
+        >>> hp.registered("vectors")["name"].tolist()
+        ['vocabulary']
+        """
+        from umlsim.measures.embedding.building import store_learnt
+
+        store_learnt(self.graph, self.view, name)
+
     def evaluate(
         self,
         ratings: str | Path | pd.DataFrame,
@@ -302,6 +344,7 @@ class Taxonomy:
         """Each measure's agreement with ratings. `columns` are the two of concepts, then those to average."""
         from umlsim.evaluation.evaluate import evaluate
 
+        ratings, terms = as_pandas(ratings), as_pandas(terms)
         return evaluate(self.view, ratings, measures, columns=columns, terms=terms, source=source, plot=plot)
 
     def explain(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> "Explanation":
@@ -312,8 +355,16 @@ class Taxonomy:
 
     def registered(self, kind: str) -> pd.DataFrame:
         """What is registered with this taxonomy, of one kind, such as `ic`."""
+        stored.check_registered(kind)
         return stored.listing(self.graph, kind, self.name)
 
     def drop(self, kind: str, name: str, *, force: bool = False) -> None:
         """Drop something registered with this taxonomy. `force` agrees to lose the runs that used it."""
+        stored.check_registered(kind)
         stored.drop(self.graph, kind, name, self.name, force)
+
+
+@lru_cache(64)
+def _unpickled(graph: Graph, name: str) -> Taxonomy:
+    """One for all the tasks that a worker is sent, so that it prepares each measure once."""
+    return Taxonomy(graph, name)

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from umlsim.corpus.store import open_corpus
+from umlsim.measures.embedding import blocks
 from umlsim.measures.embedding.linear import ppmi, principal_axes
 from umlsim.measures.embedding.matching import Matcher
 from umlsim.measures.embedding.training import learn
 from umlsim.scoring.single import best_pair
 from umlsim_cypher import places, vectors
 from umlsim_cypher.change import changing
-from umlsim_cypher.errors import InputError, LimitExceeded, ServerError, UnknownConcept
+from umlsim_cypher.errors import InputError, LimitExceeded, UnknownConcept
 from umlsim_cypher.library import query
 
 M = "embedding"
@@ -145,9 +146,12 @@ def test_random_letters_are_not_scored(hp):
     assert hp.score(texts, ["Seizure"] * 300, M)[M].isna().all()
 
 
-def test_first_use_stores_vectors_that_go_with_their_entry(db, fresh, organs):
+def test_only_asking_stores_vectors_which_go_with_their_entry(db, fresh, organs):
     before = indexes(db)
     exact = fresh.nearest("ORG:3", M, 4)
+    assert fresh.registered("vectors").empty
+    fresh.store_vectors()
+    fresh.store_vectors("vocabulary")
     assert fresh.registered("vectors")[["name", "concepts"]].to_numpy().tolist() == [["vocabulary", 11]]
     assert exact.equals(organs.nearest("ORG:3", M, 4))
     found = db.cypher(
@@ -170,27 +174,34 @@ def test_first_use_does_not_wait_for_a_writer(db, fresh, organs):
     assert fresh.registered("vectors").empty
 
 
-def test_a_refused_write_still_scores(db, fresh, organs, monkeypatch, capsys):
-    expected, session = organs.similarity("ORG:3", "ORG:4", M), db.graph.session
-    monkeypatch.setattr(db.graph, "session", lambda access=None: ReadOnly(session("READ")))
-    assert fresh.similarity("ORG:3", "ORG:4", M) == expected
-    assert "on this machine only" in capsys.readouterr().err
-    with pytest.raises(ServerError), changing(db.graph):
-        pass
+def test_reading_writes_nothing(db, fresh):
+    before = db.graph.bookmark()
+    fresh.nearest("stones in the kidneys", M)
+    fresh.explain("ORG:3", "ORG:4", M)
+    assert db.graph.bookmark() == before
+    fresh.store_vectors()
+    assert db.graph.bookmark() != before
 
 
-class ReadOnly:
-    """A real session that asks for reading only, so that the server refuses each write."""
+def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
+    at_once = learn(organs.view, None)
+    monkeypatch.setattr(blocks, "ROWS", 3)
+    in_blocks = learn(organs.view, None)
+    assert np.array_equal(in_blocks.concepts, at_once.concepts)
+    assert np.array_equal(in_blocks.words, at_once.words)
 
-    def __init__(self, session):
-        self.session = session
 
-    def __enter__(self):
-        self.session.execute_write = self.session.execute_read
-        return self.session
-
-    def __exit__(self, *_):
-        self.session.close()
+@pytest.mark.parametrize("text", ["no rash", "Denies rash", "doesn't itch, skin", "rash absent", "rash-free"])
+def test_a_negation_is_reported(organs, text, capsys):
+    said = f"{text!r} is negated, and embedding ignores negation"
+    notes = organs.score([text, "Eczema", "red rashes"], ["Eczema", text, "Eczema"], M)["note"]
+    assert [said in note for note in notes] == [True, True, False]
+    assert said in organs.explain(text, "Eczema", M).note
+    assert said in organs.score_sets([[text]], [["Eczema"]], M)["note"][0]
+    assert said in organs.nearest(text, M).attrs["notes"][0]
+    capsys.readouterr()
+    organs.similarity("Eczema", text, M)
+    assert said in capsys.readouterr().err
 
 
 def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
@@ -200,7 +211,7 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     assert np.isnan(fresh.score(["zorvatex"], ["Eczema"], M)[M][0])
 
     fresh.add_corpus("notes", file)
-    assert fresh.registered("vectors")["name"].tolist() == ["vocabulary", "notes"]
+    assert fresh.registered("vectors").empty
     taught = fresh.similarity("Eczema", "Kidney stone", M)
     assert taught > alone == fresh.similarity("Eczema", "Kidney stone", f"{M}:vectors=vocabulary")
     assert set(fresh.nearest("zorvatex", M, 2)["name"]) == {"Eczema", "Kidney stone"}
@@ -210,11 +221,13 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     assert np.array_equal(first.concepts, second.concepts)
 
     fresh.add_corpus("notes", file, replace=True)
+    fresh.store_vectors()
     shutil.rmtree(places.corpora() / fresh.view.named("vectors", "notes").key)
     assert fresh.similarity("Eczema", "Kidney stone", f"{M}:corpus=notes") == taught
 
     fresh.add_corpus("more", file)
     with pytest.raises(InputError, match="several corpora"):
         fresh.similarity("Eczema", "Rash", M)
+    fresh.store_vectors("more")
     fresh.drop("corpus", "notes")
-    assert fresh.registered("vectors")["name"].tolist() == ["vocabulary", "more"]
+    assert fresh.registered("vectors")["name"].tolist() == ["more"]

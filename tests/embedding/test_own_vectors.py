@@ -114,9 +114,27 @@ def test_concept_vectors_by_id_or_term(db, fresh, saved):
     assert near["score"].tolist() == pytest.approx([0.8, 0.8, 0.6], abs=1e-6)
     assert fresh.similarity("stones in the kidneys", "ORG:4", M) == pytest.approx(0.8, abs=1e-6)
 
-    fresh.similarity("ORG:3", "ORG:4", "embedding")
+    fresh.store_vectors()
     found = db.cypher(query("embedding_neighbours"), taxonomy=fresh.name, vectors="own", a="ORG:4", k=10)
     assert found["id"].tolist() == ["ORG:7", "ORG:8", "ORG:3"]
+
+
+def test_a_phrase_that_is_a_key_has_its_own_vector(fresh, saved):
+    vectors = {"rash": [1, 0], "red_rash": [3, 4], "Itchy rash": [0, 1], "itchy_rash": [5, 5], "b-12": [4, 3]}
+    fresh.add_vectors("own", saved(lines(vectors, "\t")))
+    found = fresh.score(["red rash", "ITCHY  rash", "B-12"], ["itchy rash", "ORG:11", "ORG:11"], M)
+    assert found[M].tolist() == pytest.approx([0.8, 0, 0.8], abs=1e-6)
+    assert not found["note"].str.contains("composed").any()
+
+
+@pytest.mark.parametrize("end", [b"\n", b""])
+@pytest.mark.parametrize(("count", "dimensions"), [(1, 3), (2, 2), (4, 3), (50, 100)])
+def test_float64_binary_is_refused(saved, count, dimensions, end):
+    for seed in range(20):
+        rows = np.random.default_rng(seed).standard_normal((count, dimensions))
+        body = b"".join(b"w%d " % i + row.tobytes() + end for i, row in enumerate(rows))
+        with pytest.raises(InputError, match="float64"):
+            read_vectors(saved(b"%d %d\n" % (count, dimensions) + body))
 
 
 def test_replacing_and_dropping(fresh, saved):

@@ -148,6 +148,7 @@ def test_a_reader_with_an_empty_home_scores_by_every_kind_of_measure(outside, mo
     measures = ["lin", "res:ic=notes", "lesk", "o2vector", "cer", "dice", "embedding"]
     wanted = mini.score(ids[1:], ids[:-1], measures)
     assert all(wanted[measure].nunique() > 1 for measure in measures)
+    mini.store_vectors()
     near = outside.graph.rows("embedding_neighbours", taxonomy=mini.name, vectors="notes", a=ids[-1], k=1)
     assert near[0]["score"] == pytest.approx(mini.nearest(ids[-1], "embedding")["score"][0], abs=1e-3)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import command_group, run
+from umlsim.cli.shared import command_group, name_releases, run
 
 COMMANDS = [
     "demo",
@@ -36,7 +36,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(result_callback=name_releases)
 def _umlsim(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")

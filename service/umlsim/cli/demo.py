@@ -47,6 +47,7 @@ def demo(uri: Uri = None) -> None:
     show(hp.nearest(TEXT, "embedding", k=3), "table", None)
     print(flush=True)
 
+    hp.store_vectors("vocabulary")
     if RUN not in set(db.runs()["name"]):
         hp.score(scores["a"], scores["b"], MEASURES, store=RUN)
     print("Now explore by eye:\n")

@@ -31,7 +31,9 @@ HowMany = Annotated[int, typer.Option("-k", help="How many.")]
 def nearest(
     concept: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The neighbours of every concept.")] = False,
-    k: HowMany = 10,
+    k: Annotated[
+        int | None, typer.Option("-k", help="How many. [default: 10, or with --above all that pass]")
+    ] = None,
     measure: Measure = "lin",
     under: Annotated[
         str | None, typer.Option(metavar="CONCEPT", help="Only this concept and those below it.")

@@ -82,7 +82,7 @@ def _beside(table: "pd.DataFrame", result: "pd.DataFrame") -> "pd.DataFrame":
         free = next(
             n for n in [name, *(f"{name}_{i}" for i in range(2, len(joined.columns) + 3))] if n not in joined
         )
-        joined[free] = result[name]
+        joined[free] = result[name].array
     return joined
 
 

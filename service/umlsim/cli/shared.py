@@ -11,12 +11,16 @@ import typer
 
 from umlsim_cypher.errors import InputError, UmlsimError
 from umlsim_cypher.places import output_file
+from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from umlsim.database import Database
     from umlsim.taxonomy import Taxonomy
+
+
+_releases_used: list[str] = []
 
 
 def writable(output: Path | None) -> Path | None:
@@ -96,7 +100,17 @@ def database(uri: str | None) -> "Database":
 
 
 def taxonomy(uri: str | None, name: str | None) -> "Taxonomy":
-    return database(uri).taxonomy(name)
+    opened = database(uri).taxonomy(name)
+    made_from = opened.view.provenance([])
+    release = f"{made_from['vocabulary']} {made_from['version']}".strip()
+    _releases_used.append(f"Taxonomy: {opened.name}. Release: {release}.")
+    return opened
+
+
+def name_releases(*_result: object, **_options: object) -> None:
+    """End a command that succeeded by saying what it worked on. Standard output keeps only the data."""
+    while _releases_used:
+        note(_releases_used.pop(0))
 
 
 def show(result: "pd.DataFrame | Iterable[pd.DataFrame]", format: str | None, output: Path | None) -> None:
@@ -114,8 +128,19 @@ def check_output(format: str | None, output: Path | None) -> None:
     choose_format(format, output)
 
 
+def _replace_closed_streams() -> None:
+    """A stream that the shell closed, as with `2>&-`, is None. It becomes the null device.
+
+    In this order each takes its usual descriptor, which a socket or a data file would otherwise get.
+    """
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+
+
 def run(app: typer.Typer, name: str) -> None:
     """Run a command line, ending in one line for every ordinary failure."""
+    _replace_closed_streams()
     try:
         app(prog_name=name)
     except UmlsimError as error:

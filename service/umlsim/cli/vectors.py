@@ -10,7 +10,7 @@ from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_g
 from umlsim_cypher.progress import note
 
 app = command_group()
-vectors = registered_group(app, "vectors", "Add, list or drop vectors for the embedding measure.")
+vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for the embedding measure.")
 
 
 @vectors.command("add")
@@ -28,3 +28,16 @@ def add_vectors(
     """Register your own word or concept vectors."""
     taxonomy(uri, chosen).add_vectors(name, file, replace=replace, force=force)
     note(f"Ready. Try: umlsim score A B -m embedding:vectors={name}")
+
+
+@vectors.command("store")
+def store_vectors(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="vocabulary, or a corpus. [default: those that embedding uses]"),
+    ] = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+) -> None:
+    """Copy the learnt vectors to Neo4j, for the query embedding_neighbours."""
+    taxonomy(uri, chosen).store_vectors(name)

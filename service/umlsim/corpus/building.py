@@ -11,10 +11,9 @@ from filelock import FileLock, Timeout
 from umlsim import ic
 from umlsim.corpus.parts import Years
 from umlsim.corpus.readers import find_files
-from umlsim.corpus.store import Corpus
 from umlsim.corpus.workshop import Workshop
 from umlsim.kept_files import folder_of
-from umlsim.measures.embedding.building import VOCABULARY, write_embedding
+from umlsim.measures.embedding.building import VOCABULARY
 from umlsim.measures.information import INTRINSIC, from_counts
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import Pipeline
@@ -43,7 +42,7 @@ def add_corpus(
     replace: bool,
     force: bool,
 ) -> None:
-    """Count the files, and register the corpus with an IC and vectors of its name: all, or none."""
+    """Count the files, and register the corpus with an IC of its name: both, or neither."""
     if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
         raise InputError(f"The window is a whole number from 1 to {MAX_WINDOW}, not {window!r}.")
     if name in (*INTRINSIC, VOCABULARY):
@@ -67,12 +66,10 @@ def add_corpus(
         entry.details |= {"documents": census.documents, "years": found, "files": len(files)}
         entry.details |= {"window": window, "stem": pipeline.stem}
         with changing(graph, force) as change:
-            corpus = Corpus(change.add(entry, replace))
+            change.add(entry, replace)
             if old := change.holder(view.entry.child("vectors", name)):  # a user's own
                 change.check(old, replace)
                 change.remove(old)
-            # The IC comes last, since replacing one holds a transaction open.
-            write_embedding(change, view, corpus)
             values = from_counts(view.ancestry, counts[view.ancestry.concept], smooth)
             source = f"the {entry}"
             ic.write_ic(change, view, {name: values}, replace, (entry.key,), source=source, smooth=smooth)

@@ -36,7 +36,8 @@ def as_text(concept: object) -> str:
 
 
 def as_texts(concepts: Iterable[object]) -> pa.LargeStringArray:
-    if isinstance(concepts, str | pd.DataFrame) or not hasattr(concepts, "__iter__"):
+    is_table = hasattr(type(concepts), "columns")
+    if isinstance(concepts, str) or is_table or not hasattr(concepts, "__iter__"):
         raise InputError(f"Expected a list of concepts, not a single {type(concepts).__name__}.")
     if not hasattr(concepts, "__len__"):
         concepts = list(concepts)

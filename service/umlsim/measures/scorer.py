@@ -1,11 +1,12 @@
 """What every measure offers once it is bound to a taxonomy. Only `pairs` must be written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
 import numpy as np
+import pyarrow as pa
 
 from umlsim.compiled import Array, Numbers, Scores
 from umlsim.measures.ranking import best_of_rows
@@ -90,3 +91,11 @@ class Scorer(ABC):
         The numbers lie beyond the vocabulary's, or are -1 where a text means nothing.
         """
         raise NotImplementedError
+
+    def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
+        """How the free texts among `numbers` were read: places in `numbers`, and their remarks."""
+        yield self.cautions(numbers)
+
+    def cautions(self, numbers: Numbers) -> tuple[Array, pa.Array]:
+        """The remarks of `text_remarks` without which a score would mislead, such as an ignored negation."""
+        return np.zeros(0, np.int64), pa.array([], pa.large_string())

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from umlsim.compiled import Array, Scores, offsets_of
+from umlsim.compiled import Array, Numbers, Scores, offsets_of, spans
+from umlsim.lookup.senses import UNKNOWN
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
 from umlsim.scoring.combining import Combine, combine_cells, every_pair
 from umlsim.scoring.members import Members
@@ -16,12 +17,44 @@ from umlsim_cypher.errors import LimitExceeded
 MAX_CELLS_IN_A_PAIR = 100_000_000
 
 
+def check_sizes(a: Members, b: Members) -> None:
+    if (largest := (a.sizes * b.sizes).max(initial=0)) > MAX_CELLS_IN_A_PAIR:
+        raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
+
+
+def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
+    """`side.codes`, with each ambiguous member as its one sense that is closest to the other set.
+
+    A member stays ambiguous if none of its senses has a score.
+    """
+    codes = side.codes.copy()
+    ambiguous = np.flatnonzero(codes < UNKNOWN)
+    sets = side.set_of[ambiguous]
+    sense_starts, senses = side.senses.spread(codes[ambiguous])
+    member_starts, members = other.senses.spread(other.codes)
+    set_starts = member_starts[other.starts]
+    set_sizes = np.diff(set_starts)[sets]
+    cell_counts = np.diff(sense_starts) * set_sizes
+    for first, end in _batches(offsets_of(cell_counts)):
+        sizes = set_sizes[first:end]
+        partners = members[spans(set_starts[sets[first:end]], sizes)]
+        own, theirs = every_pair(sense_starts[first : end + 1], senses, offsets_of(sizes), partners)
+        scores = scorer.sign * scorer.pairs(own, theirs)
+        places = np.repeat(ambiguous[first:end], cell_counts[first:end])
+        # Ties go by the unordered pair, so that two ambiguous members choose senses that match each other.
+        order = np.lexsort((np.maximum(own, theirs), np.minimum(own, theirs), -scores, places))
+        best = order[np.diff(places[order], prepend=-1) != 0]
+        best = best[~np.isnan(scores[best])]
+        codes[places[best]] = own[best]
+    return codes
+
+
 def shared_ancestry(view: View, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
     """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
     ancestry, closures, unused = view.ancestry, [], []
     weights = view.ic(view.named("ic", ic)) if ic else np.ones(len(ancestry))
     for side in sides:
-        starts, concepts = side.senses.spread(side.codes)  # an ambiguous term brings all its senses
+        starts, concepts = side.senses.spread(side.codes)
         nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
         closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
         counted = offsets_of((nodes >= 0) & ~np.isnan(weights[nodes]))
@@ -35,8 +68,6 @@ def shared_ancestry(view: View, sides: Sequence[Members], ic: str | None) -> tup
 def best_matches(scorer: Scorer, a: Members, b: Members, how: Combine) -> tuple[Scores, list[Array]]:
     """From the scores of each member against each of the other set."""
     cell_starts = offsets_of(a.sizes * b.sizes)
-    if (largest := np.diff(cell_starts).max(initial=0)) > MAX_CELLS_IN_A_PAIR:
-        raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
     scores, a_best, b_best = (
         np.empty(len(a.sizes)),
         np.full(len(a.codes), np.nan),

@@ -10,6 +10,7 @@ from umlsim.compiled import Scores
 from umlsim.frames import frame_of
 from umlsim.lookup.texts import text_column
 from umlsim.measures.scorer import BLOCK_CELLS
+from umlsim.scoring.alignment import require_order
 from umlsim.scoring.notes import member_notes, report
 from umlsim.scoring.senses import best_block, with_free_text
 from umlsim.snapshot.view import View
@@ -31,6 +32,7 @@ class Matrix:
         source: str | None,
     ) -> None:
         self.view, self.measure = view, measure
+        self._given = rows, columns
         sides = [
             view.lexicon.senses(side, source) for side in ([rows] if columns is None else [rows, columns])
         ]
@@ -111,6 +113,7 @@ class Matrix:
             return
         if above is not None:
             raise InputError("A .npy file holds every cell. Write to .parquet to keep only some.")
+        require_order(*self._given)  # the file has no labels
         with destination(expanded(output)) as file:
             np.lib.format.write_array_header_1_0(
                 file, {"descr": "<f8", "fortran_order": False, "shape": self.shape}

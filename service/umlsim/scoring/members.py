@@ -7,9 +7,14 @@ from itertools import chain
 import numpy as np
 
 from umlsim.compiled import Array, Numbers, offsets_of, spans
+from umlsim.frames import is_table
 from umlsim.lookup.senses import UNKNOWN, Senses
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError
+
+NOT_A_TABLE = (
+    'Sets are lists of concepts, not a table. Group it first: df.groupby("set")["concept"].agg(list).'
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,8 @@ class Given:
 
     @classmethod
     def read(cls, view: View, sets: Iterable[Iterable[object]], source: str | None) -> "Given":
+        if is_table(sets):
+            raise InputError(NOT_A_TABLE)
         sets = list(sets)
         if not {list, tuple, set, frozenset}.issuperset(map(type, sets)):
             sets = [_members(members) for members in sets]
@@ -31,6 +38,8 @@ class Given:
 
 
 def _members(members: object) -> list[object]:
+    if is_table(members):
+        raise InputError("A set is a list of concepts, not a table. Give one of its columns.")
     if isinstance(members, str) or not isinstance(members, Iterable):
         raise InputError(
             f"Each set must be a list of concepts, not {members!r:.40}. One set alone goes in a list too."
@@ -49,9 +58,14 @@ class Members:
     @classmethod
     def of(cls, given: Given, senses: Senses) -> "Members":
         known = senses.codes != UNKNOWN
-        keys = np.sort(given.set_of[known] << 32 | senses.codes[known].view(np.uint32))
+        return cls.distinct(senses, given.set_of[known], senses.codes[known], given.count)
+
+    @classmethod
+    def distinct(cls, senses: Senses, set_of: Array, codes: Numbers, count: int) -> "Members":
+        """`count` sets, from members that may repeat and the set that each is in."""
+        keys = np.sort(set_of << 32 | codes.view(np.uint32))
         keys = keys[np.diff(keys, prepend=-1) != 0]
-        return cls(senses, offsets_of(np.bincount(keys >> 32, minlength=given.count)), keys.astype(np.int32))
+        return cls(senses, offsets_of(np.bincount(keys >> 32, minlength=count)), keys.astype(np.int32))
 
     @property
     def sizes(self) -> Array:

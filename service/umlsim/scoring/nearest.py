@@ -15,7 +15,7 @@ from umlsim.lookup.texts import as_text, as_texts
 from umlsim.measures.ranking import check_k
 from umlsim.measures.scorer import Scorer
 from umlsim.runs import Edges
-from umlsim.scoring.notes import member_notes, report
+from umlsim.scoring.notes import NOTES_SHOWN, member_notes, report
 from umlsim.scoring.single import concepts_of, known_senses
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError, LimitExceeded, NotFound
@@ -23,6 +23,10 @@ from umlsim_cypher.progress import progress
 
 MAX_ROWS_IN_MEMORY = 100_000_000
 ROWS_AT_ONCE = 500_000
+DEFAULT_K = 10
+FIRST_K = 64
+"""Where all neighbours above a score are wanted, the search starts with this many and widens."""
+WIDENING = 8
 
 
 @dataclass(frozen=True)
@@ -80,24 +84,70 @@ def _kept(scorer: Scorer, concepts: Numbers, scores: Scores, above: float | None
     return concepts >= 0 if above is None else scorer.sign * scores > scorer.sign * above
 
 
+def wanted(k: int | None, above: float | None) -> int | None:
+    """How many neighbours to keep. None is all that pass `above`."""
+    if k is not None:
+        check_k(k)
+        return k
+    return DEFAULT_K if above is None else None
+
+
+def _search(
+    scorer: Scorer, queries: Numbers, k: int, allowed: Array | None, above: float | None, widen: bool
+) -> Iterator[tuple[int, Edges]]:
+    """The queries' `k` nearest, in order and in parts, each with how many queries it covers.
+
+    With `widen`, a part in which some query may have more that pass `above` is searched again for more.
+    """
+    k = min(k, scorer.size)
+    step = max(1, ROWS_AT_ONCE // k)
+    for first in range(0, max(len(queries), 1), step):
+        part = queries[first : first + step]
+        concepts, scores = scorer.nearest(part, k, allowed)
+        kept = _kept(scorer, concepts, scores, above)
+        if widen and k < scorer.size and kept[:, -1].any():
+            yield from _search(scorer, part, WIDENING * k, allowed, above, widen)
+        else:
+            rows, places = np.nonzero(kept)
+            yield len(part), Edges(part[rows], concepts[kept], scores[kept], places + 1)
+
+
+def _named(view: View, concept: object, own: Numbers) -> tuple[list[dict[str, str]], list[str]]:
+    """The concepts that the text named; and a note, unless it is plain which they are."""
+    vocabulary = view.vocabulary
+    named = [
+        {"id": vocabulary.ids[number].as_py(), "name": vocabulary.names[number].as_py()}
+        for number in own.tolist()
+        if number < len(vocabulary)
+    ]
+    text = as_text(concept)
+    if not named or (len(named) == 1 and text in named[0].values()):
+        return named, []
+    listed = " and ".join(f"{one['name']} ({one['id']})" for one in named[:NOTES_SHOWN])
+    return named, [f"{text!r} names {listed}, and a concept is not its own neighbour"]
+
+
 def nearest(
-    view: View, concept: object, measure: str, k: int, among: Among, above: float | None
+    view: View, concept: object, measure: str, k: int | None, among: Among, above: float | None
 ) -> tuple[Edges, pd.DataFrame]:
-    check_k(k)
+    k = wanted(k, above)
     scorer, (allowed, notes) = view.scorer(measure), among.mask(view)
     if isinstance(concept, str) and (number := view.lexicon.number(concept)) >= 0:
         senses, own = None, np.array([number], np.int32)
     else:
         scorer, (senses,) = known_senses(view, scorer, concept)
         own = senses.spread()[1]
-    found = scorer.nearest(own, min(k + len(own) - 1, scorer.size), allowed)
-    concepts, scores = found[0].ravel(), found[1].ravel()
-    rows = np.flatnonzero(_kept(scorer, concepts, scores, above))
+    search = _search(scorer, own, (k or FIRST_K) + len(own) - 1, allowed, above, widen=k is None)
+    found = Edges.joined(part for _, part in search)
+    concepts, scores = found.b, found.scores
+    rows = np.arange(len(concepts))
     if len(own) > 1:  # each neighbour by the sense that is closest to it
         rows = rows[~np.isin(concepts[rows], own)]
         rows = rows[np.lexsort((concepts[rows], -scorer.sign * scores[rows]))]
         rows = rows[np.sort(np.unique(concepts[rows], return_index=True)[1])][:k]
-    edges = Edges(own[rows // found[0].shape[1]], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
+    edges = Edges(found.a[rows], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
+    named, naming = _named(view, concept, own)
+    notes += naming
     if senses is not None or not len(rows):
         notes += member_notes(view, scorer, senses or view.lexicon.senses([concept]))
     report(notes)
@@ -109,36 +159,39 @@ def nearest(
     }
     if len(own) > 1:
         columns["sense"] = view.vocabulary.ids_of(edges.a)
-    return edges, frame_of(columns, view.provenance([measure]) | {"notes": notes})
+    return edges, frame_of(columns, view.provenance([measure]) | {"concepts": named, "notes": notes})
 
 
 class Neighbours:
     """The neighbours of every allowed concept among the others, in memory or a part at a time."""
 
-    def __init__(self, view: View, measure: str, k: int, among: Among, above: float | None) -> None:
-        check_k(k)
+    def __init__(self, view: View, measure: str, k: int | None, among: Among, above: float | None) -> None:
+        k = wanted(k, above)
         self.view, self.measure, self.above = view, measure, above
         self.scorer, (self.allowed, self.notes) = view.scorer(measure), among.mask(view)
         domain = self.scorer.domain()
         self.queries = domain if self.allowed is None else domain[self.allowed[domain]]
-        self.k = min(k, max(len(self.queries) - 1, 1))
+        self.k = None if k is None else min(k, max(len(self.queries) - 1, 1))
         report(self.notes)
 
     def parts(self) -> Iterator[Edges]:
-        step = max(1, ROWS_AT_ONCE // self.k)
+        search = _search(self.scorer, self.queries, self.k or FIRST_K, self.allowed, self.above, not self.k)
         with progress("Finding neighbours", len(self.queries)) as advance:
-            for first in range(0, max(len(self.queries), 1), step):
-                part = self.queries[first : first + step]
-                concepts, scores = self.scorer.nearest(part, self.k, self.allowed)
-                kept = _kept(self.scorer, concepts, scores, self.above)
-                rows, places = np.nonzero(kept)
-                yield Edges(part[rows], concepts[kept], scores[kept], places + 1)
-                advance(len(part))
+            for done, edges in search:
+                yield edges
+                advance(done)
 
-    def whole(self) -> Edges:
-        if (rows := self.k * len(self.queries)) > MAX_ROWS_IN_MEMORY:
-            raise LimitExceeded(f"{rows:,} neighbours are past the limit of {MAX_ROWS_IN_MEMORY:,}. Lower k.")
-        return Edges.joined(self.parts())
+    def whole(self, limit: int = MAX_ROWS_IN_MEMORY) -> Edges:
+        if self.k and (rows := self.k * len(self.queries)) > limit:
+            raise LimitExceeded(f"{rows:,} neighbours are past the limit of {limit:,}. Lower k.")
+        parts = []
+        rows = 0
+        for part in self.parts():
+            rows += len(part.a)
+            if rows > limit:
+                raise LimitExceeded(f"Over {limit:,} neighbours pass `above`, which is the limit. Give k.")
+            parts.append(part)
+        return Edges.joined(parts)
 
     def frame(self, edges: Edges) -> pd.DataFrame:
         a, b = (self.view.vocabulary.ids.take(end) for end in (edges.a, edges.b))

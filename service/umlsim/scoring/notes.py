@@ -43,6 +43,11 @@ class Notes:
                 places if row_of is None else row_of[places], senses.remarks.take(senses.remark_of[places])
             )
 
+    def add_text_remarks(self, scorer: Scorer, numbers: Numbers, row_of: Array | None = None) -> None:
+        """How the scorer read free text. `row_of` is as in `add_remarks`."""
+        for places, remarks in scorer.text_remarks(numbers):
+            self.add(places if row_of is None else row_of[places], remarks)
+
     def add_gaps(self, view: View, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
         """Say what each row's concept lacks. Returns which are accounted for, unknown ones included."""
         explained = concepts < 0
@@ -96,7 +101,7 @@ def member_notes(view: View, scorer: Scorer, *sides: Senses) -> list[str]:
         notes, sole = Notes(len(side)), np.flatnonzero(side.codes >= 0)
         notes.add_remarks(side)
         notes.add_gaps(view, scorer, sole, side.codes[sole])
-        notes.add(np.flatnonzero(side.codes >= scorer.size), "it was composed from its words")
+        notes.add_text_remarks(scorer, side.codes)
         said += filter(None, notes.column().unique().to_pylist())
     return list(dict.fromkeys(said))
 

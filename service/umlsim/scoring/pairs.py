@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ class PairScores:
     b: Senses
     by_measure: dict[str, Scored]
 
-    def frame(self) -> pd.DataFrame:
+    def frame(self, index: "pd.Index[Any] | None" = None) -> pd.DataFrame:
         """A row per pair: `a`, `b`, `a_id`, `b_id`, each measure, and `note`."""
         first = next(iter(self.by_measure.values()))
         texts = {
@@ -34,7 +35,8 @@ class PairScores:
             "b_id": self._ids(self.b, first.b),
         }
         scores = {measure: scored.scores for measure, scored in self.by_measure.items()}
-        return frame_of(texts | scores | {"note": self._notes()}, self.view.provenance(list(self.by_measure)))
+        provenance = self.view.provenance(list(self.by_measure))
+        return frame_of(texts | scores | {"note": self._notes()}, provenance, index)
 
     def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
         return side.texts if side.remark_of is None else self.view.vocabulary.ids_of(concepts)
@@ -48,10 +50,10 @@ class PairScores:
         notes.add_remarks(self.a)
         notes.add_remarks(self.b)
         for measure, scored in self.by_measure.items():
-            scorer, missing = self.view.scorer(measure), np.isnan(scored.scores)
-            if scorer.takes_text:
-                composed = (scored.a >= scorer.size) | (scored.b >= scorer.size)
-                notes.add(np.flatnonzero(composed), f"{measure} composed the text from its words")
+            scorer = scored.scorer
+            missing = np.isnan(scored.scores)
+            notes.add_text_remarks(scorer, scored.a)
+            notes.add_text_remarks(scorer, scored.b)
             if missing.any():
                 rows = np.flatnonzero(missing)
                 explained = notes.add_gaps(self.view, scorer, rows, scored.a[rows])

@@ -17,6 +17,8 @@ class Scored:
     a: Numbers
     b: Numbers
     scores: Scores
+    scorer: Scorer
+    """It knows the numbers of any free text."""
 
 
 def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]]:
@@ -41,7 +43,7 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     a_codes, b_codes = codes or (a.codes, b.codes)
     scores = scorer.pairs(a_codes, b_codes)
     if not (a.ambiguous or b.ambiguous):
-        return Scored(a_codes, b_codes, scores)
+        return Scored(a_codes, b_codes, scores, scorer)
     rows = np.flatnonzero((a_codes < UNKNOWN) | (b_codes < UNKNOWN))
     # A term can have hundreds of senses, so a pair that recurs is tried once.
     pair = a_codes[rows].astype(np.int64) << 32 | b_codes[rows].view(np.uint32)
@@ -53,7 +55,7 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     best = by_merit[offsets_of(counts)[:-1]][place]
     a_codes, b_codes = a_codes.copy(), b_codes.copy()
     a_codes[rows], b_codes[rows], scores[rows] = a_tried[best], b_tried[best], tried[best]
-    return Scored(a_codes, b_codes, scores)
+    return Scored(a_codes, b_codes, scores, scorer)
 
 
 def best_block(

@@ -3,8 +3,10 @@
 A member that is unknown, or has no score against the other set, is left out and named in the note.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,14 +14,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Scores
-from umlsim.frames import frame_of
+from umlsim.frames import frame_of, is_table
 from umlsim.lookup.lexicon import joined
 from umlsim.lookup.texts import as_texts
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.ranking import check_k
+from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.combining import Combine
-from umlsim.scoring.matching import best_matches, shared_ancestry
-from umlsim.scoring.members import Given, Members
+from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, shared_ancestry
+from umlsim.scoring.members import NOT_A_TABLE, Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
 from umlsim.scoring.senses import with_free_text
 from umlsim.snapshot.view import View
@@ -28,6 +31,7 @@ from umlsim_cypher.errors import InputError, NotFound
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
 
 Sets = Iterable[Iterable[object]]
+NamedSets: TypeAlias = "str | Path | Mapping[str, Iterable[object]] | pd.Series[Any]"
 
 
 class SetScores:
@@ -53,13 +57,18 @@ class SetScores:
             side if sets is None else side.take(sets)
             for side, sets in zip(self.members, (a_sets, b_sets), strict=True)
         ]
+        if not self.by_ancestors:
+            check_sizes(*sides)
+        notes = Notes(len(sides[0].sizes))
+        for given, side, sets in zip(self.given, sides, (a_sets, b_sets), strict=True):
+            self._remarks(notes, given, side, sets)
+        sides = [self._one_sense_each(notes, side, other) for side, other in (sides, sides[::-1])]
         if self.by_ancestors:
             scores, unused = shared_ancestry(self.view, sides, self.scorer.settings.get("ic"))
         else:
             scores, unused = best_matches(self.scorer, sides[0], sides[1], Combine[self.combine.upper()])
-        notes = Notes(len(scores))
-        for given, side, sets, left_out in zip(self.given, sides, (a_sets, b_sets), unused, strict=True):
-            self._remarks(notes, given, side, sets)
+            self._refuse_infinite_means(scores, sides[0].sizes * sides[1].sizes)
+        for side, left_out in zip(sides, unused, strict=True):
             if left_out.any():
                 starts, codes = side.senses.spread(side.codes[left_out])
                 rows = np.repeat(side.set_of[left_out], np.diff(starts))
@@ -73,14 +82,27 @@ class SetScores:
             notes.add(np.flatnonzero(side.sizes == 0), "a set has no known member")
         return scores, notes.column()
 
+    def _one_sense_each(self, notes: Notes, side: Members, other: Members) -> Members:
+        if not side.senses.ambiguous:
+            return side
+        codes = closest_senses(self.scorer, side, other)
+        chosen = codes != side.codes
+        ids = self.view.vocabulary.ids_of(codes[chosen])
+        notes.add(side.set_of[chosen], joined("an ambiguous member was taken as ", ids))
+        return Members.distinct(side.senses, side.set_of, codes, len(side.sizes))
+
+    def _refuse_infinite_means(self, scores: Scores, member_pairs: Array) -> None:
+        if self.combine != "max" and (np.isinf(scores) & (member_pairs > 1)).any():
+            raise InputError(
+                f"{self.measure} is infinite for a concept with itself, so sets that share one member would "
+                "tie with identical sets. Use a finite measure, such as lin, cmatch or jcn:distance."
+            )
+
     def _remarks(self, notes: Notes, given: Given, side: Members, sets: Array | None) -> None:
         if given.senses.remark_of is not None:
             own = Notes(given.count)
             own.add_remarks(given.senses, given.set_of)
-            own.add(
-                np.unique(given.set_of[side.senses.codes >= self.scorer.size]),
-                "text was composed from its words",
-            )
+            own.add_text_remarks(self.scorer, side.senses.codes, given.set_of)
             column = own.column() if sets is None else own.column().take(sets)
             rows = np.flatnonzero(pc.binary_length(column))
             notes.add(rows, column.take(rows))
@@ -91,6 +113,7 @@ class SetScores:
 
 
 def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source: str | None) -> pd.DataFrame:
+    index = shared_index(a, b)
     given = Given.read(view, a, source), Given.read(view, b, source)
     if given[0].count != given[1].count:
         raise InputError(
@@ -98,15 +121,25 @@ def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source:
         )
     job = SetScores(view, *given, measure, combine)
     scores, notes = job.scores()
-    return job.describe(frame_of({"score": scores, "note": notes}))
+    return job.describe(frame_of({"score": scores, "note": notes}, index=index))
 
 
 def named_sets(
-    view: View, given: str | Path | Mapping[str, Iterable[object]], source: str | None
+    view: View, given: NamedSets, source: str | None
 ) -> tuple[Mapping[str, Iterable[object]], Mapping[str, str]]:
     """The members of each set by its id, and the names that a file gives them."""
     if isinstance(given, Mapping):
         return given, {}
+    if isinstance(given, pd.Series):
+        if given.index.has_duplicates:
+            raise InputError(f"The Series names a set twice. {NOT_A_TABLE}")
+        return {str(name): members for name, members in given.items()}, {}
+    if is_table(given):
+        raise InputError(NOT_A_TABLE)
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(
+            f"Named sets are a mapping, a pandas Series or a file, not a {type(given).__name__}."
+        )
     from umlsim.files.sets import read_named_sets
 
     read = read_named_sets(given, view.lexicon.knower(source))
@@ -129,9 +162,7 @@ def score_set_pairs(
 class Ranker:
     """Many named sets, looked up once, to be ranked against any number of queries."""
 
-    def __init__(
-        self, view: View, sets: str | Path | Mapping[str, Iterable[object]], source: str | None
-    ) -> None:
+    def __init__(self, view: View, sets: NamedSets, source: str | None) -> None:
         members, names = named_sets(view, sets, source)
         ids = sorted(members, key=str)
         self._view, self._source = view, source

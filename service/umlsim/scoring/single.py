@@ -10,6 +10,7 @@ from umlsim.lookup.search import unknown_concept
 from umlsim.lookup.senses import UNKNOWN, Senses
 from umlsim.lookup.texts import as_text, as_texts
 from umlsim.measures.scorer import Scorer
+from umlsim.scoring.notes import report
 from umlsim.scoring.senses import best_pairs, with_free_text
 from umlsim.snapshot.view import View
 
@@ -56,5 +57,6 @@ def similarity(view: View, a: object, b: object, measure: str) -> float | None:
     ):
         score = view.scorer(measure).one(x, y)
     else:
-        score = best_pair(view, a, b, measure)[3]
+        scorer, x, y, score = best_pair(view, a, b, measure)
+        report(scorer.cautions(np.array([x, y], np.int32))[1].to_pylist())
     return score if score == score else None

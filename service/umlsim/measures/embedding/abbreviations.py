@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array, Sparse
 from umlsim.lookup.hashing import hash_strings
 from umlsim.lookup.texts import TEXT, as_texts, flags, folded
+from umlsim.measures.embedding.blocks import blocks
 from umlsim.measures.embedding.linear import sparse, unit
 from umlsim.measures.embedding.space import ONE
 from umlsim.measures.embedding.words import all_terms
@@ -35,9 +36,13 @@ class Initials:
     @staticmethod
     def _make(view: View) -> dict[str, Array]:
         concepts, terms = all_terms(view)
-        letters = pc.utf8_slice_codeunits(terms.words, 0, 1).take(terms.ids)
-        initials = pc.binary_join(pa.LargeListArray.from_arrays(terms.offsets, letters), pa.scalar("", TEXT))
-        keys = hash_strings(initials)
+        letters = pc.utf8_slice_codeunits(terms.words, 0, 1)
+        keys = np.empty(len(terms), np.uint64)
+        for rows in blocks(len(terms)):
+            offsets = terms.offsets[rows.start : rows.stop + 1]
+            some = letters.take(terms.ids[offsets[0] : offsets[-1]])
+            lists = pa.LargeListArray.from_arrays(offsets - offsets[0], some)
+            keys[rows] = hash_strings(pc.binary_join(lists, pa.scalar("", TEXT)))
         order = np.argsort(keys, kind="stable")
         return {"keys": keys[order], "concepts": concepts[order]}
 

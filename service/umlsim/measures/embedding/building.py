@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from umlsim.corpus.store import Corpus, open_corpus
+from umlsim.corpus.store import open_corpus
 from umlsim.kept_files import UnreadableFiles
 from umlsim.measures.embedding.scorer import EmbeddingScorer
 from umlsim.measures.embedding.space import FORMAT, ONE, Space, read_space, save_space
@@ -15,7 +15,7 @@ from umlsim.snapshot.view import View
 from umlsim_cypher import vectors
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing
-from umlsim_cypher.errors import InputError, NameInUse, ServerError, StaleData
+from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph, Row
 from umlsim_cypher.progress import note
 
@@ -24,13 +24,18 @@ VOCABULARY = "vocabulary"
 BATCH_VALUES = 500_000
 
 
-def write_embedding(change: Change, view: View, corpus: Corpus | None) -> None:
-    """Learn vectors, and add them to the change under the corpus's name."""
-    entry = _learnt_entry(view, corpus)
-    change.check(entry)
-    space = _learn(view, corpus)
-    store(change, view, entry, space)
-    save_space(entry, space)
+def store_learnt(graph: Graph, view: View, name: str | None) -> None:
+    """Copy learnt vectors to Neo4j: the vocabulary's, a corpus's, or by default those of `embedding`."""
+    name = _chosen(view, {} if name is None else {"vectors": name})
+    if any(entry.kind == "vectors" and entry.name == name for entry in view.entries):
+        note(f"The vectors {name!r} are in Neo4j already.")
+        return
+    space = _learnt(view, name, None)  # before the change, so that other writers need not wait for it
+    entry = _learnt_entry(view, name)
+    with changing(graph) as change:
+        store(change, view, entry, space)
+        save_space(entry, space)
+    note(f"Stored the vectors {name!r}, of {entry.details['concepts']:,} concepts.")
 
 
 def store(change: Change, view: View, entry: Entry, space: Space, replace: bool = False) -> None:
@@ -49,30 +54,11 @@ def store(change: Change, view: View, entry: Entry, space: Space, replace: bool 
     vectors.write(change.writer, entry, batches())
 
 
-def _learn(view: View, corpus: Corpus | None) -> Space:
-    from umlsim.measures.embedding.training import learn
-
-    return learn(view, corpus)
-
-
-def _learnt_entry(view: View, corpus: Corpus | None) -> Entry:
-    if corpus:
-        made_from = corpus.entry
-        return view.entry.child(
-            "vectors", made_from.name, [made_from.key], source=f"the {made_from}", learnt=True
-        )
-    return view.entry.child("vectors", VOCABULARY, source="the vocabulary", learnt=True)
-
-
-def _store_if_free(view: View, entry: Entry, space: Space) -> None:
-    """Scores need no copy in Neo4j, so neither a read-only user nor another writer may hold them up."""
-    if isinstance(graph := view.runner, Graph) and not graph.row("vectors/writing")["writing"]:
-        with suppress(NameInUse, StaleData):  # another process was quicker
-            try:
-                with changing(graph) as change:
-                    store(change, view, entry, space)
-            except ServerError as error:
-                note(f"The vectors are kept on this machine only. {error}")
+def _learnt_entry(view: View, name: str) -> Entry:
+    if name == VOCABULARY:
+        return view.entry.child("vectors", name, source="the vocabulary", learnt=True)
+    corpus = view.named("corpus", name)
+    return view.entry.child("vectors", name, [corpus.key], source=f"the {corpus}", learnt=True)
 
 
 def _learnt(view: View, name: str, stored: Entry | None) -> Space:
@@ -83,14 +69,13 @@ def _learnt(view: View, name: str, stored: Entry | None) -> Space:
     corpus = None if name == VOCABULARY else open_corpus(view, name)
 
     def make() -> dict[str, np.ndarray]:
+        from umlsim.measures.embedding.training import learn
+
         note(f"Learning vectors from the {corpus.entry if corpus else view.vocabulary.entry}, once.")
-        return _learn(view, corpus).arrays()
+        return learn(view, corpus).arrays()
 
     key = corpus.entry.key if corpus else view.entry.key
-    space = Space.from_arrays(cached_arrays(key, f"embedding-{FORMAT}", make))
-    if not stored:
-        _store_if_free(view, _learnt_entry(view, corpus), space)
-    return space
+    return Space.from_arrays(cached_arrays(key, f"embedding-{FORMAT}", make))
 
 
 def _chosen(view: View, options: Options) -> str:

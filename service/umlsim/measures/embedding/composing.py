@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from umlsim.compiled import Array, Sparse
-from umlsim.lookup.hashing import hash_strings
+from umlsim.lookup.hashing import find_all, hash_strings, make_slots
 from umlsim.lookup.texts import as_texts, flags
 from umlsim.measures.embedding.abbreviations import Initials, in_capitals
+from umlsim.measures.embedding.blocks import blocks
 from umlsim.measures.embedding.linear import (
     TINY,
     binary,
@@ -26,10 +27,11 @@ from umlsim.measures.embedding.linear import (
 from umlsim.measures.embedding.matching import Matcher
 from umlsim.measures.embedding.space import ONE, Space, whole
 from umlsim.measures.embedding.spelling import Speller
-from umlsim.measures.embedding.words import all_terms, bag, mentioned, stemmed, tokenized
+from umlsim.measures.embedding.words import all_terms, as_keys, bag, mentioned, owning, stemmed, tokenized
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import open_mentions
+from umlsim.text.tokens import Tokens
 from umlsim_cypher.errors import LimitExceeded
 
 LONGEST_TEXT = 100_000
@@ -57,11 +59,17 @@ class TermIndex:
     def _make(view: View) -> dict[str, Array]:
         concepts, terms = all_terms(view)
         keys, stem_of = np.unique(hash_strings(stemmed(terms.words)), return_inverse=True)
-        bags = binary(sparse(terms.owners(), stem_of[terms.ids], (len(terms), len(keys))))
-        sums = np.cumsum(np.r_[np.uint64(0), keys[bags.indices]])[bags.indptr]
-        distinct = np.sort(np.unique(np.diff(sums) + concepts.astype(np.uint64), return_index=True)[1])
-        weights = idf(sparse(concepts[terms.owners()], stem_of[terms.ids], (len(view.vocabulary), len(keys))))
-        return {"keys": keys, **vars(Matcher.of(bags[distinct], weights, concepts[distinct]))}
+        bags = bag(Tokens(terms.offsets, stem_of.astype(np.int32)[terms.ids], pa.array(keys)))
+        del terms
+        weights = idf(owning(concepts, len(view.vocabulary)) @ bags)
+        # Of a concept's terms with the same stems, one is enough. The sum of the stems' hashes tells them.
+        sums = concepts.astype(np.uint64)
+        for rows in blocks(len(concepts)):
+            some = bags[rows]
+            sums[rows] += np.diff(np.cumsum(np.r_[np.uint64(0), keys[some.indices]])[some.indptr])
+        distinct = np.sort(np.unique(sums, return_index=True)[1])
+        bags = bags[distinct]
+        return {"keys": keys, **vars(Matcher.of(bags, weights, concepts[distinct]))}
 
     def stems_of(self, words: pa.Array) -> Sparse:
         keys = hash_strings(stemmed(words))
@@ -83,6 +91,8 @@ class Composed:
     spellings: Sparse
     concepts: Sparse
     """With `spellings`, how much of each went into each text."""
+    is_key: Array
+    """Whether the text has its own vector in a user's file, and so was not composed."""
 
 
 class Composer:
@@ -94,6 +104,7 @@ class Composer:
             open_mentions(view),
         )
         self._initials = Initials(view)
+        self._key_slots = make_slots(space.keys)
         having = np.flatnonzero(space.rows >= 0)
         self._rows = sparse(having, space.rows[having], (len(space.rows), len(space.words)))
 
@@ -125,7 +136,10 @@ class Composer:
         scales = WORDS_WEIGHT / np.maximum(lengths(vectors), TINY)
         vectors *= scales[:, None]
         vectors += times(concepts.sorted_indices(), space.concepts) / ONE
-        return Composed(whole(vectors), spellings, concepts)
+        own_rows = find_all(self._key_slots, as_keys(texts))
+        is_key = own_rows >= 0
+        vectors[is_key] = space.words[own_rows[is_key]]
+        return Composed(whole(vectors), spellings, concepts, is_key)
 
     def _abbreviations(self, texts: pa.Array, words: pa.Array, readings: Sparse) -> tuple[Sparse, Sparse]:
         """Texts by the words that abbreviate a concept there; and words by those concepts."""

@@ -92,6 +92,11 @@ def _text(file: InputFile, dimensions: int, header_lines: int, advance: Advance)
 
 def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Iterator[Part]:
     dimensions, data, at = int(header[2]), b"", header.end()
+    count = 0
+    not_float32 = InputError(
+        f"{file} does not hold {dimensions} float32 numbers after each key, as binary word2vec does. "
+        "If they are float64, save them as float32 or as text."
+    )
     for chunk in file.chunks(advance, 1 << 24):
         data, keys, rows = data + chunk, [], []
         while (space := data.find(b" ", at)) >= 0 and (end := space + 1 + 4 * dimensions) <= len(data):
@@ -99,9 +104,17 @@ def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Itera
             rows.append(data[space + 1 : end])
             at = end
         data, at = data[at:], 0
-        yield pa.array(keys, TEXT), np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimensions)
+        count += len(keys)
+        texts = pa.array(keys, TEXT)
+        # Where the numbers are wider than float32, the rest of each vector is read as the next key.
+        garbled = np.count_nonzero(flags(pc.match_substring_regex(texts, r"[\x00-\x08\x{FFFD}]")))
+        if 2 * garbled > len(keys):
+            raise not_float32
+        yield texts, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimensions)
         if len(data) > LONGEST_KEY + 4 * dimensions:
-            raise InputError(f"{file} starts as word2vec's binary format, but does not go on as one.")
+            raise not_float32
+    if count >= int(header[1]) and data.strip():
+        raise not_float32
 
 
 def _table(file: InputFile) -> Iterator[Part]:

@@ -8,12 +8,13 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Sparse
 from umlsim.lookup.texts import flags, folded
+from umlsim.measures.embedding.blocks import blocks, on_disk
 from umlsim.measures.embedding.building import VOCABULARY, store
 from umlsim.measures.embedding.composing import IDENTIFIER
 from umlsim.measures.embedding.linear import binary, by_row, sparse, times
 from umlsim.measures.embedding.reading import read_vectors
 from umlsim.measures.embedding.space import Space, save_space, whole
-from umlsim.measures.embedding.words import all_terms, bag
+from umlsim.measures.embedding.words import all_terms, as_keys, bag
 from umlsim.snapshot.view import View
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
@@ -52,15 +53,20 @@ def _space(view: View, keys: pa.Array, vectors: Array) -> Space:
     spellings = pa.concat_arrays([plain.take(words), terms.words]).dictionary_encode()
     places = spellings.indices.to_numpy()
     first = np.unique(places[: len(words)], return_index=True)[1]  # of `Cell` and `cell`, the earlier
-    rows = np.full(len(spellings.dictionary), -1, np.int32)
-    rows[: len(first)] = np.arange(len(first))
     words = words[first]
+    # Every distinct key is kept, so that a phrase which names no concept still has its own vector.
+    texts = as_keys(keys).dictionary_encode()
+    row_of_key = texts.indices.to_numpy()
+    kept = np.unique(row_of_key, return_index=True)[1]
+    rows = np.full(len(spellings.dictionary), -1, np.int32)
+    rows[: len(words)] = row_of_key[words]
 
-    key_of = np.r_[words, -1][rows[places[len(places) - len(terms.words) :]]]
+    key_of = np.r_[kept, -1][rows[places[len(places) - len(terms.words) :]]]
     by_words = _by_words(view, concepts, bag(terms), key_of, len(keys))
     by_key = _by_key(view, keys, plain, is_code)
     chosen = by_key + by_row(by_words, np.diff(by_key.indptr) == 0)
-    return Space(whole(times(chosen, vectors)), vectors[words], spellings.dictionary, rows, literal=True)
+    of_concepts = on_disk(whole(times(chosen[part], vectors)) for part in blocks(len(view.vocabulary)))
+    return Space(of_concepts, vectors[kept], spellings.dictionary, rows, literal=True, keys=texts.dictionary)
 
 
 def _first_of_each(concepts: Array, order: Array) -> Array:

@@ -1,13 +1,16 @@
 """Cosines between the vectors of concepts and of composed texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
+from umlsim.lookup.texts import as_texts, flags, folded
 from umlsim.measures.embedding.space import Space
 from umlsim.measures.ranking import best_of_rows
 from umlsim.measures.scorer import Evidence, Scorer
@@ -20,7 +23,12 @@ FEW_ROWS = 8
 """With no more rows than this, converting the columns for a matrix product costs more than it saves."""
 AT_ONCE = 2048
 QUERIES_AT_ONCE = 64
+CELLS_AT_ONCE = 32_000_000
 SHARED_SHOWN = 10
+NEGATION = (
+    r"\b(?:no|not|non|never|neither|nor|none|without|w/o|cannot|den(?:y|ies|ied|ying)|absent|absence|"
+    r"negative|neg|free of|lack of|lacks|ruled out|excluded)\b|n't\b|-free\b"
+)
 
 
 @inlined
@@ -95,8 +103,9 @@ class EmbeddingScorer(Scorer):
         """Unlike the general scan, this keeps its blocks tall enough for a fast product at any size."""
         candidates = self.domain() if allowed is None else self.domain()[allowed[self.domain()]]
         concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
-        for first in range(0, len(queries), QUERIES_AT_ONCE):
-            part = slice(first, first + QUERIES_AT_ONCE)
+        step = min(QUERIES_AT_ONCE, max(1, CELLS_AT_ONCE // max(len(candidates), 1)))
+        for first in range(0, len(queries), step):
+            part = slice(first, first + step)
             block = self.block(queries[part], candidates)
             best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
         return concepts, scores
@@ -115,17 +124,38 @@ class EmbeddingScorer(Scorer):
         numbers = self.size + np.arange(known, len(scorer._texts))
         return scorer, np.where(scorer._of_texts[known:].any(axis=1), numbers, -1).astype(np.int32)
 
+    def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
+        yield self._composed_among(numbers), "embedding composed the text from its words"
+        yield self.cautions(numbers)
+
+    def cautions(self, numbers: Numbers) -> tuple[Array, pa.Array]:
+        places = self._composed_among(numbers)
+        texts = as_texts(self._texts).take(numbers[places] - self.size)
+        negated = flags(pc.match_substring_regex(folded(texts), NEGATION))
+        remarks = [
+            f"{text[:100]!r} is negated, and embedding ignores negation"
+            for text in texts.filter(negated).to_pylist()
+        ]
+        return places[negated], as_texts(remarks)
+
+    def _composed_among(self, numbers: Numbers) -> Array:
+        if not self._composed:
+            return np.zeros(0, np.int64)
+        places = np.flatnonzero(numbers >= self.size)
+        return places[~self._composed.is_key[numbers[places] - self.size]]
+
     def evidence(self, a: int, b: int) -> Evidence:
         """The shared contexts are the concepts closest to both sides, each with the lesser of its cosines."""
         if (score := self.one(a, b)) != score:
             return Evidence()
         said = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
-        for text in dict.fromkeys(side - self.size for side in (a, b) if side >= self.size):
+        sides = np.array([a, b], np.int32)
+        for text in dict.fromkeys(sides[self._composed_among(sides)] - self.size):
             assert self._composed
             parts = self._composer().describe(self._composed, text)
             said.append(f"{self._texts[text][:200]!r} was composed from {parts}")
         others = np.setdiff1d(self.domain(), [a, b])
-        closeness = self.block(np.array([a, b], np.int32), others).min(axis=0)
+        closeness = self.block(sides, others).min(axis=0)
         best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
         best = best[closeness[best] > 0]
         shared = zip(self._names.take(others[best]).to_pylist(), closeness[best].tolist(), strict=True)

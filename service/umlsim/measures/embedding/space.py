@@ -1,7 +1,7 @@
 """A set of vectors for concepts and words, and its form on disk."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +9,12 @@ import pyarrow as pa
 from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array, Numbers
 from umlsim.kept_files import check_format, folder_of, reading
+from umlsim.lookup.texts import TEXT
 from umlsim.measures.embedding.linear import unit
 from umlsim_cypher.catalog import Entry
 
 FORMAT = 1
+NO_KEYS = pa.array([], TEXT)
 ONE = 1 << 24
 """The length of a concept's vector. Its parts are whole numbers, so that every dot product is exact, in
 integers or in float64 and in any order: pairs, matrices and neighbours agree to the last bit."""
@@ -37,6 +39,8 @@ class Space:
     """Each spelling's row of `words`, or -1."""
     literal: bool = False
     """Whether a text whose words all have vectors is just their sum, as it is for a user's own."""
+    keys: pa.LargeStringArray = field(default_factory=lambda: NO_KEYS)
+    """For a user's own, the word or phrase that each row of `words` had in the file, from `as_keys`."""
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -45,13 +49,15 @@ class Space:
             "words": self.words.ravel(),
             "spellings": self.spellings,
             "rows": self.rows,
+            "keys": self.keys,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Space":
         _, dimensions, literal = arrays["about"].tolist()
         concepts, words = (arrays[name].reshape(-1, dimensions) for name in ("concepts", "words"))
-        return cls(concepts, words, arrays["spellings"], arrays["rows"], bool(literal))
+        keys = arrays.get("keys", NO_KEYS)  # umlsim 0.1 kept none
+        return cls(concepts, words, arrays["spellings"], arrays["rows"], bool(literal), keys)
 
 
 def save_space(entry: Entry, space: Space) -> None:

@@ -2,18 +2,23 @@
 
 Concepts and words alike are described by the concepts that share a document with them. Each concept adds a
 document of its own, so no corpus is needed.
+
+Only sparse matrices are held in memory. Dense ones, with a row per concept or stem, are made a block at a
+time and mapped from disk.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import eye_array
+from scipy.sparse import eye_array, vstack
 
 from umlsim.compiled import Array, Sparse
 from umlsim.lookup.texts import as_texts, flags, folded
+from umlsim.measures.embedding.blocks import blocks, on_disk
 from umlsim.measures.embedding.linear import (
     averaging,
     binary,
@@ -28,7 +33,7 @@ from umlsim.measures.embedding.linear import (
     unit,
 )
 from umlsim.measures.embedding.space import Space, whole
-from umlsim.measures.embedding.words import all_terms, bag, mentioned, stemmed, tokenized
+from umlsim.measures.embedding.words import all_terms, bag, mentioned, owning, stemmed, tokenized
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import open_mentions
 from umlsim_cypher.progress import progress
@@ -37,6 +42,8 @@ if TYPE_CHECKING:
     from umlsim.corpus.store import Corpus
 
 DIMENSIONS = 256
+LARGE_VOCABULARY = 1_000_000
+"""With more concepts than this, the dimensions are halved, so that the vectors stay under 2 GB."""
 OWN_DOCUMENT_WEIGHT = 5
 """How many of a corpus's documents a concept's own is worth."""
 CONTEXT_EXPONENT = 0.75
@@ -116,10 +123,8 @@ def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
         [some[mask] for some, mask in zip(counts, kept, strict=True)],
     )
 
-    def owning(owners: Array) -> Sparse:
-        return sparse(owners, np.arange(len(owners)), (size, len(owners)))
-
-    of_terms, of_definitions = owning(concepts), owning(definitions["concept"].to_numpy())
+    of_terms = owning(concepts, size)
+    of_definitions = owning(definitions["concept"].to_numpy(), size)
     facts = Facts(
         parents=_links(view, "CHD", "RN"),
         related=_links(view, "RO"),
@@ -130,33 +135,56 @@ def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
     return facts, words
 
 
-def _counts(facts: Facts, words: Words, corpus: "Corpus | None") -> tuple[Sparse, Sparse, Array]:
-    """Concepts by contexts, and stems by contexts; and the commonest concepts, which are the contexts."""
-    itself = eye_array(facts.parents.shape[0], dtype=np.float32, format="csr")
-    documents = binary(itself + facts.parents + facts.related + facts.cited)
-    frequency = OWN_DOCUMENT_WEIGHT * documents.sum(axis=0) + (
-        corpus.concept_documents(True) if corpus else 0
-    )
-    common = np.sort(np.argsort(-frequency, kind="stable")[:MOST_CONTEXTS])
-    contexts = OWN_DOCUMENT_WEIGHT * documents[:, common]
-    of_concepts = documents.T.tocsr() @ contexts
-    of_stems = binary(facts.named + facts.defined).T.tocsr() @ contexts
-    if corpus:
-        of_concepts += corpus.cooccurrence(True)[:, common].astype(np.float32)
-        language = corpus.language_models(True)[common].astype(np.float32)
-        of_stems += (language @ words.stems_of(folded(corpus.words))).T.tocsr()
-    return of_concepts, of_stems, common
+class Profiles:
+    """Concepts and stems by contexts, as positive pointwise mutual information, some rows at a time."""
+
+    def __init__(self, facts: Facts, words: Words, corpus: "Corpus | None") -> None:
+        itself = eye_array(facts.parents.shape[0], dtype=np.float32, format="csr")
+        documents = binary(itself + facts.parents + facts.related + facts.cited)
+        frequency = OWN_DOCUMENT_WEIGHT * documents.sum(axis=0)
+        if corpus:
+            frequency = frequency + corpus.concept_documents(True)
+        self.common = np.sort(np.argsort(-frequency, kind="stable")[:MOST_CONTEXTS])
+        """The commonest concepts, which are the contexts."""
+        self._contexts = OWN_DOCUMENT_WEIGHT * documents[:, self.common]
+        self._concept_documents = documents.T.tocsr()
+        self._stem_documents = binary(facts.named + facts.defined).T.tocsr()
+        totals = documents.sum(axis=1) @ self._contexts
+        self._corpus_concepts: Sparse | None = None
+        self._corpus_stems: Sparse | None = None
+        if corpus:
+            self._corpus_concepts = corpus.cooccurrence(True)
+            language = corpus.language_models(True)[self.common].astype(np.float32)
+            self._corpus_stems = (language @ words.stems_of(folded(corpus.words))).T.tocsr()
+            for rows in blocks(len(frequency)):
+                totals += self._corpus_concepts[rows].sum(axis=0)[self.common]
+        self._background = totals**CONTEXT_EXPONENT
+        self._background /= self._background.sum()
+
+    def of_concepts(self, rows: slice | Array) -> Sparse:
+        counts = self._concept_documents[rows] @ self._contexts
+        if self._corpus_concepts is not None:
+            counts += self._corpus_concepts[rows][:, self.common].astype(np.float32)
+        return ppmi(counts, self._background)
+
+    def of_stems(self, rows: slice) -> Sparse:
+        counts = self._stem_documents[rows] @ self._contexts
+        if self._corpus_stems is not None:
+            counts += self._corpus_stems[rows]
+        return ppmi(counts, self._background)
 
 
-def _project(of_concepts: Sparse, of_stems: Sparse, common: Array, documents: Array) -> tuple[Array, Array]:
-    """Concepts and stems on the axes that best tell the common concepts apart, less what all share."""
-    background = of_concepts.sum(axis=0) ** CONTEXT_EXPONENT
-    background /= background.sum()
-    profiles = ppmi(of_concepts, background)
-    axes, values = principal_axes(profiles[common], DIMENSIONS)
+def _project(facts: Facts, words: Words, corpus: "Corpus | None") -> tuple[Array, Array]:
+    """Concepts and stems on the axes that best tell the common concepts apart."""
+    profiles = Profiles(facts, words, corpus)
+    concept_count, stem_count = facts.named.shape
+    dimensions = DIMENSIONS if concept_count <= LARGE_VOCABULARY else DIMENSIONS // 2
+    common = [profiles.of_concepts(profiles.common[rows]) for rows in blocks(len(profiles.common))]
+    axes, values = principal_axes(vstack(common, format="csr"), dimensions)
+    del common
     axes *= (values / values[:1]) ** (AXIS_EXPONENT - 1)
-    concepts, stems = unit(times(profiles, axes), WEAK), unit(times(ppmi(of_stems, background), axes), WEAK)
-    _centre(concepts, stems, np.sqrt(documents + 1, dtype=np.float32))
+    concepts = on_disk(unit(times(profiles.of_concepts(rows), axes), WEAK) for rows in blocks(concept_count))
+    stems = on_disk(unit(times(profiles.of_stems(rows), axes), WEAK) for rows in blocks(stem_count))
     return concepts, stems
 
 
@@ -164,52 +192,62 @@ def _centre(concepts: Array, stems: Array, weights: Array) -> None:
     """Take the concepts' mean from every vector, in proportion, so that an empty one stays empty."""
     centre = weights @ concepts / weights.sum()
     for vectors in concepts, stems:
-        vectors -= lengths(vectors)[:, None] * centre
+        for rows in blocks(len(vectors)):
+            vectors[rows] -= lengths(vectors[rows])[:, None] * centre
 
 
-def _blend(facts: Facts, concepts: Array, words: Array, documents: Array) -> Array:
-    """Each concept with its neighbours and the words of its terms."""
+def _blended(facts: Facts, concepts: Array, stems: Array, rarity: Array, documents: Array) -> Iterator[Array]:
+    """Each concept with its neighbours and the words of its terms, in blocks."""
     parents, children = facts.parents, facts.parents.T.tocsr()
+    with_children = np.flatnonzero(np.diff(children.indptr))
+    families = on_disk(times(children[with_children[rows]], concepts) for rows in blocks(len(with_children)))
     neighbours = [
         (0.15, parents, concepts),
         (0.3, children, concepts),
-        (0.2, parents, times(children, concepts)),
+        (0.2, parents[:, with_children], families),
         (0.2, facts.related, concepts),
         (0.3, by_column(facts.cited, idf(facts.cited)), concepts),
         (0.3, facts.cited.T.tocsr(), concepts),
     ]
-    blend = np.zeros_like(concepts)
-    for weight, links, vectors in neighbours:
-        blend += weight * unit(times(links, vectors), WEAK)
-    blend *= (0.5 + 1.5 * RARE_DOCUMENTS / (RARE_DOCUMENTS + documents))[:, None]
-    blend += concepts
-    unit(blend, WEAK)
-    blend += 0.3 * unit(times(facts.named, words))
-    return unit(blend)
+    for rows in blocks(len(concepts)):
+        blend = np.zeros_like(concepts[rows])
+        for weight, links, vectors in neighbours:
+            blend += weight * unit(times(links[rows], vectors), WEAK)
+        blend *= (0.5 + 1.5 * RARE_DOCUMENTS / (RARE_DOCUMENTS + documents[rows]))[:, None]
+        blend += concepts[rows]
+        unit(blend, WEAK)
+        blend += 0.3 * unit(times(by_column(facts.named[rows], rarity), stems))
+        yield unit(blend)
 
 
-def _kinds(view: View, concepts: Array) -> Array:
-    """For each concept, the mean vector of its great branches, such as all diseases or all drugs."""
+def _remove_kinds(view: View, concepts: Array) -> None:
+    """Take from each concept some of the mean of its great branches, such as all diseases or all drugs."""
     tree, size = view.ancestry, len(concepts)
     great = (tree.mindepth == 2) & (np.bincount(tree.ancestors, minlength=len(tree)) >= GREAT_BRANCH)
     under, branch = great[tree.ancestors], np.cumsum(great) - 1
     members = sparse(tree.concept[tree.owners[under]], branch[tree.ancestors[under]], (size, great.sum()))
-    return times(averaging(members), times(averaging(members.T.tocsr()), concepts))
+    means = times(averaging(members.T.tocsr()), concepts)
+    for rows in blocks(size):
+        concepts[rows] -= KIND_REMOVED * times(averaging(members[rows]), means)
 
 
 def learn(view: View, corpus: "Corpus | None") -> Space:
     with progress("Learning vectors", 4) as advance:
         facts, words = _read(view, corpus)
         advance(1)
-        counts = _counts(facts, words, corpus)
-        advance(1)
         documents = corpus.concept_documents(True) if corpus else np.zeros(len(view.vocabulary))
-        concepts, stems = _project(*counts, documents)
-        del counts
+        concepts, stems = _project(facts, words, corpus)
+        _centre(concepts, stems, np.sqrt(documents + 1, dtype=np.float32))
         advance(1)
-        rarity = idf(facts.named + facts.defined)[:, None]
-        concepts = _blend(facts, concepts, stems * rarity, documents)
+        rarity = idf(facts.named + facts.defined)
+        concepts = on_disk(_blended(facts, concepts, stems, rarity, documents))
+        advance(1)
         _centre(concepts, stems, np.ones(len(concepts), np.float32))
-        concepts -= KIND_REMOVED * _kinds(view, concepts)
+        _remove_kinds(view, concepts)
         concepts[view.vocabulary.entry.details["rootNumber"]] = 0
-        return Space(whole(concepts), unit(stems, WEAK) * rarity, words.spellings, words.stems)
+        integers = concepts.view(np.int32)  # in place, which spares another file of this size
+        for rows in blocks(len(concepts)):
+            integers[rows] = whole(concepts[rows])
+        unit(stems, WEAK)
+        stems *= rarity[:, None]
+        return Space(integers, stems, words.spellings, words.stems)

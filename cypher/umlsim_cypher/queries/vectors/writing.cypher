@@ -1,1 +1,0 @@
-RETURN EXISTS { (s:UmlsimStore) WHERE s.owner IS NOT NULL AND s.expires >= timestamp() } AS writing
