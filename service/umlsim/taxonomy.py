@@ -64,8 +64,8 @@ class Taxonomy:
         if self._view is None:
             self._view = self._open()
         elif monotonic() > self._trusted_until or self._changes != self.graph.changes:
-            changes, keys = self.graph.changes, self.graph.row("catalog/keys", taxonomy=self.name)["keys"]
-            if set(keys) != {entry.key for entry in self._view.entries}:
+            changes = self.graph.changes
+            if not self._view.is_current():
                 self._view = self._open()
             self._changes, self._trusted_until = changes, monotonic() + RECHECK_SECONDS
         return self._view
