@@ -57,6 +57,12 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def sync_tree(folder: Path) -> None:
+    """Sync a folder, all that it holds, and its own name."""
+    for path in *folder.rglob("*"), folder, folder.parent:
+        sync(path)
+
+
 def _draft_prefix(path: Path) -> str:
     # A checksum stands for the name, which may already be as long as the file system allows.
     return f".umlsim-{zlib.crc32(os.fsencode(path.name)):08x}-"

@@ -19,17 +19,17 @@ import neo4j
 from neo4j import exceptions
 
 from umlsim_cypher import places
+from umlsim_cypher.connecting import check_version, why_unreachable
 from umlsim_cypher.errors import InputError, ServerError, StaleData
 from umlsim_cypher.library import query
 from umlsim_cypher.managed import ManagedServer
+from umlsim_cypher.managed.server import STORE_FAILURES
 
 Row = dict[str, Any]
 
 FORMAT = 1
 """The version of the graph's layout."""
 CONNECT_SECONDS = 10
-STORE_FAILURES = ".TransactionLogError", ".TransactionCommitFailed", ".TransactionStartFailed"
-"""After one of these, Neo4j refuses all work until it is restarted."""
 
 # Or Python prints the driver's warnings about each retry, before the one line that says what failed.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -122,6 +122,9 @@ class Graph(Runner):
         else:
             self._set_up(Address(uri, places.home(), database or os.environ.get("NEO4J_DATABASE"), auth))
         try:
+            if uri:
+                with self.clear_errors():
+                    check_version(uri, self._driver.get_server_info().agent)
             self.stored_format()
         except BaseException:
             self.close()
@@ -218,7 +221,7 @@ class Graph(Runner):
             hint = " Give it more with UMLSIM_HEAP." if self.managed and "Memory" in str(error.code) else ""
             raise ServerError(f"Neo4j: {cause}{hint}") from error
         except exceptions.DriverError as error:
-            raise ServerLost(f"Neo4j at {self.uri} cannot be reached. Is it running there?") from error
+            raise ServerLost(why_unreachable(self.uri, error)) from error
 
     def _read(self, name: str, parameters: Row) -> tuple[list[Row], neo4j.Bookmarks]:
         def attempt() -> tuple[list[Row], neo4j.Bookmarks]:

@@ -1,9 +1,13 @@
 """Where umlsim keeps things on disk."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+_OWN_NAME = re.compile(r"neo4j|catalogs|corpora|snapshots|scratch-\w+|scratch\.lock")
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -22,15 +26,48 @@ def home() -> Path:
     return expanded(chosen).resolve() if chosen else platformdirs.user_data_path("umlsim")
 
 
+def private_home() -> Path:
+    """The home, made and ready to be written in."""
+    make_private(home())
+    return home()
+
+
+def make_private(folder: Path) -> None:
+    """Make a home that only its user can enter, or close one that is open.
+
+    A folder that also holds other things is not umlsim's to close, so then only umlsim's parts of it are.
+    """
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not _is_open_to_others(folder):
+        return
+    shared = _chosen_corpora()
+    contents = list(folder.iterdir())
+    own = [path for path in contents if _OWN_NAME.fullmatch(path.name) and path != shared]
+    parts = [folder] if own == contents else [folder / "corpora", folder / "snapshots"]
+    for part in parts:
+        if part != shared:
+            with suppress(PermissionError):  # it is another user's, who has chosen to share it
+                part.mkdir(mode=0o700, exist_ok=True)
+                part.chmod(0o700)
+
+
+def _is_open_to_others(folder: Path) -> bool:
+    return os.name == "posix" and bool(folder.stat().st_mode & 0o077)
+
+
+def _chosen_corpora() -> Path | None:
+    chosen = os.environ.get("UMLSIM_CORPORA")
+    return expanded(chosen).resolve() if chosen else None
+
+
 def corpora() -> Path:
     """The files of corpora, word matrices and vectors, a folder per catalog key. A team can share it."""
-    chosen = os.environ.get("UMLSIM_CORPORA")
-    return expanded(chosen).resolve() if chosen else home() / "corpora"
+    return _chosen_corpora() or private_home() / "corpora"
 
 
 def snapshots() -> Path:
     """Caches of what the graph holds, in folders whose names start with a catalog key."""
-    return home() / "snapshots"
+    return private_home() / "snapshots"
 
 
 def downloads() -> Path:

@@ -16,7 +16,7 @@ _IN_USE = "in-use.lock"
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A folder that is deleted after the block, or by the next writer if this process is killed."""
-    places.home().mkdir(parents=True, exist_ok=True)
+    places.private_home()
     with ExitStack() as stack:
         with _no_sweeping():
             folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=places.home()))

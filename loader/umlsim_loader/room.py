@@ -3,8 +3,7 @@
 import shutil
 from pathlib import Path
 
-import psutil
-
+from umlsim_cypher import memory
 from umlsim_cypher.errors import LimitExceeded
 
 GB = 10**9
@@ -16,7 +15,7 @@ STORE_PER_CONCEPT, STORE_PER_RELATION = 1_700, 100
 
 def check_room_to_read(file_bytes: int, scratch: Path) -> None:
     _check_disk(SPILL_PER_BYTE * file_bytes, scratch)
-    needed, free = min(MEMORY_PER_BYTE * file_bytes, MOST_MEMORY), psutil.virtual_memory().available
+    needed, free = min(MEMORY_PER_BYTE * file_bytes, MOST_MEMORY), memory.available()
     if needed > free:
         raise LimitExceeded(
             f"This release needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "

@@ -10,6 +10,7 @@ import stat
 import subprocess
 import sys
 import time
+from functools import partial
 from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
@@ -122,6 +123,16 @@ def test_a_free_preferred_port_is_used(taken_ports):
     assert http not in (free, taken_ports[1])
 
 
+@posix_only
+def test_a_port_that_another_program_serves_is_not_taken_over(monkeypatch):
+    """SO_REUSEPORT stands in for macOS, where the loopback can be bound under a listener on 0.0.0.0."""
+    monkeypatch.setattr(socket, "create_server", partial(socket.create_server, reuse_port=True))
+    with socket.create_server((settings.HOST, 0)) as other:
+        port = other.getsockname()[1]
+        socket.create_server((settings.HOST, port)).close()
+        assert port not in settings.free_ports((port, 0))
+
+
 def test_only_the_generated_password_works(first):
     running = first.server.start()
     assert query(running, "RETURN 1") == [1]
@@ -227,6 +238,34 @@ def test_a_lost_password_is_replaced_as_the_manual_says(first):
     running = first.server.start()
     assert running.password != before.password
     assert query(running, "MATCH (k:Kept) RETURN count(k)") == [1]
+
+
+@posix_only
+def test_a_moved_homes_server_is_found_and_a_copied_homes_is_left_alone(first, tmp_path):
+    running = first.server.start()
+    query(running, "CREATE (:Moved)")
+    copy = ManagedServer(shutil.copytree(first.home, tmp_path / "copy"))
+    assert (copy.status(), copy.stop()) == (None, False)
+    assert processes.is_alive(running.pid)
+
+    moved = first.home.rename(tmp_path / "moved")
+    try:
+        assert ManagedServer(moved).stop() is True
+        assert not processes.is_alive(running.pid)
+        assert not first.home.exists()
+    finally:
+        moved.rename(first.home)
+
+    # A move to another disk is a copy and a deletion. Any command then ends the old server.
+    running = first.server.start()
+    elsewhere = ManagedServer(shutil.copytree(first.home, tmp_path / "elsewhere"))
+    shutil.rmtree(first.home)
+    try:
+        assert query(elsewhere.start(), "MATCH (m:Moved) RETURN count(m)") == [1]
+        assert not processes.is_alive(running.pid)
+    finally:
+        elsewhere.stop()
+        elsewhere.home.rename(first.home)
 
 
 def test_a_failed_start_quotes_the_cause(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import shutil
 import zipfile
 from contextlib import suppress
 
+from umlsim_cypher import atomic
 from umlsim_cypher.browser import guide
 from umlsim_cypher.managed.jars import Distribution
 
@@ -21,7 +22,8 @@ class BrowserJar:
         for original in self._distribution.lib.glob("*.neo4j-browser-*.jar"):
             with suppress(OSError), self._distribution.locked():  # a read-only cache costs only the guide
                 if not self.file.exists():
-                    draft = shutil.copyfile(original, self.file.with_suffix(".draft"))
-                    with zipfile.ZipFile(draft, "a") as jar:
-                        jar.writestr(guide.SERVED_AT, self._guide)
-                    draft.replace(self.file)
+                    atomic.remove_drafts(self.file)
+                    with atomic.replacing(self.file) as draft:
+                        shutil.copyfile(original, draft)
+                        with zipfile.ZipFile(draft, "a") as jar:
+                            jar.writestr(guide.SERVED_AT, self._guide)

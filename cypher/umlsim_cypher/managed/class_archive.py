@@ -8,6 +8,7 @@ import shutil
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
+from umlsim_cypher import atomic
 from umlsim_cypher.errors import ServerError
 from umlsim_cypher.managed import java
 from umlsim_cypher.managed.files import locked
@@ -40,7 +41,9 @@ class ClassArchive:
         if self._recording.exists():
             with suppress(OSError), self._locked():
                 if self._is_usable(self._recording):
-                    Path(shutil.move(self._recording, self._top.with_suffix(".draft"))).replace(self._top)
+                    atomic.remove_drafts(self._top)
+                    with atomic.replacing(self._top, 0o644) as draft:  # Java makes its archives read-only
+                        shutil.move(self._recording, draft)
             self._recording.unlink(missing_ok=True)
 
     def _locked(self) -> AbstractContextManager[None]:

@@ -1,6 +1,5 @@
 """Files that several commands may use at once."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,13 +22,3 @@ def locked(path: Path, while_waiting: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def write_private(path: Path, text: str) -> None:
-    """Write a file that only the user can read, and that nobody sees half written."""
-    draft = path.with_name(path.name + ".draft")
-    with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

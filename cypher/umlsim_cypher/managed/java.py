@@ -66,14 +66,6 @@ def spawn(*arguments: str, folder: Path, log: Path) -> int:
     return child.pid
 
 
-def usable_memory() -> int:
-    """The machine's memory in bytes, or the container's limit, which Java knows how to find."""
-    flags = run(
-        "-XX:MaxRAMPercentage=100", "-XX:MinRAMPercentage=100", "-XX:+PrintCommandLineFlags", "-version"
-    )
-    return int(re.findall(r"-XX:MaxHeapSize=(\d+)", flags)[0])
-
-
 def cause(output: str) -> str:
     """Why Java failed, from its output: the deepest cause, else the last error, else the last line."""
     for pattern in (r"^Caused by: (.+)", r" ERROR +(.+)", r"^(\S.*)"):

@@ -4,10 +4,10 @@ import os
 import secrets
 from pathlib import Path
 
-from umlsim_cypher.managed import java, settings
+from umlsim_cypher import atomic, memory
+from umlsim_cypher.managed import java, processes, settings
 from umlsim_cypher.managed.browser_jar import BrowserJar
 from umlsim_cypher.managed.class_archive import ClassArchive
-from umlsim_cypher.managed.files import write_private
 from umlsim_cypher.managed.jars import Distribution
 from umlsim_cypher.managed.layout import Layout
 
@@ -20,21 +20,26 @@ class Launcher:
         self._class_path = os.pathsep.join(map(str, [self._browser.file, distribution.lib / "*"]))
         self.class_archive = ClassArchive(distribution.folder, self._class_path, layout.class_recording)
 
-    def launch(self, preferred_ports: tuple[int, int]) -> tuple[int, int, int]:
+    def launch(self, preferred_ports: tuple[int, int], repair: bool) -> tuple[int, int, int]:
         """Start the server without waiting for it. Returns its process id, Bolt port and HTTP port."""
         layout = self._layout
-        memory = settings.Memory.for_machine(java.usable_memory())
+        sizes = settings.Memory.for_machine(memory.total())
         self._distribution.fetch()
         self._browser.pack()
         for folder in (layout.conf.parent, layout.log.parent, layout.root / "web"):  # Browser needs `web`
             folder.mkdir(exist_ok=True)
         archive_options = self.class_archive.options()
         ports = settings.free_ports(preferred_ports)
-        write_private(layout.conf, settings.neo4j_conf(memory, *ports))
+        conf = settings.neo4j_conf(sizes, *ports)
+        if repair:
+            conf += f"{settings.CUT_DAMAGED_LOG}\n"
+        atomic.write_text(layout.conf, conf, atomic.PRIVATE)
+        if layout.debug_log.exists():  # so that an earlier failure is not reported as this start's
+            layout.debug_log.replace(layout.debug_log.with_name("debug.previous.log"))
         self._set_password()
         pid = java.spawn(
-            layout.marker,
-            *settings.java_options(memory),
+            f"{processes.MARKER}{layout.root}",
+            *settings.java_options(sizes),
             *archive_options,
             *("-cp", self._class_path, self._distribution.main_class),
             "--console-mode",  # which sends the log to standard output
@@ -62,5 +67,5 @@ class Launcher:
         if (layout.data / "databases" / "system").exists():
             return
         if not (layout.password.exists() and layout.read_password()):  # a restore keeps the old one
-            write_private(layout.password, secrets.token_hex(16))
+            atomic.write_text(layout.password, secrets.token_hex(16), atomic.PRIVATE)
         self.admin("dbms", "set-initial-password", f"@{layout.password.name}")  # @ reads it from the file

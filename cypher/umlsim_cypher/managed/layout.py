@@ -15,11 +15,13 @@ class Layout:
         self.staging = root / "staging"  # of a backup or restore, and of no use after it
         self.conf = root / "conf" / "neo4j.conf"
         self.log = root / "logs" / "console.log"  # of the latest start only
+        self.debug_log = root / "logs" / "debug.log"  # of the latest start only
+        self.transaction_logs = self.data / "transactions"
         self.password = root / "password"
+        self.identity = root / "identity.json"
         self.state = root / "state.json"
         self.lock = root / "lock"
         self.class_recording = root / "classes.jsa"
-        self.marker = f"-Dumlsim.server={root}"  # the argument by which this folder's process is known
 
     def read_password(self) -> str:
         try:

@@ -1,20 +1,22 @@
-"""Knowing the server's process by an argument that only it has, since process ids are recycled."""
+"""Finding a folder's server by its arguments and working folder, since process ids are recycled."""
 
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 from umlsim_cypher.progress import note
 
+MARKER = "-Dumlsim.server="
+"""Starts the argument that names the folder in which a server was started."""
+
 _SECONDS_TO_SHUT_DOWN = 120
 
 
-def has_argument(pid: int, argument: str) -> bool:
-    try:
-        return argument in psutil.Process(pid).cmdline()
-    except psutil.Error:
-        return False
+def serves(pid: int, root: Path) -> bool:
+    """Whether the process is a server that was started in `root`, and still works there."""
+    return _folders(pid) == (root, root)
 
 
 def is_alive(pid: int) -> bool:
@@ -24,19 +26,42 @@ def is_alive(pid: int) -> bool:
         return False
 
 
-def end(argument: str) -> bool:
-    """End the Java process with this argument, even if its id was lost, and say whether there was one."""
-    found = [process for process in psutil.process_iter() if has_argument(process.pid, argument)]
+def end(root: Path, recorded_pid: int | None, *, kill: bool) -> bool:
+    """End the folder's server, even if its id was lost or the folder moved. Says whether there was one."""
+    found = [process for process in psutil.process_iter() if _belongs(process.pid, root, recorded_pid)]
     for process in found:
         with suppress(psutil.NoSuchProcess):
-            process.terminate()
-            deadline = time.monotonic() + _SECONDS_TO_SHUT_DOWN
-            while process.is_running() and is_alive(process.pid):
-                if time.monotonic() > deadline:
-                    note(
-                        "Neo4j did not shut down, so it is being killed. It will recover when it next starts."
-                    )
-                    process.kill()
-                    deadline += _SECONDS_TO_SHUT_DOWN
-                time.sleep(0.02)
+            # As it shut down, a server that was moved would write to its old place.
+            if kill or not serves(process.pid, root):
+                process.kill()
+            else:
+                process.terminate()
+            _wait_for_exit(process)
     return bool(found)
+
+
+def _belongs(pid: int, root: Path, recorded_pid: int | None) -> bool:
+    if not (folders := _folders(pid)):
+        return False
+    # A move to another disk deletes the old folder. A copy does not, and its original's server is left alone.
+    return root in folders or (pid == recorded_pid and not folders[1].exists())
+
+
+def _folders(pid: int) -> tuple[Path, Path] | None:
+    """Where a server was started, and where that folder is now. None for any other process."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        for argument in process.cmdline():
+            if argument.startswith(MARKER):
+                return Path(argument.removeprefix(MARKER)), Path(process.cwd())
+    return None
+
+
+def _wait_for_exit(process: psutil.Process) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_SHUT_DOWN
+    while process.is_running() and is_alive(process.pid):
+        if time.monotonic() > deadline:
+            note("Neo4j did not shut down, so it is being killed. It will recover when it next starts.")
+            process.kill()
+            deadline += _SECONDS_TO_SHUT_DOWN
+        time.sleep(0.02)

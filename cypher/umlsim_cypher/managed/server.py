@@ -6,19 +6,23 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from umlsim_cypher import places
+from umlsim_cypher import atomic, places
 from umlsim_cypher.errors import ServerError
 from umlsim_cypher.managed import processes, settings
-from umlsim_cypher.managed.files import locked, write_private
+from umlsim_cypher.managed.files import locked
 from umlsim_cypher.managed.jars import NEO4J, Distribution
 from umlsim_cypher.managed.layout import LOST_PASSWORD, Layout
 from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
     from umlsim_cypher.managed.launcher import Launcher
+
+STORE_FAILURES = ".TransactionLogError", ".TransactionCommitFailed", ".TransactionStartFailed"
+"""After one of these, Neo4j refuses all work until it is restarted."""
 
 _DATABASE = "neo4j"
 _DUMP = f"{_DATABASE}.dump"
@@ -48,15 +52,21 @@ class _PortTaken(ServerError):
     """Another program took a port between our choosing it and the server's opening it."""
 
 
+class _DamagedLog(ServerError):
+    """Neo4j cannot read its transaction log to the end."""
+
+
 class ManagedServer:
     """The Neo4j of one umlsim home. It runs detached, until `stop`."""
 
     def __init__(self, home: Path | None = None, distribution: Distribution = NEO4J) -> None:
-        self._layout = Layout(((home or places.home()) / "neo4j").resolve())
+        self.home = (home or places.home()).resolve()
+        self._layout = Layout((self.home / "neo4j").resolve())
         self._distribution = distribution
         self.data_dir = self._layout.data
         self.log_file = self._layout.log
         self.password_file = self._layout.password
+        self.identity_file = self._layout.identity
 
     def has_data(self) -> bool:
         return self.data_dir.exists() or self._layout.data_before_restore.exists()
@@ -72,6 +82,7 @@ class ManagedServer:
         """Return the server once it answers, downloading and starting it if need be."""
         state = self._live_state()
         if state and state.phase == "ready":
+            places.make_private(self.home)
             return self._running(state)
         with self._exclusively():
             self._clear_staging()
@@ -85,6 +96,26 @@ class ManagedServer:
             was_running = self._stop()
             self._launcher().class_archive.keep_recording()
             return was_running
+
+    def repair(self) -> Path | None:
+        """Start the server, cutting off the damaged end of its transaction log if that is what it takes.
+
+        Returns the folder with a copy of the log as it was, or None if the log was not damaged.
+        """
+        layout = self._layout
+        with self._exclusively():
+            self._stop()
+            with suppress(_DamagedLog):
+                self._start_on_free_ports()
+                return None
+            copy = layout.root / f"transactions-before-repair-{datetime.now():%Y%m%d-%H%M%S}"
+            with self._staging() as staging:
+                shutil.copytree(layout.transaction_logs, staging / copy.name)
+                atomic.sync_tree(staging)
+                (staging / copy.name).rename(copy)
+                atomic.sync(layout.root)
+            self._start_on_free_ports(repair=True)
+            return copy
 
     @contextmanager
     def dumped(self) -> Iterator[Path]:
@@ -102,6 +133,7 @@ class ManagedServer:
             write_dump(staging / _DUMP)
             self._launcher().admin("database", "load", _DATABASE, f"--from-path={staging}", home=staging)
             (staging / _DUMP).unlink()
+            atomic.sync_tree(staging)
             self._stop()
             self._undo_restore()
             layout.data.mkdir(exist_ok=True)
@@ -138,27 +170,27 @@ class ManagedServer:
         layout.data_before_restore.rename(layout.data)
         return True
 
-    def _start_on_free_ports(self) -> Running:
+    def _start_on_free_ports(self, repair: bool = False) -> Running:
         for preferred in [settings.USUAL_PORTS] + [settings.ANY_PORTS] * (_PORT_ATTEMPTS - 2):
             with suppress(_PortTaken):
-                return self._start(preferred)
-        return self._start(settings.ANY_PORTS)
+                return self._start(preferred, repair)
+        return self._start(settings.ANY_PORTS, repair)
 
-    def _start(self, preferred_ports: tuple[int, int]) -> Running:
+    def _start(self, preferred_ports: tuple[int, int], repair: bool) -> Running:
         state = self._live_state()
         if not state:
             self._stop()
             if not self.data_dir.exists():
                 self._undo_restore()
             note(f"Starting Neo4j in {self._layout.root}. It runs until `umlsim db stop`.")
-            state = _State("starting", *self._launcher().launch(preferred_ports))
+            state = _State("starting", *self._launcher().launch(preferred_ports, repair))
             self._save(state)
         if state.phase == "starting":
             try:
                 self._wait_until_started(state.pid)
                 self._check_login(self._running(state))
             except ServerError as error:
-                self._stop()
+                self._stop(kill=True)
                 self._layout.class_recording.unlink(missing_ok=True)  # it would lack most classes
                 if not isinstance(error, _PortTaken) and self._undo_restore():
                     raise ServerError(f"The restore was undone, and the old data is back. {error}") from error
@@ -168,10 +200,31 @@ class ManagedServer:
             self._save(state._replace(phase="ready"))
         return self._running(state)
 
-    def _stop(self) -> bool:
-        # First, so that nobody connects to a server that is ending.
+    def _stop(self, kill: bool = False) -> bool:
+        """A server that has failed to write is killed, which it can always recover from.
+
+        If it shut down cleanly instead, it would repeat a part of that write and so damage its log.
+        """
+        state = self._recorded_state()
+        kill = kill or self._has_failed_to_write()
+        # Removed first, so that nobody connects to a server that is ending.
         self._layout.state.unlink(missing_ok=True)
-        return processes.end(self._layout.marker)
+        return processes.end(self._layout.root, state.pid if state else None, kill=kill)
+
+    def _has_failed_to_write(self) -> bool:
+        """The server is asked, since on a full disk its own logs cannot say."""
+        state = self._live_state()
+        if not state or state.phase != "ready":
+            return False
+        from neo4j.exceptions import DriverError, Neo4jError
+
+        try:
+            _ask(self._running(state))
+        except Neo4jError as error:
+            return str(error.code).endswith((*STORE_FAILURES, ".DatabaseUnavailable"))
+        except (DriverError, ServerError):
+            return False
+        return False
 
     def _wait_until_started(self, pid: int) -> None:
         """Wait for as long as the process lives: recovery after a crash can take minutes."""
@@ -180,7 +233,8 @@ class ManagedServer:
         next_note = time.monotonic() + _SECONDS_BETWEEN_NOTES
         while not self._has_started():
             if not processes.is_alive(pid):
-                log = self._log()
+                log = _read_log(self.log_file)
+                self._check_transaction_log()
                 error = _PortTaken if "already in use" in log else ServerError
                 raise error(f"Neo4j did not start: {cause(log)} See {self.log_file}")
             if time.monotonic() > next_note:
@@ -190,33 +244,41 @@ class ManagedServer:
 
     def _has_started(self) -> bool:
         # Only the log shows that the ports are the server's own, and so safe to send the password to.
-        return " Started.\n" in self._log()
+        return " Started.\n" in _read_log(self.log_file)
 
     def _check_login(self, running: Running) -> None:
         """Neo4j says that it has started even when its database could not be opened."""
-        from neo4j import GraphDatabase
         from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
         from umlsim_cypher.managed.java import cause
 
         try:
-            auth = running.user, running.password
-            with GraphDatabase.driver(running.bolt_uri, auth=auth) as driver, driver.session() as session:
-                session.run("MATCH (n) RETURN count(n)").consume()
+            _ask(running)
         except AuthError as error:
             raise ServerError(
                 f"Neo4j refused the password in {self._layout.password}. {LOST_PASSWORD}"
             ) from error
         except (DriverError, Neo4jError) as error:
-            details = self.log_file.with_name("debug.log")
-            reason = cause(details.read_text(encoding="utf-8", errors="replace"))
-            raise ServerError(f"Neo4j could not open its database: {reason} See {details}") from error
+            self._check_transaction_log()
+            details = self._layout.debug_log
+            raise ServerError(
+                f"Neo4j could not open its database: {cause(_read_log(details))} See {details}"
+            ) from error
+
+    def _check_transaction_log(self) -> None:
+        # Neo4j's error for any damage to the log advises this setting, in quotes.
+        if f"'{settings.CUT_DAMAGED_LOG}'" in _read_log(self._layout.debug_log):
+            raise _DamagedLog(
+                "Neo4j cannot open its database, because the transaction log is damaged. "
+                "Run `umlsim db repair`, which copies the log and then cuts off its damaged end."
+            )
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
         root = self._layout.root
         try:
-            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            places.make_private(self.home)
+            root.mkdir(mode=0o700, exist_ok=True)
             root.chmod(0o700)
             with locked(self._layout.lock, "Waiting for another command that is starting or stopping Neo4j."):
                 yield
@@ -230,15 +292,18 @@ class ManagedServer:
 
         return Launcher(self._layout, self._distribution)
 
-    def _live_state(self) -> _State | None:
+    def _recorded_state(self) -> _State | None:
         try:
-            state = _State(**json.loads(self._layout.state.read_bytes()))
+            return _State(**json.loads(self._layout.state.read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
-        return state if processes.has_argument(state.pid, self._layout.marker) else None
+
+    def _live_state(self) -> _State | None:
+        state = self._recorded_state()
+        return state if state and processes.serves(state.pid, self._layout.root) else None
 
     def _save(self, state: _State) -> None:
-        write_private(self._layout.state, json.dumps(state._asdict()))
+        atomic.write_text(self._layout.state, json.dumps(state._asdict()), atomic.PRIVATE)
 
     def _running(self, state: _State) -> Running:
         return Running(
@@ -249,5 +314,15 @@ class ManagedServer:
             pid=state.pid,
         )
 
-    def _log(self) -> str:
-        return self.log_file.read_text(encoding="utf-8", errors="replace")
+
+def _read_log(file: Path) -> str:
+    return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
+
+
+def _ask(running: Running) -> None:
+    """Run a query that needs the database, and let the driver's errors through."""
+    from neo4j import GraphDatabase
+
+    auth = running.user, running.password
+    with GraphDatabase.driver(running.bolt_uri, auth=auth) as driver, driver.session() as session:
+        session.run("MATCH (n) RETURN count(n)").consume()

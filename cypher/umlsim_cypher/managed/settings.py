@@ -12,6 +12,7 @@ from umlsim_cypher.errors import InputError
 HOST = "127.0.0.1"
 USUAL_PORTS = 7687, 7474  # Bolt, HTTP
 ANY_PORTS = 0, 0
+CUT_DAMAGED_LOG = "internal.dbms.tx_log.fail_on_corrupted_log_files=false"
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,21 @@ def free_ports(preferred: tuple[int, int]) -> tuple[int, int]:
 
         def claim(port: int) -> int:
             try:
-                listener = socket.create_server((HOST, port))
+                listener = socket.create_server((HOST, 0 if _answers(port) else port))
             except OSError:
                 listener = socket.create_server((HOST, 0))
             return int(held.enter_context(listener).getsockname()[1])
 
         return claim(preferred[0]), claim(preferred[1])
+
+
+def _answers(port: int) -> bool:
+    """macOS and Windows let us bind a port that another program serves on all addresses, and take it over."""
+    if not port:
+        return False
+    with socket.socket() as probe:
+        probe.settimeout(0.2)
+        return probe.connect_ex((HOST, port)) == 0
 
 
 def java_options(memory: Memory) -> list[str]:
@@ -93,7 +103,11 @@ def neo4j_conf(memory: Memory, bolt_port: int, http_port: int) -> str:
         # Recovery after a crash replays everything since the last checkpoint.
         "db.checkpoint.interval.time": "30s",
         "db.checkpoint.iops.limit": "-1",
-        "db.tx_log.preallocate": "false",
+        # With its room reserved ahead, the log is seldom the file that finds the disk full.
+        "db.tx_log.preallocate": "true",
+        "db.tx_log.rotation.size": "16m",
+        # Or one failure to reserve that room would leave the database read-only until a restart.
+        "internal.dbms.readonly.failover": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         **guide.settings(HOST, http_port),

@@ -10,7 +10,7 @@ from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
 app = command_group()
-db = command_group("Start, stop, inspect, back up or restore the managed Neo4j.")
+db = command_group("Start, stop, inspect, back up, restore or repair the managed Neo4j.")
 app.add_typer(db, name="db")
 
 Archive = Annotated[Path, typer.Argument(metavar="FILE", help="A zip archive.")]
@@ -45,6 +45,20 @@ def status() -> None:
     print(f"Neo4j is running, as process {running.pid}.")
     print(f"Bolt:     {running.bolt_uri}\nBrowser:  {running.http_url}/browser/\nUser:     {running.user}")
     print(f"Password: in {server.password_file}\nData:     {server.data_dir}\nLog:      {server.log_file}")
+
+
+@db.command()
+def repair() -> None:
+    """Open a database whose transaction log is damaged. The log is copied, and its damaged end cut off."""
+    from umlsim_cypher.managed import ManagedServer
+
+    server = ManagedServer()
+    if not server.has_data():
+        raise InputError(f"There is no database in {server.data_dir}.")
+    if copy := server.repair():
+        note(f"The database is open again. The log as it was is in {copy}; delete it once all is well.")
+    else:
+        note("The transaction log is whole, so nothing was changed.")
 
 
 @db.command("backup")

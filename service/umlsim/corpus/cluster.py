@@ -16,9 +16,8 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, Protocol, Self
 
-import psutil
-
 from umlsim.corpus.worker import LOOPBACK, SETTINGS, join
+from umlsim_cypher import memory
 from umlsim_cypher.errors import InputError, UmlsimError
 from umlsim_cypher.progress import note, progress
 
@@ -86,7 +85,7 @@ class Cluster(ExitStack):
 
         folder = self.enter_context(tempfile.TemporaryDirectory(prefix="umlsim-", ignore_cleanup_errors=True))
         single = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-        for _ in range(min(CPU_COUNT, psutil.virtual_memory().available // WORKER_MEMORY) - 1):
+        for _ in range(min(CPU_COUNT, memory.available() // WORKER_MEMORY) - 1):
             worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "umlsim.corpus.worker"],
                 stdin=subprocess.PIPE,
