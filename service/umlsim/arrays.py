@@ -1,24 +1,13 @@
 """Arrow tables and named arrays as files. Each appears whole or not at all, and is mapped when read."""
 
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-
-@contextmanager
-def appearing(path: Path) -> Iterator[Path]:
-    """A place to write, moved to `path` at the end. Two workers may be at the same task."""
-    partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+from umlsim_cypher import atomic
 
 
 def save_table(path: Path, table: pa.Table | Iterable[pa.Table]) -> None:
@@ -26,8 +15,8 @@ def save_table(path: Path, table: pa.Table | Iterable[pa.Table]) -> None:
     parts = iter([table] if isinstance(table, pa.Table) else table)
     first = next(parts)
     with (
-        appearing(path) as partial,
-        pa.OSFile(str(partial), "wb") as file,
+        atomic.replacing(path) as draft,
+        pa.OSFile(str(draft), "wb") as file,
         pa.ipc.new_file(file, first.schema) as writer,
     ):
         for part in chain([first], parts):

@@ -12,8 +12,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from umlsim.files.destination import destination
-from umlsim_cypher import catalog, places
+from umlsim_cypher import atomic, catalog, kept, places
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher.graph import FORMAT as GRAPH_FORMAT
@@ -37,21 +36,28 @@ def backup(file: Path, replace: bool = False) -> None:
         raise InputError(f"A backup is a zip archive. Name it so, not {file.name}.")
     if file.exists() and not replace:
         raise NameInUse(f"{file} exists. Choose another name, or use --replace.")
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is not a file, so a backup cannot replace it.")
     was_running = server.status()
     try:
-        with destination(file) as output:
-            with closing(Graph()) as graph, changing(graph):
-                pass  # waits for a writer, and sweeps up after one that died
-            with server.dumped() as dump, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
-                files = {GRAPH: dump} | _corpus_files()
-                archive.writestr(MANIFEST, json.dumps(_manifest(list(files)), indent=1))
-                for name, path in files.items():
-                    archive.write(path, name)
-            output.flush()
-            os.fsync(output.fileno())
+        with atomic.replacing(file.resolve(), atomic.PRIVATE) as draft:
+            _write_archive(server, draft)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror or error}.") from error
     finally:
         if was_running:
             server.start()
+
+
+def _write_archive(server: ManagedServer, file: Path) -> None:
+    with closing(Graph()) as graph, changing(graph) as change:  # which waits for a writer, and sweeps up
+        keys = {entry.key for entry in change.existing}
+    with server.dumped() as dump, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+        keys |= kept.claimed_keys(kept.managed_id(server))  # another writer may have come in between
+        files = {GRAPH: dump} | _corpus_files(keys)
+        archive.writestr(MANIFEST, json.dumps(_manifest(list(files)), indent=1))
+        for name, path in files.items():
+            archive.write(path, name)
 
 
 def _manifest(files: list[str]) -> dict[str, object]:
@@ -59,10 +65,13 @@ def _manifest(files: list[str]) -> dict[str, object]:
     return {"format": FORMAT, "graphFormat": GRAPH_FORMAT, **made, "files": files}
 
 
-def _corpus_files() -> dict[str, Path]:
+def _corpus_files(keys: set[str]) -> dict[str, Path]:
+    """The files of these entries. The corpora folder's others may be another database's."""
     root = places.corpora()
-    named = {f"{CORPORA}/{path.relative_to(root).as_posix()}": path for path in sorted(root.glob("*/**/*"))}
-    return {name: path for name, path in named.items() if path.is_file() and CORPUS_FILE.fullmatch(name)}
+    paths = sorted(path for key in keys for path in (root / key).rglob("*"))
+    data = [path for path in paths if path.is_file() and not path.name.startswith(kept.CLAIM)]
+    named = {f"{CORPORA}/{path.relative_to(root).as_posix()}": path for path in data}
+    return {name: path for name, path in named.items() if CORPUS_FILE.fullmatch(name)}
 
 
 def restore(file: Path, force: bool = False) -> None:
@@ -72,19 +81,26 @@ def restore(file: Path, force: bool = False) -> None:
         if not force:
             _require_empty(server)
         replaced = _keys(server)
+        members = [member for member in archive.infolist() if CORPUS_FILE.fullmatch(member.filename)]
+        restored = {member.filename.split("/")[1] for member in members}
 
         def unpack(dump: Path) -> None:
             # A key is never used twice, so these files take nothing from the data that is there.
-            for name in filter(CORPUS_FILE.fullmatch, archive.namelist()):
-                _extract(archive, name, places.corpora() / name.removeprefix(f"{CORPORA}/"))
-            _extract(archive, GRAPH, dump)
+            try:
+                for key in restored:
+                    kept.claim_for_restore(places.corpora() / key, kept.managed_id(server), key in replaced)
+                for member in members:
+                    _restore_corpus_file(archive, member)
+                _extract(archive, archive.getinfo(GRAPH), dump)
+            except OSError as error:
+                raise InputError(f"Cannot unpack {file}: {error}. The database is unchanged.") from error
 
         server.restore(unpack)
     shutil.rmtree(places.snapshots(), ignore_errors=True)
     with closing(Graph()) as graph, changing(graph) as change:
-        # The folder's other files may be another database's.
-        for key in replaced - {entry.key for entry in change.existing}:
-            shutil.rmtree(places.corpora() / key, ignore_errors=True)
+        # A backup of umlsim 0.1 also holds the files of other databases that shared its corpora folder.
+        for key in (replaced | restored) - {entry.key for entry in change.existing}:
+            kept.release(graph, key)
 
 
 def _managed_server() -> ManagedServer:
@@ -133,17 +149,26 @@ def _require_empty(server: ManagedServer) -> None:
     raise ConsentNeeded(f"Restoring would delete {loss}. Use --force to agree, or another UMLSIM_HOME.")
 
 
-def _extract(archive: zipfile.ZipFile, name: str, target: Path) -> None:
-    partial = target.with_name(f"{target.name}.partial")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(name) as source, partial.open("wb") as output:
-            shutil.copyfileobj(source, output)
-        partial.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. The database is unchanged.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+def _restore_corpus_file(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """A file that is there and whole is left alone, since another database may be using it."""
+    target = places.corpora() / member.filename.removeprefix(f"{CORPORA}/")
+    if not (target.exists() and _crc(target) == member.CRC):
+        kept.make_folder(target.parent)
+        _extract(archive, member, target)
+        kept.inherit_permissions(target)
+
+
+def _crc(file: Path) -> int:
+    crc = 0
+    with file.open("rb") as source:
+        while block := source.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return crc
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:
+    with atomic.replacing(target) as draft, archive.open(member) as source, draft.open("wb") as output:
+        shutil.copyfileobj(source, output)
 
 
 def _keys(server: ManagedServer) -> set[str]:

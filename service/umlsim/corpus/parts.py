@@ -12,13 +12,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from umlsim.arrays import appearing, map_table, read_arrays, write_arrays
+from umlsim.arrays import map_table, read_arrays, write_arrays
 from umlsim.compiled import Array
 from umlsim.corpus.documents import in_tables
 from umlsim.corpus.readers import read_documents
 from umlsim.text.mentions import Mentions
 from umlsim.text.pipeline import Pipeline
 from umlsim.text.tokens import split
+from umlsim_cypher import atomic
 from umlsim_cypher.errors import InputError
 from umlsim_loader.files import InputFile
 
@@ -65,8 +66,7 @@ class Reading:
         mentions, count = Mentions.from_arrays(read_arrays(self.mentions)), 0
         for count, documents in enumerate(self._tables(), start=1):
             write_arrays(self._part(count - 1), self._numbered(documents, mentions))
-        with appearing(self.receipt) as partial:
-            partial.write_text(str(count), encoding="ascii")
+        atomic.write_text(self.receipt, str(count))
 
     def _numbered(self, documents: pa.Table, mentions: Mentions) -> dict[str, Array | pa.Array]:
         """The live records' words, mentions and tags, with where each one's start."""

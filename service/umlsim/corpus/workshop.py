@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from umlsim.arrays import appearing, save_table, write_arrays
+from umlsim.arrays import save_table, write_arrays
 from umlsim.corpus import readers
 from umlsim.corpus.census import Census, take_census
 from umlsim.corpus.cluster import Cluster
@@ -15,6 +15,7 @@ from umlsim.corpus.store import FORMAT, write_corpus
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import open_mentions
 from umlsim.text.pipeline import Pipeline
+from umlsim_cypher import atomic
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_loader.files import InputFile
 
@@ -43,8 +44,8 @@ class Workshop:
             census = take_census(parts, self.view.lexicon)
             self._check(census)
             names = "\n".join(part.name for part in parts)
-            with appearing(listing := self._place("parts", names, self.window)) as partial:
-                partial.write_text(names, encoding="ascii")
+            listing = self._place("parts", names, self.window)
+            atomic.write_text(listing, names)
             bands = plan_bands(census, self.window, listing)
             cluster.run("Counting", [band for own in bands.values() for band in own])
         words = {"words": census.words["word"].chunk(0), "word_counts": census.words["count"].chunk(0)}

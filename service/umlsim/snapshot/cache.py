@@ -1,5 +1,10 @@
 """Tables and arrays kept on disk under the key of what they were made from. Deleting any loses nothing."""
 
+import hashlib
+import os
+import re
+import shutil
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,33 +14,88 @@ import pyarrow as pa
 from filelock import FileLock
 
 from umlsim.arrays import map_table, packed, save_table, unpacked
-from umlsim_cypher import places
+from umlsim_cypher import atomic, places
 from umlsim_cypher.cancelling import stopped_by
+from umlsim_cypher.library import QUERIES
 
-LAYOUT = 2
-"""Raise this when what is cached changes, so that old files are not read."""
+VARIANTS_KEPT = 16
+"""Of files whose names differ only by a final digest of options, such as `mincount`."""
+VARIANT_BYTES = 2 << 30
+"""What those files may take together. The two that were used last stay, however large."""
+OTHER_CODE_SECONDS = 24 * 3600
+"""How long the unused caches of another version of umlsim stay. It may still be running."""
+
+_VARIANT = re.compile(r"(.+)-[0-9a-f]{8,}")
+
+
+def fingerprint(package: Path, queries: Path) -> str:
+    """A digest of the code that can decide what is cached: all but the command line's and the server's."""
+    fronts = {"cli", "web"}
+    modules = [file for file in package.rglob("*.py") if file.parent.name not in fronts]
+    digest = hashlib.sha256()
+    for file in sorted(modules) + sorted(queries.rglob("*.cypher")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+CODE = fingerprint(Path(__file__).parents[1], QUERIES)
 
 
 def cache_folder(key: str) -> Path:
-    return places.snapshots() / f"{key}-{LAYOUT}"
+    return places.snapshots() / f"{key}-{CODE}"
 
 
 def cached_table(key: str, name: str, make: Callable[[], pa.Table | Iterable[pa.Table]]) -> pa.Table:
     """The table that `make` gives, whole or in parts. It is made once, by whichever process asks first."""
     path = cache_folder(key) / f"{name}.arrow"
     with suppress(FileNotFoundError, pa.ArrowInvalid):
-        return map_table(path)
+        return _use(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with suppress(FileNotFoundError, pa.ArrowInvalid):
-            return map_table(path)
-        for abandoned in path.parent.glob(f"{name}.*.partial"):
-            abandoned.unlink()
+            return _use(path)
+        atomic.remove_drafts(path)
         with stopped_by(None):  # others need the table too, so it is finished even if its first user leaves
             save_table(path, make())
-        return map_table(path)
+        table = _use(path)
+    with suppress(OSError):  # another process is evicting the same files
+        _evict_variants(path)
+    return table
 
 
 def cached_arrays(key: str, name: str, make: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
     """Flat arrays of any lengths: numbers, which come back read-only, or Arrow text."""
     return unpacked(cached_table(key, name, lambda: packed(make())))
+
+
+def _use(path: Path) -> pa.Table:
+    """Map a file, and record the use in its time and its folder's."""
+    table = map_table(path)
+    now = time.time_ns()
+    with suppress(OSError):
+        os.utime(path, ns=(now, now))
+        os.utime(path.parent)
+    return table
+
+
+def _evict_variants(newest: Path) -> None:
+    """Delete the least recently used. A process that has one mapped can go on reading it."""
+    if not (variant := _VARIANT.fullmatch(newest.stem)):
+        return
+    files = [file for file in newest.parent.glob(f"{variant[1]}-*.arrow") if _VARIANT.fullmatch(file.stem)]
+    files.sort(key=lambda file: file.stat().st_mtime_ns, reverse=True)
+    size = 0
+    for rank, file in enumerate(files):
+        size += file.stat().st_size
+        if rank >= VARIANTS_KEPT or (rank >= 2 and size > VARIANT_BYTES):
+            file.unlink()
+            file.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def evict_other_versions() -> None:
+    """Delete the caches that other code made and no longer uses."""
+    for folder in places.snapshots().glob("*-*"):
+        with suppress(OSError):
+            is_unused = time.time() - folder.stat().st_mtime > OTHER_CODE_SECONDS
+            if is_unused and not folder.name.endswith(f"-{CODE}"):
+                shutil.rmtree(folder)
