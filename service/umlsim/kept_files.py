@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from umlsim_cypher import places
+from umlsim_cypher import kept, places
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.errors import StaleData
 
@@ -15,6 +15,11 @@ class UnreadableFiles(StaleData):
 
 def folder_of(entry: Entry) -> Path:
     return places.corpora() / entry.key
+
+
+def new_folder(entry: Entry) -> Path:
+    kept.make_folder(folder_of(entry))
+    return folder_of(entry)
 
 
 @contextmanager

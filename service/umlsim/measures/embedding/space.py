@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from umlsim.arrays import read_arrays, write_arrays
 from umlsim.compiled import Array, Numbers
-from umlsim.kept_files import check_format, folder_of, reading
+from umlsim.kept_files import check_format, new_folder, reading
 from umlsim.lookup.texts import TEXT
 from umlsim.measures.embedding.linear import unit
 from umlsim_cypher.catalog import Entry
@@ -61,7 +61,7 @@ class Space:
 
 
 def save_space(entry: Entry, space: Space) -> None:
-    (folder := folder_of(entry)).mkdir(parents=True)
+    folder = new_folder(entry)
     write_arrays(folder / "vectors.arrow", space.arrays())
 
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from umlsim.arrays import read_arrays, write_arrays
 from umlsim.corpus.store import open_corpus
-from umlsim.kept_files import check_format, folder_of, reading
+from umlsim.kept_files import check_format, new_folder, reading
 from umlsim.measures.gloss.glosses import digest, open_glosses
 from umlsim.measures.gloss.vectors import Rows, VectorScorer, gloss_rows
 from umlsim.measures.registry import Options
@@ -26,7 +26,7 @@ FORMAT = 1
 
 
 def write_matrix(entry: Entry, words: pa.Array, cells: "csr_array[np.float64]") -> None:
-    (folder := folder_of(entry)).mkdir(parents=True)
+    folder = new_folder(entry)
     parts = {"words": words, "values": cells.data, "columns": cells.indices, "starts": cells.indptr}
     write_arrays(folder / "matrix.arrow", parts | {"format": np.array([FORMAT])})
 
