@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
@@ -158,7 +159,9 @@ def line_blocks(
     return _whole_lines(file, file.chunks(advance, size), longest)
 
 
-def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iterator[tuple[int, bytes]]:
+def _whole_lines(
+    file: InputFile, chunks: Iterable[bytes], longest: int, cut_after: bytes = b""
+) -> Iterator[tuple[int, bytes]]:
     line, rest = 1, b""
     for index, chunk in enumerate(chunks):
         data = rest + chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
@@ -167,6 +170,8 @@ def _whole_lines(file: InputFile, chunks: Iterable[bytes], longest: int) -> Iter
             if data.endswith(b"\r"):  # its LF may open the next chunk
                 data, held = data[:-1], b"\r"
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if cut_after and cut_after in data:
+            data = re.sub(b"(?m)^(%b).*" % re.escape(cut_after), rb"\1", data)
         if (before := overlong_line(data, longest)) is not None:
             raise LimitExceeded(
                 f"{file}, line {line + before:,}: longer than the limit of {longest // MB} MB."
@@ -191,13 +196,19 @@ def overlong_line(data: bytes, longest: int) -> int | None:
     return None
 
 
-def text_lines(file: InputFile, advance: Advance | None = None) -> Iterator[tuple[int, str]]:
-    """Each line of a text file, without its end, and its number. UTF-16 needs its byte-order mark."""
+def text_lines(
+    file: InputFile, advance: Advance | None = None, cut_after: bytes = b""
+) -> Iterator[tuple[int, str]]:
+    """Each line of a text file, without its end, and its number. UTF-16 needs its byte-order mark.
+
+    Of a line that starts with `cut_after` the rest is skipped, so it may be of any length.
+    """
     line = 1
     try:
         # Bad bytes pass through here, so that their line can be named below.
         texts, _ = webencodings.iter_decode(file.chunks(advance), "utf-8", "surrogateescape")
-        for line, block in _whole_lines(file, (t.encode(errors="surrogateescape") for t in texts), MAX_LINE):
+        chunks = (text.encode(errors="surrogateescape") for text in texts)
+        for line, block in _whole_lines(file, chunks, MAX_LINE, cut_after):
             yield from enumerate(block.decode().removesuffix("\n").split("\n"), line)
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)

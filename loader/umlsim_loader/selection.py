@@ -1,6 +1,7 @@
 """Which of a vocabulary's relations a taxonomy is made of."""
 
 import json
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "RB": "RN", "RN": "RN"}
 """A fact is stored once, from child to parent, whichever direction names it."""
 OTHER_RELS = {"RO", "RQ", "SY", "SIB", "AQ", "QB", "RL", "RU"}
 RENAMED_SOURCES = {"SNOMEDCT": "SNOMEDCT_US"}
+_WHOLE_TO_PART = re.compile(r"has_(?:\w+_)?part")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,24 @@ class Recipe:
             if source in self.sources and (rel in rels or rela in attributes) and (not relas or rela in relas)
         ]
 
+    def downward_kinds(self, vocabulary: Entry) -> list[str]:
+        """Those of `kinds` that are stored from parent to child, and so must be reversed."""
+        inverses = json.loads(vocabulary.details["inverseRelas"])
+        downward = {stored for other, stored in inverses.items() if self._leads_up(other, stored)}
+        return [
+            kind
+            for kind in self.kinds(vocabulary)
+            if kind.split("|")[1] not in STORED_AS and kind.split("|", 2)[2] in downward
+        ]
+
+    def _leads_up(self, rela: str, inverse: str) -> bool:
+        """Of two names for one link, the one given leads up. But a part is always below its whole."""
+        if _WHOLE_TO_PART.fullmatch(rela):
+            return False
+        if _WHOLE_TO_PART.fullmatch(inverse):
+            return True
+        return rela in self.relations and inverse not in self.relations
+
 
 def _kinds(vocabulary: Entry) -> list[list[str]]:
     return [kind.split("|", 2) for kind in vocabulary.details["relationKinds"]]
@@ -54,6 +74,8 @@ def _sources(vocabulary: Entry, rels: Collection[str] = ("CHD", "RN")) -> list[s
 def default_recipes(vocabulary: Entry) -> dict[str, Recipe]:
     """The taxonomies that a load builds, by name."""
     sources = _sources(vocabulary, ["CHD"])
+    if not sources and (broader := _sources(vocabulary, ["RN"])):  # as in RxNorm
+        return {vocabulary.name: Recipe(broader, ("RB", "RN"))}
     usual = [
         s
         for s in ("SNOMEDCT_US", "SNOMEDCT", "MSH")

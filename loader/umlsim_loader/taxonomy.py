@@ -26,7 +26,7 @@ def build_taxonomy(
 
     The links come from the release during its load, and from Neo4j afterwards.
     """
-    hierarchy = _hierarchy(_links(writer, vocabulary, recipe.kinds(vocabulary), release), vocabulary, recipe)
+    hierarchy = _hierarchy(_upward_links(writer, vocabulary, recipe, release), vocabulary, recipe)
     load, name = vocabulary.load, taxonomy.name
     if hierarchy.root == vocabulary.details["root"]:
         number = vocabulary.details["rootNumber"]
@@ -67,6 +67,16 @@ def build_taxonomy(
     if dropped:
         shown = ", ".join(dropped[:DROPPED_SHOWN]) + (", ..." if len(dropped) > DROPPED_SHOWN else "")
         note(f"  Edges dropped to break cycles: {len(dropped):,} ({shown}).")
+
+
+def _upward_links(runner: Runner, vocabulary: Entry, recipe: Recipe, release: Release | None) -> pl.DataFrame:
+    downward = recipe.downward_kinds(vocabulary)
+    upward = [kind for kind in recipe.kinds(vocabulary) if kind not in downward]
+    links = _links(runner, vocabulary, upward, release)
+    if not downward:
+        return links
+    stored = _links(runner, vocabulary, downward, release)
+    return pl.concat([links, stored.select(child="parent", parent="child", source="source")])
 
 
 def _links(runner: Runner, vocabulary: Entry, kinds: list[str], release: Release | None) -> pl.DataFrame:

@@ -20,10 +20,33 @@ IS_A = 116680003
 INFERRED = 900000000000011006
 FULL_NAME = 900000000000003001
 PREFERRED = 900000000000548007
-DIALECTS = {"en-US": 900000000000509007, "en-GB": 900000000000508004}
+DIALECTS = {
+    # The NHS's clinical and pharmacy refsets, the UK extensions' older ones, and International GB English.
+    "en-GB": [
+        999001261000000100,
+        999000691000001104,
+        999001251000000103,
+        999000681000001101,
+        900000000000508004,
+    ],
+    "en-AU": [32570271000036106],
+    "en-NZ": [271000210107],
+    "en-IE": [21000220103],
+    "en-CA": [19491000087109],
+    "en-US": [900000000000509007],
+}
+"""The language refsets of each dialect, in order of preference."""
+GB_ENGLISH = DIALECTS["en-GB"][-1]
+US_ENGLISH = DIALECTS["en-US"][0]
 SAME_AS_OR_REPLACED_BY = 900000000000527005, 900000000000526001
-CANDIDATES = 900000000000523009, 900000000000528000, 900000000000530003
-"""Possibly equivalent to, was a, and alternative."""
+CANDIDATES = (
+    900000000000523009,  # possibly equivalent to
+    900000000000528000,  # was a
+    900000000000529008,  # similar to
+    900000000000530003,  # alternative
+    1186921001,  # possibly replaced by
+    1186924009,  # partially equivalent to
+)
 
 
 def _layout(further: str, *, unread: str, texts: str = "") -> Layout:
@@ -64,6 +87,11 @@ class _Part:
     date: str
     content: str
     """The name less its form: the same for the Snapshot, Full and Delta of one file."""
+
+    @property
+    def series(self) -> tuple[str, str]:
+        """The table and the namespace, such as `int`: the same for one file's releases of any date."""
+        return self.table, self.content.partition(f"_{self.date}")[0].rpartition("_")[2]
 
 
 def _part(file: InputFile) -> _Part | None:
@@ -119,11 +147,15 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
 
 
 def _choose_parts(files: Sequence[InputFile]) -> list[_Part]:
-    """One form of each file, a Snapshot if there is one, with the oldest package first."""
+    """One form of each file, a Snapshot if there is one, with the oldest package first.
+
+    A Delta of another date is kept too, if the file that it changes is there.
+    """
     by_form = sorted(filter(None, map(_part, files)), key=lambda part: part.form)
     parts = sorted({part.content: part for part in by_form}.values(), key=lambda part: part.date)
+    whole = {part.series for part in parts if part.form != "delta"}
     for part in parts:
-        if part.form == "delta":
+        if part.series not in whole:
             raise InputError(
                 f"{part.file} is an RF2 Delta, which holds only changes. Load the package's Snapshot or Full."
             )
@@ -150,7 +182,8 @@ def _latest(parts: Sequence[_Part], table: str, draft: Draft) -> pl.DataFrame:
 def _names(terms: pl.DataFrame, members: pl.DataFrame, languages: Sequence[str]) -> pl.DataFrame:
     """Each concept's synonym that the first possible refset prefers, or else its fully specified name."""
     present = sorted(members["refsetId"].unique())
-    refsets = [_refset(language, present) for language in languages] or [DIALECTS["en-US"]]
+    refsets = [refset for language in languages for refset in _refsets(language, present)]
+    refsets = refsets or _default_refsets(present)
     preferred = members.filter(acceptabilityId=PREFERRED)
     full = pl.col("typeId") == FULL_NAME
     favoured = [among("id", preferred.filter(refsetId=refset)["referencedComponentId"]) for refset in refsets]
@@ -161,15 +194,25 @@ def _names(terms: pl.DataFrame, members: pl.DataFrame, languages: Sequence[str])
     )
 
 
-def _refset(language: str, present: Sequence[int]) -> int:
-    named = {name.lower(): refset for name, refset in DIALECTS.items()}
-    named |= dict.fromkeys(["en", "eng"], DIALECTS["en-US"]) | {str(refset): refset for refset in present}
-    refset = named.get(language.strip().lower().replace("_", "-"))
-    if refset is None or refset not in present:
-        labels = {refset: name for name, refset in DIALECTS.items()}
-        known = ", ".join(labels.get(refset, str(refset)) for refset in present) or "none"
+def _default_refsets(present: Sequence[int]) -> list[int]:
+    """A national edition's own English, then International English, then whatever else there is."""
+    english = [refset for refsets in DIALECTS.values() for refset in refsets if refset in present]
+    national = [refset for refset in english if refset not in (GB_ENGLISH, US_ENGLISH)]
+    international = [GB_ENGLISH, US_ENGLISH] if national else [US_ENGLISH, GB_ENGLISH]
+    return list(dict.fromkeys([*national, *international, *present]))
+
+
+def _refsets(language: str, present: Sequence[int]) -> list[int]:
+    named = {name.lower(): refsets for name, refsets in DIALECTS.items()}
+    named |= {"en": [US_ENGLISH], "eng": [US_ENGLISH]}
+    named |= {str(refset): [refset] for refset in present}
+    wanted = named.get(language.strip().lower().replace("_", "-"), [])
+    found = [refset for refset in wanted if refset in present]
+    if not found:
+        labels = {refset: name for name, refsets in DIALECTS.items() for refset in refsets}
+        known = ", ".join(dict.fromkeys(labels.get(refset, str(refset)) for refset in present)) or "none"
         raise InputError(f"This release has no language refset {language!r}. Present: {known}.")
-    return refset
+    return found
 
 
 def _relations(links: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.compiled import Array, Numbers, kernel, offsets_of
+from umlsim.lookup.texts import as_texts
 from umlsim.measures.gloss.passages import Passages, make_passages
 from umlsim.measures.gloss.recipe import Recipe
 from umlsim.snapshot.cache import cached_arrays
@@ -79,11 +80,12 @@ class Glosses:
         self.name, self.needs = (entry.name, [entry.key]) if entry else (DEFAULT_GLOSS, [])
 
         def make() -> Mapping[str, Array]:
-            passages, words = make_passages(vocabulary, recipe, pipeline)
-            return passages._asdict() | {"words": words}
+            passages, words, empty_items = make_passages(vocabulary, recipe, pipeline)
+            return passages._asdict() | {"words": words, "empty_items": as_texts(empty_items)}
 
-        arrays = cached_arrays(entry.key if entry else vocabulary.load, f"gloss-{self.digest}", make)
+        arrays = cached_arrays(entry.key if entry else vocabulary.load, f"passages-{self.digest}", make)
         self.words: pa.Array = arrays.pop("words")
+        self.empty_items: list[str] = arrays.pop("empty_items").to_pylist()
         self._passages = Passages(**arrays)
         self.lengths = self._passages.lengths
 

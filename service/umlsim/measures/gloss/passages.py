@@ -43,14 +43,21 @@ class Passages(NamedTuple):
     """How many tokens each super-gloss has, the ends of segments included."""
 
 
-def make_passages(vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline) -> tuple[Passages, pa.Array]:
-    """Also returns the words that the tokens stand for."""
+def make_passages(
+    vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline
+) -> tuple[Passages, pa.Array, list[str]]:
+    """Also returns the words that the tokens stand for, and the recipe's items that gave no word."""
     size = len(vocabulary)
     sizes = np.zeros(TYPE * size + len(vocabulary.type_definitions), np.int64)
     tokens, words = _tokenized(_segments(vocabulary, recipe), pipeline, sizes)
     keys = [np.zeros(0, np.int64)]
+    yielding = set()
     for item, concepts, passages in _memberships(vocabulary, recipe):
         used = sizes[passages] > 0
+        if used.any():
+            yielding.add(item)
+        if (passages[used] // size == MAIN_NAME).any():
+            yielding.add("LINKNAME")
         keys.append(
             concepts[used].astype(np.int64) << CONCEPT_SHIFT
             | ITEMS.index(item) << ITEM_SHIFT
@@ -63,7 +70,8 @@ def make_passages(vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline) ->
     members = ordered.astype(np.int32)
     member_starts = np.searchsorted(ordered, np.arange(size + 1) << CONCEPT_SHIFT)
     lengths = np.diff(offsets_of(sizes[members])[member_starts])
-    return Passages(tokens, offsets_of(sizes), members, member_starts, lengths), words
+    empty_items = [item for item in recipe.items if item not in yielding]
+    return Passages(tokens, offsets_of(sizes), members, member_starts, lengths), words, empty_items
 
 
 def _tokenized(segments: Iterable[Segments], pipeline: Pipeline, sizes: Array) -> tuple[Numbers, pa.Array]:

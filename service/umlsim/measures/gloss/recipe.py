@@ -81,6 +81,15 @@ def checked_recipe(
     )
 
 
+def required_items(config: Path | None, items: Sequence[str]) -> set[str]:
+    """The items that the user chose one by one, which must each yield something."""
+    selection = (read_config(config).reldef or EVERY) if config else _selection(items)
+    named = set() if selection.exclude else set(selection.values)
+    if named.issuperset(PAPER_ITEMS):  # the default gloss, written out
+        named -= set(PAPER_ITEMS)
+    return named - {"SYN"}  # config files list it, though no release has such links
+
+
 def _selection(words: Sequence[str]) -> Selection:
     values = tuple(word.upper() for word in words)
     return Selection(values) if values and "UMLS_ALL" not in values else EVERY

@@ -7,7 +7,7 @@ from umlsim.arguments import as_words
 from umlsim.measures.gloss.glosses import DEFAULT_GLOSS, Glosses
 from umlsim.measures.gloss.matrices import write_matrix
 from umlsim.measures.gloss.perl import read_matrix
-from umlsim.measures.gloss.recipe import checked_recipe
+from umlsim.measures.gloss.recipe import checked_recipe, required_items
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import Pipeline
 from umlsim_cypher.change import changing
@@ -35,17 +35,33 @@ def add_gloss(
     vocabulary, entry = view.vocabulary, view.entry.child("gloss", name)
     with changing(graph, force) as change:
         change.check(entry, replace)
-        recipe = checked_recipe(
-            vocabulary, expanded(config) if config else None, as_words(sources), as_words(items)
-        )
+        path = expanded(config) if config else None
+        chosen = as_words(items)
+        recipe = checked_recipe(vocabulary, path, as_words(sources), chosen)
         entry.details |= recipe.details() | {"stem": pipeline.stem, "pipeline": pipeline.to_json()}
         change.add(entry, replace)
-        covered = int(Glosses(vocabulary, recipe, pipeline, entry).lengths.astype(bool).sum())
+        glosses = Glosses(vocabulary, recipe, pipeline, entry)
+        covered = int(glosses.lengths.astype(bool).sum())
         if not covered:
             raise InputError(
-                f"No concept of the {vocabulary.entry} would have a gloss. Choose more sources or items."
+                f"No concept of the {vocabulary.entry} would have a gloss. "
+                f"{_nothing_from(glosses.empty_items)} Choose more sources or items."
             )
+        required = required_items(path, chosen)
+        if refused := [item for item in glosses.empty_items if item in required]:
+            raise InputError(f"{_nothing_from(refused)} Choose other items or sources.")
+    if glosses.empty_items:
+        note(_nothing_from(glosses.empty_items))
     note(f"{covered:,} of {vocabulary.entry.details['concepts']:,} concepts have a gloss.")
+
+
+def _nothing_from(items: list[str]) -> str:
+    message = f"This release has no text for the gloss item{'s' * (len(items) > 1)} {', '.join(items)}."
+    if "ST" in items:
+        message += (
+            " ST needs the UMLS file SRDEF, which is in the full release and not in the Metathesaurus zip."
+        )
+    return message
 
 
 def add_matrix(
