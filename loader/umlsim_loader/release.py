@@ -14,7 +14,8 @@ TERMS = pl.Schema({"id": pl.String, "text": pl.String, "source": pl.String})
 """Distinct rows: every string that names the concept, its name included."""
 
 CODES = pl.Schema({"id": pl.String, "code": pl.String, "main": pl.Boolean})
-"""Distinct `SOURCE:CODE`s. `main` is false where the code's main concept is another one."""
+"""Distinct `SOURCE:CODE`s. `main` is false where the code belongs more to another concept, or is cited
+only as broader, narrower or related."""
 
 DEFINITIONS = pl.Schema({"id": pl.String, "text": pl.String, "source": pl.String})
 """The definitions of one concept are in the release's order."""

@@ -51,6 +51,7 @@ class ReleaseWriter:
             "version": release.version,
             "concepts": len(ids),
             "relations": self._kinds["len"].sum(),
+            "gradedCodes": True,  # in 0.1.0, an ontology's `minorCodes` went by the order of ids
             "numbers": len(self._places),
             "root": root,
             "rootNumber": self._places["id"].index_of(root),

@@ -112,7 +112,7 @@ def test_relations_codes_and_what_is_left_out(read):
         ("XX:2", "MSH:D900002", True),
         ("XX:2", "SNOMEDCT_US:900002", True),
         ("XX:2", "UMLS:C9000002", True),
-        ("XX:3", "UMLS:C9000002", False),
+        ("XX:3", "UMLS:C9000002", True),
     ]
     assert release.left_out == {
         "relations whose end is not a concept": 1,

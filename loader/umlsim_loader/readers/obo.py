@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import progress
@@ -12,6 +13,9 @@ from umlsim_loader.readers.tables import Draft, refuse_filters, snake_case
 from umlsim_loader.release import ReadOptions, Release
 
 TITLE = "OBO"
+
+MANY_BROKEN_LINKS = 10
+"""A file with this many links to missing terms of its own is incomplete. Fewer pass for editors' slips."""
 
 _SIGNATURE = re.compile(rb"(?:\A|[\r\n])[ \t]*(?:format-version:|\[Term\])", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
@@ -25,11 +29,26 @@ _SYNONYM_TAGS = ("synonym", "exact_synonym", "narrow_synonym", "broad_synonym", 
 _OLD_TAGS = {"xref_analog": "xref", "xref_unk": "xref", "use_term": "consider"}
 _NEEDED = {
     *("ontology", "data-version", "id", "name", "def", "xref", "is_a", "relationship"),
-    *("is_obsolete", "alt_id", "replaced_by", "consider", *_SYNONYM_TAGS, *_OLD_TAGS),
+    *("is_obsolete", "alt_id", "replaced_by", "consider", "property_value", *_SYNONYM_TAGS, *_OLD_TAGS),
 }
 _RELAS = {"is_a": "isa", "OBO_REL:is_a": "isa", "BFO:0000050": "part_of", "OBO_REL:part_of": "part_of"}
 _SOURCES = {"UMLS_CUI": "UMLS", "MESH": "MSH", "SCTID": "SNOMEDCT_US"}
 _SNOMED = re.compile(r"SNOMED_?CT(_US)?[_\d]*")
+# Mondo grades a cross-reference in its own words, and other ontologies in those of SKOS.
+_EQUIVALENT = re.compile(r"\b(?:equivalentTo|equivalentObsolete|exactMatch)\b")
+_LOOSE = re.compile(
+    r"\b(?:(?:broad|narrow|related)Match|relatedTo|subClassOf|superClassOf|directSiblingOf|otherHierarchy"
+    r"|mondoIs(?:Broader|Narrower)ThanSource|includedEntryInOMIM)\b"
+)
+_MAPPING = re.compile(r'(\S*Match)\s+"?([^\s"]+)')
+
+
+class _Grade(IntEnum):
+    """How nearly a cross-reference means the same as its term."""
+
+    LOOSE = 0
+    UNSTATED = 1
+    EQUIVALENT = 2
 
 
 @dataclass
@@ -80,6 +99,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
         refuse_filters(TITLE, ontology.draft.source, options)
         for stanza in stanzas:
             ontology.add(stanza)
+    _check_complete(files[0], ontology)
     return ontology.finish()
 
 
@@ -96,7 +116,7 @@ def _draft(header: _Stanza) -> Draft:
 def _stanzas(file: InputFile, advance: Advance) -> Iterator[_Stanza]:
     """The header, then each stanza."""
     stanza = _Stanza(file, "header", 1)
-    for number, line in text_lines(file, advance):
+    for number, line in text_lines(file, advance, cut_after=b"owl-axioms:"):
         tag, colon, value = line.partition(":")
         tag = tag.strip().lower()
         if tag in _NEEDED and colon:
@@ -119,7 +139,7 @@ class _Ontology:
         self.relas: dict[str, str] = {}
         self.exact_synonyms: list[tuple[str, str]] = []
         self.loose_synonyms: list[tuple[str, str]] = []
-        self.codes: list[tuple[str, str]] = []
+        self.codes: list[tuple[str, str, _Grade]] = []
         self.definitions: list[tuple[str, str]] = []
         self.links: list[tuple[str, str, str]] = []
         self.merged: list[tuple[str, str]] = []
@@ -153,9 +173,11 @@ class _Ontology:
             for text, scope in term.quoted(tag) if tag in term.tags else ():
                 exact = scope.upper() == "EXACT" or tag == "exact_synonym"
                 (self.exact_synonyms if exact else self.loose_synonyms).append((id, text))
+        mappings = _mappings(term)
         for _, value in term.tags.get("xref", ()):
             if code := _code(value):
-                self.codes.append((id, code))
+                qualifiers = value.partition("{")[2]
+                self.codes.append((id, code, _grade(f"{qualifiers} {mappings.get(code, '')}")))
             else:
                 left_out["cross-references that are not codes"] += 1
         parents = [(["is_a", *words], value) for words, value in term.words("is_a")]
@@ -179,10 +201,12 @@ class _Ontology:
         named_links = ((start, end, relas.get(kind, kind)) for start, end, kind in self.links)
         # An alternative id says where a term went, and outranks its `replaced_by`.
         merged = {old for old, id in self.merged if id not in obsolete}
+        main_codes, minor_codes = _split_codes([row for row in self.codes if row[0] not in obsolete])
         return self.draft.finish(
             names=names,
             terms=exact + loose,
-            codes=of_live(self.codes),
+            codes=main_codes,
+            minor_codes=minor_codes,
             definitions=of_live(self.definitions),
             relations=[(a, b, "CHD" if rela == "isa" else "RO", rela) for a, b, rela in named_links],
             retired=[
@@ -191,6 +215,44 @@ class _Ontology:
                 *((id, to, same and id not in merged) for id, to, same in self.successors if id in obsolete),
             ],
         )
+
+
+def _check_complete(file: InputFile, ontology: _Ontology) -> None:
+    """OBO has no end mark, so a cut shows only in links to terms that never come."""
+    prefixes = Counter(id.partition(":")[0] for id in ontology.names)
+    if not prefixes:
+        return
+    own_prefix = prefixes.most_common(1)[0][0] + ":"
+    known = ontology.names.keys() | {old for old, _ in ontology.merged}
+    targets = [end for _, end, _ in ontology.links if end.startswith(own_prefix)]
+    missing = [end for end in targets if end not in known]
+    # In a small file, a tenth of the links is many.
+    if len(missing) >= min(MANY_BROKEN_LINKS, max(3, len(targets) / 10)):
+        raise InputError(
+            f"{file} is cut short or incomplete: {len(missing):,} links lead to terms that it lacks, such as "
+            f"{missing[0][:40]}. Download the whole ontology again."
+        )
+
+
+def _mappings(term: _Stanza) -> dict[str | None, str]:
+    """The SKOS property of each code in lines such as `property_value: exactMatch "MESH:D003560"`."""
+    matches = (_MAPPING.match(value) for _, value in term.tags.get("property_value", ()))
+    return {_code(match[2]): match[1] for match in matches if match}
+
+
+def _grade(qualifiers: str) -> _Grade:
+    if _EQUIVALENT.search(qualifiers):
+        return _Grade.EQUIVALENT
+    return _Grade.LOOSE if _LOOSE.search(qualifiers) else _Grade.UNSTATED
+
+
+def _split_codes(rows: list[tuple[str, str, _Grade]]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The main and the minor (id, code). Main are those of the code's best grade, unless that is loose."""
+    best: dict[str, _Grade] = {}
+    for _, code, grade in rows:
+        best[code] = max(grade, best.get(code, _Grade.UNSTATED))
+    main = {(id, code) for id, code, grade in rows if grade == best[code]}
+    return list(main), [(id, code) for id, code, _ in rows if (id, code) not in main]
 
 
 def _unclaimed(

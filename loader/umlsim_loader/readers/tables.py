@@ -103,11 +103,19 @@ class Draft:
     left_out: Counter[str] = field(default_factory=Counter)
 
     def finish(
-        self, *, names: Rows, terms: Rows, codes: Rows, definitions: Rows, relations: Rows, retired: Rows
+        self,
+        *,
+        names: Rows,
+        terms: Rows,
+        codes: Rows,
+        definitions: Rows,
+        relations: Rows,
+        retired: Rows,
+        minor_codes: Rows = (),
     ) -> Release:
         """`relations` are (start, end, rel, rela), `retired` as in `RETIRED`, and the rest (id, text).
 
-        The first name of an id is its name, and the least id of a code is its main concept.
+        The first name of an id is its name. `minor_codes` are the codes that are not `main`, as in `CODES`.
         """
         left_out, source = self.left_out, pl.lit(self.source)
         named = _frame(names, TERMS, 2)
@@ -122,7 +130,8 @@ class Draft:
 
         facts = _frame(relations, RELATIONS, 4).unique().sort(pl.all())
         facts = keep(facts, among("start", live) & among("end", live), left_out, LOOSE_ENDS)
-        coded = _frame(codes, CODES, 2).unique().sort(pl.all())
+        main = _frame(codes, CODES, 2).with_columns(main=True)
+        minor = _frame(minor_codes, CODES, 2).with_columns(main=False)
         no_types = pl.lit([], CONCEPTS["semantic_types"])
         return Release(
             format=self.format,
@@ -130,7 +139,7 @@ class Draft:
             version=self.version,
             concepts=concepts.select("id", name="text", semantic_types=no_types).lazy(),
             terms=texts(pl.concat([named, _frame(terms, TERMS, 2)])).lazy(),
-            codes=coded.with_columns(main=pl.col("code").is_first_distinct()).lazy(),
+            codes=pl.concat([main, minor]).unique().sort(pl.all()).lazy(),
             definitions=texts(_frame(definitions, DEFINITIONS, 2)).lazy(),
             relations=facts.with_columns(source=source, suppressed=False).lazy(),
             retired=follow_successors(_frame(retired, RETIRED, 3), live, left_out).lazy(),

@@ -99,7 +99,7 @@ def _last_versions(part: dict[str, Any], seen: Array, left_out: Counter[str]) ->
 
 def _concepts(part: dict[str, Any], kept: Array, lexicon: Lexicon, census: Census) -> dict[str, Array]:
     size, names = len(lexicon.vocabulary), part["tag_names"]
-    starts, concepts = lexicon.senses(names).spread()
+    starts, concepts = lexicon.senses(names, every_sense=True).spread()
     unknown = concepts[starts[:-1]] < 0
     tags = incidence(part["tag_starts"], part["tags"], len(names), kept)
     uses = np.bincount(tags.indices, minlength=len(names))

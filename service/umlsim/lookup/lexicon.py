@@ -1,8 +1,7 @@
 """Every way to name a vocabulary's concepts: ids, codes, retired ids and terms."""
 
 from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,44 +9,20 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Numbers, offsets_of, spans
 from umlsim.lookup import hashing
+from umlsim.lookup.index import Index, Match, build_index, cites_source
+from umlsim.lookup.keys import keys_of, normalised, other_spellings
 from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import TEXT, as_texts, flags, folded
+from umlsim.lookup.terms import most_exact
+from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 
 TERMS_REMEMBERED = 100_000
-SUCCESSORS_SHOWN = 5
-CODE_SPELLINGS = [
-    ("^mesh:", "msh:"),
-    ("^(?:snomed|snomedct|sctid):", "snomedct_us:"),
-    ("^umls(?:_cui)?:", ""),
-    (r"^([a-z]+)_(\d+)$", r"\1:\2"),
-]
-"""Applied to stored keys and to typed ones alike."""
-
-
-class Way(IntEnum):
-    """How a key names a concept. Only a key's first way counts."""
-
-    ID = 0
-    CODE = 1
-    MINOR_CODE = 2
-    """A code whose main concept is another, or an ICD code without its dot."""
-    SUCCESSOR = 3
-    TERM = 4
-    RETIRED = 5
-    """Points at a row of the retired ids, and not at a concept."""
-
-
-def _keys(texts: pa.LargeStringArray) -> Array:
-    keys = folded(texts)
-    code_like = pc.or_(pc.match_substring(keys, ":"), pc.match_substring(keys, "_"))
-    if pc.any(code_like).as_py():
-        codes = keys.filter(code_like)
-        for pattern, replacement in CODE_SPELLINGS:
-            codes = pc.replace_substring_regex(codes, pattern, replacement)
-        keys = pc.replace_with_mask(keys, code_like, codes)
-    return hashing.hash_strings(keys)
+CONCEPTS_OFFERED = 5
+NO_MATCH = -1
+HPO_ROOT = "HP:0000001"
+USUAL_CODES = {"UMLS": ("UMLS", r"^c\d{7}$"), "SNOMEDCT_US": ("SNOMED CT", r"^snomedct_us:\d+$")}
+"""Sources whose codes people expect a vocabulary to know: each one's name, and its codes when normalised."""
 
 
 def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
@@ -71,6 +46,7 @@ class Lexicon:
         """The `Senses` of a single text."""
         self.sole_concept = lru_cache(TERMS_REMEMBERED)(self._code)
         """The one concept that a text names. Negative where it names none or several."""
+        self._cites = cache(partial(cites_source, vocabulary))
 
     def number(self, concept_id: str) -> int:
         """The concept with exactly this id, or -1."""
@@ -97,121 +73,145 @@ class Lexicon:
             else self.knows
         )
 
-    def senses(self, concepts: Iterable[object], source: str | None = None) -> Senses:
-        """Look up ids, codes and terms. With `source`, all are bare codes of that source."""
+    def senses(
+        self, concepts: Iterable[object], source: str | None = None, *, every_sense: bool = False
+    ) -> Senses:
+        """Look up ids, codes and terms. With `source`, all are bare codes of that source.
+
+        A term names the concepts that have it most exactly. With `every_sense` it names all that have it in
+        any case or with any accents, as in UMLS::Similarity.
+        """
         texts = as_texts(concepts)
         codes = np.full(len(texts), UNKNOWN, np.int32) if source else hashing.find_all(self._slots, texts)
         if not len(codes) or codes.min() >= 0:
             return Senses(texts, codes)
         rows = np.flatnonzero(codes < 0)
         rest = (texts if len(rows) == len(texts) else texts.take(rows)).dictionary_encode()
-        distinct, place = self._look_up(rest.dictionary, source), rest.indices.to_numpy()
+        distinct = self._look_up(rest.dictionary, source, every_sense)
+        place = rest.indices.to_numpy()
         assert distinct.remark_of is not None
         remark_of = np.full(len(texts), -1, np.int32)
-        codes[rows], remark_of[rows] = distinct.codes[place], distinct.remark_of[place]
+        codes[rows] = distinct.codes[place]
+        remark_of[rows] = distinct.remark_of[place]
         return Senses(
             texts, codes, distinct.group_starts, distinct.group_concepts, remark_of, distinct.remarks
         )
 
     @cached_property
-    def index(self) -> dict[str, Array]:
-        """Sorted `key` hashes, with the `way` and `target` of each."""
-        return cached_arrays(self.vocabulary.load, "keys", self._make_index)
+    def index(self) -> Index:
+        def build() -> dict[str, Array]:
+            return build_index(self.vocabulary, self.numbers)._asdict()
 
-    def _look_up(self, texts: pa.LargeStringArray, source: str | None) -> Senses:
-        index = self.index
-        blank = flags(pc.equal(pc.utf8_trim_whitespace(texts), ""))
-        keys = _keys(texts := with_source(texts, source))
-        first = np.searchsorted(index["key"], keys)
-        counts = np.searchsorted(index["key"], keys, side="right") - first
-        at = np.minimum(first, len(index["key"]) - 1)
-        way, target = np.where(counts > 0, index["way"][at], -1), index["target"][at]
-        retired, known = way == Way.RETIRED, (counts > 0) & (way != Way.RETIRED)
-        several, codes = known & (counts > 1), np.where(known, target, UNKNOWN).astype(np.int32)
+        return Index(**cached_arrays(self.vocabulary.load, "index", build))
+
+    def _entries_of(self, texts: pa.LargeStringArray) -> tuple[Array, Array]:
+        """Each text's first entry in the index, and how many it has."""
+
+        def search(spellings: pa.LargeStringArray) -> tuple[Array, Array]:
+            keys = keys_of(spellings)
+            first = np.searchsorted(self.index.keys, keys)
+            return first, np.searchsorted(self.index.keys, keys, side="right") - first
+
+        first, counts = search(texts)
+        unknown = np.flatnonzero(counts == 0)
+        for places, spellings in other_spellings(texts.take(unknown)) if len(unknown) else ():
+            pending = counts[unknown[places]] == 0
+            rows = unknown[places][pending]
+            first[rows], counts[rows] = search(spellings.filter(pending))
+        return first, counts
+
+    def _look_up(self, typed: pa.LargeStringArray, source: str | None, every_sense: bool) -> Senses:
+        texts = with_source(typed, source)
+        first, counts = self._entries_of(texts)
+        matches = np.full(len(texts), NO_MATCH, np.int8)
+        matches[counts > 0] = self.index.matches[first[counts > 0]]
+
+        # A candidate for each row and concept that its text may name.
+        found = np.where(matches < Match.RETIRED, counts, 0)
+        rows = np.repeat(np.arange(len(texts)), found)
+        concepts = self.index.targets[spans(first, found)]
+        rivals = (matches[rows] == Match.TERM) & (found[rows] > 1)
+        if rivals.any() and not every_sense:
+            kept = ~rivals
+            kept[rivals] = most_exact(self.vocabulary, texts, rows[rivals], concepts[rivals])
+            rows = rows[kept]
+            concepts = concepts[kept]
+
+        sizes = np.bincount(rows, minlength=len(texts))
+        several = sizes > 1
+        codes = np.full(len(texts), UNKNOWN, np.int32)
+        codes[rows] = concepts
         codes[several] = -2 - np.arange(np.count_nonzero(several))
 
-        def quoted(rows: Array) -> pa.Array:
-            return joined("'", pc.utf8_slice_codeunits(texts.filter(rows), 0, 200), "'")
-
-        unknown, moved = (counts == 0) & ~blank, (way == Way.SUCCESSOR) & ~several
-        remarks = [
-            (blank, pa.repeat(pa.scalar("a concept is missing", TEXT), int(blank.sum()))),
-            (unknown, joined(quoted(unknown), f" is not in {self.vocabulary.name}")),
-            (several, joined(quoted(several), " names ", pa.array(counts[several]), " concepts")),
-            (
-                moved,
-                joined(quoted(moved), " is retired, and stands for ", self.vocabulary.ids_of(codes[moved])),
-            ),
-            (retired, joined(quoted(retired), self._fates(first[retired], counts[retired]))),
-        ]
+        blank = flags(pc.equal(pc.utf8_trim_whitespace(typed), ""))
         remark_of = np.full(len(texts), -1, np.int32)
-        remarked = np.concatenate([np.flatnonzero(rows) for rows, _ in remarks])
-        remark_of[remarked] = np.arange(len(remarked))
-        groups = index["target"][spans(first[several], counts[several])]
-        all_remarks = pa.concat_arrays([remark for _, remark in remarks])
-        return Senses(texts, codes, offsets_of(counts[several]), groups, remark_of, all_remarks)
+        remark_of[blank] = 0
+        remarks = [pa.array(["a concept is missing"], TEXT)]
+        for about, words in self._remarks(texts, matches, first, counts, codes, sizes):
+            remark_of[about & ~blank] = sum(map(len, remarks)) + np.flatnonzero(~blank[about])
+            remarks.append(joined("'", pc.utf8_slice_codeunits(texts.filter(about), 0, 200), "' ", *words))
+        groups = concepts[several[rows]]
+        return Senses(texts, codes, offsets_of(sizes[several]), groups, remark_of, pa.concat_arrays(remarks))
 
-    def _fates(self, first: Array, counts: Array) -> pa.Array:
-        """What became of retired ids that no one concept stands for."""
-        fates = []
-        for start, count in zip(first, np.minimum(counts, SUCCESSORS_SHOWN), strict=True):
-            rows = self.index["target"][start : start + count]
-            offered = sorted(filter(None, self.vocabulary.retired["successor"].take(rows).to_pylist()))
-            fates.append(
-                f" is retired; consider {', '.join(offered)}" if offered else " was deleted from this release"
+    def _remarks(
+        self,
+        texts: pa.LargeStringArray,
+        matches: Array,
+        first: Array,
+        counts: Array,
+        codes: Numbers,
+        sizes: Array,
+    ) -> Iterator[tuple[Array, list[pa.Array | str]]]:
+        """Rows that need a remark, with the words that follow each one's text."""
+        ids = self.vocabulary.ids_of
+        if (rows := matches == NO_MATCH).any():
+            yield rows, [f"is not in {self.vocabulary.name}", self._missing_sources(texts.filter(rows))]
+        if (rows := sizes > 1).any():
+            yield rows, ["names ", pa.array(sizes[rows]), " concepts"]
+        if (rows := (sizes == 1) & (counts > 1)).any():
+            yield (
+                rows,
+                [
+                    "is taken as ",
+                    ids(codes[rows]),
+                    ", the most exact of ",
+                    pa.array(counts[rows]),
+                    " matches",
+                ],
             )
-        return pa.array(fates, TEXT)
+        if (rows := (sizes == 1) & (matches == Match.SHARED_CODE)).any():
+            yield rows, ["is taken as ", ids(codes[rows]), ", the most general concept with that code"]
+        if (rows := (sizes == 1) & (matches == Match.SUCCESSOR)).any():
+            yield rows, ["is retired, and stands for ", ids(codes[rows])]
+        if (rows := matches == Match.RETIRED).any():
+            offers = self._offers(self.vocabulary.retired["successor"], first[rows], counts[rows])
+            fates = [
+                f"is retired; consider {some}" if some else "was deleted from this release" for some in offers
+            ]
+            yield rows, [pa.array(fates, TEXT)]
+        if (rows := matches == Match.LOOSE_CODE).any():
+            offers = self._offers(self.vocabulary.ids, first[rows], counts[rows])
+            yield rows, [f"has no equivalent in {self.vocabulary.name}; consider ", pa.array(offers, TEXT)]
 
-    def _entries(self) -> Iterator[tuple[Way, pa.Array, Array]]:
-        vocabulary, first = self.vocabulary, 0
-        for part in vocabulary.concepts.to_batches():
-            # The root that umlsim adds must not hide a concept that is called "root".
-            own = np.flatnonzero(
-                np.arange(first, first + len(part)) != vocabulary.entry.details["rootNumber"]
-            )
-            yield Way.ID, part["id"].take(own), own + first
-            codes, minor = part["codes"].flatten(), part["minor_codes"].flatten()
-            owners, minor_owners = (
-                pc.list_parent_indices(part[c]).to_numpy() + first for c in ("codes", "minor_codes")
-            )
-            pairs, minor_pairs = (
-                joined(pa.array(owners), " ", codes),
-                joined(pa.array(minor_owners), " ", minor),
-            )
-            main = pc.invert(pc.is_in(pairs, minor_pairs))
-            yield Way.CODE, codes.filter(main), owners[flags(main)]
-            yield Way.MINOR_CODE, minor, minor_owners
-            dotted = pc.and_(main, pc.match_substring_regex(codes, r"^ICD[^:]*:.*\."))
-            undotted = pc.replace_substring(codes.filter(dotted), ".", "")
-            yield Way.MINOR_CODE, undotted, owners[flags(dotted)]
-            first += len(part)
-        for terms in vocabulary.terms():
-            yield Way.TERM, as_texts(terms["text"]), terms["concept"].to_numpy()
-        retired = vocabulary.retired
-        ids, successors = as_texts(retired["id"]), self.numbers(retired["successor"])
-        exact = retired["exact"].to_numpy() & (successors >= 0)
-        _, of_id = np.unique(hashing.hash_strings(ids), return_inverse=True)
-        sole = exact & (np.bincount(of_id, exact)[of_id] == 1)
-        yield Way.SUCCESSOR, ids.filter(sole), successors[sole]
-        yield Way.RETIRED, ids, np.arange(len(ids))
+    def _offers(self, ids: pa.Array, first: Array, counts: Array) -> list[str]:
+        """For each run of entries, the first few `ids` that its targets point at."""
+        offers = []
+        for start, count in zip(first, np.minimum(counts, CONCEPTS_OFFERED), strict=True):
+            offered = ids.take(self.index.targets[start : start + count]).to_pylist()
+            offers.append(", ".join(sorted(filter(None, offered))))
+        return offers
 
-    def _make_index(self) -> dict[str, Array]:
-        parts = [
-            (_keys(texts), np.full(len(texts), way, np.int8), targets.astype(np.int32))
-            for way, texts, targets in self._entries()
-        ]
-        key, way, target = map(np.concatenate, zip(*parts, strict=True))
-        del parts
-        # Sorting by key alone is several times quicker, and few keys repeat.
-        order = np.argsort(key)
-        way, target = way[order], target[order]
-        del order
-        key.sort()
-        repeats = np.r_[False, key[1:] == key[:-1]]
-        shared = np.flatnonzero(repeats | np.roll(repeats, -1))
-        order = shared[np.lexsort((target[shared], way[shared], key[shared]))]
-        way[shared], target[shared] = way[order], target[order]
-        first = shared[~repeats[shared]][np.cumsum(~repeats[shared]) - 1]
-        kept = ~(repeats & (target == np.roll(target, 1)))
-        kept[shared] &= way[shared] == way[first]
-        return {"key": key[kept], "way": way[kept], "target": target[kept]}
+    def _missing_sources(self, unknown: pa.LargeStringArray) -> pa.Array:
+        """For each unknown code, a hint where the vocabulary has no code at all of that source."""
+        hints = pa.repeat(pa.scalar("", TEXT), len(unknown))
+        if self.vocabulary.entry.details["format"] == "umls":
+            return hints
+        plain = normalised(unknown)
+        for source, (name, pattern) in USUAL_CODES.items():
+            of_source = pc.match_substring_regex(plain, pattern)
+            if pc.any(of_source).as_py() and not self._cites(source):
+                hint = f", which has no {name} codes"
+                if self.number(HPO_ROOT) >= 0:
+                    hint += " (HPO dropped them in September 2026, so load an earlier release)"
+                hints = pc.if_else(of_source, pa.scalar(hint, TEXT), hints)
+        return hints

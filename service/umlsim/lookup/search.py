@@ -7,9 +7,10 @@ import pyarrow.compute as pc
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from umlsim.compiled import Array, Numbers, Scores, offsets_of
+from umlsim.compiled import Array, Scores, offsets_of
 from umlsim.frames import frame_of
 from umlsim.lookup.senses import UNKNOWN
+from umlsim.lookup.terms import terms_of
 from umlsim.lookup.texts import as_texts, flags, folded
 from umlsim.measures.ranking import check_k
 from umlsim.snapshot.cache import cached_arrays
@@ -19,6 +20,10 @@ from umlsim_cypher.errors import UnknownConcept
 CANDIDATES = 200
 WORDS_SEARCHED = 12
 LONGEST_TEXT = 300
+LONGEST_WORD = 40
+# Lucene refuses a query of over 1,024 clauses. The near spellings of one word take up to 100.
+PLAIN_CLAUSES = 400
+FUZZY_WORDS = 6
 LISTED_FROM, SUGGESTED_FROM = 0.3, 0.6
 BEGUN = 0.95
 """What a word is worth when it has been typed rightly as far as it goes."""
@@ -39,7 +44,7 @@ def find(view: View, text: str, k: int) -> pd.DataFrame:
     numbers = np.array(list(dict.fromkeys(exact + _candidates(view, text, typed, k))), np.int32)
     nodes, named = view.ancestry.node[numbers], np.arange(len(numbers)) < len(exact)
 
-    terms, owner = _terms(view, numbers)
+    terms, owner = terms_of(vocabulary, numbers)
     alike, is_name = _matches(typed, terms), np.arange(len(terms)) < len(numbers)
     breadth = np.where(nodes >= 0, _breadth(view)[nodes], 0)[owner]
     match = np.where(alike == 1, 1, alike * (1 - NAME * ~is_name - BREADTH * (1 - breadth)))
@@ -80,6 +85,14 @@ def _slips_allowed(word: str) -> int:
     return 0 if len(word) < 4 else 1 if len(word) < 7 else 2
 
 
+def _within_clause_limit(words: list[str]) -> list[str]:
+    """The first words, as many as fit in a query. Each is sought in two spellings and two fields."""
+    # Lucene may split a word at any character that has no case, as it does Chinese.
+    splits = np.array([sum(not (char.islower() or char.isdigit()) for char in word) for word in words])
+    clauses = np.cumsum(4 * (2 * splits + 2))
+    return list(dict.fromkeys(words[: np.count_nonzero(clauses <= PLAIN_CLAUSES)]))
+
+
 def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
     """The concepts that have every word. If they are too few, near spellings count; if none, any word."""
     if not typed:
@@ -88,11 +101,14 @@ def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
     as_typed = as_texts(_typed_words(as_texts([text.lower()])))
     accented = dict(zip(folded(as_typed).to_pylist(), as_typed.to_pylist(), strict=True))
 
+    typed = _within_clause_limit([word[:LONGEST_WORD] for word in typed])
+    fuzzy = [word for word in sorted(typed, key=len, reverse=True)[:FUZZY_WORDS] if _slips_allowed(word)]
+
     def clause(word: str, forgiving: bool) -> str:
         """No word holds any of Lucene's syntax."""
-        forms = list(dict.fromkeys([word, accented.get(word, word)]))
+        forms = list(dict.fromkeys([word, accented.get(word, word)[:LONGEST_WORD]]))
         forms += [f"{word}*^4"] if len(word) > 1 or word == typed[-1] else []
-        forms += [f"{word}~{_slips_allowed(word)}"] if forgiving and _slips_allowed(word) else []
+        forms += [f"{word}~{_slips_allowed(word)}"] if forgiving and word in fuzzy else []
         return f"(name:({' '.join(forms)})^2 synonyms:({' '.join(forms)}))"
 
     def search(sign: str, forgiving: bool) -> list[int]:
@@ -107,16 +123,6 @@ def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
     if len(plain) >= (k if len(typed) < 3 else 1):
         return plain
     return search("+", forgiving=True) or (search("", forgiving=True) if len(typed) > 1 else [])
-
-
-def _terms(view: View, numbers: Numbers) -> tuple[pa.LargeStringArray, Array]:
-    """These concepts' names and then their synonyms, with each one's place in `numbers`."""
-    column = view.vocabulary.concepts["synonyms"]
-    # Taking rows from a column in chunks would first copy the whole of it.
-    synonyms = [column[number].values for number in numbers.tolist()]
-    places = np.arange(len(numbers))
-    terms = pa.concat_arrays([view.vocabulary.names.take(numbers), *synonyms])
-    return terms, np.r_[places, np.repeat(places, np.array([len(some) for some in synonyms], np.int64))]
 
 
 def _matches(typed: list[str], terms: pa.LargeStringArray) -> Scores:

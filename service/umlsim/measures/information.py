@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from umlsim.compiled import Array, Scores
+from umlsim.compiled import Array, Numbers, Scores
 from umlsim.snapshot.ancestry import Ancestry
 
 
@@ -20,6 +20,23 @@ def seco(ancestry: Ancestry) -> Scores:
 
 
 INTRINSIC = {"sanchez": sanchez, "seco": seco}
+
+GO_ASPECTS = ("GO:0003674", "GO:0005575", "GO:0008150")
+"""Molecular function, cellular component and biological process. `scores.cypher` lists them too."""
+
+
+def zero_at_aspects(ic: Scores, ancestry: Ancestry, aspects: Numbers) -> Scores:
+    """GO is three ontologies, so its own tools give each aspect's root no information.
+
+    `aspects` are the concepts of `GO_ASPECTS`. One that another ontology puts deeper is an ordinary concept.
+    """
+    nodes = ancestry.nodes_of(aspects)
+    nodes = nodes[nodes >= 0]
+    roots = nodes[(ancestry.depth[nodes] == 2) & (ic[nodes] > 0)]
+    if len(roots):
+        ic = ic.copy()
+        ic[roots] = 0
+    return ic
 
 
 def from_shares(parts: Array, whole: float) -> Scores:

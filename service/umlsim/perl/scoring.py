@@ -40,7 +40,7 @@ def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
     for difference in differences(measure.name, set(scorer.spelled_out.split(":")), flags):
         note(difference)
 
-    items = view.lexicon.senses(texts.dictionary)
+    items = view.lexicon.senses(texts.dictionary, every_sense=True)
     if view.vocabulary.entry.details["format"] == "umls" and (sources := _sources(view, measure, config)):
         items = within_sources(view, items, sources)
     scorer, (items,) = with_free_text(scorer, items)

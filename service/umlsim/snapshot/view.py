@@ -9,6 +9,7 @@ import numpy as np
 
 from umlsim.compiled import Scores
 from umlsim.lookup.lexicon import Lexicon
+from umlsim.measures.information import GO_ASPECTS, zero_at_aspects
 from umlsim.measures.registry import build_scorer
 from umlsim.snapshot.ancestry import Ancestry, open_ancestry
 from umlsim.snapshot.cache import cache_folder, cached_arrays
@@ -63,7 +64,9 @@ class View:
         def fetch() -> dict[str, Scores]:
             return {"ic": catalog.read_whole(self.runner, entry, read) if known is None else known}
 
-        return np.asarray(cached_arrays(entry.key, "ic", fetch)["ic"])
+        # Applied on reading, since 0.1.0 stored an IC for GO's aspects.
+        stored = cached_arrays(entry.key, "ic", fetch)["ic"]
+        return zero_at_aspects(stored, self.ancestry, self.lexicon.numbers(GO_ASPECTS))
 
     def scorer(self, measure: str) -> "Scorer":
         """The scorer of a measure with its options, as in `lin:ic=seco`."""
