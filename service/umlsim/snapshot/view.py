@@ -12,9 +12,9 @@ from umlsim.lookup.lexicon import Lexicon
 from umlsim.measures.information import GO_ASPECTS, zero_at_aspects
 from umlsim.measures.registry import build_scorer
 from umlsim.snapshot.ancestry import Ancestry, open_ancestry
-from umlsim.snapshot.cache import cache_folder, cached_arrays
+from umlsim.snapshot.cache import cache_folder, cached_arrays, evict_other_versions
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim_cypher import catalog
+from umlsim_cypher import catalog, kept
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.errors import StaleData
 from umlsim_cypher.graph import Graph, Runner
@@ -97,6 +97,9 @@ def check_edges(graph: Graph, taxonomy: Entry) -> None:
     with suppress(FileNotFoundError):
         if checked.read_text(encoding="utf-8") == bookmark:
             return
+    # Something was written, perhaps by a colleague, whose change cannot reach this home's snapshots.
+    kept.delete_outdated_snapshots(graph)
+    evict_other_versions()
 
     def checksum(stored: Entry) -> str:
         return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
