@@ -17,6 +17,7 @@ from umlsim_cypher.errors import (
 
 if TYPE_CHECKING:
     from umlsim.database import Database, connect
+    from umlsim.files.source import TableFile
     from umlsim.live import Concept
     from umlsim.taxonomy import Taxonomy
 
@@ -30,6 +31,7 @@ __all__ = [
     "NotFound",
     "ServerError",
     "StaleData",
+    "TableFile",
     "Taxonomy",
     "UmlsimError",
     "UnknownConcept",
@@ -37,7 +39,13 @@ __all__ = [
 ]
 
 # The client takes most of a second to import, which `umlsim --help` must not pay.
-_LAZY = {"Concept": "live", "Database": "database", "Taxonomy": "taxonomy", "connect": "database"}
+_LAZY = {
+    "Concept": "live",
+    "Database": "database",
+    "TableFile": "files.source",
+    "Taxonomy": "taxonomy",
+    "connect": "database",
+}
 
 if not TYPE_CHECKING:
 

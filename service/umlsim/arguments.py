@@ -9,8 +9,12 @@ from umlsim_cypher.places import expanded
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
+def as_given(given: Paths) -> list[str | os.PathLike[str]]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
 def as_paths(given: Paths) -> list[Path]:
-    return [expanded(one) for one in ([given] if isinstance(given, str | os.PathLike) else given)]
+    return [expanded(one) for one in as_given(given)]
 
 
 def as_words(given: str | Iterable[str] | None) -> list[str]:

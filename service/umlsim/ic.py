@@ -1,8 +1,8 @@
 """Adding information content to a taxonomy: from its hierarchy, or from a user's counts."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from umlsim_cypher.change import Change
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
-CountsSource = str | Path | Mapping[str, float]
+CountsSource = str | os.PathLike[str] | Mapping[str, float]
 
 
 def write_ic(
@@ -51,7 +51,7 @@ def from_source(view: View, source: CountsSource, smooth: bool) -> Scores:
     """IC from a user's file or mapping. Says what it left out."""
     from umlsim.files.counts import Counts, read_counts
 
-    if isinstance(source, str | Path):
+    if isinstance(source, str | os.PathLike):
         counts = read_counts(source, view.lexicon.knows)
     elif hasattr(source, "items"):
         counts = Counts("counts", list(source.keys()), _checked(source))

@@ -1,5 +1,6 @@
 """A taxonomy: the object that scores concepts."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import inf
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from umlsim import ic, live, runs, stored
-from umlsim.arguments import Paths, as_paths
+from umlsim.arguments import Paths, as_given
+from umlsim.files.source import TablePath
 from umlsim.frames import as_pandas
 from umlsim.live import Concept
 from umlsim.lookup import search
@@ -231,7 +233,7 @@ class Taxonomy:
         force: bool = False,
     ) -> None:
         """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
-        view, source = self.view, Path(counts).name if isinstance(counts, str | Path) else "a mapping"
+        view, source = self.view, Path(counts).name if isinstance(counts, str | os.PathLike) else "a mapping"
         with changing(self.graph, force) as change:
             change.check(view.entry.child("ic", name), replace)
             ic.write_ic(
@@ -263,7 +265,7 @@ class Taxonomy:
         from umlsim.text.pipeline import make_pipeline
 
         add_corpus(
-            self.graph, self.view, name, as_paths(files), make_pipeline(stoplist, compounds, stem),
+            self.graph, self.view, name, as_given(files), make_pipeline(stoplist, compounds, stem),
             years=years, scheduler=scheduler, window=window, smooth=smooth, replace=replace, force=force,
         )  # fmt: skip
 
@@ -297,11 +299,11 @@ class Taxonomy:
 
         add_matrix(self.graph, self.view, name, matrix, index, replace=replace, force=force)
 
-    def add_vectors(self, name: str, file: str | Path, *, replace: bool = False, force: bool = False) -> None:
+    def add_vectors(self, name: str, file: TablePath, *, replace: bool = False, force: bool = False) -> None:
         """Register your own word or concept vectors, for use as in `embedding:vectors=NAME`."""
         from umlsim.measures.embedding.registering import add_vectors
 
-        add_vectors(self.graph, self.view, name, Path(file), replace=replace, force=force)
+        add_vectors(self.graph, self.view, name, file, replace=replace, force=force)
 
     def store_vectors(self, name: str | None = None) -> None:
         """Copy the vectors of `embedding` to Neo4j, for the saved query `embedding_neighbours`.
@@ -333,11 +335,11 @@ class Taxonomy:
 
     def evaluate(
         self,
-        ratings: str | Path | pd.DataFrame,
+        ratings: TablePath | pd.DataFrame,
         measures: str | Sequence[str] = DEFAULT_MEASURE,
         *,
         columns: str | Sequence[str] | None = None,
-        terms: str | Path | pd.DataFrame | None = None,
+        terms: TablePath | pd.DataFrame | None = None,
         source: str | None = None,
         plot: str | Path | None = None,
     ) -> pd.DataFrame:

@@ -50,9 +50,9 @@ def test_ids_are_used_where_the_vocabulary_has_them(read):
 
 def test_raters_are_averaged_on_request_over_those_who_rated(read):
     text = "a,b,Ann,Bob\nheart,lung,4,1\nliver,skin,,2\nheart,skin,NA,\n"
-    first = read(text)
-    assert rows(first) == [["heart", "lung", 4]]
-    assert "--columns a,b,Ann,Bob" in first.notes[1]
+    with pytest.raises(InputError, match=r"any of 'Ann', 'Bob'\. Choose with --columns rating=COLUMN"):
+        read(text)
+    assert rows(read(text, columns="rating=Ann")) == [["heart", "lung", 4]]
     both = read(text, columns=["a", "b", "ann", "4"])
     assert rows(both) == [["heart", "lung", 2.5], ["liver", "skin", 2]]
     assert both.notes[-1] == "Left out 1 of 3 rows, which have no rating."
@@ -99,14 +99,14 @@ def test_a_slipped_decimal_point_is_flagged_and_kept(read):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("heart<>lung\n", {}, "and one of ratings"),
+        ("heart<>lung\n", {}, "3 columns are needed"),
         ("a,b,score\n", {}, "no rows"),
         ("a,b,score\nheart,lung,\n", {"columns": ["a", "b", "score"]}, "holds no ratings"),
         ("a,b,score\nheart,lung,2\nliver,skin,high\n", {}, "'high' in data row 2"),
         ("a,b,score\nheart,lung,2\nliver,skin,inf\n", {}, "finite"),
         ("a,b,score\nheart,lung,2\n", {"columns": ["a", "b", "mean"]}, "no column is named 'mean'"),
         ("a,b,score\nheart,lung,2\n", {"columns": ["a", "a", "score"]}, "named twice"),
-        ("a,b,score\nheart,lung,2\n", {"columns": ["score"]}, "two columns of concepts before"),
+        ("a,b,score\nheart,lung,2\n", {"columns": ["score"]}, "needs 2 for the concept"),
         (
             "1<>C0000001<>C0000002\n",
             {"terms": "heart<>lung\nliver<>skin\n"},

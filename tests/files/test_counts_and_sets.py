@@ -53,9 +53,12 @@ def test_counts(save, text):
     assert counts.values.tolist() == [1200, 0.5]
 
 
-def test_all_is_a_concept_unless_it_is_the_total(save):
-    counts = read_counts(save("heart,1\nlung,2\nAll,4\n"), known)
-    assert (counts.concepts.to_pylist(), counts.values.tolist()) == (["heart", "lung", "All"], [1, 2, 4])
+def test_all_is_a_concept_only_where_it_cannot_be_the_total(save):
+    counts = read_counts(save("heart,1\nlung,5\nAll,4\n"), known)
+    assert (counts.concepts.to_pylist(), counts.values.tolist()) == (["heart", "lung", "All"], [1, 5, 4])
+    for total in 5, 6, 160:
+        counts = read_counts(save(f"heart,1\nlung,5\nAll,{total}\n"), known)
+        assert (counts.concepts.to_pylist(), counts.left_out) == (["heart", "lung"], {"row of totals": 1})
 
 
 def test_numeric_ids_are_not_taken_for_counts(save):
@@ -71,8 +74,8 @@ def test_numeric_ids_are_not_taken_for_counts(save):
         ("heart,1\nlung,\n", "data row 2.*finite"),
         ("heart,1\n,2\n", "data row 2.*should name a concept"),
         ("heart;7\nlung;1.200\n", "'1.200'.*thousands"),
-        ("heart,1,2\nlung,3,4\n", "could be in '2' or '3'"),
-        ("heart\nlung\n", "2 columns are needed"),
+        ("heart,1,2\nlung,3,4\n", "could be in any of '2', '3'"),
+        ("heart\nlung\n", "is clearly the count"),
         ("term,count\n", "no rows"),
         ("id,count\n9.9E+17,1\n", "rounded"),
         ("SMOOTH: 0\nheart<>3\n", "is over 1"),
@@ -177,7 +180,7 @@ def test_a_whole_set_in_one_row_is_refused_and_not_cut_to_one_member(save, text)
 
 def test_sets_may_have_one_member_each(save, capsys):
     assert read_sets(save("id,age,term\n1,50,heart\n2,60,lung\n"), known) == {"1": ["heart"], "2": ["lung"]}
-    assert "sets from column 'id', concepts from 'term'" in capsys.readouterr().err
+    assert "set from 'id'; concept from 'term'" in capsys.readouterr().err
     with pytest.raises(InputError, match="no rows"):
         read_sets(save("patient,term\n"), known)
 

@@ -66,7 +66,7 @@ def test_the_way_of_saving_changes_no_pair(path, rows, top, delimiter, end, quot
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator=end, quoting=quoting).writerows(top + rows)
     path.write_bytes(text.getvalue().encode(encoding))
-    assert read_pairs(path, None, TERMS.__contains__)[0].to_numpy().tolist() == rows
+    assert read_pairs(path, TERMS.__contains__)[0].to_numpy().tolist() == rows
 
 
 @seeded

@@ -13,8 +13,9 @@ import xlsxwriter
 
 from support import GOLDEN, shared
 from umlsim.files import limits
-from umlsim.files.columns import numbers, pick_columns
+from umlsim.files.columns import numbers
 from umlsim.files.reading import read_list, read_pairs
+from umlsim.files.source import TableFile
 from umlsim.files.table import read_table
 from umlsim_cypher.errors import InputError, LimitExceeded
 
@@ -47,7 +48,7 @@ def save(tmp_path):
 
 
 def pairs(path, columns=None):
-    table, a, b = read_pairs(path, columns, known)
+    table, a, b = read_pairs(TableFile(path, columns=columns), known)
     return table[[a, b]].to_numpy().tolist()
 
 
@@ -90,7 +91,7 @@ def test_pairs_as_people_save_them(save, content):
 @pytest.mark.parametrize(
     "first",
     [
-        ["disease", "drug"],
+        ["disease", "asthma"],
         ["hart", "lnug"],
         ["no such term", "heart"],
         ["heart", ""],
@@ -112,11 +113,11 @@ def test_a_header_may_come_again(save):
     assert list(read_table(save("term1,term2\nheart,lung\n" * 2))) == ["term1", "term2"]
 
 
-def test_a_column_of_categories_is_not_half_of_the_pair(save):
-    assert pairs(save("drug,heart,lnug\ndisease,asthma,lung\ndrug,lung,x\ndrug,anemia,y\n" * 3))[0] == [
-        "heart",
-        "lnug",
-    ]
+def test_a_column_of_categories_is_not_taken_for_half_of_the_pair(save):
+    path = save("drug,heart,lnug\ndisease,asthma,lung\ndrug,lung,x\ndrug,anemia,y\n" * 3)
+    with pytest.raises(InputError, match=r"any of '1', '2', '3'\. Choose with --columns"):
+        pairs(path)
+    assert pairs(path, "2,3")[0] == ["heart", "lnug"]
 
 
 def test_a_missing_rating_does_not_make_a_header(save):
@@ -159,10 +160,10 @@ def test_a_list_is_found_in_a_wider_table(save):
     assert read_list(save(",0\n0,heart\n1,lung\n"), known) == ["heart", "lung"]
 
 
-def test_a_list_may_be_one_line_and_a_column_is_not_taken_in_silence(save, capsys):
+def test_a_list_may_be_one_line_and_a_column_is_not_guessed(save):
     assert read_list(save("heart, lung, asthma\n"), known) == ["heart", "lung", "asthma"]
-    assert read_list(save("heart,lung\nasthma,anemia\n"), known) == ["heart", "asthma"]
-    assert "concepts from column '1', one of 2" in capsys.readouterr().err
+    with pytest.raises(InputError, match=r"any of '1', '2'\. Choose with --columns concept=COLUMN"):
+        read_list(save("heart,lung\nasthma,anemia\n"), known)
 
 
 @pytest.mark.parametrize("separator", "\t;")
@@ -237,12 +238,12 @@ def test_standard_input(monkeypatch):
         ("heart\nlung\n", "2 columns are needed, but it has 1"),
         ("a,b\nheart,lung\nAnemia, Aplastic,lung\n", "row 3 has more cells"),
         ("a;b\nheart;lung\npain; chest;lung\n", "row 3 has more cells.*holds ';'"),
-        (b"heart,lung\rlung,heart\r\nlung,\xff", "line 3 is not UTF-8"),
-        ("heart,lung\n".encode("utf-16-le"), "line 1 is not UTF-8"),
-        ("heart,lung\r\nlung,heart".encode("utf-16")[:-1], "line 2 is not UTF-8"),
+        (b"heart,lung\rlung,heart\r\nlung,\x81", "not text in UTF-8.*--encoding"),
+        ("heart,lung\n".encode("utf-16-le"), "not text in UTF-8"),
+        ("heart,lung\r\nlung,heart".encode("utf-16")[:-1], "not text in UTF-8"),
         ('{"a": 1}\n{"a": 2}\n{"a": }', "line 3 is not valid JSON"),
         ('[{"a": 1}\n{"a": 2}]', "line 2 is not valid JSON"),
-        (b"heart,lung\nSj\xf6gren,lung\n", "line 2 is not UTF-8"),
+        (b"\xef\xbb\xbfheart,lung\nSj\xf6gren,lung\n", "not text in UTF-8"),
         (gzip.compress(b"heart,lung\n", mtime=0)[:-6], "cut short"),
         (b"PK\x03\x04 and no more", "not a readable .xlsx"),
         (b"PAR1\x15 and no more", "damaged Parquet"),
@@ -303,12 +304,14 @@ def test_a_stray_cell_far_away_is_refused_before_it_fills_memory(tmp_path):
         read_table(tmp_path / "far.xlsx")
 
 
-def test_columns_are_picked_by_name_or_number():
-    table = pd.DataFrame(columns=["Mean", "Term1", "Term2"])
-    assert pick_columns(table, [" term2", "1"], 2) == ["Term2", "Mean"]
-    for wanted in (["Term1", "4"], ["Term1", "0"], ["Term1"]):
+def test_columns_are_picked_by_name_or_number(save):
+    path = save("Mean,Term1,Term2\n1,heart,lung\n")
+    assert pairs(path, [" term2", 1]) == [["lung", "1"]]
+    for wanted in (["Term1", "4"], ["Term1", "0"]):
         with pytest.raises(InputError, match="The columns are 'Mean', 'Term1', 'Term2'"):
-            pick_columns(table, wanted, 2)
+            pairs(path, wanted)
+    with pytest.raises(InputError, match="needs 2 for the concept, not 1"):
+        pairs(path, "Term1")
 
 
 @pytest.mark.parametrize(
@@ -349,8 +352,8 @@ def test_the_vocabulary_decides_between_ids_and_terms():
     published = pd.read_csv(path)
     terms = {*published.Term1[::2], *published.Term2[::2]}
     every_term = {*published.Term1, *published.Term2}
-    assert read_pairs(path, None, terms.__contains__)[1:] == ("Term1", "Term2")
-    assert read_pairs(path, None, lambda cell: is_cui(cell) or cell in every_term)[1:] == ("CUI1", "CUI2")
+    assert read_pairs(path, terms.__contains__)[1:] == ("Term1", "Term2")
+    assert read_pairs(path, lambda cell: is_cui(cell) or cell in every_term)[1:] == ("CUI1", "CUI2")
 
 
 @pytest.mark.parametrize(

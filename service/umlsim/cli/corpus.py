@@ -7,6 +7,8 @@ import typer
 
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_group, taxonomy
+from umlsim.cli.tables import reads_table, table_argument
+from umlsim.files.source import TableFile
 from umlsim_cypher.progress import note
 
 app = command_group()
@@ -14,13 +16,12 @@ corpus = registered_group(app, "corpus", "Add, list or drop collections of docum
 
 
 @corpus.command("add")
+@reads_table("files", "those of text; or text=NAME,tags=NAME,year=NAME,pmid=NAME")
 def add_corpus(
     name: Name,
     files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="PATH", help="PubMed XML, MEDLINE text, plain text, tables, or their folders."
-        ),
+        list[TableFile],
+        table_argument("PATH", "PubMed XML, MEDLINE text, plain text, tables, or their folders."),
     ],
     years: Annotated[
         str | None,

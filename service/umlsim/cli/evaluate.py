@@ -18,6 +18,8 @@ from umlsim.cli.shared import (
     show,
     taxonomy,
 )
+from umlsim.cli.tables import reads_table, table_argument, table_option
+from umlsim.files.source import TableFile
 from umlsim_cypher.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,19 +29,16 @@ app = command_group()
 
 
 @app.command()
+@reads_table("terms", second=True)
+@reads_table("file", "A,B,RATING, with more ratings to average; or rating=NAME")
 def evaluate(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Pairs of concepts with ratings, or - for standard input.")
+        TableFile, table_argument("FILE", "Pairs of concepts with ratings, or - for standard input.")
     ],
     measures: Measures = None,
-    columns: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B,RATING...", help="The two columns of concepts, then the ratings to average."
-        ),
-    ] = None,
     terms: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The terms, for ratings that have only ids.")
+        TableFile | None,
+        table_option("The terms, for ratings that have only ids. It has --terms-columns and so on."),
     ] = None,
     compare: Annotated[
         bool, typer.Option("--compare", help="Test every two measures on the pairs that both score.")
@@ -72,15 +71,11 @@ def evaluate(
 
     measures = measures or ["vector-res" if sweep else "lin"]
     if compare:
-        result = judging.compare(view, file, measures, columns=columns, terms=terms, source=source)
+        result = judging.compare(view, file, measures, terms=terms, source=source)
     elif sweep:
-        result = judging.sweep(
-            view, file, measures, thresholds=tried, columns=columns, terms=terms, source=source, plot=plot
-        )
+        result = judging.sweep(view, file, measures, thresholds=tried, terms=terms, source=source, plot=plot)
     else:
-        result = judging.evaluate(
-            view, file, measures, columns=columns, terms=terms, source=source, plot=plot
-        )
+        result = judging.evaluate(view, file, measures, terms=terms, source=source, plot=plot)
     show(_readable(result) if choose_format(format, output) == "table" else result, format, output)
 
 

@@ -1,7 +1,7 @@
 """`umlsim nearest`, `matrix` and `sets`."""
 
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,7 +19,12 @@ from umlsim.cli.shared import (
     show,
     taxonomy,
 )
+from umlsim.cli.tables import reads_table, table_argument, table_option
+from umlsim.files.source import TableFile
 from umlsim_cypher.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 app = command_group()
 
@@ -28,6 +33,7 @@ HowMany = Annotated[int, typer.Option("-k", help="How many.")]
 
 
 @app.command()
+@reads_table("candidates", "the one of concepts")
 def nearest(
     concept: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The neighbours of every concept.")] = False,
@@ -41,9 +47,7 @@ def nearest(
     semantic_type: Annotated[
         str | None, typer.Option(metavar="TYPE", help="Only concepts of this type.")
     ] = None,
-    candidates: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Only the concepts listed here.")
-    ] = None,
+    candidates: Annotated[TableFile | None, table_option("Only the concepts listed here.")] = None,
     above: Above = None,
     store: Store = None,
     replace: Replace = False,
@@ -78,10 +82,13 @@ def nearest(
 
 
 @app.command()
+@reads_table("second", second=True)
+@reads_table("rows", "the one of concepts")
 def matrix(
-    rows: Annotated[Path, typer.Argument(metavar="FILE", help="A list of concepts.")],
-    columns: Annotated[
-        Path | None, typer.Argument(metavar="COLUMNS", help="Another list, if not the same.")
+    rows: Annotated[TableFile, table_argument("FILE", "A list of concepts.")],
+    second: Annotated[
+        TableFile | None,
+        table_argument("SECOND", "Another list, if not the same. It has --second-columns and so on."),
     ] = None,
     measure: Measure = "lin",
     above: Above = None,
@@ -94,23 +101,28 @@ def matrix(
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
     view = taxonomy(uri, chosen).view
     from umlsim.files.reading import read_list
+    from umlsim.lookup.senses import UNKNOWN
     from umlsim.scoring.matrix import Matrix
 
     known = view.lexicon.knower(source)
-    job = Matrix(
-        view, read_list(rows, known), read_list(columns, known) if columns else None, measure, source
-    )
+    job = Matrix(view, read_list(rows, known), read_list(second, known) if second else None, measure, source)
+    for file, side in (rows, job.rows), (second, job.columns):
+        if (side.codes == UNKNOWN).all():
+            raise InputError(f"Nothing can be scored: {file} names no concept of the {view.entry}.")
     job.write(output, above, format)
 
 
 @app.command()
+@reads_table("against", second=True)
+@reads_table("file", "SET,CONCEPT; or set=NAME, excluded=NAME, present=NAME")
 def sets(
     file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="A long table of set name and concept, or an annotation file."),
+        TableFile,
+        table_argument("FILE", "A long table of set name and concept, or an annotation file."),
     ],
     against: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Rank this file's sets for each set of FILE.")
+        TableFile | None,
+        table_option("Rank this file's sets for each set of FILE. It has --against-columns and so on."),
     ] = None,
     k: HowMany = 10,
     measure: Measure = "lin",
@@ -132,6 +144,16 @@ def sets(
     if against:
         ranker = Ranker(view, against, source)
         ranked = (ranker.rank(query, measure, combine, k).assign(set=name) for name, query in members.items())
-        show((frame[["set", *frame.columns[:-1]]] for frame in ranked), format, output)
+        frames: Iterable[pd.DataFrame] = (frame[["set", *frame.columns[:-1]]] for frame in ranked)
     else:
-        show(score_set_pairs(view, members, measure, combine, source), format, output)
+        frames = score_set_pairs(view, members, measure, combine, source)
+    show(_with_some_score(frames, file), format, output)
+
+
+def _with_some_score(frames: Iterable["pd.DataFrame"], file: TableFile) -> Iterator["pd.DataFrame"]:
+    has_score = False
+    for frame in frames:
+        has_score = has_score or bool(frame["score"].notna().any())
+        yield frame
+    if not has_score:
+        raise InputError(f"No set of {file} got a score. It takes two sets that each have a known concept.")

@@ -1,6 +1,5 @@
 """`umlsim ic` and `umlsim run`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +17,8 @@ from umlsim.cli.shared import (
     show,
     taxonomy,
 )
+from umlsim.cli.tables import reads_table, table_argument
+from umlsim.files.source import TableFile
 from umlsim_cypher.progress import note
 
 app = command_group()
@@ -48,11 +49,12 @@ app.add_typer(runs, name="run")
 
 
 @ic.command("add")
+@reads_table("file", "CONCEPT,COUNT; or count=NAME; or set=NAME to count patients or genes")
 def add_ic(
     name: Name,
     file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="Counts, icfrequency, icpropagation, or HPO or GO annotations."),
+        TableFile,
+        table_argument("FILE", "Counts, icfrequency, icpropagation, or HPO or GO annotations."),
     ],
     smooth: Annotated[bool, typer.Option("--smooth", help="Add one to every count.")] = False,
     replace: Replace = False,

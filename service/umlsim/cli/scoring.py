@@ -1,6 +1,5 @@
 """`umlsim score`, `find` and `measures`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,26 +18,26 @@ from umlsim.cli.shared import (
     show,
     taxonomy,
 )
+from umlsim.cli.tables import reads_table, table_option
+from umlsim.files.source import TableFile
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from umlsim.snapshot.view import View
+
 app = command_group()
 
 
 @app.command()
+@reads_table("pairs", "the two of concepts, as in A,B")
 def score(
     a: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     b: Annotated[str | None, typer.Argument(metavar="B")] = None,
     measures: Measures = None,
-    pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A table of pairs, or - for standard input.")
-    ] = None,
-    columns: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Its two columns of concepts, by name or number.")
-    ] = None,
+    pairs: Annotated[TableFile | None, table_option("A table of pairs, or - for standard input.")] = None,
     source: Source = None,
     store: Store = None,
     replace: Replace = False,
@@ -48,7 +47,7 @@ def score(
     output: Output = None,
 ) -> None:
     """Score one pair, or a file of pairs."""
-    if (a is not None or b is not None) if pairs else (a is None or b is None or columns):
+    if (a is not None or b is not None) if pairs else (a is None or b is None):
         raise InputError("Give two concepts, or --pairs FILE. Put quotes round a term of several words.")
     measures = measures or ["lin"]
     scorer = taxonomy(uri, chosen)
@@ -56,11 +55,8 @@ def score(
     if pairs:
         from umlsim.files.reading import read_pairs
 
-        table, first, second = read_pairs(
-            pairs, columns.split(",") if columns else None, scorer.view.lexicon.knower(source)
-        )
-        if len(table.columns) > 2 and not columns:
-            note(f"Using the columns {first} and {second}.")
+        table, first, second = read_pairs(pairs, scorer.view.lexicon.knower(source))
+        _require_a_score(scorer.view, table[first], table[second], measures, source)
         result = scorer.score(
             table[first], table[second], measures, source=source, store=store, replace=replace
         )
@@ -73,6 +69,26 @@ def score(
         require_known(scorer.view, [a, b], measures, source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
     show(result, format, output)
+
+
+def _require_a_score(
+    view: "View", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
+) -> None:
+    """Fail before an output or a stored run is replaced by nothing. The first rows mostly settle it."""
+    from umlsim.files.columns import fault
+    from umlsim.scoring.pairs import score_pairs
+
+    if a.empty:
+        raise fault(a, "it has a header but no pairs.")
+    for rows in slice(20), slice(None):
+        frame = score_pairs(view, a.iloc[rows], b.iloc[rows], measures, source).frame()
+        if frame[measures].notna().any(axis=None):
+            return
+    raise fault(
+        a,
+        f"none of the {len(a):,} pairs in the columns {a.name!r} and {b.name!r} got a score. "
+        f"The first: {frame['note'].iloc[0]}. Check --columns and --taxonomy.",
+    )
 
 
 def _beside(table: "pd.DataFrame", result: "pd.DataFrame") -> "pd.DataFrame":

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from umlsim.cli.checked import CheckedGroup
 from umlsim_cypher.errors import InputError, UmlsimError
 from umlsim_cypher.places import output_file
 from umlsim_cypher.progress import note
@@ -79,7 +80,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 def command_group(help: str | None = None, add_completion: bool = False) -> typer.Typer:
     # Plain help spares importing Rich; plain tracebacks never print a password among the locals.
-    return typer.Typer(
+    return CheckedGroup(
         help=help,
         add_completion=add_completion,
         no_args_is_help=True,

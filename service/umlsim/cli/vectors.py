@@ -1,12 +1,13 @@
 """`umlsim vectors`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_group, taxonomy
+from umlsim.cli.tables import reads_table, table_argument
+from umlsim.files.source import TableFile
 from umlsim_cypher.progress import note
 
 app = command_group()
@@ -14,11 +15,12 @@ vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for
 
 
 @vectors.command("add")
+@reads_table("file", "the key, then the numbers if not all the others")
 def add_vectors(
     name: Name,
     file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="word2vec text or binary, or a table of a key and then numbers."),
+        TableFile,
+        table_argument("FILE", "word2vec text or binary, or a table of a key and then numbers."),
     ],
     replace: Replace = False,
     force: Force = False,

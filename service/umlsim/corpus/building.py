@@ -9,9 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from umlsim import ic
+from umlsim.arguments import as_paths
 from umlsim.corpus.parts import Years
 from umlsim.corpus.readers import find_files
 from umlsim.corpus.workshop import Workshop
+from umlsim.files.source import TableFile, TablePath
 from umlsim.kept_files import folder_of
 from umlsim.measures.embedding.building import VOCABULARY
 from umlsim.measures.information import INTRINSIC, from_counts
@@ -32,7 +34,7 @@ def add_corpus(
     graph: Graph,
     view: View,
     name: str,
-    paths: Sequence[Path],
+    paths: Sequence[TablePath],
     pipeline: Pipeline,
     *,
     years: GivenYears | None,
@@ -50,13 +52,14 @@ def add_corpus(
             f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
         )
     span = None if years is None else parse_years(years)
-    files, entry = find_files(paths), view.entry.child("corpus", name)
+    files, entry = find_files(as_paths(paths)), view.entry.child("corpus", name)
+    tables = {places.expanded(path).absolute(): path for path in paths if isinstance(path, TableFile)}
     with changing(graph, force) as change:
         for kind in "corpus", "ic", "vectors":
             change.check(view.entry.child(kind, name), replace)
 
     with _building(graph, entry) as (work, folder):
-        census = Workshop(view, work, pipeline, span, window).count(files, scheduler, folder)
+        census = Workshop(view, work, pipeline, span, window, tables).count(files, scheduler, folder)
         counts = census.by_concept["mentions.documents"]
         note(
             f"Counted {census.documents:,} documents, with {len(census.words):,} distinct words and "

@@ -1,8 +1,8 @@
 """A build's three stages, in a folder from which an interrupted build goes on."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from umlsim.arrays import save_table, write_arrays
@@ -12,6 +12,7 @@ from umlsim.corpus.cluster import Cluster
 from umlsim.corpus.counting import plan_bands
 from umlsim.corpus.parts import Reading, Years
 from umlsim.corpus.store import FORMAT, write_corpus
+from umlsim.files.source import TableFile
 from umlsim.snapshot.view import View
 from umlsim.text.mentions import open_mentions
 from umlsim.text.pipeline import Pipeline
@@ -32,6 +33,8 @@ class Workshop:
     pipeline: Pipeline
     years: Years | None
     window: int
+    tables: Mapping[Path, TableFile] = field(default_factory=dict)
+    """How to read the tables at or under each path."""
 
     def count(self, files: Sequence[InputFile], scheduler: str | None, into: Path) -> Census:
         """Count the files, and write the corpus's folder."""
@@ -69,7 +72,8 @@ class Workshop:
         group: list[InputFile] = []
         size = 0
         for file in files:
-            is_table = readers.is_table(file)
+            options = next((own for path, own in self.tables.items() if file.path.is_relative_to(path)), None)
+            is_table = readers.is_table(file, options)
             if group and (is_table or size + file.size > TASK_BYTES):
                 yield reading(group, self._place("read", *map(_stamp, group)))
                 group, size = [], 0
@@ -78,8 +82,9 @@ class Workshop:
                 size += file.size
                 continue
             # Telling a table's columns apart takes the vocabulary, which the workers lack.
-            for number, rows in enumerate(readers.table.read(file, self.view.lexicon.knows)):
-                save_table(saved := self._place("rows", _stamp(file), number), rows)
+            tables = readers.table.read(file, self.view.lexicon.knows, options, self.years is not None)
+            for number, rows in enumerate(tables):
+                save_table(saved := self._place("rows", _stamp(file), options, number), rows)
                 yield reading(saved, saved.with_suffix(".read"))
         if group:
             yield reading(group, self._place("read", *map(_stamp, group)))

@@ -9,18 +9,19 @@ from typing import Any, Protocol, cast
 import numpy as np
 import pandas as pd
 
-from umlsim.arguments import as_words
 from umlsim.compiled import Scores
 from umlsim.evaluation import plots, statistics
 from umlsim.evaluation.ratings import Table, read_ratings
 from umlsim.files.columns import fault
+from umlsim.files.overwriting import refuse_overwriting
+from umlsim.files.source import ColumnChoice
 from umlsim.measures.registry import parse
 from umlsim.scoring.pairs import score_pairs
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note, progress
 
-Columns = str | Sequence[str] | None
+Columns = ColumnChoice | None
 PlotFile = str | os.PathLike[str] | None
 
 
@@ -37,8 +38,7 @@ class Trial:
     def __init__(
         self, view: View, ratings: Table, columns: Columns, terms: Table | None, source: str | None
     ) -> None:
-        wanted = as_words(columns) if isinstance(columns, str) else [str(name) for name in columns or ()]
-        read = read_ratings(ratings, view.lexicon.knower(source), wanted, terms)
+        read = read_ratings(ratings, view.lexicon.knower(source), columns, terms)
         self.view, self.source, self.pairs, self.columns = view, source, read.pairs, read.columns
         self.ratings: Scores = read.pairs["rating"].to_numpy()
         self.notes: list[str] = []
@@ -107,6 +107,7 @@ def evaluate(
     `plot` is a file for the scatter plots.
     """
     plots.check_file(plot)
+    refuse_overwriting(plot, [ratings, terms])
     trial = Trial(view, ratings, columns, terms, source)
     scores = trial.scores(_distinct(measures))
     frame = trial.frame([{"measure": m} | trial.agreement(some) for m, some in scores.items()], list(scores))
@@ -156,6 +157,7 @@ def sweep(
     `auto` marks the row of the automatic threshold. `plot` is a file for the threshold plot.
     """
     plots.check_file(plot)
+    refuse_overwriting(plot, [ratings, terms])
     automatic = {measure: _at_threshold(measure, "auto") for measure in _distinct(measures)}
     trial = Trial(view, ratings, columns, terms, source)
     trial.scores(list(automatic.values()))

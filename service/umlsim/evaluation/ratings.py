@@ -2,22 +2,36 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from umlsim.compiled import Scores
-from umlsim.files.columns import concepts, fault, numbers, pick_columns, refuse, sample
+from umlsim.files.columns import concepts, fault, numbers, refuse
 from umlsim.files.grid import Known
-from umlsim.files.header import is_number, words
-from umlsim.files.table import read_table
+from umlsim.files.reading import PAIRS
+from umlsim.files.roles import Column, Role, assign, concept_role, read_for
+from umlsim.files.source import ColumnChoice, as_table_file
 
 Table = str | os.PathLike[str] | pd.DataFrame
 
-RATING_WORDS = ("mean", "average", "avg", "rating", "score", "similarity", "relatedness", "gold", "value")
-NOT_RATING_WORDS = ("stdev", "std", "sd", "se", "var", "variance", "n", "id", "no", "index", "row", "unnamed")
+
+def _could_be_ratings(column: Column) -> bool:
+    return column.is_numeric and not all(cell.isdecimal() and len(cell) > 5 for cell in column.cells)
+
+
+RATING = Role(
+    "rating",
+    "mean|average|avg|ratings?|score|similarity|relatedness|gold|value|judge?ments?",
+    never="stdev|std|sd|se|var|variance|n|count|id|no|index|row|unnamed|age|year|date|time",
+    fits=_could_be_ratings,
+    clues=[lambda found: [column for column in found if not column.numbers_the_rows]],
+    repeats=True,
+)
+RATINGS = (*PAIRS, RATING)
+MINI_MAYO = ["Physicians", "Coders", "CUI1", "CUI2", "TERM1", "TERM2"]
+"""The header of a published set that has two panels. The physicians' is the default."""
 ABSURD_SPREADS = 10
 """A rating is absurd this many times further from the median than the middle 80% of ratings are wide."""
 ABSURD_SHOWN = 3
@@ -33,34 +47,26 @@ class Ratings:
 
 
 def read_ratings(
-    ratings: Table, known: Known, columns: Sequence[str] | None = None, terms: Table | None = None
+    ratings: Table, known: Known, columns: ColumnChoice | None = None, terms: Table | None = None
 ) -> Ratings:
     """`columns` are the two of concepts, then those to average. `terms` is for a file of ids."""
-    wanted = list(columns or ())
-    table = _as_text(ratings, known, wanted)
+    table, columns = _as_text(ratings, RATINGS, known, columns)
     if table.empty:
         raise fault(table, "it has no rows of ratings.")
-    if len(wanted) == 1:
-        raise fault(table, "name the two columns of concepts before those of ratings: --columns A,B,RATING")
-    sides = pick_columns(table if wanted else _without_quantities(table, known), wanted[:2], 2, known)
-    chosen = pick_columns(table, wanted[2:], len(wanted) - 2) if wanted[2:] else []
-    rated_by, others = (chosen, []) if chosen else _rating_column(table, sides)
-    if len({*sides, *rated_by}) < 2 + len(rated_by):
-        raise fault(table, "a column is named twice. Name the two of concepts, then those of ratings.")
-    for side in sides:
-        concepts(table[side])
+    rating = replace(RATING, header="physicians") if list(table.columns) == MINI_MAYO else RATING
+    found = assign(table, (*PAIRS, rating), known, columns)
+    sides, rated_by = found.names["concept"], found.names["rating"]
+    for side in found.columns("concept"):
+        concepts(side)
 
     mean_of = "the mean of " if len(rated_by) > 1 else ""
     notes = [f"Concepts are from the columns {_quoted(sides)}, ratings from {mean_of}{_quoted(rated_by)}."]
-    if others:
-        example = ",".join([*sides, *rated_by, *others])
-        notes.append(f"Other numbers are in {_quoted(others)}. To average them: --columns {example}")
     values = {name: _rating_values(table[name], notes) for name in rated_by}
     pairs = pd.DataFrame(
         {"a": table[sides[0]], "b": table[sides[1]], "rating": pd.DataFrame(values).mean(axis=1)}
     )
     if terms is not None:
-        notes += _put_terms(pairs, _as_text(terms, known, []), known)
+        notes += _put_terms(pairs, *_as_text(terms, PAIRS, known, None), known)
     if unrated := int(pairs["rating"].isna().sum()):
         notes.append(f"Left out {unrated:,} of {len(pairs):,} rows, which have no rating.")
     pairs = pairs.dropna(subset="rating").reset_index(drop=True)
@@ -72,47 +78,20 @@ def _quoted(names: Sequence[str]) -> str:
     return " and ".join(map(repr, names))
 
 
-def _as_text(table: Table, known: Known, expect: Sequence[str]) -> pd.DataFrame:
-    if not isinstance(table, pd.DataFrame):
-        return read_table(Path(table), expect=(*RATING_WORDS, *expect), known=known)
+def _as_text(
+    given: Table, roles: Sequence[Role], known: Known, choice: ColumnChoice | None
+) -> tuple[pd.DataFrame, ColumnChoice | None]:
+    """The table, and the columns that were chosen with it or beside it."""
+    if not isinstance(given, pd.DataFrame):
+        file = as_table_file(given)
+        file = replace(file, columns=choice or file.columns)
+        return read_for(file, roles, known), file.columns
     columns = {}
-    for name, column in table.reset_index(drop=True).items():
+    for name, column in given.reset_index(drop=True).items():
         text = column.astype("str").fillna("")
         # Numeric ids turn into floats beside a missing value.
         columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
-    return pd.DataFrame(columns)
-
-
-def _without_quantities(table: pd.DataFrame, known: Known) -> pd.DataFrame:
-    """So that ratings are not taken for concepts where the vocabulary knows none of the file's."""
-    kept = [n for n in table.columns if not _holds_quantities(table[n]) or any(map(known, sample(table[n])))]
-    return table[kept] if len(kept) >= 2 else table
-
-
-def _rating_column(table: pd.DataFrame, sides: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The column that most looks like ratings, and those that look as much so."""
-    numeric = [name for name in table.columns if name not in sides and _holds_quantities(table[name])]
-    plausible = [name for name in numeric if set(NOT_RATING_WORDS).isdisjoint(words(name))]
-    options = [name for name in plausible if not set(RATING_WORDS).isdisjoint(words(name))] or plausible
-    if len(options) > 1:
-        options = [name for name in options if not _numbers_the_rows(table[name])] or options
-    if not options:
-        raise fault(
-            table,
-            "it needs two columns of concepts and one of ratings, and has "
-            f"{', '.join(map(repr, table.columns[:50]))}. If they are there, name them: --columns A,B,RATING",
-        )
-    return options[:1], options[1:]
-
-
-def _holds_quantities(column: "pd.Series[str]") -> bool:
-    cells = [cell for cell in sample(column) if cell]
-    long_ids = all(cell.isdecimal() and len(cell) > 5 for cell in cells)
-    return sum(is_number(cell.lstrip("−")) for cell in cells) * 4 >= len(cells) and not long_ids
-
-
-def _numbers_the_rows(column: "pd.Series[str]") -> bool:
-    return bool((pd.to_numeric(column, errors="coerce").diff().iloc[1:] == 1).all())
+    return pd.DataFrame(columns), choice
 
 
 def _rating_values(column: "pd.Series[str]", notes: list[str]) -> Scores:
@@ -133,7 +112,9 @@ def _rating_values(column: "pd.Series[str]", notes: list[str]) -> Scores:
     return values
 
 
-def _put_terms(pairs: pd.DataFrame, table: pd.DataFrame, known: Known) -> list[str]:
+def _put_terms(
+    pairs: pd.DataFrame, table: pd.DataFrame, choice: ColumnChoice | None, known: Known
+) -> list[str]:
     """Replace the ids by terms: through the table's own columns of those ids, or else row for row."""
     ids = pd.concat([pairs["a"], pairs["b"]]).drop_duplicates()
     keyed = [name for name in table.columns if ids[ids != ""].isin(table[name]).any()]
@@ -144,11 +125,12 @@ def _put_terms(pairs: pd.DataFrame, table: pd.DataFrame, known: Known) -> list[s
                 f"its {len(table):,} rows do not line up with the {len(pairs):,} of the ratings. "
                 "Give a row for each, or a file that has the ids beside the terms.",
             )
-        pairs["a"], pairs["b"] = (table[name] for name in pick_columns(table, None, 2, known))
+        pairs["a"], pairs["b"] = assign(table, PAIRS, known, choice).columns("concept")
         return [f"Terms are from {table.attrs.get('source', 'the second table')}, row for row."]
 
-    keys = pick_columns(table[keyed[:2]], None, len(keyed[:2]))
-    names = pick_columns(table.drop(columns=keyed), None, len(keys), known)
+    sides = [concept_role(len(keyed[:2]))]
+    keys = assign(table[keyed[:2]], sides, None).names["concept"]
+    names = assign(table.drop(columns=keyed), sides, known, choice).names["concept"]
     term_of = pd.concat(table.set_index(key)[name] for key, name in zip(keys, names, strict=True))
     found = pairs[["a", "b"]].apply(lambda side: side.map(term_of[~term_of.index.duplicated()]))
     if len(keys) == 2:  # one id can have stood for a brand in one pair and for its drug in another

@@ -1,6 +1,7 @@
-"""Choosing a table's columns, and reading them as concepts or as numbers."""
+"""Reading a table's columns as concepts or as numbers, and saying what is wrong with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.files.grid import Known
-from umlsim.files.header import CONCEPT_WORDS, is_number, words
+from umlsim.files.source import TableFile, option
 from umlsim.lookup.texts import as_texts, flags
 from umlsim_cypher.errors import InputError
 
@@ -34,34 +34,17 @@ def refuse(column: "pd.Series[str]", bad: NDArray[np.bool_], reason: str) -> Non
         )
 
 
-def pick_columns(
-    table: pd.DataFrame, wanted: Sequence[str] | None, count: int, known: Known | None = None
-) -> list[str]:
-    """The names of `count` columns: those `wanted`, by name in any case or by number from 1.
-
-    With none wanted, the columns that most look like concepts: Term1 before Term2, else in the table's order.
-    """
-    names = list(table.columns)
-    if wanted:
-        if len(wanted) != count:
-            raise fault(table, f"name {count} columns, not {len(wanted)}. {_listing(table)}")
-        return [_column_named(table, str(name).strip()) for name in wanted]
-    require_columns(table, count)
-    chosen = names if len(names) == count else _concept_columns(table, count, known)
-    are_sides = count == 2 and _stem(chosen[0]) == _stem(chosen[1]) != []
-    return sorted(chosen, key=str.casefold) if are_sides else chosen
+def option_of(where: "pd.DataFrame | pd.Series[str]", name: str) -> str:
+    """The option that sets `name` for the file which the table or column came from."""
+    return option(where.attrs.get("file", TableFile("")), name)
 
 
-def require_columns(table: pd.DataFrame, count: int) -> None:
-    if len(table.columns) < count:
-        raise fault(table, f"{count} columns are needed, but it has {len(table.columns)}. {_listing(table)}")
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(repr(name[:60]) for name in islice(names, 50))
 
 
-def _listing(table: pd.DataFrame) -> str:
-    return f"The columns are {', '.join(map(repr, table.columns[:50]))}."
-
-
-def _column_named(table: pd.DataFrame, wanted: str) -> str:
+def column_named(table: pd.DataFrame, wanted: str) -> str:
+    """By its name in any letter case, or by its number from 1."""
     names = list(table.columns)
     if wanted in names:
         return wanted
@@ -70,44 +53,16 @@ def _column_named(table: pd.DataFrame, wanted: str) -> str:
         return alike[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise fault(
-        table, f"{'several columns are' if alike else 'no column is'} named {wanted!r}. {_listing(table)}"
-    )
+    problem = "several columns are" if alike else "no column is"
+    raise fault(table, f"{problem} named {wanted!r}. The columns are {listed(names)}.")
 
 
 def sample(column: "pd.Series[str]") -> list[str]:
-    return column.iloc[:: max(1, len(column) // _SAMPLE_ROWS)].tolist()
+    return column.iloc[sampled(len(column))].tolist()
 
 
-def _concept_columns(table: pd.DataFrame, count: int, known: Known | None) -> list[str]:
-    names = list(table.columns)
-    merit = {name: _merit(name, sample(table[name]), known) for name in names}
-    ranked = sorted(names, key=lambda name: merit[name], reverse=True)
-    chosen = ranked[:count]
-    if count == 2:
-        # Term1 goes with Term2, even if CUI1 is known a little more often: it is the same side again.
-        twins = [name for name in ranked[1:] if _stem(name) == _stem(ranked[0]) != []]
-        if twins and merit[twins[0]][0] >= merit[ranked[1]][0] / 2:
-            chosen = [ranked[0], twins[0]]
-    return sorted(chosen, key=names.index)
-
-
-def _stem(name: str) -> list[str]:
-    return [word for word in words(name) if word not in ("a", "b")] or ["a"] * (name.casefold() in ("a", "b"))
-
-
-def _merit(name: str, cells: list[str], known: Known | None) -> tuple[float, bool, bool, bool]:
-    """The share of concepts; then whether they are ids, whether they are text, and what the header says."""
-    cells = cells or [""]
-    # Ratings and row numbers can be source codes by chance, and a column of "yes" or "female" is of concepts.
-    small_numbers = all(is_number(cell) and len(cell) < 5 for cell in cells if cell)
-    headed = not set(CONCEPT_WORDS).isdisjoint(words(name)) or name.casefold() in ("a", "b")
-    share = sum(known(cell) for cell in cells if cell) / len(cells) if known else 0
-    if small_numbers or (not headed and len(cells) >= 10 and len(set(cells)) <= 3):
-        share /= 10
-    ids = share > 0 and all(" " not in cell and cell[-1:].isdigit() for cell in cells if cell)
-    text = not all(is_number(cell) for cell in cells if cell)
-    return share * (1.5 if headed and not small_numbers else 1), ids, text, headed
+def sampled(rows: int) -> slice:
+    return slice(None, None, max(1, rows // _SAMPLE_ROWS))
 
 
 def concepts(column: "pd.Series[str]") -> pa.Array:

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -11,15 +10,35 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from umlsim.files.annotations import HEADER_WORDS, annotations_in
-from umlsim.files.columns import concepts, fault, numbers, pick_columns, refuse, require_columns, sample
+from umlsim.files.annotations import Annotations, annotations_in
+from umlsim.files.columns import concepts, fault, numbers, refuse
 from umlsim.files.grid import Known
-from umlsim.files.header import is_number, words
-from umlsim.files.table import read_titled
-from umlsim_cypher.progress import note
+from umlsim.files.roles import Column, Role, Table, assign, concept_role, read_for, undecided
+from umlsim.files.sets import MARKS, SET, own_annotations
+from umlsim.files.source import TablePath, as_table_file
 
-_COUNT_WORDS = ("count", "counts", "n", "freq", "frequency", "occurrences")
-_TOTAL = r"((grand )?totals?|sum|all|):?"  # pandas calls it "All", which is also the name of HPO's root
+_TOTAL = r"((grand |sub ?)?totals?|sum|all|overall|):?"  # pandas calls it "All", as HPO does its root
+
+
+def _could_be_counts(column: Column) -> bool:
+    """Counts differ in size. Ids, years and dates have the same number of digits, or leading zeros."""
+    if not column.is_numeric or column.numbers_the_rows:
+        return False
+    if not all(cell.isdecimal() for cell in column.cells):
+        return not all(re.fullmatch(r"\d+\.\d\d?\.\d{2}(\d\d)?", cell) for cell in column.cells)
+    lengths = {len(cell) for cell in column.cells}
+    are_alike = len(column.cells) > 1 and len(lengths) == 1 and min(lengths) >= 4
+    return not are_alike and not any(re.match(r"0\d", cell) for cell in column.cells)
+
+
+COUNT = Role(
+    "count",
+    "counts?|n|freq|frequency|occurrences",
+    never="ids?|identifier|mrn|entrez|taxon|date|year|time|age|row|index|rank|^no$|code|zip",
+    fits=_could_be_counts,
+    optional=True,
+)
+COUNTS = (concept_role(), COUNT, replace(SET, fits=lambda column: False, optional=True), *MARKS)
 
 
 @dataclass
@@ -29,28 +48,52 @@ class Counts:
     """As the file has them: a concept can come more than once."""
     values: NDArray[np.float64] | None = None
     items: pa.Array | None = None
-    """The disease or gene of each annotation."""
+    """The disease, gene or patient of each annotation."""
     left_out: Counter[str] = field(default_factory=Counter)
 
 
-def read_counts(path: str | Path, known: Known | None) -> Counts:
-    """Read a table of counts, an icfrequency or icpropagation file, or an HPO or GO annotation file."""
-    table, titles = read_titled(path, expect=(*_COUNT_WORDS, *HEADER_WORDS), known=known)
-    if table.empty:
-        raise fault(table, "it has a header but no rows.")
-    if found := annotations_in(table):
-        terms, items = (concepts(found.rows[name]).cast(pa.string()) for name in ("concept", "item"))
-        return Counts("annotations", terms, items=items, left_out=found.left_out)
+def read_counts(path: TablePath, known: Known | None) -> Counts:
+    """Read a table of counts or of sets, an icfrequency or icpropagation file, or an annotation file."""
+    file = as_table_file(path)
+    frame = read_for(file, COUNTS, known)
+    if frame.empty:
+        raise fault(frame, "it has a header but no rows.")
+    if not file.columns and (found := annotations_in(frame)):
+        return _annotated(found)
+    is_the_perls = frame.attrs["separator"] == "<>" and frame.shape[1] == 2
+    choice = file.columns or ("1,2" if is_the_perls else None)
+    table = assign(frame, COUNTS, known, choice)
+    if table.names["set"] and ("set" in table.chosen or not table.names["count"]):
+        return _annotated(own_annotations(table))
+    if not table.names["count"] or not _is_surely_counts(table):
+        raise undecided(frame, COUNT, [], "To count the patients or genes of each concept, give set=COLUMN.")
+    table.report()
+    return _counted(table.column("concept"), table.column("count"))
 
-    propagated = any(re.match(r"(?i)SMOOTH\s*:", title) for title in titles)
-    concept, count = (table[name] for name in _columns(table, known))
+
+def _is_surely_counts(table: Table) -> bool:
+    """Numbers that no header calls counts could be anything, where a concept has a row for each patient."""
+    if "count" in table.chosen or COUNT.heads(Column(table.frame, table.names["count"][0], None)):
+        return True
+    return table.column("concept").is_unique and not table.names["set"]
+
+
+def _annotated(found: Annotations) -> Counts:
+    kept, left_out = found.present()
+    terms, items = (concepts(column[kept]).cast(pa.string()) for column in (found.member, found.set_id))
+    return Counts("annotations", terms, items=items, left_out=left_out)
+
+
+def _counted(concept: "pd.Series[str]", count: "pd.Series[str]") -> Counts:
+    propagated = any(re.match(r"(?i)SMOOTH\s*:", title) for title in count.attrs["titles"])
     values = numbers(count, whole=not propagated)
     refuse(count, ~np.isfinite(values) | (values < 0), "should be a finite number, zero or more.")
-    is_total = np.zeros(len(table), bool)
+    is_total = concept.str.fullmatch(_TOTAL, case=False).to_numpy() & (not propagated)
     if propagated:
         refuse(count, values > 1 + 1e-9, "is over 1, but the SMOOTH line marks a file of probabilities.")
-    else:
-        is_total = concept.str.fullmatch(_TOTAL, case=False).to_numpy() & np.isclose(2 * values, values.sum())
+    else:  # a total need not be the sum, as where patients have several signs, but no row exceeds it
+        is_total &= values >= values[~is_total].max(initial=0)
+        is_total &= (concept != "").to_numpy() | np.isclose(2 * values, values.sum())
     refuse(concept, (concept == "").to_numpy() & ~is_total, "should name a concept.")
     return Counts(
         "probabilities" if propagated else "counts",
@@ -58,20 +101,3 @@ def read_counts(path: str | Path, known: Known | None) -> Counts:
         values[~is_total],
         left_out=+Counter({"row of totals": int(is_total.sum())}),
     )
-
-
-def _columns(table: pd.DataFrame, known: Known | None) -> tuple[str, str]:
-    """The column of concepts and the column of counts."""
-    require_columns(table, 2)
-    headed = [name for name in table.columns if not set(_COUNT_WORDS).isdisjoint(words(name))]
-    (concept,) = pick_columns(table.drop(columns=headed[:1]), None, 1, known)
-    others = [name for name in table.columns if name != concept]
-    numeric = [name for name in others if any(map(is_number, sample(table[name])))]
-    options = [name for name in numeric if name in headed] or numeric or others[:1]
-    if len(options) > 1:
-        raise fault(
-            table, f"the counts could be in {' or '.join(map(repr, options))}. Name just one 'count'."
-        )
-    if len(others) > 1:
-        note(f"{table.attrs['source']}: concepts from column {concept!r}, counts from {options[0]!r}.")
-    return concept, options[0]

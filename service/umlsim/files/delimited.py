@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from umlsim.files.formulas import unguard
-from umlsim.files.grid import Grid, Known, columns_of, stripped
+from umlsim.files.grid import Grid, columns_of, stripped
 from umlsim.files.limits import MAX_LINE_BYTES, check_shape
-from umlsim.files.separator import NONE, find_separator
+from umlsim.files.separator import NONE
 from umlsim.lookup.texts import TEXT
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_loader.files import overlong_line
@@ -21,10 +21,9 @@ UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character
 _QUOTED = r'"(?:[^"]|"")*"'
 
 
-def delimited_grid(data: bytes, known: Known) -> Grid:
+def delimited_grid(data: bytes, separator: str) -> Grid:
     """`data` is UTF-8 whose lines end in a line feed."""
     _check_lines(data)
-    separator = find_separator(data, known)
     if separator == "<>":
         data, separator, quoted = data.replace(b"<>", UNIT.encode()), UNIT, False
     else:

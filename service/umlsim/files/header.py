@@ -9,7 +9,17 @@ from umlsim.files.grid import Known
 Row = Sequence[str]
 
 CONCEPT_WORDS = ("concept", "term", "cui", "id", "code", "word", "name", "ui", "sctid", "identifier", "label")
-_OTHER_WORDS = ("score", "count", "rating", "mean", "value", "note", "comment", "source", "target")
+_OTHER_WORDS = (
+    *("score", "count", "rating", "mean", "value", "note", "comment", "source", "target"),
+    *("first", "second", "left", "right", "from", "to", "qualifier", "evidence", "aspect", "frequency"),
+)
+# Each of these can be a concept too, so it makes a header only beside other usual words.
+_TOPICS = re.compile(
+    r"(drug|medication|medicine|chemical|compound|treatment|therapy|intervention|procedure|disease|disorder"
+    r"|diagnos[ie]s|condition|indication|problem|symptom|sign|finding|phenotype|gene|protein|anatomy|organ"
+    r"|exposure|outcome|cause|effect|sideeffect|adverseevent|reaction|parent|child|query|candidate|phrase"
+    r"|text|entity|item|subject|object|hpo|go|mesh|snomed|patient|x|y)s?"
+)
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "nd", "missing", "inf", "-inf", ""}
 _MAX_TITLES = 20
 _NUMBER = re.compile(r"[+-]?[\d.,' ]*\d[\d.,]*([eE][+-]?\d+)?")
@@ -50,6 +60,16 @@ def is_remark(cell: str) -> bool:
     return cell.startswith(("#", "!", "sep=")) or _PERL_SETTING.match(cell) is not None
 
 
+def stated_top(rows: Sequence[Row], has_header: bool, known: Known) -> Top:
+    """Where the user says whether there is a header, only comments and a header's titles are skipped."""
+    filled = [sum(map(bool, row)) for row in rows]
+    for index, row in enumerate(rows):
+        is_title = has_header and filled[index] == 1 < max(filled) and bool(row[0])
+        if not is_title and not _is_comment(row, filled[-1], known):
+            return Top(index, has_header)
+    return Top(len(rows), False)
+
+
 def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str], known: Known) -> Top:
     """`rows` are the first that hold anything, and `apart` marks those set off from the next.
 
@@ -84,15 +104,22 @@ def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str]
 
 class _Judge:
     def __init__(self, expect: Collection[str], known: Known) -> None:
-        self._usual = {"".join(words(name)) for name in (*CONCEPT_WORDS, *_OTHER_WORDS, *expect)} - {""}
+        self._usual = re.compile("|".join(f"({word})s?" for word in (*CONCEPT_WORDS, *_OTHER_WORDS, *expect)))
         self._known = known
 
     def named(self, row: Row) -> int:
-        return sum(self._is_usual(cell, row) for cell in row)
+        cells = [cell for cell in row if cell]
+        if all(self._is_usual(cell, row) or _is_topic(cell) for cell in cells):
+            return len(cells)
+        return sum(self._is_usual(cell, row) for cell in cells)
 
     def is_header(self, row: Row, below: Sequence[Row]) -> bool:
-        if self.named(row) == sum(map(bool, row)):  # joined files repeat their header
-            below = [["" if a == b else b for a, b in zip(row, other, strict=True)] for other in below]
+        others = [other for other in below if other != row]  # joined files repeat their header
+        is_numbered = any(
+            _shape(cell) == _shape(other[i]) != cell for other in others for i, cell in enumerate(row)
+        )  # as `patient1` is above `patient2`
+        if self.named(row) == sum(map(bool, row)) and not is_numbered:
+            return True
         weights = (self._weight(cell, row, [r[i] for r in below]) for i, cell in enumerate(row) if cell)
         return sum(weights) + _OVER_ROW_NUMBERS * _is_over_row_numbers(row, below) > _TOO_LITTLE
 
@@ -118,12 +145,16 @@ class _Judge:
         parts = words(cell)
         if not parts or re.search(r"\d{3}", cell):
             return False
-        if "".join(parts) in self._usual:
-            return True
         if cell.casefold() in ("a", "b"):
             return {"a", "b"} <= {other.casefold() for other in row}
+        if self._usual.fullmatch(" ".join(parts)):
+            return True
         compound = len(parts) == 2 or " " not in cell
         return compound and parts[-1] in CONCEPT_WORDS and not self._known(cell)
+
+
+def _is_topic(cell: str) -> bool:
+    return _TOPICS.fullmatch("".join(words(cell))) is not None and not re.search(r"\d\d", cell)
 
 
 def _is_comment(row: Row, width: int, known: Known) -> bool:

@@ -6,7 +6,8 @@ from collections import Counter
 from itertools import dropwhile
 
 from umlsim.files.grid import Known
-from umlsim.files.header import is_number, is_remark
+from umlsim.files.header import CONCEPT_WORDS, is_number, is_remark, words
+from umlsim_cypher.errors import InputError
 
 NONE = "\x1e"
 """Stands for the separator of a file that has one column."""
@@ -18,7 +19,15 @@ _SAMPLE_BYTES = 100_000  # under the csv module's limit on a cell
 _QUOTED = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"(?![^\n\t;|, ])')
 
 
-def find_separator(data: bytes, known: Known) -> str:
+def named_separator(name: str) -> str:
+    spelt_out = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "none": NONE}
+    separator = spelt_out.get(name.lower(), name)
+    if not re.fullmatch(rf"<>|[\t{NONE} !#-~]", separator):
+        raise InputError(f"the separator is one ASCII character, <>, tab, space or none, not {name!r}.")
+    return separator
+
+
+def find_separator(data: bytes, known: Known, is_list: bool) -> str:
     """Of the separators that most lines have, the one that leaves the most concepts whole."""
     text = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if not all("\t" in line for line in text.split("\n")[:-1] if line):  # TSV can have stray quotes
@@ -36,6 +45,8 @@ def find_separator(data: bytes, known: Known) -> str:
         return widths.total() if separator == "\t" else max(widths.values())  # cells rarely hold tabs
 
     options = [separator for separator in _CANDIDATES if _may_separate(lines, separator, known)]
+    if is_list:
+        options = [separator for separator in options if not _are_phrases(lines, separator, known)]
     if not options:
         return " " if _are_spaced_ids(lines) and concept_letters(" ") > concept_letters(NONE) else NONE
     best = max(options, key=lambda separator: (concept_letters(separator), regular_lines(separator)))
@@ -65,6 +76,24 @@ def _may_separate(lines: list[str], separator: str, known: Known) -> bool:
             return False
     untitled = list(dropwhile(lambda line: separator not in line and not known(line.strip()), lines))
     return widths.total() * 2 >= len(untitled)
+
+
+def _are_phrases(lines: list[str], separator: str, known: Known) -> bool:
+    """Whether a list's commas are those of "red eyes, itchy": nothing else about it shows a table."""
+    spaced = sum(f"{separator} " in line for line in lines)
+    if separator not in _PUNCTUATION or spaced * 2 < sum(separator in line for line in lines):
+        return False
+    rows = [_split(line, separator) for line in lines]
+    if len(rows) == 1:
+        return not all(map(known, rows[0]))
+    if len(set(map(len, rows))) > 1:
+        return True
+    has_header = any(len(words(cell)) < 3 and {*words(cell)[-1:]} & {*CONCEPT_WORDS} for cell in rows[0])
+    has_ids = any(
+        all(re.fullmatch(r"\S*\d", cell) for cell in cells[1:]) for cells in zip(*rows, strict=True)
+    )
+    is_quoted = all(line.count(separator) >= len(rows[0]) or f"{separator} " not in line for line in lines)
+    return not (has_header or has_ids or is_quoted)
 
 
 def _are_spaced_ids(lines: list[str]) -> bool:

@@ -3,27 +3,29 @@
 import os
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import cache
 from gzip import BadGzipFile
 from io import BytesIO
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import webencodings
 from isal import igzip
 from isal.igzip_lib import IsalError
 from numpy.typing import NDArray
 
 from umlsim.files import limits
+from umlsim.files.columns import listed
 from umlsim.files.delimited import UNIT, delimited_grid
 from umlsim.files.grid import Grid, Known
-from umlsim.files.header import Row, Top, find_top, is_remark
-from umlsim.files.typed import json_grid, parquet_grid, workbook_grid
+from umlsim.files.header import Row, Top, find_top, is_remark, stated_top
+from umlsim.files.separator import find_separator, named_separator
+from umlsim.files.source import TableFile, TablePath, as_table_file, option
+from umlsim.files.typed import json_grid, parquet_grid, workbook_grids
 from umlsim.lookup.texts import flags
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.places import expanded
@@ -35,36 +37,74 @@ _LONGEST_CONCEPT = 4000
 _JSON = re.compile(rb'\s*(\[\s*[\[\]{"]|\{\s*")')
 
 
-def read_table(path: str | Path, *, expect: Collection[str] = (), known: Known | None = None) -> pd.DataFrame:
+def read_table(
+    path: TablePath,
+    *,
+    expect: Collection[str] = (),
+    known: Known | None = None,
+    is_list: bool = False,
+    is_the_sheet: Callable[[pd.DataFrame], bool] = lambda table: True,
+) -> pd.DataFrame:
     """Read a table in any supported format, every cell as stripped text. `-` is standard input.
 
-    `expect` holds the usual header words of this kind of file, and `known` says whether a cell names a
-    concept. Both help to tell a header from data. Columns without a name are called "1", "2" and so on.
+    `expect`, the patterns of usual header words, and `known` help to tell a header from data. Columns without
+    a name are called "1", "2" and so on. A list's commas may be part of its phrases.
+
+    `attrs` has the `file`, its name as `source`, its `separator`, and the `titles` above the table.
     """
-    return read_titled(path, expect=expect, known=known)[0]
-
-
-def read_titled(
-    path: str | Path, *, expect: Collection[str] = (), known: Known | None = None
-) -> tuple[pd.DataFrame, list[str]]:
-    """The table, and the first cell of each row above it."""
-    source = "standard input" if str(path) == "-" else str(path)
+    file = as_table_file(path)
 
     @cache
     def is_concept(cell: str) -> bool:
         return known is not None and 0 < len(cell) < _LONGEST_CONCEPT and known(cell)
 
+    def table_of(grid: Grid) -> pd.DataFrame:
+        table = _table(grid, file.header, expect, is_concept)
+        table.attrs |= {"file": file, "source": str(file)}
+        table.attrs["separator"] = "<>" if grid.separator == UNIT else grid.separator
+        return table
+
     try:
-        table, titles = _table(_grid(_content(path), is_concept), expect, is_concept, source)
+        data = _content(file)
+        if not data.startswith(b"PK\x03\x04"):
+            table = table_of(_grid(data, file, is_concept, is_list))
+        elif len(grids := workbook_grids(data, file.sheet)) > 1:
+            table = _sole_sheet(grids, table_of, is_the_sheet, file)
+        else:
+            table = table_of(next(iter(grids.values()), Grid([])))
     except InputError as error:
-        raise type(error)(f"{source}: {error}") from error
-    table.attrs["source"] = source
-    return table, titles
+        raise type(error)(f"{file}: {error}") from error
+    for message in table.attrs.pop("notes"):
+        note(f"{file}: {message}")
+    return table
 
 
-def _content(path: str | Path) -> bytes:
+def _sole_sheet(
+    grids: dict[str, Grid],
+    table_of: Callable[[Grid], pd.DataFrame],
+    is_the_sheet: Callable[[pd.DataFrame], bool],
+    file: TableFile,
+) -> pd.DataFrame:
+    fitting = {}
+    for name, grid in grids.items():
+        with suppress(InputError):  # a sheet of comments
+            if is_the_sheet(table := table_of(grid)):
+                fitting[name] = table
+    if len(fitting) != 1:
+        raise InputError(
+            f"the table could be on any of the sheets {listed(fitting or grids)}. "
+            f"Choose with {option(file, 'sheet')} NAME."
+        )
+    name, table = fitting.popitem()
+    table.attrs["notes"].append(f"read the sheet {name!r}, the only one of {len(grids)} that fits.")
+    return table
+
+
+def _content(path: TableFile) -> bytes:
     try:
-        if str(path) == "-":
+        if os.fspath(path) == "-":
+            if sys.stdin is None:
+                raise InputError("it is closed.")
             data = _read_all(sys.stdin.buffer)
         else:
             with expanded(path).open("rb") as file:
@@ -91,52 +131,69 @@ def _read_all(file: BinaryIO) -> bytes:
     return content.getvalue()
 
 
-def _grid(data: bytes, known: Known) -> Grid:
-    if data.startswith(b"PK\x03\x04"):
-        return workbook_grid(data)
+def _grid(data: bytes, file: TableFile, known: Known, is_list: bool) -> Grid:
+    if file.sheet is not None:
+        raise InputError(f"it is not a workbook, so it has no sheet {file.sheet!r}.")
     if data.startswith(b"PAR1\x15"):
         return parquet_grid(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is an old or password-protected workbook. Save it as a plain .xlsx.")
-    data = _as_utf8(data)
+    data = _as_utf8(data, file)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if _JSON.match(data):
+    if _JSON.match(data) and file.separator is None:
         return json_grid(data.decode())
-    return delimited_grid(data if data.endswith(b"\n") else data + b"\n", known)
+    if not data.endswith(b"\n"):
+        data += b"\n"
+    if file.separator is None:
+        return delimited_grid(data, find_separator(data, known, is_list))
+    return delimited_grid(data, named_separator(file.separator))
 
 
-def _as_utf8(data: bytes) -> bytes:
-    """From UTF-8, or from UTF-16 with a byte-order mark."""
-    try:
-        data = webencodings.decode(data, "utf-8", "strict")[0].encode()
-        if (bad := data.find(b"\0")) < 0:
-            return data
-        sound = data[:bad].decode()
-    except UnicodeDecodeError as error:
-        sound = error.object[: error.start].decode(error.encoding)
-    line = sound.count("\n") + sound.count("\r") - sound.count("\r\n") + 1
-    raise InputError(f'line {line} is not UTF-8 text. Save the file as "CSV UTF-8" or as .xlsx.')
+def _as_utf8(data: bytes, file: TableFile) -> bytes:
+    from bs4.dammit import UnicodeDammit
+
+    advice = f'Save it as "CSV UTF-8" or .xlsx, or name its encoding with {option(file, "encoding")}.'
+    if file.encoding:
+        try:
+            text = data.decode(file.encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"it cannot be read as {file.encoding} ({error}). {advice}") from error
+    else:
+        # A byte-order mark comes first, and then these in order.
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        allowed = [mark] if (mark := decoded.detector.sniffed_encoding) else ["utf-8", "windows-1252"]
+        text = decoded.unicode_markup or ""
+        is_sound = decoded.original_encoding in allowed and not decoded.contains_replacement_characters
+        if data and (not is_sound or "\0" in text):
+            raise InputError(f"it is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
+        if decoded.original_encoding == "windows-1252":
+            note(f"{file}: read as Windows-1252. If it is not, give {option(file, 'encoding')}.")
+    return text.encode(errors="replace")
 
 
-def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tuple[pd.DataFrame, list[str]]:
+def _table(grid: Grid, has_header: bool | None, expect: Collection[str], known: Known) -> pd.DataFrame:
     filled = [flags(pc.not_equal(column, "")) for column in grid.columns]
     rows = np.flatnonzero(np.any(filled, axis=0))
     if grid.names:
-        return _frame(grid.names, grid.columns, rows), []
+        return _frame(grid.names, grid.columns, rows, titles=[], notes=[])
     if not len(rows):
         raise InputError("it is empty.")
     remarks = int(np.argmin([is_remark(cell) for cell in grid.columns[0].take(rows[:1000]).to_pylist()]))
     head = list(zip(*(c.take(rows[: remarks + _TOP_ROWS]).to_pylist() for c in grid.columns), strict=True))
-    top = find_top(head, _set_apart(rows[: len(head)], grid.widths), expect, known)
+    if has_header is None:
+        top = find_top(head, _set_apart(rows[: len(head)], grid.widths), expect, known)
+    else:
+        top = stated_top(head, has_header, known)
     if grid.separator == UNIT and not top.sure:  # the Perl's files have no header
         top = Top(top.titles, has_header=False)
     titles = [next(filter(None, row)) for row in head[: top.titles]]
+    notes = []
     if skipped := [title for title in titles if not is_remark(title)]:
-        note(f"{source}: skipped as titles above the table: {', '.join(repr(t[:60]) for t in skipped)}.")
+        notes.append(f"skipped as titles above the table: {listed(skipped)}.")
     header = head[top.titles] if top.has_header else ("",) * len(filled)
     if not top.sure:
-        note(f"{source}: took {', '.join(repr(cell[:60]) for cell in header[:20] if cell)} as the header.")
+        notes.append(f"took {listed(filter(None, header[:20]))} as the header.")
     rows = rows[top.titles :]
     if not len(rows):
         raise InputError("it holds only comments.")
@@ -148,7 +205,7 @@ def _table(grid: Grid, expect: Collection[str], known: Known, source: str) -> tu
             _check_width(filled[width:], rows, grid.separator)
     used = np.flatnonzero([column[rows].any() for column in filled])
     span = slice(used[0], used[-1] + 1)
-    return _frame(header[span], grid.columns[span], rows[int(top.has_header) :]), titles
+    return _frame(header[span], grid.columns[span], rows[int(top.has_header) :], titles=titles, notes=notes)
 
 
 def _set_apart(rows: NDArray[np.intp], widths: NDArray[np.int64] | None) -> list[bool]:
@@ -171,7 +228,9 @@ def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp], separa
         )
 
 
-def _frame(header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp]) -> pd.DataFrame:
+def _frame(
+    header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp], **attrs: list[str]
+) -> pd.DataFrame:
     named = {}
     is_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     for number, (cell, column) in enumerate(zip(header, columns, strict=True), start=1):
@@ -179,4 +238,6 @@ def _frame(header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp
         while name in named:
             name = f"{name}.{number}"
         named[name] = pd.array(column.slice(rows[0], len(rows)) if is_run else column.take(rows), dtype="str")
-    return pd.DataFrame(named, copy=False)
+    table = pd.DataFrame(named, copy=False)
+    table.attrs.update(attrs)
+    return table

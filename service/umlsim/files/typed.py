@@ -4,16 +4,17 @@ import json
 import re
 import zipfile
 import zlib
+from functools import partial
 from io import BytesIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umlsim.files.columns import listed
 from umlsim.files.grid import Grid, columns_of, stripped
 from umlsim.files.limits import check_shape, check_size
 from umlsim.lookup.texts import TEXT
 from umlsim_cypher.errors import InputError, LimitExceeded
-from umlsim_cypher.progress import note
 
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
@@ -21,28 +22,41 @@ _BETWEEN_RECORDS = re.compile(r"}(?= *\n\s*{)")
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
-def workbook_grid(data: bytes) -> Grid:
-    """The first visible sheet that holds anything."""
+def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
+    """The sheet that is wanted, or else every visible one that holds anything."""
     import fastexcel
 
+    grids = {}
+    cells = 0
     try:
         _check_workbook(data)
         book = fastexcel.read_excel(data)
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.visible == "visible" and sheet.width:
-                break
-        else:
-            return Grid([])
-        check_shape(sheet.height, sheet.width)
-        # As text, a number loses decimals and looks like a typed id. Only numbers can be read as booleans.
-        flags = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_arrow()
-        values = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
-        texts = sheet.to_arrow()
+        for name in book.sheet_names if wanted is None else [_sheet_named(book.sheet_names, str(wanted))]:
+            load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
+            sheet = load(dtypes="string")
+            if not sheet.width or (wanted is None and sheet.visible != "visible"):
+                continue
+            check_shape(sheet.height, sheet.width)
+            check_shape(cells := cells + sheet.height * sheet.width, 1)
+            grids[name] = _sheet_grid(
+                sheet.to_arrow(), load(dtypes="boolean").to_arrow(), load(dtypes="float").to_arrow()
+            )
     except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
         raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
-    if len(book.sheet_names) > 1:
-        note(f"Reading the sheet {name!r}, one of {len(book.sheet_names)} in the workbook.")
+    return grids
+
+
+def _sheet_named(names: list[str], wanted: str) -> str:
+    for name in names:
+        if name.casefold() == wanted.casefold():
+            return name
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise InputError(f"no sheet is named {wanted!r}. The sheets are {listed(names)}.")
+
+
+def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordBatch) -> Grid:
+    """As text, a number loses decimals and looks like a typed id. Only numbers can be read as booleans."""
     columns = []
     for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
         is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))

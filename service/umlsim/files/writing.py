@@ -28,6 +28,13 @@ if TYPE_CHECKING:
 
 _ROWS_AT_ONCE = 250_000
 _FEW_CELLS = 20_000
+_OTHER_FORMATS = (
+    *("png", "svg", "pdf", "jpg", "jpeg", "gif", "tif", "tiff", "eps", "webp", "bmp", "html", "htm", "xml"),
+    *("xls", "xlsm", "xlsb", "ods", "doc", "docx", "pptx", "md", "tex", "yaml", "yml", "jsonl", "ndjson"),
+    *("npy", "npz", "pkl", "pickle", "feather", "arrow", "pq", "h5", "hdf5", "rds", "rdata", "sav", "dta"),
+    *("mat", "db", "sqlite", "graphml", "zip", "bz2", "xz", "zst", "tar", "7z"),
+)
+"""Suffixes under which CSV would be a file that its program cannot open."""
 
 
 def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) -> None:
@@ -55,6 +62,8 @@ def choose_format(format: str | None, output: Path | None) -> str:
     on_terminal = output is None and sys.stdout.isatty()
     if format is None:
         suffix = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
+        if suffix in _OTHER_FORMATS:
+            raise InputError(f"A table cannot be written as .{suffix}. Choose from {', '.join(FORMATS)}.")
         return suffix if suffix in FORMATS else "table" if on_terminal else "csv"
     format = format.lower()
     if format not in FORMATS:

@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 
 from umlsim.database import Database
-from umlsim.files.columns import concepts, pick_columns, refuse, sample
+from umlsim.files.columns import concepts, refuse, sample
 from umlsim.files.header import is_number
-from umlsim.files.reading import read_list
+from umlsim.files.reading import PAIRS, read_list
+from umlsim.files.roles import assign
 from umlsim.files.table import read_table
 from umlsim.lookup.texts import as_texts
 from umlsim.measures.registry import Measure
@@ -83,6 +84,6 @@ def _pair_columns(table: pd.DataFrame, view: View) -> list[str]:
     if len(table.columns) == 2:
         return list(table.columns)
     numeric = all(map(is_number, sample(table.iloc[:, 0])))
-    names = pick_columns(table, None, 2, view.lexicon.knows) if numeric else list(table.columns[:2])
+    names = assign(table, PAIRS, view.lexicon.knows).names["concept"] if numeric else list(table.columns[:2])
     note(f"Using only the fields {names[0]} and {names[1]} of each line.")
     return names

@@ -5,7 +5,7 @@ A member that is unknown, or has no score against the other set, is left out and
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,6 +24,7 @@ from umlsim.scoring.combining import Combine
 from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, shared_ancestry
 from umlsim.scoring.members import NOT_A_TABLE, Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
+from umlsim.scoring.phenotypes import not_phenotypes
 from umlsim.scoring.senses import with_free_text
 from umlsim.snapshot.view import View
 from umlsim_cypher.errors import InputError, NotFound
@@ -31,7 +32,7 @@ from umlsim_cypher.errors import InputError, NotFound
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
 
 Sets = Iterable[Iterable[object]]
-NamedSets: TypeAlias = "str | Path | Mapping[str, Iterable[object]] | pd.Series[Any]"
+NamedSets: TypeAlias = "str | os.PathLike[str] | Mapping[str, Iterable[object]] | pd.Series[Any]"
 
 
 class SetScores:
@@ -134,15 +135,15 @@ def named_sets(
         if given.index.has_duplicates:
             raise InputError(f"The Series names a set twice. {NOT_A_TABLE}")
         return {str(name): members for name, members in given.items()}, {}
-    if is_table(given):
-        raise InputError(NOT_A_TABLE)
     if not isinstance(given, str | os.PathLike):
+        if is_table(given):
+            raise InputError(NOT_A_TABLE)
         raise InputError(
             f"Named sets are a mapping, a pandas Series or a file, not a {type(given).__name__}."
         )
     from umlsim.files.sets import read_named_sets
 
-    read = read_named_sets(given, view.lexicon.knower(source))
+    read = read_named_sets(given, view.lexicon.knower(source), partial(not_phenotypes, view))
     report([f"left out {count:,} {what}" for what, count in (+read.left_out).items()])
     return read.members, read.names
 

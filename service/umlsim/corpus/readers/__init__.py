@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from umlsim.corpus.documents import Document
 from umlsim.corpus.readers import medline, pubmed, table
+from umlsim.files.source import TableFile
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 from umlsim_loader.files import InputFile, list_files, text_lines
@@ -31,8 +33,14 @@ def find_files(paths: Sequence[Path]) -> list[InputFile]:
     return sorted(found.values(), key=lambda f: (re.sub(r"\d+", lambda n: n[0].zfill(20), f.name), str(f)))
 
 
-def is_table(file: InputFile) -> bool:
-    return not medline.recognises(file) and table.recognises(file)
+def is_table(file: InputFile, options: TableFile | None = None) -> bool:
+    """Options that only a table has make one of a file that would be plain text."""
+    if medline.recognises(file):
+        return False
+    is_declared = options is not None and options != replace(
+        TableFile(options.path), encoding=options.encoding
+    )
+    return table.recognises(file) or (is_declared and not pubmed.recognises(file))
 
 
 def read_documents(file: InputFile) -> Iterator[Document]:

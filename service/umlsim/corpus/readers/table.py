@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,136 +11,120 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import offsets_of
 from umlsim.corpus.documents import PART_CHARACTERS, PART_DOCUMENTS, PMID, SCHEMA, YEAR
-from umlsim.files.columns import concepts, fault, refuse, sample
+from umlsim.files.columns import concepts, fault, refuse
 from umlsim.files.grid import Known
-from umlsim.files.header import words
-from umlsim.files.table import read_table
+from umlsim.files.roles import Column, Role, Table, assign, read_for, undecided
+from umlsim.files.source import TableFile
 from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.progress import note
 from umlsim_loader.files import InputFile
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".json", ".jsonl")
-TEXT_WORDS = (
-    "title",
-    "abstract",
-    "text",
-    "body",
-    "content",
-    "note",
-    "notes",
-    "summary",
-    "document",
-    "report",
-)
-TAG_WORDS = (
-    "concept",
-    "concepts",
-    "tag",
-    "tags",
-    "heading",
-    "headings",
-    "mesh",
-    "cui",
-    "cuis",
-    "code",
-    "codes",
-)
-_ABOUT_THE_TEXT = {"id", "no", "number", "type", "date", "year", "source", "journal"}
+TEXT_HEADER = "title|abstract|text|body|content|notes?|summary|document|report"
 _LIST = r"""^\[(['"].*['"])?\]$"""  # as JSON and pandas write one
 _AROUND_ITEMS = r"""^\[['"]?|['"], ?['"]|['"]?\]$"""
 _CODE = r"[^\s,;|]*[0-9]{4}[^\s,;|]*"
 
 
+def _holds_tags(column: Column) -> bool:
+    tags = (re.split("[;|]", cell) for cell in column.cells if len(cell) < 500)
+    return 2 * sum(any(column.known(tag.strip()) for tag in cell) for cell in tags) > len(column.cells)
+
+
+def _is_prose(column: Column) -> bool:
+    is_alone = len(column.table.columns) == 1
+    return is_alone or (any(" " in cell for cell in column.cells) and not _holds_tags(column))
+
+
+def _much_the_longest(found: list[Column]) -> list[Column]:
+    """A name or a date has spaces too, but is a small part of a document's length."""
+    lengths = [column.values.str.len().mean() for column in found]
+    return [column for column, length in zip(found, lengths, strict=True) if length * 4 > max(lengths)]
+
+
+_TEXT = Role(
+    "text",
+    TEXT_HEADER,
+    never="id|no|number|type|date|time|year|source|journal|author",
+    fits=_is_prose,
+    clues=[_much_the_longest],
+    optional=True,
+    repeats=True,
+    takes_all=True,
+)
+_TAGS = Role(
+    "tags",
+    "concepts?|tags?|headings?|mesh|cuis?|codes?",
+    never=f"{TEXT_HEADER}|zip|post|postal|country",
+    # A column that has a header of its own, such as "sex", may hold terms and still not be tags.
+    fits=lambda column: column.is_unnamed and _holds_tags(column),
+    optional=True,
+    repeats=True,
+    takes_all=True,
+)
+_OF_THE_DOCUMENT = "pub|publication|published|note|document|doc|report|chart|visit|encounter|created|entry"
+_YEAR = Role("year", f"^(({_OF_THE_DOCUMENT}) ?)?(year|date)( (of )?({_OF_THE_DOCUMENT}))?$", optional=True)
+DOCUMENTS = (_TEXT, _TAGS, Role("pmid", "^pmid$|^pubmed id$", optional=True), _YEAR)
+
+
 def recognises(file: InputFile) -> bool:
     """By its suffix, or by a header such as a spreadsheet writes to a `.txt` file."""
     top = (line.split("\t") for line in file.opening.lower().splitlines()[:5])
-    headed = any(len(cells) > 1 and {cell.strip('" ') for cell in cells} & {*TEXT_WORDS} for cells in top)
+    headed = any(
+        len(cells) > 1 and any(re.fullmatch(TEXT_HEADER, cell.strip('" ')) for cell in cells) for cells in top
+    )
     return headed or file.name.lower().endswith(SUFFIXES)
 
 
-def read(file: InputFile, known: Known) -> Iterator[pa.Table]:
+def read(
+    file: InputFile, known: Known, options: TableFile | None = None, needs_years: bool = False
+) -> Iterator[pa.Table]:
     """Tables of `SCHEMA`, each small enough to count in memory."""
     if file.member:
         raise InputError(f"{file} is a table inside a zip. Unzip it first.")
-
-    def is_tagged(cell: str) -> bool:
-        return len(cell) < 500 and any(known(tag.strip()) for tag in re.split("[;|]", cell))
-
-    # Prose has terms between its commas, so what is a concept says nothing of the separator.
-    table = read_table(file.path, expect=(*TEXT_WORDS, *TAG_WORDS, "pmid", "year"))
-    if not len(table):
-        raise fault(table, "it has a header and no documents.")
-    texts, tags = _columns(table, is_tagged)
-    tagged = f"tags from {', '.join(map(repr, tags))}" if tags else "no tags"
-    note(f"{file.name}: took text from {', '.join(map(repr, texts))}, and {tagged}.")
-    for name in table.columns:
-        if (
-            name.isdecimal()
-            and name not in texts + tags
-            and len(prose := table[name][table[name].str.contains(" ")])
-        ):
+    source = replace(options, path=file.path) if options else TableFile(file.path)
+    frame = read_for(source, DOCUMENTS, known)
+    if not len(frame):
+        raise fault(frame, "it has a header and no documents.")
+    # Several dates are no obstacle unless one must choose the documents.
+    year = replace(_YEAR, optional=False) if needs_years else replace(_YEAR, takes_all=True)
+    table = assign(frame, (*DOCUMENTS[:-1], year), known, source.columns)
+    if not table.names["text"] and not table.names["tags"]:
+        raise undecided(frame, _TEXT, [])
+    table.report()
+    for name in table.others:
+        if name.isdecimal() and len(prose := frame[name][frame[name].str.contains(" ")]):
             note(
                 f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}."
             )
     columns = [
         _pmids(table),
         _years(table),
-        _side_by_side([as_texts(table[name]) for name in texts], len(table)),
-        _tags(table, tags),
-        np.zeros(len(table), bool),
+        _side_by_side(list(map(as_texts, table.columns("text"))), len(frame)),
+        _tags(frame, table.names["tags"]),
+        np.zeros(len(frame), bool),
     ]
     documents = pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
     step = max(1, min(PART_DOCUMENTS, PART_CHARACTERS * len(documents) // documents.nbytes))
     return (documents.slice(first, step) for first in range(0, len(documents), step))
 
 
-def _columns(table: pd.DataFrame, is_tagged: Known) -> tuple[list[str], list[str]]:
-    """Those of text and those of tags: by their headers, or else by what they hold."""
-    named = {name: _words(name) for name in table.columns}
-    tags = [name for name, parts in named.items() if parts & {*TAG_WORDS} and not parts & {*TEXT_WORDS}]
-    texts = [name for name, parts in named.items() if parts & {*TEXT_WORDS} and not parts & _ABOUT_THE_TEXT]
-    cells = {name: [cell for cell in sample(table[name]) if cell] for name in named if name not in tags}
-    if not texts and cells:
-        texts = [
-            max(
-                cells,
-                key=lambda name: (
-                    sum(not is_tagged(c) and " " in c for c in cells[name]),
-                    sum(map(len, cells[name])),
-                ),
-            )
-        ]
-    if not tags:
-        # A column that has a header of its own, such as "sex", may hold terms and still not be tags.
-        unnamed = (name for name in cells if name.isdecimal() and name not in texts)
-        tags = [name for name in unnamed if 2 * sum(map(is_tagged, cells[name])) > len(cells[name])]
-    return texts, tags
-
-
-def _words(header: str) -> set[str]:
-    """`NoteText` is two words, and `MeSH` is one."""
-    return {*words(header), *words(header.lower())}
-
-
-def _headed(table: pd.DataFrame, *choices: str) -> str | None:
-    return next((name for word in choices for name in table.columns if word in _words(name)), None)
-
-
-def _pmids(table: pd.DataFrame) -> pa.Array:
-    if not (name := _headed(table, "pmid")):
-        return pa.repeat(0, len(table))
-    cells = table[name].str.replace(r"(?i)^(n/?a|nan|)$", "0", regex=True).str.removesuffix(".0")
-    refuse(table[name], ~cells.str.fullmatch(PMID).to_numpy(), "is not a PMID.")
+def _pmids(table: Table) -> pa.Array:
+    if not table.names["pmid"]:
+        return pa.repeat(0, len(table.frame))
+    column = table.column("pmid")
+    cells = column.str.replace(r"(?i)^(n/?a|nan|)$", "0", regex=True).str.removesuffix(".0")
+    refuse(column, ~cells.str.fullmatch(PMID).to_numpy(), "is not a PMID.")
     return as_texts(cells).cast(pa.uint32())
 
 
-def _years(table: pd.DataFrame) -> pa.Array:
-    if not (name := _headed(table, "year", "date")):
-        return pa.repeat(0, len(table))
-    return (
-        pc.struct_field(pc.extract_regex(as_texts(table[name]), YEAR), "year").fill_null("0").cast(pa.int16())
-    )
+def _years(table: Table) -> pa.Array:
+    names = [name for name in table.names["year"] if name.lower() == "year"] or table.names["year"]
+    if len(names) != 1:
+        return pa.repeat(0, len(table.frame))
+    found = pc.extract_regex(as_texts(table.frame[names[0]]), YEAR)
+    return pc.struct_field(found, "year").fill_null("0").cast(pa.int16())
 
 
 def _side_by_side(columns: list[pa.Array], rows: int) -> pa.Array:

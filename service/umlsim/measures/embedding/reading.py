@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +10,8 @@ import pyarrow.compute as pc
 
 from umlsim.compiled import Array
 from umlsim.files.columns import numbers
-from umlsim.files.table import read_table
+from umlsim.files.roles import Role, named_columns, read_for
+from umlsim.files.source import TableFile, TablePath, as_table_file
 from umlsim.lookup.texts import TEXT, as_texts, flags
 from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.places import expanded
@@ -27,10 +27,12 @@ _HEADER = re.compile(_START + rb"(\d{1,18})[ \t]+(\d{1,18})[ \t]*(?:\r\n?|\n)")
 _SPACED_ROW = re.compile(_START + rf"\S+((?: +{_NUMBER})+) *(?:[\r\n]|\Z)".encode())
 _TEXT_ROW = re.compile(rb"\s*+[^\r\n\0]+[ \t][!-~]+[ \t]+[!-~]+[ \t]*(?:[\r\n]|\Z)")
 
+_ROLES = (Role("key", "id|cui|word|term|concept|key"), Role("value", "", repeats=True))
+
 Part = tuple[pa.Array, Array]
 
 
-def read_vectors(path: Path) -> Part:
+def read_vectors(path: TablePath) -> Part:
     """The keys, and a float32 row for each."""
     file, stated = InputFile(expanded(path)), None
     if file.path.exists() and not file.path.is_file():
@@ -38,7 +40,9 @@ def read_vectors(path: Path) -> Part:
     with closing(file.chunks()) as chunks:  # a row of thousands of numbers is longer than `file.head`
         head = next(chunks, b"")
     with progress("Reading vectors", file.size) as advance:
-        if header := _HEADER.match(head):
+        if as_table_file(path) != TableFile(as_table_file(path).path):  # it has a table's options
+            parts = _table(file, path)
+        elif header := _HEADER.match(head):
             stated, dimensions = int(header[1]), int(header[2])
             _check_size(file, stated, dimensions)
             is_text = _TEXT_ROW.match(head, header.end()) or _SPACED_ROW.match(head, header.end())
@@ -47,7 +51,7 @@ def read_vectors(path: Path) -> Part:
         elif row := _SPACED_ROW.match(head):
             parts = _text(file, len(row[1].split()), 0, advance)
         else:
-            parts = _table(file)
+            parts = _table(file, path)
         kept, count = [], 0
         for keys, values in parts:
             _check_size(file, count := count + len(keys), values.shape[1])
@@ -117,8 +121,13 @@ def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Itera
         raise not_float32
 
 
-def _table(file: InputFile) -> Iterator[Part]:
-    table = read_table(file.path, expect=("id", "cui", "word", "term", "concept", "key"))
+def _table(file: InputFile, path: TablePath) -> Iterator[Part]:
+    """The key is in the first column and the numbers are in all others, unless the user names them."""
+    source = as_table_file(path)
+    table = read_for(source, _ROLES, None)
+    named = named_columns(table, _ROLES, source.columns)
+    key = named.get("key", [table.columns[0]])
+    table = table[key + named.get("value", [name for name in table.columns if name not in key])]
     _check_size(file, len(table), len(table.columns) - 1)
     values = np.empty((len(table), len(table.columns) - 1), np.float32)
     with np.errstate(over="ignore"):

@@ -1,12 +1,11 @@
 """Registering a user's own word or concept vectors."""
 
-from pathlib import Path
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.compiled import Array, Sparse
+from umlsim.files.source import TablePath
 from umlsim.lookup.texts import flags, folded
 from umlsim.measures.embedding.blocks import blocks, on_disk
 from umlsim.measures.embedding.building import VOCABULARY, store
@@ -19,16 +18,17 @@ from umlsim.snapshot.view import View
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Graph
+from umlsim_cypher.places import expanded
 from umlsim_cypher.progress import note
 
 
 def add_vectors(
-    graph: Graph, view: View, name: str, file: Path, *, replace: bool = False, force: bool = False
+    graph: Graph, view: View, name: str, file: TablePath, *, replace: bool = False, force: bool = False
 ) -> None:
     """Keys may be ids, codes, terms or words. Use the result as in `embedding:vectors=NAME`."""
     if name == VOCABULARY or any(e.name == name and e.kind == "corpus" for e in view.entries):
         raise InputError(f"{name!r} names vectors that umlsim learns by itself. Choose another name.")
-    entry = view.entry.child("vectors", name, source=file.name)
+    entry = view.entry.child("vectors", name, source=expanded(file).name)
     with changing(graph, force) as change:
         change.check(entry, replace)
         keys, vectors = read_vectors(file)

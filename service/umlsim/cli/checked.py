@@ -1,0 +1,57 @@
+"""Checks on a command's arguments that hold for every command, before it starts."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
+import typer
+
+from umlsim.files.overwriting import refuse_overwriting
+from umlsim_cypher.errors import InputError
+from umlsim_cypher.places import expanded
+
+_OUTPUTS = ("output", "plot")
+_CONCEPTS = ("a", "b", "concept")
+_FILE_NAME = re.compile(r".+\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?)(\.gz)?", re.IGNORECASE)
+
+
+class CheckedGroup(typer.Typer):
+    def command(self, name: str | None = None, **settings: Any) -> Any:
+        register = super().command(name, **settings)
+        return lambda command: register(_checked(command))
+
+
+def _checked(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def checked(**arguments: Any) -> None:
+        _keep_inputs(arguments)
+        for name in _CONCEPTS:
+            _refuse_file_as_concept(str(arguments.get(name)))
+        command(**arguments)
+
+    return checked
+
+
+def _keep_inputs(values: Mapping[str, Any]) -> None:
+    given = [
+        value if isinstance(value, list) else [value]
+        for name, value in values.items()
+        if name not in _OUTPUTS
+    ]
+    inputs = [one for several in given for one in several if isinstance(one, os.PathLike)]
+    outputs = [values[name] for name in _OUTPUTS if values.get(name)]
+    for output in outputs:
+        refuse_overwriting(output, inputs)
+    if len({expanded(output).resolve() for output in outputs}) < len(outputs):
+        raise InputError(f"--output and --plot are both {outputs[0]}. Name two files.")
+
+
+def _refuse_file_as_concept(text: str) -> None:
+    """A measure that reads free text would score the file's name."""
+    if _FILE_NAME.fullmatch(text):
+        raise InputError(
+            f"{text!r} is a file's name, and a concept is needed here. For a file of concepts, "
+            "use `umlsim matrix FILE` or `umlsim score --pairs FILE`."
+        )
