@@ -7,8 +7,10 @@ import os
 import random
 import socket
 import threading
+import time
 import traceback
 from datetime import date
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,6 +21,8 @@ from typer.testing import CliRunner
 
 from umlsim import fetching
 from umlsim.cli import app
+from umlsim_cypher import download
+from umlsim_cypher.errors import UmlsimError
 
 YEAR = date.today().year
 KEY = "0000-invented-key"
@@ -35,6 +39,12 @@ class Publisher(BaseHTTPRequestHandler):
         query = {name: values[0] for name, values in parse_qs(address.query).items()}
         server.asked.append((address.path, self.headers["Range"], query))
         body = server.files.get(address.path, PAGE)
+        if isinstance(body, list):  # one answer after another
+            body = body.pop(0)
+        if isinstance(body, tuple):
+            self.send_response(body[0])
+            self.send_header("Retry-After", body[1])
+            return self.end_headers()
         if isinstance(body, int):
             return self.send_error(body, f"Refused {self.path}")
         tag, start = f'"{hashlib.sha256(body).hexdigest()}"', 0
@@ -69,7 +79,7 @@ def server(monkeypatch, tmp_path):
 
     monkeypatch.setattr(socket, "getaddrinfo", only_this_server)
     monkeypatch.setattr(fetching, "ADDRESSES", {name: f"{base}/{name}" for name in fetching.ADDRESSES})
-    monkeypatch.setattr(fetching, "PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(download, "PAUSES_SECONDS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("UMLS_API_KEY", raising=False)
     monkeypatch.chdir(tmp_path)
@@ -82,7 +92,7 @@ def server(monkeypatch, tmp_path):
 def fetch(*arguments, fails=None, **options):
     result = CliRunner().invoke(app, ["fetch", *arguments], **options)
     if fails:
-        assert isinstance(result.exception, fetching.UmlsimError) and fails in str(result.exception)
+        assert isinstance(result.exception, UmlsimError) and fails in str(result.exception)
     else:
         assert result.exit_code == 0, result.exception
     return result
@@ -101,11 +111,33 @@ def test_mesh_takes_the_newest_year_there_is(server, tmp_path):
     assert gzip.decompress(visible(tmp_path)[f"supp{YEAR}.gz"]) == b"supp"
 
 
-def test_an_earlier_year_comes_from_the_archive(server, tmp_path):
-    server.files["/mesh/2019/xmlmesh/desc2019.gz"] = BIG
-    result = fetch("mesh", "--year", "2019", "--to", "my data")
-    assert visible(tmp_path / "my data") == {"desc2019.gz": BIG}
-    assert os.name == "nt" or "umlsim load 'my data/desc2019.gz'" in result.stderr
+@pytest.mark.parametrize(("year", "folder"), [(2005, "1999-2010"), (2010, "1999-2010"), (2011, "2011")])
+def test_an_earlier_year_comes_from_the_archive(server, tmp_path, year, folder):
+    server.files[f"/mesh/{folder}/xmlmesh/desc{year}.gz"] = BIG
+    result = fetch("mesh", "--year", str(year), "--to", "my data")
+    assert visible(tmp_path / "my data") == {f"desc{year}.gz": BIG}
+    assert os.name == "nt" or f"umlsim load 'my data/desc{year}.gz'" in result.stderr
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=taken.append))
+    return taken
+
+
+def test_the_pause_is_what_the_server_asks_for(server, pauses, tmp_path):
+    in_a_minute = formatdate(time.time() + 60, usegmt=True)
+    server.files[DESC] = [(503, "7"), (429, in_a_minute), (429, "soon"), BIG]
+    assert "Trying again in 7 s" in fetch("mesh").stderr
+    assert pauses == [7, pytest.approx(60, abs=10), download.THROTTLED_PAUSES_SECONDS[2]]
+    assert visible(tmp_path) == {f"desc{YEAR}.gz": BIG}
+
+
+def test_a_pause_of_an_hour_is_reported_at_once(server, pauses):
+    server.files[DESC] = (429, "3600")
+    fetch("mesh", fails="asks for a pause of 3,600 s")
+    assert not pauses
 
 
 def test_a_page_is_an_error_and_spoils_nothing(server, tmp_path):
@@ -134,7 +166,7 @@ def test_a_dropped_connection_is_resumed(server, tmp_path):
 
 @pytest.mark.parametrize("then", ["the same", "a new version", "no ranges", "already whole"])
 def test_a_later_run_goes_on_only_with_the_same_file(server, tmp_path, then):
-    server.files[DESC], server.cuts = BIG, [2 << 16, 0, 0]
+    server.files[DESC], server.cuts = BIG, [2 << 16, 0, 0, 0]
     fetch("mesh", fails="again to resume")
     assert not visible(tmp_path)
     server.ranges = then != "no ranges"
@@ -150,7 +182,7 @@ def test_a_later_run_goes_on_only_with_the_same_file(server, tmp_path, then):
 
 def test_too_little_space_is_said_first(server, monkeypatch):
     server.files[DESC] = BIG
-    monkeypatch.setattr(fetching.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    monkeypatch.setattr(download.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     fetch("mesh", fails="MB free")
 
 
@@ -178,10 +210,23 @@ def test_pubmed_comes_newest_first_and_only_once(server, baseline, tmp_path):
 
 def test_a_wrong_or_missing_checksum_is_an_error(server, baseline, tmp_path):
     server.files["/pubmed/pubmed26n0007.xml.gz"] = gzip.compress(b"other")
-    fetch("pubmed", fails="MD5 is not the published one")
+    fetch("pubmed", "-n", "1", fails="MD5 is not the published one")
     del server.files["/pubmed/pubmed26n0007.xml.gz.md5"]
-    fetch("pubmed", fails="holds no checksum")
+    fetch("pubmed", "-n", "1", fails="holds no checksum")
     assert not list((tmp_path / "pubmed").glob("*pubmed*"))
+
+
+def test_a_damaged_file_is_fetched_again_and_holds_up_no_other(server, baseline, tmp_path):
+    once, always, missing = (f"pubmed26n000{n}.xml.gz" for n in (7, 6, 4))
+    server.files[f"/pubmed/{once}"] = [gzip.compress(b"other"), baseline[once]]
+    server.files[f"/pubmed/{always}"] = gzip.compress(b"other")
+    server.files[f"/pubmed/{missing}"] = 404
+    fetch(
+        "pubmed",
+        "--all",
+        fails=f"5 of 7 files are in pubmed, and can be used. Not fetched: {always}, {missing}",
+    )
+    assert visible(tmp_path / "pubmed") == {n: baseline[n] for n in baseline.keys() - {always, missing}}
 
 
 @pytest.fixture
@@ -199,13 +244,23 @@ def test_umls_sends_the_key_once_and_keeps_it_nowhere(server, uts, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("release", "name"), [("2022AA", "metathesaurus.zip"), ("2022AB", "metathesaurus-full.zip")]
+)
+def test_a_release_is_asked_for_by_the_name_that_it_has(server, uts, release, name):
+    fetch("umls", "--release", release, env={"UMLS_API_KEY": KEY})
+    assert [query["url"].partition("/umls/")[2] for *_, query in server.asked] == [
+        f"{release}/umls-{release}-{name}"
+    ]
+
+
+@pytest.mark.parametrize(
     ("answer", "message"), [(401, "Check your UTS key"), (503, "503"), (PAGE, "web page"), (None, "failed")]
 )
 def test_no_failure_shows_or_stores_the_key(server, uts, tmp_path, answer, message):
     if answer:
         server.files["/uts/download"] = answer
     else:
-        server.cuts = [2 << 16, 0, 0]
+        server.cuts = [2 << 16, 0, 0, 0]
     result = fetch("umls", "--release", "2025ab", env={"UMLS_API_KEY": KEY}, fails=message)
     stored = b"".join(file.read_bytes() + file.name.encode() for file in tmp_path.iterdir())
     assert KEY not in result.output + "".join(traceback.format_exception(result.exception))

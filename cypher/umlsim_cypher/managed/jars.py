@@ -1,13 +1,14 @@
 """The server's jars: which they are, and a verified copy of them on disk."""
 
 import hashlib
+import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from umlsim_cypher import places
-from umlsim_cypher.errors import ServerError
+from umlsim_cypher.errors import InputError, ServerError
 from umlsim_cypher.managed.files import locked
 from umlsim_cypher.progress import note, progress
 
@@ -60,8 +61,6 @@ class Distribution:
             return
         self.lib.mkdir(parents=True, exist_ok=True)
         with self.locked():
-            for partial in self.lib.glob("tmp*"):  # left by a download that was killed
-                partial.unlink()
             if wanting := self._wanting():
                 note(f"Downloading Neo4j to {self.folder} (files to fetch: {len(wanting)}).")
                 _download(wanting)
@@ -76,36 +75,37 @@ class Distribution:
 NEO4J = Distribution(Path(__file__).with_name("neo4j.jars"), "org.neo4j.server.CommunityEntryPoint")
 
 
-def _download(jars: list[Jar]) -> None:
-    import jgo
-    import pooch
+def _repository() -> str:
+    if not (mirror := os.environ.get("UMLSIM_MAVEN_MIRROR", "").strip()):
+        import jgo
 
-    pooch.get_logger().setLevel("WARNING")
-    repository = pooch.create(
-        path=jars[0].file.parent,
-        base_url=jgo.MAVEN_CENTRAL_URL,
-        registry={jar.file.name: f"sha256:{jar.sha256}" for jar in jars},
-        urls={jar.file.name: f"{jgo.MAVEN_CENTRAL_URL}/{jar.address}" for jar in jars},
-        retry_if_failed=2,
-    )
-    downloader = pooch.HTTPDownloader(chunk_size=1 << 16, timeout=30)
+        return str(jgo.MAVEN_CENTRAL_URL)
+    if not mirror.lower().startswith(("https://", "http://")):
+        raise InputError("UMLSIM_MAVEN_MIRROR is the address of a Maven repository, starting with https://.")
+    return mirror.rstrip("/")
+
+
+def _download(jars: list[Jar]) -> None:
+    from umlsim_cypher.download import Checksum, DownloadError, download
+
+    repository = _repository()
 
     def fetch(jar: Jar) -> None:
-        failed = f"Could not download {repository.get_url(jar.file.name)}"
         try:
-            repository.fetch(jar.file.name, downloader=downloader)
-        except OSError as error:
+            download(
+                f"{repository}/{jar.address}", jar.file, checksum=Checksum("SHA-256", jar.sha256), bar=False
+            )
+        except DownloadError as error:
             raise ServerError(
-                f"{failed}: {error}. Try again to resume, or set UMLSIM_URI to use your own Neo4j."
+                f"Could not download Neo4j: {error} UMLSIM_MAVEN_MIRROR names another Maven repository, "
+                "and UMLSIM_URI a Neo4j of your own."
             ) from error
-        except ValueError as error:
-            raise ServerError(f"{failed}: what arrived does not have the pinned SHA-256 sum.") from error
 
     pool = ThreadPoolExecutor(_THREADS)
     try:
         with progress("Downloading Neo4j", len(jars)) as advance:
-            for download in as_completed([pool.submit(fetch, jar) for jar in jars]):
-                download.result()
+            for fetched in as_completed([pool.submit(fetch, jar) for jar in jars]):
+                fetched.result()
                 advance(1)
     finally:
         pool.shutdown(cancel_futures=True)
