@@ -89,9 +89,9 @@ def test_explanations_agree_with_scores_and_with_the_graph(golden, measure):
         assert all(x.id in y.parents or y.id in x.parents for x, y in pairwise(why.path))
         assert set(why.routes.nodes) >= {*ids(taxonomy.ancestors(a)), *ids(taxonomy.ancestors(b))}
         meeting = why.routes.meeting
-        seen = {"via": len(why.path) - 1, "a_ic": why.a.ic, "b_depth": why.b.depth}
+        steps = len(why.path) - 1
+        seen = {"via": steps, "steps": steps, "a_ic": why.a.ic, "b_depth": why.b.depth}
         seen |= {"lcs_depth": meeting.depth, "lcs_ic": meeting.ic} if meeting else {}
-        seen |= {} if measure == "nam" else {"steps": len(why.path) - 1}  # nam's steps need not pass its LCS
         for fact in seen.keys() & why.facts.keys():
             assert why.facts[fact] == pytest.approx(seen[fact])
 

@@ -1,17 +1,19 @@
 """Why a pair has its score."""
 
 import os
+from dataclasses import replace
 from math import isnan
 
 import numpy as np
 
-from umlsim.explanation import drawing, tree
+from umlsim.compiled import Numbers
+from umlsim.explanation import tree
 from umlsim.explanation.grounds import Grounds
-from umlsim.explanation.routes import Node, find_routes
+from umlsim.explanation.routes import Course, Node, find_routes
 from umlsim.files.destination import destination
 from umlsim.lookup.texts import as_text
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
-from umlsim.measures.scorer import Evidence
+from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
 from umlsim.snapshot.view import View
@@ -29,6 +31,8 @@ class Explanation(Grounds):
 
     def draw(self, format: str = "svg", *, name_all: bool = False, caption: bool = True) -> bytes:
         """The picture as svg, png or pdf. A crowd of ancestors off the paths are dots, unless `name_all`."""
+        from umlsim.explanation import drawing  # its libraries are slow to import
+
         return drawing.draw(self, format, name_all, caption)
 
     def save(self, path: str | os.PathLike[str], *, name_all: bool = False, caption: bool = True) -> None:
@@ -46,26 +50,39 @@ def pair_note(view: View, a: str, b: str, measure: str, score: float) -> str:
     return ""
 
 
+def _course(view: View, scorer: Scorer, pair: Numbers, evidence: Evidence, course: Course) -> Course:
+    """Add the routes behind the numbers of the working."""
+
+    def subsumer(by: Scorer) -> str | None:
+        found = by.subsumers(pair[:1], pair[1:])
+        return None if found is None else view.vocabulary.ids_of(found)[0].as_py()
+
+    if isinstance(scorer, AnyDirectionScorer):
+        return replace(course, any_direction=True)
+    course = replace(course, meeting=subsumer(scorer), by_mindepth="lcs_mindepth" in evidence.facts)
+    if "steps" in evidence.facts:
+        # `steps` is the shortest path of all, which need not pass the LCS that gives the depth.
+        course = replace(course, turn=subsumer(view.scorer("path")))
+    return course
+
+
 def explain(view: View, a: object, b: object, measure: str) -> Explanation:
     """An ambiguous term takes its most similar sense, as it does in a score."""
     texts = as_text(a), as_text(b)
     scorer, x, y, score = best_pair(view, *texts, measure)
     pair = np.array([x, y], np.int32)
     ids = view.vocabulary.ids_of(pair).to_pylist()  # None for a composed text
-    subsumer = None if None in ids else scorer.subsumers(pair[:1], pair[1:])
-    routes = find_routes(
-        view,
-        [one for one in ids if one],
-        scorer.settings.get("ic", DEFAULT_IC),
-        None if subsumer is None else view.vocabulary.ids_of(subsumer)[0].as_py(),
-        isinstance(scorer, AnyDirectionScorer),
-    )
+    evidence = Evidence() if isnan(score) else scorer.evidence(x, y)
+    course = Course(scorer.settings.get("ic", DEFAULT_IC))
+    if None not in ids:
+        course = _course(view, scorer, pair, evidence, course)
+    routes = find_routes(view, [one for one in ids if one], course)
     names = view.vocabulary.names_of(pair).to_pylist()
     first, second = (
         routes.nodes.get(one) or Node(one, name or text)
         for one, name, text in zip(ids, names, texts, strict=True)
     )
-    evidence, provenance = Evidence() if isnan(score) else scorer.evidence(x, y), view.provenance([measure])
+    provenance = view.provenance([measure])
     return Explanation(
         first,
         second,

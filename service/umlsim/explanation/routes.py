@@ -15,6 +15,8 @@ class Node:
     depth: int | None = None
     ic: float | None = None
     parents: tuple[str, ...] = ()
+    mindepth: int | None = None
+    """Concepts on the shortest chain from the root. `depth` counts the longest."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id or 'free text'})"
@@ -28,26 +30,64 @@ class Routes:
     """Every least common subsumer, deepest first."""
     meeting: Node | None = None
     """The common ancestor that the measure rests on, or else the deepest. None for `upath`."""
+    turn: Node | None = None
+    """The top of the path. It is the meeting, unless the measure counts a shorter way, as `nam` may."""
     from_a: Sequence[Node] = ()
-    """From a up to the meeting; or, for a path in any direction, all the way to b."""
+    """From a up to the turn; or, for a path in any direction, all the way to b."""
     from_b: Sequence[Node] = ()
     to_root: Sequence[Node] = ()
-    """From the meeting up to the root."""
+    """From the meeting up to the root, along the chain that the measure's depth counts."""
+    used: bool = False
+    """Whether the measure's score comes from this part of the taxonomy."""
+
+    def common_ancestors(self) -> set[Node]:
+        """Every LCS, and all above them."""
+        found: set[Node] = set()
+        waiting = list(self.lcs)
+        while waiting:
+            if (node := waiting.pop()) not in found:
+                found.add(node)
+                waiting.extend(self.nodes[parent] for parent in node.parents)
+        return found
 
 
-def find_routes(view: View, ids: Sequence[str], ic: str, meeting: str | None, any_way: bool) -> Routes:
-    """`ids` are the sides that are concepts. There are ways only if both are in the taxonomy."""
-    runner, where = view.runner, {"load": view.vocabulary.load, "taxonomy": view.name}
+@dataclass(frozen=True)
+class Course:
+    """How a measure goes through the taxonomy. The default is for one that does not."""
+
+    ic: str
+    meeting: str | None = None
+    turn: str | None = None
+    any_direction: bool = False
+    by_mindepth: bool = False
+
+
+def find_routes(view: View, ids: Sequence[str], course: Course) -> Routes:
+    """`ids` are the sides that are concepts. There are routes only if both are in the taxonomy."""
+    runner = view.runner
+    where = {"load": view.vocabulary.load, "taxonomy": view.name}
     pair = dict(zip("ab", ids, strict=False))
     least = runner.rows("lcs", taxonomy=view.name, **pair) if len(ids) == 2 else []
-    way = runner.row("explore/any_way", **pair, **where)["ids"] if any_way and least else []
-    rows = runner.rows("explore/above", ids=ids, also=way, ic=ic_property(view.named("ic", ic)), **where)
+    way = runner.row("explore/any_way", **pair, **where)["ids"] if course.any_direction and least else []
+    ic = ic_property(view.named("ic", course.ic))
+    rows = runner.rows("explore/above", ids=ids, also=way, ic=ic, **where)
     nodes = {row["id"]: Node(parents=tuple(row.pop("parents")), **row) for row in rows}
     lcs = [nodes[row["id"]] for row in least]
     if way or not lcs:
-        return Routes(nodes, lcs, from_a=[nodes[one] for one in way])
-    meeting, root = meeting or least[0]["id"], rows[0]["id"]
-    routes = runner.rows(
-        "explore/routes", ends=[[ids[0], meeting], [ids[1], meeting], [meeting, root]], **where
+        return Routes(nodes, lcs, from_a=[nodes[one] for one in way], used=bool(way))
+    meeting = nodes[course.meeting] if course.meeting else lcs[0]
+    turn = nodes[course.turn] if course.turn else meeting
+    from_a, from_b = (
+        [nodes[one] for one in route["ids"]]
+        for route in runner.rows("explore/routes", ends=[[one, turn.id] for one in ids], **where)
     )
-    return Routes(nodes, lcs, nodes[meeting], *([nodes[one] for one in route["ids"]] for route in routes))
+    to_root = _chain_to_root(nodes, meeting, course.by_mindepth)
+    return Routes(nodes, lcs, meeting, turn, from_a, from_b, to_root, used=bool(course.meeting))
+
+
+def _chain_to_root(nodes: Mapping[str, Node], start: Node, shortest: bool) -> list[Node]:
+    """The longest chain, whose length is the depth, or the shortest, whose length is the mindepth."""
+    chain = [start]
+    while parents := [nodes[parent] for parent in chain[-1].parents]:
+        chain.append(min(parents, key=lambda node: (node.mindepth or 0) if shortest else -(node.depth or 0)))
+    return chain

@@ -5,30 +5,29 @@ from itertools import pairwise
 
 from umlsim.explanation import words
 from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.picture.lettering import printable
 from umlsim.explanation.routes import Node
 
 
 def as_tree(why: Grounds) -> str:
-    facts = ", ".join(f"{name} {words.number(value)}" for name, value in why.facts.items())
-    others = [f"  {_line(why, node)}" for node in why.lcs if node != why.routes.meeting]
+    routes = why.routes
+    others = [f"  {_line(why, node)}" for node in why.lcs if node != routes.meeting]
     shared = [f"  {words.number(part):>10}  {text}" for text, part in why.shared]
+    detour = routes.turn != routes.meeting
     blocks = [
-        [f"A  {why.a}", f"B  {why.b}", f"in the {words.release(why)}"],
-        [
-            *words.equation(why),
-            *([f"from {facts}"] if facts else []),
-            *([f"Note: {why.note}"] if why.note else []),
-        ],
-        shared and ["What the two share:", *shared],
-        list(_branches(why) if why.routes.meeting else _walk(why)),
-        others and [f"{'Other least' if why.routes.meeting else 'Least'} common subsumers:", *others],
+        [f"A  {why.a}", f"B  {why.b}", f"in {words.release(why)}"],
+        list(filter(None, [*words.equation(why), words.facts(why), why.note and f"Note: {why.note}"])),
+        shared and [f"{words.SHARED_HEADING}:", *shared],
+        list(_branches(why) if routes.meeting else _walk(why)),
+        ["The shortest path, which does not pass the LCS:", *_walk(why)] if detour else [],
+        others and [f"{'Other least' if routes.meeting else 'Least'} common subsumers:", *others],
     ]
-    return "\n\n".join("\n".join(map(words.printable, block)) for block in blocks if block)
+    return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
 
 
 def _line(why: Grounds, node: Node) -> str:
     roles = ", ".join(words.roles(why, node))
-    return f"{f'[{roles}] ' if roles else ''}{node}  {', '.join(words.figures(node))}"
+    return f"{f'[{roles}] ' if roles else ''}{node}  {', '.join(words.figures(why, node))}"
 
 
 def _branches(why: Grounds) -> Iterator[str]:
@@ -40,6 +39,8 @@ def _branches(why: Grounds) -> Iterator[str]:
     *trunk, root = why.routes.to_root
     yield _line(why, root)
     yield from chain(trunk, "", True)
+    if why.routes.turn != why.routes.meeting:
+        return
     from_a, from_b = why.routes.from_a[:-1], why.routes.from_b[:-1]
     yield from chain(from_a, "  " * len(trunk), not from_b)
     yield from chain(from_b, "  " * len(trunk), True)

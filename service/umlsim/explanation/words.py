@@ -3,14 +3,15 @@
 from umlsim.explanation.grounds import Grounds
 from umlsim.explanation.routes import Node
 
-
-def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey and XML cannot hold."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+SHARED_HEADING = "What the two share"
 
 
 def number(value: float) -> str:
-    return f"{value:.5g}".replace("inf", "∞")
+    """Five significant digits, or as many more as keep a fraction such as 0.999999 from looking whole."""
+    if float(value).is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    shown = (f"{value:.{digits}g}" for digits in range(5, 18))
+    return next((text for text in shown if not float(text).is_integer()), f"{value:.5g}").replace("inf", "∞")
 
 
 def equation(why: Grounds) -> list[str]:
@@ -22,24 +23,49 @@ def equation(why: Grounds) -> list[str]:
     return [" = ".join(dict.fromkeys(filter(None, [why.measure, why.working, number(why.score)])))]
 
 
+def facts(why: Grounds) -> str:
+    """The working's numbers by name."""
+    named = ", ".join(f"{name} {number(value)}" for name, value in why.facts.items())
+    return named and f"from {named}"
+
+
 def release(why: Grounds) -> str:
-    return "taxonomy {taxonomy}, of {vocabulary} {version}".format_map(why.provenance).strip()
+    """As in `hp 2025-01-16`. The taxonomy is named apart only if it is not the vocabulary's own."""
+    taxonomy, vocabulary, version = (why.provenance[key] for key in ("taxonomy", "vocabulary", "version"))
+    named = f"{vocabulary} {version or ''}".strip()
+    return named if taxonomy == vocabulary else f"the taxonomy {taxonomy} of {named}"
 
 
 def roles(why: Grounds, node: Node) -> list[str]:
     """What a concept is to the pair."""
-    least, used = node in why.lcs, why.routes.meeting in (node, None)
+    least = node in why.lcs
+    meeting = node == why.routes.meeting if why.routes.meeting else node in why.path
     held = {
         "A": node == why.a,
         "B": node == why.b,
-        "LCS": least and used,
-        "other LCS": least and not used,
-        "common ancestor": node == why.routes.meeting and not least,
+        "LCS": least and meeting,
+        "other LCS": least and not meeting,
+        "common ancestor": node in (why.routes.meeting, why.routes.turn) and not least,
     }
     return [role for role, holds in held.items() if holds]
 
 
-def figures(node: Node) -> list[str]:
+def figures(why: Grounds, node: Node) -> list[str]:
+    """A concept's depth, counted as the measure counts it, and its IC."""
     if node.depth is None:
         return ["outside the taxonomy"] if node.id else []
-    return [f"depth {node.depth}", *([] if node.ic is None else [f"IC {node.ic + 0:.2f}"])]
+    depth = f"min depth {node.mindepth}" if "lcs_mindepth" in why.facts else f"depth {node.depth}"
+    return [depth, *([] if node.ic is None else [f"IC {node.ic + 0:.2f}"])]
+
+
+def figures_used(why: Grounds, node: Node) -> list[str]:
+    """The numbers that the working takes from this concept."""
+    parts = {"a": why.a, "b": why.b, "lcs": why.routes.meeting}
+    labels = {"depth": "depth", "mindepth": "min depth", "ic": "IC"}
+    used = {
+        label: why.facts[f"{part}_{fact}"]
+        for part, holder in parts.items()
+        for fact, label in labels.items()
+        if holder == node and f"{part}_{fact}" in why.facts
+    }
+    return [f"{label} {number(value)}" for label, value in used.items()]

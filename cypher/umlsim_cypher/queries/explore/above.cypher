@@ -9,6 +9,7 @@ CALL () {
   MATCH (s:UmlsimConcept {load: $load, id: id})
   RETURN s
 }
-RETURN s.id AS id, s.name AS name, s[$taxonomy + '.depth'] AS depth, s[$ic] AS ic,
+RETURN s.id AS id, s.name AS name, s[$taxonomy + '.depth'] AS depth,
+       s[$taxonomy + '.mindepth'] AS mindepth, s[$ic] AS ic,
        COLLECT { MATCH (s)-[:IS_A {taxonomy: $taxonomy}]->(p) RETURN p.id ORDER BY p.id } AS parents
 ORDER BY depth, id

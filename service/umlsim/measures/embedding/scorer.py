@@ -1,5 +1,6 @@
 """Cosines between the vectors of concepts and of composed texts."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
@@ -153,7 +154,8 @@ class EmbeddingScorer(Scorer):
         for text in dict.fromkeys(sides[self._composed_among(sides)] - self.size):
             assert self._composed
             parts = self._composer().describe(self._composed, text)
-            said.append(f"{self._texts[text][:200]!r} was composed from {parts}")
+            start = textwrap.shorten(self._texts[text], 200, placeholder=" …")
+            said.append(f"{start!r} was composed from {parts}")
         others = np.setdiff1d(self.domain(), [a, b])
         closeness = self.block(sides, others).min(axis=0)
         best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
