@@ -5,7 +5,8 @@ COPY pyproject.toml constraints.txt README.md ./
 COPY cypher cypher
 COPY loader loader
 COPY service service
-RUN python -m venv /opt/umlsim && /opt/umlsim/bin/pip install --no-cache-dir -c constraints.txt ".[demo]"
+RUN python -m venv /opt/umlsim \
+    && /opt/umlsim/bin/pip install --no-cache-dir --only-binary :all: -c constraints.txt ".[demo]"
 
 FROM python:3.11-slim
 RUN useradd --uid 1000 --create-home umlsim && install -d -o umlsim -g umlsim /data
