@@ -207,6 +207,7 @@ def test_the_command(shapes, tmp_path):
     assert run().stdout == f"{shapes.explain('Square', 'Square')}\n"
     assert json.loads(run("-m", "jcn", "--format", "json").stdout)["score"] == "inf"
     saved = run("-o", tmp_path / "pair.svg")
-    assert (saved.returncode, saved.stderr) == (0, "")
+    [said] = saved.stderr.splitlines()
+    assert saved.returncode == 0 and said.startswith("Taxonomy: shapes. Release: shapes")
     assert "S:square" in drawn((tmp_path / "pair.svg").read_bytes())
     assert "cannot be written as 'gif'" in run("-o", tmp_path / "pair.gif").stderr

@@ -65,7 +65,7 @@ class Course:
 def find_routes(view: View, ids: Sequence[str], course: Course) -> Routes:
     """`ids` are the sides that are concepts. There are routes only if both are in the taxonomy."""
     runner = view.runner
-    where = {"load": view.vocabulary.load, "taxonomy": view.name}
+    where = {"load": view.vocabulary.load, "taxonomy": view.entry.stored_name}
     pair = dict(zip("ab", ids, strict=False))
     least = runner.rows("lcs", taxonomy=view.name, **pair) if len(ids) == 2 else []
     way = runner.row("explore/any_way", **pair, **where)["ids"] if course.any_direction and least else []
