@@ -1,8 +1,14 @@
+import re
+
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from awkward import load_shapes
+from chromium import chromium_browser
 from served import serving
+
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +42,29 @@ def guarded_url(shapes, token, tmp_path_factory):
 def api(url):
     with httpx.Client(base_url=f"{url}/api", timeout=120, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with chromium_browser() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must raise no error, break no policy, and ask nothing of another host."""
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(PATIENCE_MS)
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on(
+        "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
+    )
+    page.on(
+        "request", lambda asked: re.match(r"(blob:)?http://127\.0\.0\.1:", asked.url) or faults.append(asked)
+    )
+    yield page
+    context.close()
+    assert not faults

@@ -288,5 +288,12 @@ def test_ctrl_c_does_not_wait_for_a_slow_request(shapes):
 
 def test_it_outlives_a_restart_of_neo4j(api, db, home):
     assert ManagedServer(home).stop()
-    assert [row["id"] for row in strict(api.get("/lcs", params=PAIR))["rows"]] == ["S:rectangle"]
+    response = api.get("/lcs", params=PAIR)
+    assert problem(response) == (503, "ServerError") and "Neo4j is starting" in response.text
+    deadline = time.monotonic() + 240
+    while "retry-after" in response.headers:
+        assert time.monotonic() < deadline
+        time.sleep(int(response.headers["retry-after"]))
+        response = api.get("/lcs", params=PAIR)
+    assert [row["id"] for row in strict(response)["rows"]] == ["S:rectangle"]
     assert "shapes" in set(db.taxonomies()["name"])  # and the session's own connection follows

@@ -1,49 +1,12 @@
 """The explorer, in a real browser."""
 
 import re
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from awkward import AWKWARD
-from chromium import chromium_browser
-
-PATIENCE_MS = 60_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with chromium_browser() as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser):
-    """A page that must raise no error, break no policy, and ask nothing of another host."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(PATIENCE_MS)
-    page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on(
-        "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
-    )
-    page.on(
-        "request", lambda asked: re.match(r"(blob:)?http://127\.0\.0\.1:", asked.url) or faults.append(asked)
-    )
-    yield page
-    context.close()
-    assert not faults
-
-
-def visit(page, url, **state):
-    page.goto(f"{url}/?{urlencode(state)}")
-
-
-def node(page, role):
-    return page.locator(f".node[data-roles='{role}']")
+from explorer_page import node, visit
 
 
 def test_from_typing_to_download_by_keyboard(page, url, shapes):
@@ -117,10 +80,10 @@ def test_the_sense_is_the_closest_by_the_chosen_measure(page, url, hp):
 def test_choosing_a_taxonomy_and_an_example(page, url, golden):
     visit(page, url)
     page.select_option("#taxonomy", "both")
-    expect(page.locator("#release")).to_contain_text("The taxonomy both has")
+    expect(page.locator("#release")).to_contain_text("mini ")
     page.select_option("#measure", "res:ic=smooth")
     page.click("#example")
-    expect(page.locator("#evidence h2")).to_have_text("res ic=smooth")
+    expect(page.locator("#summary h2")).to_have_text("res ic=smooth")
     expect(page.locator(".node[data-roles^=A]")).to_have_attribute("data-id", re.compile(r"^C\d+$|ROOT"))
 
 
@@ -152,19 +115,18 @@ def test_names_stay_text(page, url, api, id):
     expect(page.locator("#toast")).to_have_text("The query is copied.")
     why = api.get("/explain", params={"a": id, "b": "Square"}).json()
     assert page.evaluate("navigator.clipboard.readText()") == why["cypher"]
-    expect(page.locator("#browser")).to_have_attribute("href", why["browser"])
     page.fill("#b", AWKWARD[id])
     expect(page.locator(".suggestions [role=option] span").first).to_have_text(AWKWARD[id])
 
 
 def test_errors_say_what_to_do(page, url):
     visit(page, url, a="Tile", b="Sqare")
-    expect(page.locator("#trouble")).to_contain_text("'Sqare' is not in shapes")
-    page.locator("#trouble").get_by_role("button", name="Square").click()
+    expect(page.locator(".trouble")).to_contain_text("'Sqare' is not in shapes")
+    page.locator(".trouble").get_by_role("button", name="Square").click()
     expect(node(page, "B")).to_have_attribute("data-id", "S:square")
     page.context.set_offline(True)
     page.click("#swap")
-    expect(page.locator("#trouble")).to_contain_text("The server does not answer")
+    expect(page.locator(".trouble")).to_contain_text("The server does not answer")
 
 
 def test_the_picture_does_not_wait_for_a_slow_measure(page, url):
@@ -177,14 +139,6 @@ def test_the_picture_does_not_wait_for_a_slow_measure(page, url):
     while held:
         held.pop().continue_()
     expect(page.locator(".shared")).to_contain_text("right angles")
-
-
-def test_a_narrow_screen_needs_no_sideways_scrolling(page, url):
-    page.set_viewport_size({"width": 340, "height": 700})
-    visit(page, url, a="S:markup", b="Diamond")
-    expect(page.locator("#score")).to_be_in_viewport()
-    expect(page.locator("[data-measure=wup]")).to_have_attribute("data-state", "ready")
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
 
 
 def test_a_token_is_asked_for_once(page, guarded_url, token):

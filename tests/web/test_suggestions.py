@@ -11,6 +11,8 @@ import pytest
         ("myoc inf", "Myocardial Infarction"),
         ("seizure", "Seizures"),
         ("diabetis", "Diabetes Mellitus"),
+        ("athsma", "Asthma"),
+        ("heartattack", "Myocardial Infarction"),
         ("asprin", "Aspirin"),
         ("canser lung", "Lung Neoplasms"),
         ("CD4/CD8 ratio", "CD4-CD8 Ratio"),
@@ -32,6 +34,9 @@ def test_on_mesh(mesh, text, name):
         ("seizure", "Seizure"),
         ("seiz", "Seizure"),
         ("short stat", "Short stature"),
+        ("athsma", "Asthma"),
+        ("shortstature", "Short stature"),
+        ("sever shortstature", "Severe short stature"),
         ("microcefaly", "Microcephaly"),
     ],
 )

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from umlsim.compiled import Array, Scores, offsets_of
 from umlsim.frames import frame_of
+from umlsim.lookup import respelling
 from umlsim.lookup.senses import UNKNOWN
 from umlsim.lookup.terms import terms_of
 from umlsim.lookup.texts import as_texts, flags, folded
@@ -27,6 +28,9 @@ FUZZY_WORDS = 6
 LISTED_FROM, SUGGESTED_FROM = 0.3, 0.6
 BEGUN = 0.95
 """What a word is worth when it has been typed rightly as far as it goes."""
+RESPELT_BELOW = 0.75
+RESPELT = 0.85
+"""What a match is worth when the text had to be respelt for it."""
 COVERAGE, ORDER, NAME, BREADTH = 0.14, 0.03, 0.03, 0.08
 """The shares of a match that go to: having little but the typed words; starting with the first of them;
 being the concept's own name; and the concept's having many below it."""
@@ -37,6 +41,39 @@ BETWEEN_WORDS = r"'s\b|[^a-z0-9\x{c0}-\x{1fff}\x{3040}-\x{10ffff}]+"
 def find(view: View, text: str, k: int) -> pd.DataFrame:
     """The best matches: `id`, `name`, the `term` that matched, its `match` from 0 to 1, and `in_taxonomy`."""
     check_k(k)
+    found = _ranked(view, text, k)
+    best = max(found["match"], default=0)
+    if best < RESPELT_BELOW and (respelt := _respelt(view, text)):
+        other = _ranked(view, respelt, k)
+        other["match"] *= RESPELT
+        if max(other["match"], default=0) > best:
+            return other
+    return found
+
+
+def _respelt(view: View, text: str) -> str | None:
+    """A short text with its run-together words parted and its stray letters put back, if it has any."""
+    typed = _typed_words(folded(as_texts([text[:LONGEST_TEXT]])))
+    if len(typed) > FUZZY_WORDS:
+        return None
+    words = []
+    for word in typed:
+        if respelling.can_be_respelt(word):
+            numbers = np.array(_search(view, respelling.search_for(word), CANDIDATES), np.int32)
+            terms, _ = terms_of(view.vocabulary, numbers)
+            words += respelling.respelt(word, _words(folded(terms)).to_pylist())
+        else:
+            words.append(word)
+    return None if words == typed else " ".join(words)
+
+
+def _search(view: View, clauses: str, limit: int) -> list[int]:
+    load = view.vocabulary.load
+    found = view.runner.row("concept/search", search=f"+load:{load} +({clauses})", load=load, limit=limit)
+    return list(found["numbers"])
+
+
+def _ranked(view: View, text: str, k: int) -> pd.DataFrame:
     vocabulary, senses = view.vocabulary, view.lexicon.senses_of_one(text)
     exact = [] if senses.codes[0] == UNKNOWN else senses.spread()[1].tolist()
     text = text[:LONGEST_TEXT]
@@ -112,11 +149,8 @@ def _candidates(view: View, text: str, typed: list[str], k: int) -> list[int]:
         return f"(name:({' '.join(forms)})^2 synonyms:({' '.join(forms)}))"
 
     def search(sign: str, forgiving: bool) -> list[int]:
-        load, clauses = view.vocabulary.load, " ".join(sign + clause(word, forgiving) for word in typed)
-        found = view.runner.row(
-            "concept/search", search=f"+load:{load} +({clauses})", load=load, limit=max(CANDIDATES, 2 * k)
-        )
-        return list(found["numbers"])
+        clauses = " ".join(sign + clause(word, forgiving) for word in typed)
+        return _search(view, clauses, max(CANDIDATES, 2 * k))
 
     # Near spellings cost ten times as much, and three words seldom all match by chance.
     plain = search("+", forgiving=False)

@@ -11,6 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
+from umlsim.web.disconnects import CancelOnDisconnect
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
 from umlsim.web.reading import reading_routes
@@ -25,7 +26,7 @@ A server that has a token wants the header `Authorization: Bearer TOKEN` on all 
 
 One request may have a body of {limits.BODY_BYTES >> 20} MiB, {limits.ITEMS:,} pairs or sets,
 {limits.SCORES:,} scores, {limits.MEMBER_PAIRS:,} pairs of members,
-{limits.MEASURES} measures, and {limits.NEIGHBOURS:,} as `k`.
+{limits.MEASURES} measures, and {limits.NEIGHBOURS:,} as `k`. Its work may take {limits.SECONDS} seconds.
 """
 
 
@@ -49,4 +50,4 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.mount("/static", StaticFiles(directory=STATIC))
-    return Guard(app, hosts, token)
+    return Guard(CancelOnDisconnect(app), hosts, token)

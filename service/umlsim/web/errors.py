@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from umlsim.web.watchdog import Starting
 from umlsim_cypher.errors import InputError, LimitExceeded, NotFound, ServerError, StaleData, UmlsimError
 
 STATUS = {
@@ -72,6 +73,8 @@ def _complaint(faults: Sequence[Any]) -> str:
 
 
 def response_to(error: Exception) -> JSONResponse:
+    if isinstance(error, Starting):
+        return failure(503, "ServerError", str(error), headers={"Retry-After": "1"})
     if isinstance(error, UmlsimError):
         status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
         return failure(status, type(error).__name__, str(error), getattr(error, "suggestions", None))

@@ -11,7 +11,7 @@ from umlsim.snapshot.view import View
 from umlsim.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import answer
-from umlsim.web.concepts import describe
+from umlsim.web.concepts import in_brief
 from umlsim.web.parameters import Concept, Measure, TaxonomyName
 from umlsim.web.service import Service
 from umlsim.web.standings import RANDOM_PAIRS, by_hierarchy
@@ -24,8 +24,7 @@ EXAMPLE_RANK = 40
 def _senses(view: View, text: str) -> list[dict[str, Any]]:
     """What an ambiguous text may mean."""
     senses = view.lexicon.senses_of_one(text)
-    rows = describe(view, senses.spread()[1], 0) if senses.ambiguous else []
-    return [{key: row[key] for key in ("id", "name", "semantic_types", "parents")} for row in rows]
+    return in_brief(view, senses.spread()[1]) if senses.ambiguous else []
 
 
 def explaining_routes(service: Service) -> APIRouter:
@@ -82,6 +81,7 @@ def explaining_routes(service: Service) -> APIRouter:
         b: Concept,
         measure: Annotated[list[str], Query(max_length=limits.MEASURES, description="Repeat it for more.")],
         taxonomy: TaxonomyName = None,
+        cheap_only: Annotated[bool, Query(description="Leave `idle` what takes minutes to prepare.")] = False,
     ) -> Response:
         """`rows` has each measure's `score`, and its `percentile` among random pairs.
 
@@ -89,10 +89,10 @@ def explaining_routes(service: Service) -> APIRouter:
         """
 
         def work(chosen: Taxonomy) -> Response:
-            rows = service.samples.standings(chosen.view, a, b, measure)
+            rows = service.samples.standings(chosen.view, a, b, measure, cheap_only)
             return answer({"rows": rows, "random_pairs": RANDOM_PAIRS})
 
-        return await service.single(taxonomy, work, min(measure, key=by_hierarchy))
+        return await service.single(taxonomy, work, min(measure, key=by_hierarchy), queries=False)
 
     @router.get("/example")
     async def example(taxonomy: TaxonomyName = None) -> Response:

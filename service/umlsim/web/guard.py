@@ -10,9 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from umlsim.web import limits
 from umlsim.web.errors import response_to
-from umlsim_cypher.progress import QUIET
 
-PUBLIC = re.compile(r"/|/api/health|/openapi\.json|/static/[\w.-]+")
+PUBLIC = re.compile(r"/|/api/health|/openapi\.json|/static/(\w+/)?[\w.-]+")
 """These hold nothing of the database's, and so need no token."""
 POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -63,7 +62,6 @@ class Guard:
                 message["headers"] = [*message["headers"], *HEADERS]
             await send(message)
 
-        QUIET.set(True)  # a result's notes go in the answer
         app = self._app
         try:
             self._check(scope["path"], Headers(scope=scope))

@@ -9,11 +9,18 @@ SCORES = 5_000_000
 """Pairs times measures, or the cells of a matrix."""
 MEMBER_PAIRS = 100_000_000
 """Pairs of members, over all the sets."""
+COMPARISONS = 1_000_000_000
+"""Pairs that `nearest_all` may score, by a measure that has to score them all."""
 MEASURES = 50
 NEIGHBOURS = 10_000
 SUGGESTIONS = 100
 TEXT = 2_000
 """Characters of a concept or a measure in an address."""
+LISTED = 200
+"""Children of a concept, and its scores in each stored run."""
+SECONDS = 300
+"""Of work, not counting the wait for a thread."""
+BULK_AT_ONCE = 4
 
 
 def check(count: int, limit: int, what: str) -> None:
@@ -21,3 +28,8 @@ def check(count: int, limit: int, what: str) -> None:
         raise LimitExceeded(
             f"The request has {count:,} {what}, and the limit is {limit:,}. Send it in parts."
         )
+
+
+def check_time(seconds: float) -> None:
+    if seconds > SECONDS:
+        raise LimitExceeded(f"The request was stopped at the limit of {SECONDS} seconds. Send it in parts.")

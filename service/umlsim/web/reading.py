@@ -1,20 +1,24 @@
 """The routes that say what the database holds."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
+from umlsim.database import Database
 from umlsim.live import Concept as LiveConcept
 from umlsim.measures import registry
+from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.scoring.single import concepts_of
 from umlsim.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import answer, table
-from umlsim.web.concepts import describe
+from umlsim.web.concepts import describe, in_brief
 from umlsim.web.parameters import Concept, TaxonomyName
+from umlsim.web.revisions import revision
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
+from umlsim_cypher import catalog
 from umlsim_cypher.errors import ServerError
 
 
@@ -22,33 +26,65 @@ def _listed(concepts: list[LiveConcept]) -> Response:
     return answer({"rows": [asdict(concept) for concept in concepts]})
 
 
+def _overview(db: Database) -> list[dict[str, Any]]:
+    """From one reading of the catalog, so that a release and its revision always match."""
+    entries = [entry for entry in catalog.entries(db.graph) if entry.kind != "run"]
+    by_key = {entry.key: entry for entry in entries}
+
+    def row(taxonomy: catalog.Entry) -> dict[str, Any]:
+        own = [entry for entry in entries if entry.taxonomy == taxonomy.name]
+        return {
+            "name": taxonomy.name,
+            "vocabulary": taxonomy.vocabulary,
+            "version": by_key[taxonomy.load].details["version"],
+            "concepts": taxonomy.details["concepts"],
+            "revision": revision(entry.key for entry in own),
+            "registered": [{"kind": one.kind, "name": one.name} for one in own if one is not taxonomy],
+        }
+
+    return [row(entry) for entry in entries if entry.kind == "taxonomy"]
+
+
 def reading_routes(service: Service) -> APIRouter:
     router, db = APIRouter(tags=["reading"]), service.db
 
     @router.get("/health")
-    def health() -> Response:
+    async def health() -> Response:
         """200 if Neo4j answers, and else 503. `warming` is true while measures are being made ready."""
-        try:
-            db.graph.rows("schema/format")
-        except ServerError as error:  # no token is needed here, so Neo4j's address is kept back
-            raise ServerError("Neo4j does not answer.") from error
-        return answer({"status": "ok", "warming": service.warming})
+
+        def work() -> Response:
+            try:
+                db.graph.rows("schema/format")
+            except ServerError as error:  # no token is needed here, so Neo4j's address is kept back
+                raise ServerError("Neo4j does not answer.") from error
+            return answer({"status": "ok", "warming": service.warming})
+
+        return await service.listing(work)
 
     @router.get("/vocabularies")
-    def vocabularies() -> Response:
+    async def vocabularies() -> Response:
         """`rows` has the loaded releases."""
-        return table(db.vocabularies())
+        return await service.listing(lambda: table(db.vocabularies()))
 
     @router.get("/taxonomies")
-    def taxonomies() -> Response:
+    async def taxonomies() -> Response:
         """`rows` has the taxonomies. The `default` one serves requests that name none."""
-        frame = db.taxonomies()
-        return table(frame.assign(default=frame["name"] == service.default))
+
+        def work() -> Response:
+            frame = db.taxonomies()
+            return table(frame.assign(default=frame["name"] == service.default))
+
+        return await service.listing(work)
+
+    @router.get("/overview")
+    async def overview() -> Response:
+        """`rows` has each taxonomy's release, its `revision`, and what is `registered` with it."""
+        return await service.listing(lambda: answer({"rows": _overview(db), "default": service.default}))
 
     @router.get("/runs")
-    def runs() -> Response:
+    async def runs() -> Response:
         """`rows` has the stored runs."""
-        return table(db.runs())
+        return await service.listing(lambda: table(db.runs()))
 
     @router.get("/measures")
     def measures() -> Response:
@@ -76,13 +112,33 @@ def reading_routes(service: Service) -> APIRouter:
         """`rows` has the concepts whose terms best match a text that may be partial or misspelt."""
         return await service.single(taxonomy, lambda chosen: table(chosen.find(text, k)))
 
-    @router.get("/concept")
-    async def concept(concept: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """`rows` has each sense, with its definitions, synonyms, parents, children and stored neighbours."""
+    @router.get("/senses")
+    async def senses(concept: Concept, taxonomy: TaxonomyName = None) -> Response:
+        """`rows` has the `id`, `name`, `semantic_types` and `parents` of each concept that a text names."""
 
         def work(chosen: Taxonomy) -> Response:
             view = chosen.view
-            return answer({"rows": describe(view, concepts_of(view, concept))})
+            return answer({"rows": in_brief(view, concepts_of(view, concept))})
+
+        return await service.single(taxonomy, work)
+
+    @router.get("/concept")
+    async def concept(
+        concept: Concept,
+        taxonomy: TaxonomyName = None,
+        ic: Annotated[str, Query(max_length=limits.TEXT, description="The IC to give.")] = DEFAULT_IC,
+        offset: Annotated[
+            int, Query(ge=0, lt=2**31, description="How many children, and scores of each run, to skip.")
+        ] = 0,
+    ) -> Response:
+        """`rows` has each sense, with its definitions, synonyms, parents, children and stored neighbours.
+
+        `child_count` and the `count` of each of the `runs` say how many there are in all.
+        """
+
+        def work(chosen: Taxonomy) -> Response:
+            view = chosen.view
+            return answer({"rows": describe(view, concepts_of(view, concept), ic, offset)})
 
         return await service.single(taxonomy, work)
 

@@ -6,6 +6,7 @@ import numpy as np
 from fastapi import APIRouter, Query, Response
 
 from umlsim.explanation.explain import pair_note
+from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring.nearest import Among
 from umlsim.scoring.single import best_pair
@@ -14,6 +15,7 @@ from umlsim.web import limits, parameters
 from umlsim.web.answers import answer, square, table
 from umlsim.web.parameters import Concept, Measure, TaxonomyName
 from umlsim.web.service import Service
+from umlsim.web.standings import by_hierarchy
 
 
 def scoring_routes(service: Service) -> APIRouter:
@@ -33,7 +35,7 @@ def scoring_routes(service: Service) -> APIRouter:
             pair = {"score": score, "a": a, "b": b, "a_id": a_id, "b_id": b_id, "note": note}
             return answer(pair | view.provenance([measure]))
 
-        return await service.single(taxonomy, work, measure)
+        return await service.single(taxonomy, work, measure, queries=False)
 
     @router.post("/score")
     async def score(body: parameters.Pairs) -> Response:
@@ -80,9 +82,12 @@ def scoring_routes(service: Service) -> APIRouter:
         def work(chosen: Taxonomy) -> Response:
             view = chosen.view
             allowed, _ = Among(body.under, body.semantic_type, body.candidates).mask(view)
-            domain = view.scorer(body.measure).domain()
+            scorer = view.scorer(body.measure)
+            domain = scorer.domain()
             count = len(domain if allowed is None else domain[allowed[domain]])
             limits.check(count * min(body.k, count), limits.ITEMS, "neighbours")
+            if not by_hierarchy(body.measure) or isinstance(scorer, AnyDirectionScorer):
+                limits.check(count**2, limits.COMPARISONS, "pairs to compare")
             return table(chosen.nearest_all(**options))
 
         return await service.bulk(body.taxonomy, work)

@@ -19,6 +19,8 @@ from umlsim_cypher.progress import QUIET
 
 RANDOM_PAIRS = 2_000
 WAIT_SECONDS = 0.25
+PREPARED_UNASKED_UP_TO = 200_000
+"""Concepts. In a larger vocabulary, a measure outside the hierarchy takes minutes and gigabytes."""
 HIERARCHY = frozenset(measure.name for measure in formulas.MEASURES)
 
 Sample = Future[Scores | str]
@@ -32,6 +34,10 @@ def by_hierarchy(measure: str) -> bool:
 
 def shown_by_default(measure: str) -> bool:
     return measure == "vector-res" or not measure.startswith("vector-")
+
+
+def _is_cheap(view: View, measure: str) -> bool:
+    return by_hierarchy(measure) or len(view.vocabulary) <= PREPARED_UNASKED_UP_TO
 
 
 class Samples:
@@ -52,7 +58,7 @@ class Samples:
             sample = made.get(measure)
             if not sample or (sample.done() and sample.exception()):
                 if len(made) >= SCORERS_KEPT:
-                    del made[next(iter(made))]
+                    made.pop(next(iter(made))).cancel()  # or the queue could grow without bound
                 sample = made[measure] = Future()
                 self._queues[by_hierarchy(measure)].put((view, measure, sample))
             return sample
@@ -61,18 +67,24 @@ class Samples:
         names = (
             m.name for m in all_measures() if shown_by_default(m.name) and by_hierarchy(m.name) == hierarchy
         )
-        wait([self.of(view, name) for name in names])
+        wait([self.of(view, name) for name in names if _is_cheap(view, name)])
 
-    def standings(self, view: View, a: str, b: str, measures: list[str]) -> list[dict[str, Any]]:
+    def standings(
+        self, view: View, a: str, b: str, measures: list[str], cheap_only: bool = False
+    ) -> list[dict[str, Any]]:
         """A measure that is not ready in a moment is `preparing`, and can be asked for again."""
         for measure in measures:
             parse(measure)
-        samples = [self.of(view, measure) for measure in measures]
-        wait(samples, WAIT_SECONDS)
+        samples = {
+            measure: self.of(view, measure)
+            for measure in measures
+            if not cheap_only or _is_cheap(view, measure) or measure in self._made.get(view, ())
+        }
+        wait(samples.values(), WAIT_SECONDS)
         blank = {"state": "ready", "score": None, "percentile": None, "note": ""}
         return [
-            {"measure": measure} | blank | _standing(view, a, b, measure, sample)
-            for measure, sample in zip(measures, samples, strict=True)
+            {"measure": measure} | blank | _standing(view, a, b, measure, samples.get(measure))
+            for measure in measures
         ]
 
 
@@ -80,6 +92,8 @@ def _work(jobs: queue.SimpleQueue[tuple[View, str, Sample]]) -> None:
     QUIET.set(True)
     while True:
         view, measure, sample = jobs.get()
+        if not sample.set_running_or_notify_cancel():
+            continue
         try:
             sample.set_result(_sample(view, measure))
         except Exception as error:  # the request that waits for it reports it
@@ -99,8 +113,10 @@ def _sample(view: View, measure: str) -> Scores | str:
     return np.sort(scorer.sign * scores[~np.isnan(scores)])
 
 
-def _standing(view: View, a: str, b: str, measure: str, sample: Sample) -> dict[str, Any]:
-    if not sample.done():
+def _standing(view: View, a: str, b: str, measure: str, sample: Sample | None) -> dict[str, Any]:
+    if not sample:
+        return {"state": "idle", "note": "Its first use takes minutes, so it waits to be chosen"}
+    if not sample.done() or sample.cancelled():
         return {"state": "preparing"}
     if isinstance(others := sample.result(), str):
         return {"state": "unavailable", "note": others}

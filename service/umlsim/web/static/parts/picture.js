@@ -1,18 +1,32 @@
 // The picture, with pan and zoom by mouse, touch and keyboard.
 
+import { el } from "../core/dom.js";
+
 const MARGIN = 12;
 const LARGEST_FIT = 1.35;
 const LARGEST = 4;
 const DRAG_FROM = 4;
+const ZOOM_STEP = 1.25;
 const KEY_STEPS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+
+const pageScrolls = () => document.documentElement.scrollHeight > innerHeight;
 
 export class Picture {
   #pointers = new Map();
   #travelled = 0;
-  #fitted = true;
+  #source = "";
 
-  constructor(frame, onConcept) {
+  constructor(onConcept) {
+    const label = "Picture. Arrow keys pan, plus and minus zoom, and 0 fits.";
+    const frame = el("div.fitted", { id: "picture", tabindex: 0, role: "group", "aria-label": label });
     Object.assign(this, { frame, onConcept });
+    this.zoomButtons = el(
+      "div.cluster",
+      { role: "group", "aria-label": "Zoom" },
+      el("button", { id: "zoom-out", "aria-label": "Zoom out", onclick: () => this.zoom(1 / ZOOM_STEP) }, "−"),
+      el("button", { id: "zoom-fit", onclick: () => this.fit() }, "Fit"),
+      el("button", { id: "zoom-in", "aria-label": "Zoom in", onclick: () => this.zoom(ZOOM_STEP) }, "+"),
+    );
     frame.onpointerdown = (event) => {
       this.#pointers.set(event.pointerId, event);
       this.#travelled = 0;
@@ -22,14 +36,23 @@ export class Picture {
     frame.onclick = (event) => this.#travelled < DRAG_FROM && this.#open(event.target);
     frame.onkeydown = (event) => this.#key(event);
     frame.onwheel = (event) => {
+      if (pageScrolls() && !event.ctrlKey) return;
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.002)), event);
     };
     new ResizeObserver(() => this.svg && (this.#fitted ? this.fit() : this.#apply())).observe(frame);
   }
 
+  /** A fitted picture leaves swipes to the page, so that it can scroll. */
+  get #fitted() {
+    return this.frame.classList.contains("fitted");
+  }
+
   show(source) {
+    if (source === this.#source) return;
+    this.#source = source;
     this.svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+    this.svg.setAttribute("role", "group"); // an image could not hold buttons
     const { width, height } = this.svg.viewBox.baseVal;
     this.size = { width, height };
     for (const node of this.svg.querySelectorAll(".node[data-id]:not([data-id=''])")) {
@@ -56,7 +79,7 @@ export class Picture {
     this.centre = { x: this.size.width / 2, y: this.size.height / 2 };
     this.scale = this.#fitScale;
     this.#apply();
-    this.#fitted = true;
+    this.frame.classList.add("fitted");
   }
 
   /** The point under the pointer, if there is one, stays where it is. */
@@ -82,12 +105,13 @@ export class Picture {
   #apply() {
     const [width, height] = [this.frame.clientWidth / this.scale, this.frame.clientHeight / this.scale];
     this.svg.setAttribute("viewBox", [this.centre.x - width / 2, this.centre.y - height / 2, width, height].join(" "));
-    this.#fitted = false;
+    this.frame.classList.remove("fitted");
   }
 
   #drag(event) {
     const before = this.#pointers.get(event.pointerId);
     if (!before) return;
+    if (event.pointerType === "touch" && this.#fitted && this.#pointers.size === 1) return;
     const other = [...this.#pointers.values()].find((one) => one !== before);
     const apart = (p, q) => Math.hypot(p.clientX - q.clientX, p.clientY - q.clientY);
     this.#pointers.set(event.pointerId, event);
@@ -106,8 +130,8 @@ export class Picture {
   #key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in KEY_STEPS) this.#pan(...KEY_STEPS[event.key]);
-    else if (event.key === "+" || event.key === "=") this.zoom(1.25);
-    else if (event.key === "-") this.zoom(0.8);
+    else if (event.key === "+" || event.key === "=") this.zoom(ZOOM_STEP);
+    else if (event.key === "-") this.zoom(1 / ZOOM_STEP);
     else if (event.key === "0") this.fit();
     else if (event.key === "Enter" || event.key === " ") this.#open(event.target);
     else return;

@@ -1,0 +1,17 @@
+"""A mark for the state of a taxonomy, by which a client can tell that two answers belong together."""
+
+import hashlib
+from collections.abc import Iterable
+
+from umlsim.snapshot.view import View
+
+HEADER = "Umlsim-Revision"
+
+
+def revision(keys: Iterable[str]) -> str:
+    """From the catalog keys of a taxonomy and of what is registered with it."""
+    return hashlib.sha256(" ".join(sorted(keys)).encode()).hexdigest()[:16]
+
+
+def revision_of(view: View) -> str:
+    return revision(entry.key for entry in view.entries)

@@ -1,0 +1,48 @@
+"""Tells slow work from a Neo4j that is starting or hung, so that no request waits in silence."""
+
+import threading
+from contextlib import suppress
+from time import monotonic
+
+from umlsim_cypher.errors import ServerError, UmlsimError
+from umlsim_cypher.graph import Graph
+
+HUNG_SECONDS = 8
+"""How long a trivial query may go unanswered."""
+
+
+class Starting(ServerError):
+    """The managed Neo4j is on its way up, so the request is worth repeating."""
+
+
+class Watchdog:
+    """One probe runs at a time. It is an ordinary query, so it also restarts a stopped managed server."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._probe: threading.Thread | None = None
+        self._silent_since = 0.0
+
+    def check(self) -> None:
+        """Raise if a probe is unanswered because Neo4j is starting, or has been for too long."""
+        if not self._probing():
+            return
+        if self._graph.managed and not self._graph.managed.status():
+            self._silent_since = monotonic()  # the time that it takes to start does not count
+            raise Starting("Neo4j is starting. This can take a minute.")
+        if monotonic() - self._silent_since > HUNG_SECONDS:
+            raise ServerError("Neo4j does not answer.")
+
+    def probe(self) -> None:
+        """Send Neo4j a query in the background, unless one is on its way."""
+        if not self._probing():
+            self._silent_since = monotonic()
+            self._probe = threading.Thread(target=self._query, daemon=True)
+            self._probe.start()
+
+    def _probing(self) -> bool:
+        return self._probe is not None and self._probe.is_alive()
+
+    def _query(self) -> None:
+        with suppress(UmlsimError):  # a query that fails outright fails the request's own work too
+            self._graph.rows("schema/format")
