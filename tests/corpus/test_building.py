@@ -74,6 +74,7 @@ def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library
     with pytest.raises(InputError, match=r"3\.xml\.gz, line .* cut short"):
         organs.add_corpus("c", files, replace=True)
     assert library.files(organs, "c") == before
+    assert list(places.corpora().glob(f"unfinished/*/{organs.name}.c"))
 
     files[2].write_bytes(sound)
     read, read_documents = [], parts.read_documents
@@ -82,7 +83,7 @@ def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library
     assert read == files[2:]
     assert library.files(organs, "c") == before
     assert not old_folder.exists()
-    assert not (places.corpora() / "unfinished" / f"{organs.name}.c").exists()
+    assert not list(places.corpora().glob(f"unfinished/*/{organs.name}.c"))
 
 
 def test_work_done_under_other_options_is_not_taken_up(organs, library, tmp_path, monkeypatch):

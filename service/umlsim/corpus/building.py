@@ -19,7 +19,7 @@ from umlsim.measures.embedding.building import VOCABULARY
 from umlsim.measures.information import INTRINSIC, from_counts
 from umlsim.snapshot.view import View
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher import catalog, places
+from umlsim_cypher import catalog, kept, places
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing
 from umlsim_cypher.errors import InputError, NameInUse, UmlsimError
@@ -94,15 +94,16 @@ def parse_years(years: GivenYears) -> Years:
 @contextmanager
 def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
     """The folder for unfinished work, which outlasts a failure; and the corpus's own, which does not."""
-    work = places.corpora() / "unfinished" / f"{entry.taxonomy}.{entry.name}"
-    work.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(work.with_name(f"{work.name}.lock"))
+    work = places.corpora() / "unfinished" / kept.database_id(graph) / f"{entry.taxonomy}.{entry.name}"
+    kept.make_folder(work.parent)
+    # Colleagues who may enter the folder must be able to take the lock too.
+    lock = FileLock(work.with_name(f"{work.name}.lock"), mode=0o666)
     try:
         lock.acquire(blocking=False)
     except Timeout:
         raise NameInUse(f"Another process is counting the {entry}.") from None
     try:
-        work.mkdir(exist_ok=True)
+        kept.make_folder(work)
         _clear_attempts(graph, entry, work)
         (work / f"{entry.key}.{entry.load}").touch()
         yield work, folder_of(entry)
