@@ -11,7 +11,6 @@ from umlsim.explanation import words
 from umlsim.explanation.grounds import Grounds
 from umlsim.explanation.picture.bars import Bar, bar_chart
 from umlsim.explanation.picture.diagram import Box, Diagram, Link
-from umlsim.explanation.picture.formats import MEDIA_TYPES as MEDIA_TYPES
 from umlsim.explanation.picture.formats import render
 from umlsim.explanation.picture.lettering import paragraph, wrap
 from umlsim.explanation.picture.shapes import Line, Page, Panel, Pen

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from umlsim.explanation.drawing import MEDIA_TYPES
+from umlsim.explanation.picture.formats import MEDIA_TYPES
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.snapshot.view import View
 from umlsim.taxonomy import Taxonomy

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from umlsim.explanation.picture.lettering import FONT_LOCK, installed_families, printable
@@ -17,6 +17,11 @@ PNG_DPI = 300
 PNG_MAX_PIXELS = 6000
 """Along the longer side. A larger picture gets a lower resolution."""
 POINTS_PER_INCH = 72
+ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
+    "start": "left",
+    "middle": "center",
+    "end": "right",
+}
 
 
 def render(page: Page, format: str) -> bytes:
@@ -103,7 +108,7 @@ def _text_artist(text: Text) -> "Artist":
         fontfamily=installed_families(),
         fontsize=text.line.size,
         fontweight="bold" if text.line.bold else "normal",
-        horizontalalignment={"start": "left", "middle": "center", "end": "right"}[text.anchor],
+        horizontalalignment=ALIGNMENTS[text.anchor],
         parse_math=False,
     )
 

@@ -164,7 +164,7 @@ def _minimise(
     # Each term is the difference of two further variables, which are not negative and bear its weight.
     weights = [weight for _, weight in terms]
     slack = eye_array(len(terms))
-    solution = linprog(
+    solution = linprog(  # type: ignore[call-overload]  # the stubs omit sparse matrices
         np.concatenate([np.zeros(count), weights, weights]),
         A_ub=matrix([{first: 1, second: -1} for first, second, _ in gaps], count + 2 * len(terms)),
         b_ub=[-gap for _, _, gap in gaps],
