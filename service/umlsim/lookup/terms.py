@@ -41,4 +41,4 @@ def most_exact(vocabulary: Vocabulary, texts: pa.LargeStringArray, rows: Array, 
     exactness[identical[: len(concepts)]] = IDENTICAL_NAME
     best = np.zeros(len(texts), np.int8)
     np.maximum.at(best, rows, exactness)
-    return exactness == best[rows]
+    return np.asarray(exactness == best[rows])
