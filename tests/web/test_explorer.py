@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from awkward import AWKWARD
+from awkward import AWKWARD, load_crowd
 from explorer_page import node, visit
 
 
@@ -103,6 +103,14 @@ def test_pan_and_zoom(page, url):
     expect(page.locator("#concept")).to_be_hidden()
     page.locator("#picture").press("0")
     assert target.bounding_box() == pytest.approx(fitted, abs=1)
+
+
+def test_a_crowd_of_ancestors_can_be_named(page, url, db, tmp_path):
+    visit(page, url, a="C:a", b="C:b", taxonomy=load_crowd(db, tmp_path).name)
+    dots = page.locator(".node:not(:has(text))")
+    expect(dots.first).to_be_visible()
+    page.get_by_label("Name every ancestor").check()
+    expect(dots).to_have_count(0)
 
 
 @pytest.mark.parametrize("id", AWKWARD)

@@ -15,9 +15,9 @@ PAIR = {"a": "Square", "b": "Golden rectangle", "measure": "path"}
 @pytest.mark.parametrize("key", ["Tab", "Enter"])
 @pytest.mark.parametrize("hurried", [False, True])
 def test_a_suggestion_is_taken_even_before_it_has_come(page, url, key, hurried):
+    held = Held(page, "(overview|find)")
     visit(page, url)
-    expect(page.locator("#example")).to_be_visible()
-    held = Held(page, "find")
+    expect(page.locator("#a")).to_be_focused()
     page.keyboard.type("sqare")
     if not hurried:
         held.release()

@@ -199,10 +199,10 @@ def test_compare_recovers_from_any_failure(page, url, route):
 
 def test_compare_recovers_from_a_dismissed_token_dialog(page, guarded_url, token):
     visit(page, guarded_url, **PAIR)
-    page.locator("#token").press("Escape")
+    page.click("#token")
+    page.keyboard.press("Escape")
     expect(page.locator(".trouble")).to_contain_text("needs its token")
     compare(page)
-    page.locator("#token").click()
     page.fill("#token", token)
     page.keyboard.press("Enter")
     expect(page.locator("#score")).to_have_text("0.333")

@@ -19,7 +19,7 @@ from umlsim.web.revisions import revision
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
 from umlsim_cypher import catalog
-from umlsim_cypher.errors import ServerError
+from umlsim_cypher.errors import ServerError, StaleData
 
 
 def _listed(concepts: list[LiveConcept]) -> Response:
@@ -32,6 +32,8 @@ def _overview(db: Database) -> list[dict[str, Any]]:
     by_key = {entry.key: entry for entry in entries}
 
     def row(taxonomy: catalog.Entry) -> dict[str, Any]:
+        if taxonomy.load not in by_key:
+            raise StaleData(f"The {taxonomy} is being replaced. Ask again.")
         own = [entry for entry in entries if entry.taxonomy == taxonomy.name]
         return {
             "name": taxonomy.name,

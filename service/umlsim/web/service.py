@@ -32,6 +32,14 @@ RETRIES = 4
 Work = Callable[[Taxonomy], Response]
 
 
+def _retried(work: Callable[[], Response]) -> Response:
+    for _ in range(RETRIES):
+        with suppress(StaleData):
+            return work()
+        sleep(RECHECK_SECONDS)  # by then an open taxonomy has noticed the change
+    return work()
+
+
 def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
     """Raises `StaleData` if the taxonomy changed during the work, whatever else that led to."""
     changed = StaleData("The taxonomy changed while it was being read. Ask again.")
@@ -74,7 +82,7 @@ class Service:
 
     async def listing(self, work: Callable[[], Response]) -> Response:
         """Work on the database as a whole."""
-        return await self._run(work, self._quick)
+        return await self._run(lambda: _retried(work), self._quick)
 
     async def single(
         self, taxonomy: str | None, work: Work, measure: str | None = None, *, queries: bool = True
@@ -88,11 +96,7 @@ class Service:
 
     def _on_one_revision(self, name: str | None, work: Work, queries: bool) -> Response:
         """Do the work again if the taxonomy was replaced meanwhile, since it may have read some of each."""
-        for _ in range(RETRIES):
-            with suppress(StaleData):
-                return _attempt(self.taxonomy(name), work, queries)
-            sleep(RECHECK_SECONDS)  # by then the open taxonomy has noticed
-        return _attempt(self.taxonomy(name), work, queries)
+        return _retried(lambda: _attempt(self.taxonomy(name), work, queries))
 
     async def _run(self, work: Callable[[], Response], threads: Executor) -> Response:
         """The work stops if the request is cancelled, Neo4j stops answering or the time runs out."""
@@ -105,20 +109,22 @@ class Service:
                 return work()
 
         job = threads.submit(stoppable)
-        answer = asyncio.wrap_future(job)
+        loop = asyncio.get_running_loop()
+        done = loop.create_future()
+        job.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(done.set_result, None))
         seconds_run = 0.0
         try:
-            while not answer.done():
-                await asyncio.wait([answer], timeout=CHECK_SECONDS)
-                if not answer.done():
+            while not job.done():
+                await asyncio.wait([done], timeout=CHECK_SECONDS)
+                if not job.done():
                     self._watchdog.check()
                     self._watchdog.probe()
                     seconds_run += CHECK_SECONDS if job.running() else 0
                     limits.check_time(seconds_run)
-            return answer.result()
+            return job.result()
         finally:
             stop.set()
-            answer.cancel()  # takes it out of the queue, if it has not begun
+            job.cancel()  # takes it out of the queue, if it has not begun
 
     def warm_up(self) -> None:
         """In the background, do what would make the default taxonomy's first requests slow."""

@@ -2,7 +2,7 @@
 
 import { drawWithAnswers, retryFailures } from "./core/answers.js";
 import { byId, count, el, fill, refill } from "./core/dom.js";
-import { loadOverview, releaseOf } from "./core/overview.js";
+import { loadOverview } from "./core/overview.js";
 import { addressWith, chosenTaxonomy, choose, events, state } from "./core/state.js";
 import { ConceptPanel } from "./parts/concept-panel.js";
 import { TaxonomyMenu, chooseTaxonomy } from "./parts/menus.js";
@@ -27,13 +27,17 @@ function makeTab(name) {
   return el("a", { onclick }, views.get(name).constructor.title);
 }
 
+function describeRelease({ vocabulary, version, concepts }) {
+  return [vocabulary, " ", el("span.version", {}, version), el("span.size", {}, ` · ${count(concepts)} concepts`)];
+}
+
 function drawFrame(viewName, taxonomy) {
   for (const [name, tab] of tabs) {
     tab.href = addressWith({ view: name, concept: "" });
     tab.ariaCurrent = name === viewName ? "page" : null;
   }
   taxonomies.draw();
-  refill(byId("release"), [taxonomy], () => taxonomy && [releaseOf(taxonomy), el("span", {}, ` · ${count(taxonomy.concepts)} concepts`)]);
+  refill(byId("release"), [taxonomy], () => taxonomy && describeRelease(taxonomy));
   const notice = state.delay || state.notice;
   refill(byId("notice"), [notice], () => notice);
 }

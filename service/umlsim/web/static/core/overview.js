@@ -6,7 +6,7 @@ import { chosenTaxonomy, spellOut, state, update } from "./state.js";
 const ATTEMPTS = 5;
 const PAUSE_MS = 300;
 
-export const releaseOf = (taxonomy) => `${taxonomy.vocabulary} ${taxonomy.version}`.trim();
+const releaseOf = (taxonomy) => `${taxonomy.vocabulary} ${taxonomy.version}`.trim();
 
 function describeChange(before, now) {
   if (!before || !now || before.revision === now.revision) return "";

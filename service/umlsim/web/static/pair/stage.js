@@ -6,6 +6,8 @@ import { Picture } from "../parts/picture.js";
 import { namesAll } from "./comparison.js";
 import { Sharing } from "./sharing.js";
 
+/** An ancestor that is drawn without its name. */
+const DOT = ".node:not(:has(text))";
 const LEGEND = {
   "line-a": "Path from A",
   "line-b": "Path from B",
@@ -44,7 +46,7 @@ export class Stage {
     if (!drawn) return;
     this.#picture.show(drawn.svg);
     this.#picture.mark(state.choices.concept);
-    this.#nameAllLabel.hidden = !namesAll() && !this.#picture.frame.querySelector(".node ellipse");
+    this.#nameAllLabel.hidden = !namesAll() && !this.#picture.frame.querySelector(DOT);
     this.#legend.classList.toggle("unseen", !drawn.lcs.length);
   }
 }

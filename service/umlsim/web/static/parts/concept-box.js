@@ -2,8 +2,8 @@
 
 import { pause } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
-import { requestOfTaxonomy } from "../core/overview.js";
-import { chosenTaxonomy } from "../core/state.js";
+import { loadOverview, requestOfTaxonomy } from "../core/overview.js";
+import { chosenTaxonomy, state } from "../core/state.js";
 
 const PAUSE_MS = 80;
 const SUGGESTIONS = 8;
@@ -93,7 +93,6 @@ export class ConceptBox {
 
   #suggest() {
     this.#search?.controller.abort();
-    if (!chosenTaxonomy()) return;
     const controller = new AbortController();
     this.#search = { controller, taking: false, done: this.#find(controller.signal) };
   }
@@ -103,6 +102,8 @@ export class ConceptBox {
     let remark = "";
     try {
       await pause(PAUSE_MS);
+      if (!state.overview && !state.failure) await loadOverview(); // typing may begin before the page has it
+      if (!chosenTaxonomy()) throw state.failure ?? new Error("Choose a taxonomy first.");
       const response = await requestOfTaxonomy("find", { text: this.input.value, k: SUGGESTIONS }, { signal });
       ({ rows } = await response.json());
       if (!rows.length) remark = "No concept has a term like that.";
