@@ -57,7 +57,7 @@ def from_source(view: View, source: CountsSource, smooth: bool) -> Scores:
         counts = Counts("counts", list(source.keys()), _checked(source))
     else:
         raise InputError(f"Counts come as a file or a mapping, not as a {type(source).__name__}.")
-    senses, ancestry = view.lexicon.senses(counts.concepts), view.ancestry
+    senses, ancestry = view.lexicon.senses(counts.concepts, every_sense=True), view.ancestry
     starts, concepts = senses.spread()
     # As in UMLS::Similarity, a term's count goes whole to every concept that it names.
     rows, nodes = np.repeat(np.arange(len(senses)), np.diff(starts)), ancestry.nodes_of(concepts)

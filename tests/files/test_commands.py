@@ -8,6 +8,7 @@ import sys
 import pytest
 from typer.main import get_command
 
+from support import write_obo
 from umlsim import InputError, TableFile
 from umlsim.cli import app, main
 
@@ -95,6 +96,20 @@ def test_a_second_table_has_options_of_its_own(umlsim, hp, tmp_path):
     (best,) = umlsim(f"{line} --against-columns set=chart")[1]
     assert (best["id"], float(best["score"])) == ("A77", 1)
     assert hp.rank_sets(["Seizure"], TableFile("d.csv", columns="chart"))["id"][0] == "A77"
+
+
+def test_the_options_reach_documents_and_vectors(umlsim, db, tmp_path):
+    names = {"W:1": "organ", "W:2": "heart", "W:3": "lung"}
+    write_obo(tmp_path / "w.obo", {"W:1": [], "W:2": ["W:1"], "W:3": ["W:1"]}, names)
+    db.load(tmp_path / "w.obo", "optioned")
+    (tmp_path / "notes.txt").write_text("born:seen:said\n1950:2021:heart pain\n2021:1999:lung pain\n")
+    line = "corpus add n notes.txt --separator : --header --years 2020-2024 -t optioned --columns text=said"
+    assert "--columns year=COLUMN" in umlsim(line)[0]
+    assert umlsim(f"{line},year=seen")[0] == 0
+    assert db.taxonomy("optioned").registered("corpus")["years"].tolist() == ["2021-2021"]
+    (tmp_path / "v.csv").write_text("x,y,key\n1,0,heart\n2,0,lung\n")
+    assert umlsim("vectors add v v.csv --columns key=key -t optioned")[0] == 0
+    assert db.taxonomy("optioned").similarity("heart", "lung", "embedding:vectors=v") == pytest.approx(1)
 
 
 def test_inheritance_and_onset_are_not_signs(hp, tmp_path):

@@ -88,6 +88,24 @@ def test_a_flag_of_unknown_meaning_is_asked_about(save):
         read_sets(save(marked("excluded", "no", "perhaps")), known)
 
 
+@pytest.mark.parametrize(
+    "text", [marked("status", "present", "no"), "patient,excluded_hpo\np1,Seizure\np2,Ataxia\n"]
+)
+def test_other_signs_of_absence_are_asked_about(save, text):
+    with pytest.raises(InputError, match="absent"):
+        read_sets(save(text), known)
+
+
+def test_hpos_own_header_does_not_hide_a_column_of_absence(save):
+    text = marked("excluded", "no", "yes").replace("patient,term", "database_id,hpo_id")
+    assert read_sets(save(text), known) == OPPOSITE
+
+
+def test_documents_are_on_the_sheet_that_has_their_header(save):
+    file = save({"README": [["Exported in May"], ["By us"]], "Data": [["id", "text"], [1, "A cough."]]})
+    assert next(documents.read(InputFile(file.path), known))["texts"].to_pylist() == [["A cough."]]
+
+
 def test_a_flag_of_the_patient_marks_no_sign(save):
     text = "patient,term,deceased\np1,Seizure,yes\np1,Ataxia,yes\np2,Myopia,no\n"
     assert read_sets(save(text), known) == {"p1": ["Seizure", "Ataxia"], "p2": ["Myopia"]}

@@ -25,6 +25,13 @@ _SAYS_PRESENT = f"{_POSITIVE}|pos|included|confirmed"
 
 
 def absent_rows(table: Table) -> "pd.Series[bool]":
+    member = Column(table.frame, table.names["concept"][0], None)
+    if "concept" not in table.chosen and EXCLUDED.heads(member):
+        raise fault(
+            table.frame,
+            f"the concepts in the column {member.name!r} seem to be absent ones. "
+            f"To use them all the same, give {option_of(table.frame, 'columns')} concept={member.name}.",
+        )
     absent = pd.Series(False, table.frame.index)
     for role in "excluded", "present":
         for column in table.columns(role):
@@ -47,15 +54,17 @@ def _absent_by_its_cells(table: Table, column: Column) -> "pd.Series[bool]":
     """`absent` and `NOT` speak for themselves under any header. `yes` and `no` do not."""
     cells = column.values
     says_absent = _are(cells, _SAYS_ABSENT)
-    is_flag = _are(cells, f"{_YES}|{_NO}|{_UNSTATED}").all() and not column.numbers_the_rows
+    is_answer = _are(cells, f"{_YES}|{_NO}")
+    is_word = says_absent | _are(cells, f"{_SAYS_PRESENT}|{_UNSTATED}")
+    is_flag = is_answer.any() and (is_answer | is_word).all() and not column.numbers_the_rows
     if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
         return says_absent
     # What is the same throughout each set, as `deceased` is, is about the set and not about a member.
     varies = (cells.groupby(table.column("set")).nunique() > 1).any()
     is_status = column.says(_STATUS)
     if is_flag:
-        is_doubtful = varies or (is_status and cells.nunique() > 1)
-    elif is_status or (varies and (says_absent | _are(cells, f"{_SAYS_PRESENT}|{_UNSTATED}")).all()):
+        is_doubtful = varies or says_absent.any() or (is_status and cells.nunique() > 1)
+    elif is_status or (varies and is_word.all()):
         return says_absent
     else:
         is_doubtful = True

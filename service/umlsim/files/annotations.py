@@ -8,8 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from umlsim.files.absence import EXCLUDED, PRESENT
 from umlsim.files.columns import refuse, sampled
 from umlsim.files.header import words
+from umlsim.files.roles import Column
 
 NEGATED = "negated (NOT)"
 NEVER_SEEN = "frequency of zero"
@@ -154,6 +156,8 @@ def _by_header(table: pd.DataFrame) -> tuple[str, Fields] | None:
     }
     if "member" not in fields or not {"key", "gene"} & set(fields):
         return None
+    if any(mark.heads(Column(table, name, None)) for mark in (EXCLUDED, PRESENT) for name in table.columns):
+        return None  # a user's own table, which borrows the names
     return "HPO diseases" if "key" in fields else "HPO genes", fields
 
 

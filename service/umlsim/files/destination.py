@@ -1,14 +1,13 @@
 """Where output goes: standard output, or a file that appears whole or not at all."""
 
 import gzip
-import secrets
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from umlsim_cypher import atomic
 from umlsim_cypher.errors import InputError
 
 
@@ -23,7 +22,7 @@ def destination(output: Path | None) -> Iterator[BinaryIO]:
     try:
         with ExitStack() as stack:
             is_special = output.exists() and not output.is_file()  # a pipe or device cannot be replaced
-            path = output if is_special else stack.enter_context(_draft(output.resolve()))
+            path = output if is_special else stack.enter_context(atomic.replacing(output.resolve()))
             file: BinaryIO = stack.enter_context(path.open("wb"))
             if output.suffix.lower() == ".gz":
                 file = cast(BinaryIO, stack.enter_context(gzip.GzipFile(output.name, "wb", 3, file)))
@@ -32,16 +31,3 @@ def destination(output: Path | None) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror or error}.") from error
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    draft = target.with_name(f".umlsim-{secrets.token_hex(8)}.part")
-    try:
-        draft.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -151,7 +151,11 @@ def read_for(file: TableFile, roles: Sequence[Role], known: Known | None) -> pd.
         except InputError:
             return False
         concepts = [name for role in roles if role.holds_concepts for name in table.names[role.name]]
-        return not (known and concepts) or any(Column(frame, name, known).concept_share for name in concepts)
+        if known and concepts:
+            return any(Column(frame, name, known).concept_share for name in concepts)
+        return any(
+            role.heads(Column(frame, name, known)) for role in roles for name in table.names[role.name]
+        )
 
     expect = [role.header for role in roles if role.header] + [
         re.escape(" ".join(words(name))) for name in named

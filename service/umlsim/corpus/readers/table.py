@@ -65,7 +65,7 @@ _TAGS = Role(
 )
 _OF_THE_DOCUMENT = "pub|publication|published|note|document|doc|report|chart|visit|encounter|created|entry"
 _YEAR = Role("year", f"^(({_OF_THE_DOCUMENT}) ?)?(year|date)( (of )?({_OF_THE_DOCUMENT}))?$", optional=True)
-DOCUMENTS = (_TEXT, _TAGS, Role("pmid", "^pmid$|^pubmed id$", optional=True), _YEAR)
+DOCUMENTS = (_TEXT, _TAGS, Role("pmid", "pmid|pubmed id", optional=True), _YEAR)
 
 
 def recognises(file: InputFile) -> bool:

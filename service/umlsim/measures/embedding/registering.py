@@ -77,7 +77,7 @@ def _first_of_each(concepts: Array, order: Array) -> Array:
 def _by_key(view: View, keys: pa.Array, plain: pa.Array, is_code: Array) -> Sparse:
     """Concepts by keys: the key that is its id, else its code, else its name, else a synonym."""
     spaced = pc.if_else(pa.array(is_code), keys, pc.replace_substring(plain, "_", " "))
-    offsets, concepts = view.lexicon.senses(spaced).spread()
+    offsets, concepts = view.lexicon.senses(spaced, every_sense=True).spread()
     rows = np.repeat(np.arange(len(keys)), np.diff(offsets))[concepts >= 0]
     concepts = concepts[concepts >= 0]
     is_id = view.lexicon.numbers(keys)[rows] == concepts
