@@ -60,7 +60,7 @@ def run(bench):
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
         documents = mesh.view.named("corpus", "benchmark").details["documents"]
-        bench.record("MeSH: add the shared corpus, with its IC and vectors", "Python", whole, documents)
+        bench.record("MeSH: add the shared corpus, with its IC", "Python", whole, documents)
         bench.settle()
         measure = "cer:corpus=benchmark"
         ids = mesh.view.vocabulary.ids_of(mesh.view.scorer(measure).domain()).to_pylist()

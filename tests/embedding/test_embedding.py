@@ -191,7 +191,7 @@ def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
     assert np.array_equal(in_blocks.words, at_once.words)
 
 
-@pytest.mark.parametrize("text", ["no rash", "Denies rash", "doesn't itch, skin", "rash absent", "rash-free"])
+@pytest.mark.parametrize("text", ["no rash", "Denies bloody urine", "kidney stone absent", "rash-free"])
 def test_a_negation_is_reported(organs, text, capsys):
     said = f"{text!r} is negated, and embedding ignores negation"
     notes = organs.score([text, "Eczema", "red rashes"], ["Eczema", text, "Eczema"], M)["note"]

@@ -1,10 +1,13 @@
 """Results that could mislead: infinite means, ambiguous members, and lists of neighbours that stop short."""
 
 import pytest
+from fastapi.testclient import TestClient
 
 from support import write_obo
 from umlsim import InputError, LimitExceeded
 from umlsim.scoring import nearest
+from umlsim.web.app import create_app
+from umlsim.web.service import Service
 
 HEART, MIND, OTHER = "M:2", "M:3", "M:4"
 LEAVES = [f"M:{number}" for number in range(100, 190)]
@@ -60,3 +63,11 @@ def test_nearest_says_which_concept_a_text_named(tree):
     assert found.attrs["concepts"] == [{"id": "M:22", "name": "Murmur"}]
     assert "names Murmur (M:22)" in found.attrs["notes"][0]
     assert tree.nearest("M:22").attrs["notes"] == []
+
+
+def test_above_without_k_over_http(db, tree):
+    api = TestClient(create_app(Service(db, None), None, ""))
+    asked = {"taxonomy": tree.name, "measure": "path", "above": 0.3}
+    assert len(api.get("/api/nearest", params=asked | {"concept": "M:100"}).json()["rows"]) == 91
+    rows = api.post("/api/nearest_all", json=asked).json()["rows"]
+    assert len(rows) == len(tree.nearest_all("path", 1000, above=0.3))

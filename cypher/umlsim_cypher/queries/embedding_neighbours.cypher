@@ -1,5 +1,5 @@
 // The k concepts whose vectors are closest to that of a, from the vector index, which is approximate.
-// `vectors` is a name from `umlsim vectors list`. Parameters: taxonomy, vectors, a, k.
+// `vectors` is a name from `umlsim vectors list`; `umlsim vectors store` adds one. Parameters: taxonomy, vectors, a, k.
 MATCH (v:Vectors:UmlsimEntry {taxonomy: $taxonomy, name: $vectors})
 MATCH (a:UmlsimConcept {load: v.load, id: $a})-[:EMBEDDED_AS]->(own:UmlsimEmbedding {key: v.key})
 CALL db.awaitIndex(v.index, 3600)

@@ -78,16 +78,19 @@ class Ranking(Coded):
 
 class Neighbourhood(Body):
     measure: str = DEFAULT_MEASURE
-    k: int = 10
+    k: int | None = Field(None, description="By default 10, or with `above` all that pass.")
     under: str | None = None
     semantic_type: str | None = None
     above: float | None = None
     candidates: Concepts | None = None
 
-    def options(self) -> dict[str, Any]:
-        """As `nearest` and `nearest_all` take them."""
-        limits.check(self.k, limits.NEIGHBOURS, "as k")
+    def check(self) -> None:
+        limits.check(self.k or 0, limits.NEIGHBOURS, "as k")
         limits.check(len(self.candidates or ()), limits.ITEMS, "candidates")
+
+    def options(self) -> dict[str, Any]:
+        """As `nearest` takes them."""
+        self.check()
         return {name: getattr(self, name) for name in Neighbourhood.model_fields if name != "taxonomy"}
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from umlsim.explanation.explain import pair_note
 from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.scoring.nearest import Among
+from umlsim.scoring.nearest import Among, Neighbours
 from umlsim.scoring.single import best_pair
 from umlsim.taxonomy import Taxonomy
 from umlsim.web import limits, parameters
@@ -65,9 +65,13 @@ def scoring_routes(service: Service) -> APIRouter:
     async def nearest(query: Annotated[parameters.Neighbours, Query()]) -> Response:
         """`rows` has the `id`, `name` and `score` of the exact `k` closest concepts."""
         options = query.options()
-        return await service.single(
-            query.taxonomy, lambda chosen: table(chosen.nearest(query.concept, **options)), query.measure
-        )
+
+        def work(chosen: Taxonomy) -> Response:
+            found = chosen.nearest(query.concept, **options)
+            limits.check(len(found), limits.ITEMS, "neighbours")
+            return table(found)
+
+        return await service.single(query.taxonomy, work, query.measure)
 
     @router.post("/nearest")
     async def nearest_among(body: parameters.Neighbours) -> Response:
@@ -77,18 +81,16 @@ def scoring_routes(service: Service) -> APIRouter:
     @router.post("/nearest_all")
     async def nearest_all(body: parameters.Neighbourhood) -> Response:
         """`rows` has the `a_id`, `b_id`, `rank` and `score` of every concept's neighbours."""
-        options = body.options()
+        body.check()
 
         def work(chosen: Taxonomy) -> Response:
-            view = chosen.view
-            allowed, _ = Among(body.under, body.semantic_type, body.candidates).mask(view)
-            scorer = view.scorer(body.measure)
-            domain = scorer.domain()
-            count = len(domain if allowed is None else domain[allowed[domain]])
-            limits.check(count * min(body.k, count), limits.ITEMS, "neighbours")
-            if not by_hierarchy(body.measure) or isinstance(scorer, AnyDirectionScorer):
+            among = Among(body.under, body.semantic_type, body.candidates)
+            job = Neighbours(chosen.view, body.measure, body.k, among, body.above)
+            count = len(job.queries)
+            limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
+            if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):
                 limits.check(count**2, limits.COMPARISONS, "pairs to compare")
-            return table(chosen.nearest_all(**options))
+            return table(job.frame(job.whole(limits.ITEMS)))
 
         return await service.bulk(body.taxonomy, work)
 

@@ -8,7 +8,7 @@ import numpy as np
 from umlsim.compiled import Array
 from umlsim_cypher import places
 
-ROWS = 20_000
+ROWS = 5_000
 
 
 def blocks(size: int) -> Iterator[slice]:

@@ -9,6 +9,7 @@ time and mapped from disk.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
 
 DIMENSIONS = 256
 LARGE_VOCABULARY = 1_000_000
-"""With more concepts than this, the dimensions are halved, so that the vectors stay under 2 GB."""
+"""With more concepts than this, the axes are half as many and are found from a sample, to bound memory."""
 OWN_DOCUMENT_WEIGHT = 5
 """How many of a corpus's documents a concept's own is worth."""
 CONTEXT_EXPONENT = 0.75
@@ -110,7 +111,10 @@ def _links(view: View, *rels: str) -> Sparse:
 def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
     size, definitions = len(view.vocabulary), view.vocabulary.definitions
     texts = as_texts(definitions["text"])
-    (concepts, terms), prose = all_terms(view), tokenized(texts)
+    of_definitions = owning(definitions["concept"].to_numpy(), size)
+    cited = binary(of_definitions @ mentioned(open_mentions(view), texts, size))
+    prose = tokenized(texts)
+    concepts, terms = all_terms(view)
     lists = [terms.words, prose.words]
     counts = [np.bincount(tokens.ids, minlength=len(tokens.words)) for tokens in (terms, prose)]
     kept = [~flags(pc.match_substring_regex(words, "^.$|^[0-9]+$")) for words in lists]
@@ -123,13 +127,15 @@ def _read(view: View, corpus: "Corpus | None") -> tuple[Facts, Words]:
         [some[mask] for some, mask in zip(counts, kept, strict=True)],
     )
 
-    of_terms = owning(concepts, size)
-    of_definitions = owning(definitions["concept"].to_numpy(), size)
+    pa.default_memory_pool().release_unused()  # Arrow keeps what it freed, and the rest is numpy's work
+    named = averaging(owning(concepts, size)) @ bag(terms)
+    stems = words.stems_of(terms.words)
+    del concepts, terms
     facts = Facts(
         parents=_links(view, "CHD", "RN"),
         related=_links(view, "RO"),
-        cited=binary(of_definitions @ mentioned(open_mentions(view), texts, size)),
-        named=averaging(of_terms) @ bag(terms) @ words.stems_of(terms.words),
+        cited=cited,
+        named=named @ stems,
         defined=binary(of_definitions @ bag(prose) @ words.stems_of(prose.words)),
     )
     return facts, words
@@ -179,9 +185,10 @@ def _project(facts: Facts, words: Words, corpus: "Corpus | None") -> tuple[Array
     profiles = Profiles(facts, words, corpus)
     concept_count, stem_count = facts.named.shape
     dimensions = DIMENSIONS if concept_count <= LARGE_VOCABULARY else DIMENSIONS // 2
-    common = [profiles.of_concepts(profiles.common[rows]) for rows in blocks(len(profiles.common))]
-    axes, values = principal_axes(vstack(common, format="csr"), dimensions)
-    del common
+    sample = profiles.common[:: ceil(concept_count / LARGE_VOCABULARY)]
+    sampled = vstack([profiles.of_concepts(sample[rows]) for rows in blocks(len(sample))], format="csr")
+    axes, values = principal_axes(sampled, dimensions)
+    del sampled
     axes *= (values / values[:1]) ** (AXIS_EXPONENT - 1)
     concepts = on_disk(unit(times(profiles.of_concepts(rows), axes), WEAK) for rows in blocks(concept_count))
     stems = on_disk(unit(times(profiles.of_stems(rows), axes), WEAK) for rows in blocks(stem_count))
