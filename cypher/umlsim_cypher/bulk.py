@@ -65,6 +65,8 @@ def set_properties(
     table = pa.table(
         {"id": ids} | {key: pa.array(column, from_pandas=True) for key, column in columns.items()}
     )
-    parameters = ({"id": batch.pop("id"), "values": list(batch.values())} for batch in batches(table))
+    parameters = (
+        {"id": batch.pop("id"), "values": list(batch.values())} for batch in batches(table, BATCH_ROWS)
+    )
     label = f"Writing {', '.join(columns)}"
     write(runner, "concept/set", parameters, label, len(ids), load=load, keys=list(columns))

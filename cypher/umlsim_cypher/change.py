@@ -1,28 +1,28 @@
 """Adding, replacing and dropping entries so that a failure at any point leaves what was there whole.
 
-A new entry is a draft while its data is written. One transaction then puts the drafts in use and turns what
-they replace into drafts. Whoever writes next sweeps away every draft it finds, with its data.
+A new entry is a draft while its data is written, a batch to a transaction. If the data of an older one
+still has its name, it is written beside that under a temporary name. One small transaction then puts the
+drafts in use and turns what they replace into drafts. `tidying` does the rest, now or under the next writer.
 """
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 
-from umlsim_cypher import catalog, places, vectors
+from umlsim_cypher import catalog, kept
 from umlsim_cypher.catalog import LABELS, Entry
 from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.progress import note
 from umlsim_cypher.scratch import sweep_scratch
+from umlsim_cypher.storage import STORED_BY_NAME
+from umlsim_cypher.tidying import tidy
 from umlsim_cypher.writer import Writer, writing
 
 # Dots part a property's key and colons a measure's options. A run's name is only ever a value.
 NAME = re.compile(r"\w[\w-]{0,99}")
 RUN_NAME = re.compile(r"\S[^\x00-\x1f]{0,199}")
-STORED_BY_NAME = ("taxonomy", "ic", "run")
-"""Kinds whose edges or properties carry the name, so that an old and a new one cannot lie side by side."""
-WITH_DATA = ("vocabulary", "vectors", *STORED_BY_NAME)
 
 
 def check_name(kind: str, name: str) -> None:
@@ -64,24 +64,24 @@ class Change:
             self._ask_consent(old, self._dependants(old))
 
     def add(self, entry: Entry, replace: bool = False) -> Entry:
-        """Start an entry. Its details may be filled in until the change ends."""
+        """Start an entry. Write its data under its `stored_name`. Its details may be filled in later."""
         self.check(entry, replace)
         if old := self.holder(entry):
             self.remove(old)
         live = {known.key for known in self.existing + self.added} - self.removed.keys()
         if not live.issuperset(entry.needs):
             raise StaleData(f"What the {entry} was made from has since been replaced. Run this again.")
-        for old in self.removed.values():
-            if (old.slot, old.load) == (entry.slot, entry.load) and old.kind in STORED_BY_NAME:
-                self.writer.begin()
-                _erase(self.writer, old)
-                old.details["erased"] = True
-        if self.writer.has_begun:  # its data would be undone with the transaction, but not its files
-            self.writer.rows_apart("catalog/draft", entry=entry.node() | {"erased": True})
-        else:
-            self.writer.rows("catalog/draft", entry=entry.node())
+        if entry.kind in STORED_BY_NAME:
+            self._find_place(entry)
+        self.writer.rows("catalog/draft", entry=entry.node() | {"name": entry.stored_name, "storedAs": None})
         self.added.append(entry)
         return entry
+
+    def _find_place(self, entry: Entry) -> None:
+        taken = {other.place for other in self.existing + catalog.drafts(self.writer)}
+        temporary_names = (f"{entry.name}~{number}" for number in count(1))
+        while entry.place in taken:
+            entry.details["storedAs"] = next(temporary_names)
 
     def remove(self, entry: Entry) -> None:
         """Remove an entry and all that was made from it."""
@@ -118,10 +118,10 @@ class Change:
         self._harmless.add(entry.key)  # looking again would read every relationship of a vocabulary
 
     def _publish(self) -> None:
+        kept.publish(self.writer.graph, self.existing, self.added)
         self.writer.begin()
         for old in self.removed.values():
-            erased = old.details.get("erased", False)
-            self.writer.rows("catalog/retire", key=old.key, label=LABELS[old.kind], erased=erased)
+            self.writer.rows("catalog/retire", key=old.key, label=LABELS[old.kind])
         for entry in self.added:
             self.writer.rows("catalog/publish", entry=entry.node(), label=LABELS[entry.kind])
         self.writer.commit()
@@ -132,7 +132,7 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
     """Make a change that takes effect whole when the block ends, or not at all."""
     with writing(graph) as writer:
         sweep_scratch()
-        _sweep(writer)
+        tidy(writer)
         change = Change(writer, force)
         try:
             yield change
@@ -140,39 +140,13 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
         except Exception:
             writer.end()
             with suppress(ServerError):  # the next writer does it
-                _sweep(writer)
+                tidy(writer)
             raise
         try:
-            _sweep(writer)
+            tidy(writer)
         except ServerError:
-            note(
-                "The change is made. Neo4j failed while deleting what it replaced; the next change does that."
-            )
+            note("The change is made. Neo4j failed while clearing up after it; the next change does that.")
     renewed = {entry.slot for entry in change.added}
     gone = [old for old in list(change.removed.values())[1:] if old.slot not in renewed]
     if gone := [old for old in gone if not old.details.get("builtIn")]:
         note(f"Removed with it: {', '.join(map(str, gone))}.")
-
-
-def _sweep(writer: Writer) -> None:
-    drafts = [Entry.from_node(row["entry"]) for row in writer.rows("catalog/drafts")]
-    whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
-    for draft in drafts:
-        if draft.kind in ("vocabulary", "vectors") or draft.load not in whole_loads:
-            _erase(writer, draft)
-        _delete_files(draft)
-        writer.rows("catalog/delete", key=draft.key)
-
-
-def _delete_files(entry: Entry) -> None:
-    for folder in places.corpora() / entry.key, *places.snapshots().glob(f"{entry.key}-*"):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _erase(writer: Writer, entry: Entry) -> None:
-    if entry.kind == "vectors":
-        vectors.drop_index(writer.graph, entry.key)
-    if entry.kind in WITH_DATA and not entry.details.get("erased"):
-        given = {"load": entry.load, "name": entry.name, "taxonomy": entry.taxonomy, "key": entry.key}
-        for _ in writer.pages(f"sweep/{entry.kind}", **given):
-            pass

@@ -11,7 +11,7 @@ from typing import Any
 
 import neo4j
 import psutil
-from neo4j.exceptions import DriverError
+from neo4j.exceptions import DriverError, Neo4jError
 
 from umlsim_cypher.errors import ServerError
 from umlsim_cypher.graph import FORMAT, Graph, Row, Runner, ServerLost, run_query
@@ -21,13 +21,15 @@ from umlsim_cypher.progress import note
 
 LEASE_SECONDS = 30
 POLL_SECONDS = 0.2
+SCHEMA_SECONDS = 30
+"""How long another first writer may take to make the lease's constraint."""
 
 _at_work: set[str] = set()
 """This process's writers. One that ended while the server was away could not release its lease."""
 
 
 class Writer(Runner):
-    """Runs each query in a transaction of its own, until `begin` gathers the rest into one."""
+    """Runs each query in a transaction of its own, until `begin` gathers a few small ones into one."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -36,22 +38,10 @@ class Writer(Runner):
         self._open = ExitStack()
         self._lost: ServerLost | None = None
 
-    @property
-    def has_begun(self) -> bool:
-        return self._transaction is not None
-
-    @property
-    def lanes(self) -> int:
-        return 1 if self._transaction else super().lanes
-
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        if not self._transaction:
-            return self.rows_apart(name, **parameters)
-        with self._clear_errors():
-            return run_query(self._transaction, name, parameters)
-
-    def rows_apart(self, name: str, /, **parameters: Any) -> list[Row]:
-        """Run and commit a query, whatever becomes of the open transaction."""
+        if self._transaction:
+            with self._clear_errors():
+                return run_query(self._transaction, name, parameters)
 
         def checked(transaction: neo4j.ManagedTransaction) -> list[Row]:
             rows = run_query(transaction, name, parameters)
@@ -60,6 +50,11 @@ class Writer(Runner):
 
         with self._clear_errors(), self.graph.session() as session:
             return session.execute_write(checked)
+
+    def check_lease(self) -> None:
+        """Raise if this writer cannot go on: its server is gone, or another writer took over."""
+        with self._clear_errors(), self.graph.session() as session:
+            session.execute_write(self._renew)
 
     @contextmanager
     def _clear_errors(self) -> Iterator[None]:
@@ -110,7 +105,7 @@ class Writer(Runner):
         host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
         process = {"host": host, "pid": os.getpid(), "started": psutil.Process().create_time()}
         while True:
-            holder = self._lease("lease/take", **process, dead=dead, format=FORMAT)[0]
+            holder = self._lease("lease/take", **process, dead=dead)[0]
             if holder["owner"] == self._owner:
                 return
             if holder["host"] == host and _has_ended(holder):
@@ -143,12 +138,16 @@ def _has_ended(holder: Row) -> bool:
 @contextmanager
 def writing(graph: Graph) -> Iterator[Writer]:
     """Wait for any other writer, then hold the lease while the block runs."""
-    _create_schema(graph)
+    is_new = graph.stored_format() is None
+    if is_new:
+        _create_lease_constraint(graph)
     writer, done = Writer(graph), threading.Event()
     _at_work.add(writer._owner)
     try:
         writer._take_lease()
         threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
+        if is_new:
+            _create_schema(writer)
         yield writer
     finally:
         done.set()
@@ -159,9 +158,22 @@ def writing(graph: Graph) -> Iterator[Writer]:
             writer._lease("lease/release")
 
 
-def _create_schema(graph: Graph) -> None:
-    if graph.stored_format() is not None:
-        return
+def _create_lease_constraint(graph: Graph) -> None:
+    """No lease exists yet, and of those who make a constraint at once Neo4j refuses all but one."""
+    deadline = time.monotonic() + SCHEMA_SECONDS
     with graph.clear_errors(), graph.session() as session:
+        while True:
+            try:
+                session.execute_write(run_query, "schema/store", {})
+                return
+            except Neo4jError as error:
+                if ".Schema." not in str(error.code) or time.monotonic() > deadline:
+                    raise
+            time.sleep(POLL_SECONDS)
+
+
+def _create_schema(writer: Writer) -> None:
+    with writer.graph.clear_errors(), writer.graph.session() as session:
         for statement in filter(str.strip, query("schema/create").split(";")):
             session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
+    writer.rows("schema/created", format=FORMAT)

@@ -27,7 +27,7 @@ def build_taxonomy(
     The links come from the release during its load, and from Neo4j afterwards.
     """
     hierarchy = _hierarchy(_upward_links(writer, vocabulary, recipe, release), vocabulary, recipe)
-    load, name = vocabulary.load, taxonomy.name
+    load = vocabulary.load
     if hierarchy.root == vocabulary.details["root"]:
         number = vocabulary.details["rootNumber"]
         writer.rows(
@@ -46,10 +46,12 @@ def build_taxonomy(
         nodes.take(concepts["id"].search_sorted(edges[side]).to_arrow()) for side in ("child", "parent")
     )
     batches = bulk.edge_batches(pa.table({"start": start, "end": end}))
-    bulk.write(writer, "taxonomy/edges", batches, f"Building {name}", len(edges), serial=True, taxonomy=name)
-    bulk.set_properties(
-        writer, load, ids, {f"{name}.{key}": concepts[key].to_numpy() for key in ("depth", "mindepth")}
+    label = f"Building {taxonomy.name}"
+    bulk.write(
+        writer, "taxonomy/edges", batches, label, len(edges), serial=True, taxonomy=taxonomy.stored_name
     )
+    depths = concepts["depth"].to_numpy(), concepts["mindepth"].to_numpy()
+    bulk.set_properties(writer, load, ids, dict(zip(taxonomy.concept_properties, depths, strict=True)))
 
     dropped = [f"{child} -> {parent}" for child, parent in hierarchy.dropped.rows()]
     taxonomy.details |= asdict(recipe) | {
@@ -58,7 +60,7 @@ def build_taxonomy(
         "edges": len(edges),
         "depth": concepts["depth"].max(),
         "droppedEdges": dropped,
-        "checksum": writer.row("taxonomy/checksum", load=load, taxonomy=name)["checksum"],
+        "checksum": writer.row("taxonomy/checksum", load=load, taxonomy=taxonomy.stored_name)["checksum"],
     }
     note(
         f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, "

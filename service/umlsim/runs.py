@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,14 +13,13 @@ import pyarrow as pa
 
 from umlsim.compiled import Array, Numbers, Scores
 from umlsim.snapshot.view import View
-from umlsim_cypher import bulk, catalog
+from umlsim_cypher import bulk, catalog, storage
+from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing, check_name
-from umlsim_cypher.errors import NameInUse
+from umlsim_cypher.errors import NameInUse, StaleData
 from umlsim_cypher.graph import Graph, Row
 from umlsim_cypher.progress import note
 
-AT_ONCE = 100_000
-"""Up to this many edges go in one transaction, so that Cypher never shows a part of them."""
 EXPORTED = {
     "a_id": "str",
     "a_name": "str",
@@ -88,8 +86,6 @@ def store(
         change.add(run, replace)
         concepts = np.unique(np.concatenate([end for some in edges.values() for end in (some.a, some.b)]))
         nodes = bulk.element_ids(change.writer, run.load, view.vocabulary.ids_of(concepts))
-        if total <= AT_ONCE:
-            change.writer.begin()
         for measure, some in edges.items():
             batches = _batches(view, measure, some, concepts, nodes)
             bulk.write(
@@ -99,7 +95,7 @@ def store(
                 f"Storing {measure}",
                 len(some.a),
                 serial=True,
-                run=name,
+                run=run.stored_name,
                 measure=measure,
             )
     note(f"Stored {total:,} scores as the {run}.")
@@ -132,10 +128,22 @@ def _batches(view: View, measure: str, edges: Edges, concepts: Numbers, nodes: p
 def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     """A run's edges in parts, in the order of ids."""
     run = catalog.pick(catalog.entries(graph, "run"), "run", name)
-    found = graph.row("run/starts", load=run.load, run=name)
-    # Each part holds whole concepts, and about a batch of edges.
-    batch_of = np.cumsum(found["edges"]) // bulk.BATCH_ROWS
-    ends = [*(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(batch_of)]
-    parts = ({"ids": found["ids"][first:end]} for first, end in pairwise([0, *ends]))
-    for part in graph.each("run/export", parts, load=run.load, run=name):
-        yield pd.DataFrame(part["edges"], columns=list(EXPORTED)).astype(EXPORTED)
+    is_empty = True
+    for pages in storage.edge_pages(graph, "run/export", run):
+        _require_unmoved(graph, run)
+        is_empty = False
+        yield _frame([edge for page in pages for edge in page["edges"]])
+    _require_unmoved(graph, run)
+    if is_empty:
+        yield _frame([])
+
+
+def _frame(edges: list[list[Any]]) -> pd.DataFrame:
+    frame = pd.DataFrame(edges, columns=list(EXPORTED)).astype(EXPORTED)
+    return frame.sort_values(["a_id", "rank", "b_id", "measure"], ignore_index=True)
+
+
+def _require_unmoved(graph: Graph, run: Entry) -> None:
+    """Refuse to go on once another command may have deleted some of the edges."""
+    if catalog.current(graph, run).stored_name != run.stored_name:
+        raise StaleData(f"The {run} was being replaced while it was being read. Run this again.")

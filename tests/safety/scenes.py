@@ -11,8 +11,7 @@ from unittest.mock import patch
 
 import umlsim
 from support import write_obo
-from umlsim import runs
-from umlsim_cypher import bulk, catalog
+from umlsim_cypher import bulk, catalog, storage
 from umlsim_cypher.change import changing
 from umlsim_cypher.managed import settings
 from umlsim_cypher.managed.settings import java_options
@@ -48,7 +47,7 @@ def set_up(db, releases):
 
 
 def store_in_stages(db, _):
-    with patch.object(runs, "AT_ONCE", 0), patch.object(bulk, "BATCH_ROWS", 50):
+    with patch.object(bulk, "BATCH_ROWS", 50):
         db.taxonomy("base").nearest_all("path", k=3, store="more")
 
 
@@ -59,6 +58,7 @@ COMMANDS = {
     "rebuild": lambda db, _: db.add_taxonomy("base", replace=True, force=True),
     "store": lambda db, _: db.taxonomy("base").nearest_all("path", k=3, store="kept", replace=True),
     "staged store": store_in_stages,
+    "new ic": lambda db, _: db.taxonomy("base").add_ic("clinic", {A: 1, B: 2}, replace=True, force=True),
 }
 
 
@@ -78,10 +78,15 @@ def after_query(query, action):
     assert not pending, f"{query} never ran"
 
 
+def small_pages():
+    """Even this database then takes several pages to copy or erase."""
+    return patch.multiple(storage, PAGE_ROWS=40, PAGE_NODES=25, STARTS_AT_ONCE=35)
+
+
 def die_after(query, command, releases, environment):
     """The body of a child process."""
     os.environ.update(environment)
-    with after_query(query, lambda: os.kill(os.getpid(), signal.SIGKILL)):
+    with small_pages(), after_query(query, lambda: os.kill(os.getpid(), signal.SIGKILL)):
         COMMANDS[command](umlsim.connect(), releases)
 
 
@@ -93,6 +98,11 @@ def in_use(db):
         seen[name] = [
             db.taxonomy(name).matrix([f"S:{n}" for n in range(CONCEPTS)]).to_numpy().tolist(),
             db.graph.rows("scores", **pair, ic="sanchez"),
+            db.graph.rows("scores", **pair, ic="clinic"),
+            db.graph.rows("lcs", **pair),
+            db.graph.rows("shortest_path", **pair),
+            len(db.graph.rows("lcs_picture", **pair)),
+            repr(db.taxonomy(name).explain(A, B, "lin")),
             db.graph.rows("ancestors", taxonomy=name, id=B),
             db.graph.rows("stored_neighbours", taxonomy=name, id="S:1"),
             db.graph.rows("find_concept", taxonomy=name, text="term"),

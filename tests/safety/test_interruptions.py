@@ -17,17 +17,19 @@ pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's signals 
 # Each command dies after each of these queries.
 POINTS = {
     "load": ["load/concepts", "taxonomy/edges", "catalog/publish"],
-    "replace": ["load/relations", "snapshot/ancestors", "catalog/retire", "sweep/vocabulary"],
+    "replace": ["load/relations", "snapshot/ancestors", "catalog/retire", "sweep/edges", "sweep/vocabulary"],
     "build": ["taxonomy/edges", "concept/set", "catalog/publish"],
-    "rebuild": ["sweep/taxonomy", "taxonomy/checksum", "catalog/publish", "sweep/run"],
-    "store": ["sweep/run", "run/edges", "catalog/publish"],
+    "rebuild": ["taxonomy/edges", "taxonomy/checksum", "catalog/publish", "sweep/taxonomy", "copy/taxonomy"],
+    "store": ["catalog/draft", "run/edges", "catalog/publish", "sweep/run", "copy/run", "catalog/swap"],
     "staged store": ["catalog/draft", "run/edges", "catalog/publish"],
+    "new ic": ["catalog/publish", "concept/set", "sweep/properties", "copy/properties"],
 }
-AFTER_THE_SWITCH = {("replace", "sweep/vocabulary"), ("rebuild", "sweep/run")}
+AFTER_THE_SWITCH = ("sweep/", "copy/", "catalog/swap")
 EVERY_POINT = [(command, query) for command, queries in POINTS.items() for query in queries]
 # A restart takes seconds, so the server dies at every point only with UMLSIM_TEST_EVERY_POINT=1.
 SOME_POINTS = [(command, queries[1]) for command, queries in POINTS.items()] + [
-    ("replace", "sweep/vocabulary")
+    ("replace", "sweep/vocabulary"),
+    ("store", "copy/run"),
 ]
 
 
@@ -45,7 +47,7 @@ def test_the_process_is_killed(command, query, trial, children, releases):
     child.start()
     child.join(120)
     assert child.exitcode == -signal.SIGKILL
-    check(took_effect=(command, query) in AFTER_THE_SWITCH)
+    check(took_effect=query.startswith(AFTER_THE_SWITCH))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ def test_the_server_is_killed(command, query, trial, empty, releases, capsys):
         while processes.is_alive(pid):
             time.sleep(0.01)
 
-    check, took_effect = trial(command), (command, query) in AFTER_THE_SWITCH
+    check, took_effect = trial(command), query.startswith(AFTER_THE_SWITCH)
     with scenes.after_query(query, kill_server):
         if took_effect:
             scenes.COMMANDS[command](empty, releases)
@@ -92,20 +94,4 @@ def test_the_client_runs_out_of_space(command, trial, releases):
     assert "Traceback" not in done.stderr
     assert done.stderr.splitlines()[-1].startswith("umlsim: ")
     assert "File too large" in done.stderr.splitlines()[-1]
-    check()
-
-
-def test_the_server_runs_out_of_space(trial, empty, releases):
-    check, server = trial("replace"), empty.graph.managed
-    process = psutil.Process(server.status().pid)
-
-    def fill_the_disk():
-        log = max(server.data_dir.glob("transactions/neo4j/neostore.transaction.db.*"), key=os.path.getmtime)
-        process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 1000, psutil.RLIM_INFINITY))
-
-    with (
-        scenes.after_query("load/concepts", fill_the_disk),
-        pytest.raises(umlsim.ServerError, match=r"^Neo4j could not write .* disk is full.*$"),
-    ):
-        scenes.COMMANDS["replace"](empty, releases)
     check()

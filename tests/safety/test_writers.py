@@ -33,14 +33,36 @@ def test_another_process_waits_for_a_load_and_both_take_effect(db, releases):
     assert others[0].returncode == 0
     seen = scenes.in_use(db)
     assert list(db.vocabularies()["name"]) == ["base", "fresh", "other"]
-    assert seen["other"][:3] == seen["base"][:3] != seen["fresh"][:3]
+    assert seen["other"][:2] == seen["base"][:2] != seen["fresh"][:2]
+    assert seen["other"][7] == seen["base"][7] != seen["fresh"][7]
+
+
+def drop_schema(db):
+    db.cypher("MATCH (s:UmlsimStore) DELETE s")
+    for kind in "CONSTRAINT", "INDEX":
+        for name in db.cypher(f"SHOW {kind} YIELD name, type WHERE type <> 'LOOKUP'")["name"]:
+            db.cypher(f"DROP {kind} {name}")
+
+
+def test_first_writers_wait_their_turn_to_make_the_schema(empty):
+    together = threading.Barrier(6)
+
+    def write(_):
+        with umlsim.connect() as db:
+            together.wait()
+            scenes.sweep(db)
+
+    for _ in range(3):
+        drop_schema(empty)
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(write, range(6)))
+        indexes = empty.cypher("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")
+        assert len(indexes) == 5
+        assert len(empty.cypher("MATCH (s:UmlsimStore) RETURN s")) == 1
 
 
 def test_of_several_first_writers_of_one_name_one_wins(empty, releases):
-    empty.cypher("MATCH (s:UmlsimStore) DELETE s")
-    for kind in "CONSTRAINT", "INDEX":
-        for name in empty.cypher(f"SHOW {kind} YIELD name, type WHERE type <> 'LOOKUP'")["name"]:
-            empty.cypher(f"DROP {kind} {name}")
+    drop_schema(empty)
     together = threading.Barrier(4)
 
     def load(_):

@@ -8,8 +8,8 @@ WITH t, text, [word IN words WHERE word =~ '.*[\\p{L}\\p{N}].*' | ' +(' + word +
 WHERE clauses <> []
 CALL db.index.fulltext.queryNodes('concept_terms', reduce(q = '+load:' + t.load, one IN clauses | q + one))
 YIELD node AS c
-WITH t, text, c WHERE c[t.name + '.depth'] IS NOT NULL
-RETURN c.id AS id, c.name AS name, c[t.name + '.depth'] AS depth
+WITH text, c, c[coalesce(t.storedAs, t.name) + '.depth'] AS depth WHERE depth IS NOT NULL
+RETURN c.id AS id, c.name AS name, depth
 ORDER BY toLower(c.name) <> text, none(term IN c.synonyms WHERE toLower(term) = text),
          NOT toLower(c.name) CONTAINS text, size(name), id
 LIMIT 20

@@ -1,13 +1,15 @@
 // A pair's score by every taxonomy and IC measure. Null means undefined.
 // Parameters: taxonomy, a, b, and ic (such as 'sanchez').
 MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
+OPTIONAL MATCH (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
+WITH t, coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic
 MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
-WHERE a[$taxonomy + '.depth'] IS NOT NULL AND b[$taxonomy + '.depth'] IS NOT NULL
-WITH t, a, b, $taxonomy + '.depth' AS depth, $taxonomy + '.mindepth' AS mindepth, $taxonomy + '.ic.' + $ic AS ic
-CALL (a, b, depth, mindepth, ic) {
+WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
+WITH *, stored + '.depth' AS depth, stored + '.mindepth' AS mindepth
+CALL (a, b, stored, depth, mindepth, ic) {
   UNWIND [a, b] AS c
-  CALL (c) {
-    MATCH p = (c)-[:IS_A*0.. {taxonomy: $taxonomy}]->(s)
+  CALL (c, stored) {
+    MATCH p = (c)-[:IS_A*0.. {taxonomy: stored}]->(s)
     RETURN s, min(length(p)) AS up
   }
   WITH s, count(*) = 2 AS common, sum(up) AS via
@@ -16,7 +18,7 @@ CALL (a, b, depth, mindepth, ic) {
          min(CASE WHEN common THEN via END) AS steps, max(CASE WHEN common THEN s[ic] END) AS res,
          toFloat(count(CASE WHEN common THEN 1 END)) AS shared, count(*) AS either
 }
-MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(anyWay) WHERE r.taxonomy = $taxonomy)
+MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(anyWay) WHERE r.taxonomy = stored)
 WITH *, a = b AS same, a[ic] + b[ic] AS both, (either - shared) / either AS unshared,
      log(steps * (t.depth - lcs[depth]) + 2) / log(2) AS nam,
      2 * 0.5 ^ lcs[depth] - 0.5 ^ a[depth] - 0.5 ^ b[depth] AS zhong

@@ -1,7 +1,7 @@
 """Every ancestor set of a taxonomy, as Cypher computed them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.compiled import Array, Numbers, offsets_of
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.catalog import Entry, read_whole
 from umlsim_cypher.errors import LimitExceeded
 
 if TYPE_CHECKING:
@@ -87,12 +87,15 @@ class Ancestry:
 
 
 def open_ancestry(vocabulary: Vocabulary, taxonomy: Entry) -> Ancestry:
-    return Ancestry(**cached_arrays(taxonomy.key, "ancestry", lambda: _fetch(vocabulary, taxonomy)))
+    def fetch() -> dict[str, Array]:
+        return _arrays(vocabulary, *read_whole(vocabulary.runner, taxonomy, partial(_read, vocabulary)))
+
+    return Ancestry(**cached_arrays(taxonomy.key, "ancestry", fetch))
 
 
-def _fetch(vocabulary: Vocabulary, taxonomy: Entry) -> dict[str, Array]:
+def _read(vocabulary: Vocabulary, taxonomy: Entry) -> tuple[list[Array], ...]:
     numbers, depths, sizes, ancestors, steps, pairs = [], [], [], [], [], 0
-    for part in vocabulary.scan("snapshot/ancestors", "Finding ancestors", taxonomy=taxonomy.name):
+    for part in vocabulary.scan("snapshot/ancestors", "Finding ancestors", taxonomy=taxonomy.stored_name):
         number, sets = np.array(part["number"], np.int32), pa.array(part["packed"], pa.list_(pa.int64()))
         packed, size = sets.flatten().to_numpy(), pc.list_value_length(sets).to_numpy()
         # One sort puts the concepts in order, and each one's ancestors too.
@@ -107,7 +110,17 @@ def _fetch(vocabulary: Vocabulary, taxonomy: Entry) -> dict[str, Array]:
             raise LimitExceeded(
                 f"The {taxonomy} has over {MAX_ANCESTOR_PAIRS:,} ancestor pairs. Choose fewer sources."
             )
-    vocabulary.require(taxonomy)
+    return numbers, depths, sizes, ancestors, steps
+
+
+def _arrays(
+    vocabulary: Vocabulary,
+    numbers: list[Array],
+    depths: list[Array],
+    sizes: list[Array],
+    ancestors: list[Array],
+    steps: list[Array],
+) -> dict[str, Array]:
     concept, depth = np.concatenate(numbers), np.concatenate(depths)
     node = np.full(len(vocabulary), -1, np.int32)
     node[concept] = np.arange(len(concept))

@@ -1,6 +1,10 @@
 // Relationships that umlsim did not make, at a vocabulary's concepts or at their definitions and vectors.
 // A user's RELATED_TO can look just like the release's, so any beyond the release's count is taken for one.
-CALL () { MATCH (e:UmlsimEntry {load: $load}) RETURN collect([e.kind, e.name]) AS entries }
+// One between two of the concepts is counted at its start. DISTINCT would hold them all in memory.
+CALL () {
+  MATCH (e:UmlsimEntry|UmlsimDraft {load: $load})
+  RETURN collect([e.kind, coalesce(e.storedAs, e.name)]) AS entries
+}
 MATCH (c:UmlsimConcept {load: $load})-[r]-(other) WHERE c.id IS NOT NULL
 WITH c, r, other, coalesce(CASE type(r)
   WHEN 'DEFINED_AS' THEN other:UmlsimDefinition
@@ -9,7 +13,8 @@ WITH c, r, other, coalesce(CASE type(r)
   WHEN 'IS_A' THEN other:UmlsimConcept AND ['taxonomy', r.taxonomy] IN entries
   WHEN 'SIMILAR_TO' THEN other:UmlsimConcept AND ['run', r.run] IN entries
 END, false) AS ours
-WITH count(DISTINCT CASE WHEN NOT ours THEN r END) AS atConcepts,
+WITH count(CASE WHEN NOT ours AND (startNode(r) = c OR NOT (other:UmlsimConcept AND other.load = $load))
+           THEN 1 END) AS atConcepts,
      count(CASE WHEN ours AND type(r) = 'RELATED_TO' AND startNode(r) = c THEN 1 END) AS related,
      sum(CASE WHEN ours AND type(r) IN ['DEFINED_AS', 'EMBEDDED_AS']
          THEN COUNT { (other)--(beyond) WHERE beyond <> c } ELSE 0 END) AS atParts

@@ -1,3 +1,3 @@
 // Changes whenever anything that the taxonomy's scores depend on does, or moves.
 MATCH (e:UmlsimEntry {taxonomy: $taxonomy}) WHERE e.kind <> 'run'
-RETURN collect(e.key) AS keys, collect([e.key, coalesce(e.storedAs, e.name)]) AS stored
+RETURN collect([e.key, coalesce(e.storedAs, e.name)]) AS stored

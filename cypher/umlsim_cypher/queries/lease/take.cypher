@@ -1,6 +1,6 @@
 // The first SET takes the node's lock, so that the test after it sees the latest owner.
 MERGE (s:UmlsimStore {id: 1})
-SET s.touched = timestamp(), s.format = coalesce(s.format, $format)
+SET s.touched = timestamp()
 WITH s
 CALL (s) {
   WITH s WHERE s.owner IS NULL OR s.owner = $dead OR s.expires < timestamp()

@@ -1,5 +1,4 @@
 // Constraints and the full-text index are on private labels, so a user's own Concept nodes cannot break them.
-CREATE CONSTRAINT umlsim_store IF NOT EXISTS FOR (s:UmlsimStore) REQUIRE s.id IS UNIQUE;
 CREATE CONSTRAINT umlsim_concept IF NOT EXISTS FOR (c:UmlsimConcept) REQUIRE (c.load, c.id) IS UNIQUE;
 CREATE INDEX umlsim_concept_id IF NOT EXISTS FOR (c:Concept) ON (c.id);
 CREATE INDEX umlsim_concept_name IF NOT EXISTS FOR (c:Concept) ON (c.name);

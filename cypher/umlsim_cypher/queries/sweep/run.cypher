@@ -1,5 +1,7 @@
-MATCH (a)-[r:SIMILAR_TO {run: $name}]->(b) USING SCAN r:SIMILAR_TO
-WHERE a:UmlsimConcept AND b:UmlsimConcept AND a.load = $load
-WITH r LIMIT 100000
-DELETE r
-RETURN CASE WHEN count(*) > 0 THEN $after END AS last
+UNWIND $ids AS id
+MATCH (a:UmlsimConcept {load: $load, id: id}) USING INDEX SEEK a:UmlsimConcept(load, id)
+MATCH (a)-[r:SIMILAR_TO {run: $name}]->(b:UmlsimConcept)
+WITH r LIMIT $limit
+WITH collect(r) AS edges
+FOREACH (r IN edges | DELETE r)
+RETURN CASE WHEN size(edges) = $limit THEN $after END AS last

@@ -1,5 +1,7 @@
-MATCH (c:UmlsimConcept {load: $load}) USING INDEX SEEK c:UmlsimConcept(load, id) WHERE c.id > $after
-WITH c ORDER BY c.load, c.id LIMIT 20000
-CALL (c) { MATCH (c)-[r:IS_A {taxonomy: $name}]->(:UmlsimConcept) DELETE r }
-REMOVE c[$name + '.depth'], c[$name + '.mindepth']
-RETURN max(c.id) AS last
+UNWIND $ids AS id
+MATCH (a:UmlsimConcept {load: $load, id: id}) USING INDEX SEEK a:UmlsimConcept(load, id)
+MATCH (a)-[r:IS_A {taxonomy: $name}]->(b:UmlsimConcept)
+WITH r LIMIT $limit
+WITH collect(r) AS edges
+FOREACH (r IN edges | DELETE r)
+RETURN CASE WHEN size(edges) = $limit THEN $after END AS last

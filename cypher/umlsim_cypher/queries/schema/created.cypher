@@ -1,0 +1,1 @@
+MATCH (s:UmlsimStore {id: 1}) SET s.format = $format

@@ -1,0 +1,8 @@
+// Every relationship at a vocabulary's concepts. A page may end among one concept's, so the next starts with it.
+MATCH (c:UmlsimConcept {load: $load}) USING INDEX SEEK c:UmlsimConcept(load, id) WHERE c.id >= $after
+WITH c ORDER BY c.load, c.id
+MATCH (c)-[r]-()
+WITH c, r LIMIT $limit
+WITH collect(r) AS edges, max(c.id) AS reached
+FOREACH (r IN edges | DELETE r)
+RETURN CASE WHEN size(edges) = $limit THEN reached END AS last

@@ -1,0 +1,94 @@
+"""Finding, copying and erasing what an entry keeps in the graph, a page to a transaction.
+
+An entry with nodes of its own marks them with its key. The others lie on a vocabulary's concepts under a
+name: as edges, as properties or as both. A kind with such edges has the queries `KIND/starts`, `copy/KIND`
+and `sweep/KIND`.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from umlsim_cypher import vectors
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.writer import Writer
+
+WITH_EDGES = ("taxonomy", "run")
+STORED_BY_NAME = (*WITH_EDGES, "ic")
+
+PAGE_ROWS = 10_000
+"""Edges, or concepts whose properties change, in one transaction."""
+PAGE_NODES = 2_000
+"""Nodes deleted in one transaction. Each takes its texts or its vector with it."""
+STARTS_AT_ONCE = 100_000
+
+
+def edge_pages(runner: Runner, query: str, entry: Entry, **parameters: Any) -> Iterator[list[Row]]:
+    """Run a paged query over an entry's edges. Yields the pages of each group of starts, in the order of ids.
+
+    The query takes `$ids`, `$after` and `$limit`, and its last page has a null `last`.
+    """
+    where = {"load": entry.load, "name": entry.stored_name}
+    for ids in _starts(runner, entry.kind, where):
+        pages, after = [], ""
+        while after is not None:
+            pages.append(runner.row(query, ids=ids, after=after, limit=PAGE_ROWS, **where, **parameters))
+            after = pages[-1]["last"]
+        yield pages
+
+
+def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
+    """The concepts that the edges start from, in groups that have under a page of edges where they can."""
+    first = 0
+    while first is not None:
+        found = runner.row(f"{kind}/starts", first=first, size=STARTS_AT_ONCE, **where)
+        group = np.cumsum(found["edges"]) // max(1, PAGE_ROWS * 4 // 5)
+        cuts = [*np.unique(group, return_index=True)[1].tolist(), len(group)]
+        for start, end in pairwise(cuts):
+            yield found["ids"][start:end]
+        first = found["next"]
+
+
+def copy(writer: Writer, source: Entry, target: Entry) -> None:
+    """Write the data of an entry that is stored by name again, under the target's name."""
+    if source.kind in WITH_EDGES:
+        for _ in edge_pages(writer, f"copy/{source.kind}", source, to=target.stored_name):
+            pass
+    if keys := source.concept_properties:
+        _run(writer, "copy/properties", PAGE_ROWS, load=source.load, keys=keys, to=target.concept_properties)
+
+
+def erase(writer: Writer, draft: Entry) -> None:
+    """Delete a draft's data. It may be called again after a failure, and goes on with what is left."""
+    if draft.kind in WITH_EDGES:
+        for _ in edge_pages(writer, f"sweep/{draft.kind}", draft):
+            pass
+    if keys := draft.concept_properties:
+        _run(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
+    if draft.kind == "vectors":
+        vectors.drop_index(writer.graph, draft.key)
+        _erase_parts(writer, draft.load, draft.key)
+    if draft.kind == "vocabulary":
+        _erase_parts(writer, draft.load, None)
+        _run(writer, "sweep/edges", PAGE_ROWS, load=draft.load)
+        _run(writer, "sweep/vocabulary", PAGE_NODES, load=draft.load)
+        _run(writer, "sweep/retired", 1, load=draft.load)
+
+
+def delete_node(writer: Writer, draft: Entry) -> None:
+    """Delete the node that describes a draft, and any relationships that a user gave it."""
+    _run(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
+    writer.rows("catalog/delete", key=draft.key)
+
+
+def _erase_parts(writer: Writer, load: str, vectors_key: str | None) -> None:
+    _run(writer, "sweep/part_links", PAGE_ROWS, load=load, vectors=vectors_key)
+    _run(writer, "sweep/parts", PAGE_NODES, load=load, vectors=vectors_key)
+
+
+def _run(writer: Writer, query: str, limit: int, **parameters: Any) -> None:
+    for _ in writer.pages(query, limit=limit, **parameters):
+        pass

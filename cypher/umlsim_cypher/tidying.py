@@ -1,0 +1,61 @@
+"""Clearing up after a change, or after a writer that died. Nothing here alters what readers are given."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from umlsim_cypher import catalog, kept, storage
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.errors import ServerError
+from umlsim_cypher.progress import note
+from umlsim_cypher.writer import Writer
+
+
+def tidy(writer: Writer) -> None:
+    """Delete every draft, and move the entries that lie under a temporary name to their own.
+
+    A step that Neo4j refuses is left for the next writer. Only a writer that cannot go on raises.
+    """
+    drafts = catalog.drafts(writer)
+    whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
+    for draft in drafts:
+        with _or_later(writer, draft):
+            _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, whole_loads))
+    for entry in catalog.entries(writer, *storage.STORED_BY_NAME):
+        if entry.stored_name != entry.name:
+            with _or_later(writer, entry):
+                _move_to_own_name(writer, entry)
+
+
+@contextmanager
+def _or_later(writer: Writer, entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except ServerError as error:
+        writer.check_lease()
+        note(f"Could not clear up after the {entry}; the next change tries again. {error}")
+
+
+def _has_no_data_of_its_own(draft: Entry, whole_loads: set[str]) -> bool:
+    # umlsim 0.1 marked a draft as erased when the data under its name was another entry's.
+    is_erased = draft.details.get("erased", False)
+    return draft.kind in storage.STORED_BY_NAME and (is_erased or draft.load in whole_loads)
+
+
+def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
+    if erase:
+        storage.erase(writer, draft)
+    kept.release(writer.graph, draft.key)
+    storage.delete_node(writer, draft)
+
+
+def _move_to_own_name(writer: Writer, entry: Entry) -> None:
+    """The copy is a draft like any other, so readers use one whole set of data at every moment."""
+    copy = replace(entry, key=catalog.new_key(), details={})
+    others = catalog.drafts(writer) + catalog.entries(writer, entry.kind)
+    if copy.place in {other.place for other in others}:
+        return
+    writer.rows("catalog/draft", entry=copy.node())
+    storage.copy(writer, entry, copy)
+    writer.rows("catalog/swap", key=entry.key, draft=copy.key)
+    _sweep(writer, replace(copy, name=entry.stored_name))
