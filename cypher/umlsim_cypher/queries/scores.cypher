@@ -6,20 +6,24 @@ WITH t, coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.sto
 MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
 WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
 WITH *, stored + '.depth' AS depth, stored + '.mindepth' AS mindepth
-CALL (a, b, stored, depth, mindepth, ic) {
+// The roots of GO's three aspects carry no information.
+WITH *, ['GO:0003674', 'GO:0005575', 'GO:0008150'] AS aspects
+CALL (a, b, stored, depth, mindepth, ic, aspects) {
   UNWIND [a, b] AS c
   CALL (c, stored) {
     MATCH p = (c)-[:IS_A*0.. {taxonomy: stored}]->(s)
     RETURN s, min(length(p)) AS up
   }
-  WITH s, count(*) = 2 AS common, sum(up) AS via
+  WITH s, count(*) = 2 AS common, sum(up) AS via,
+       s[ic] * CASE WHEN s[depth] = 2 AND s.id IN aspects THEN 0 ELSE 1 END AS info
   ORDER BY common DESC, s[depth] DESC, via, s[mindepth] DESC, s.id
   RETURN head(collect(s)) AS lcs, toFloat(head(collect(via))) AS via,
-         min(CASE WHEN common THEN via END) AS steps, max(CASE WHEN common THEN s[ic] END) AS res,
+         min(CASE WHEN common THEN via END) AS steps, max(CASE WHEN common THEN info END) AS res,
+         max(CASE WHEN s = a THEN info END) + max(CASE WHEN s = b THEN info END) AS both,
          toFloat(count(CASE WHEN common THEN 1 END)) AS shared, count(*) AS either
 }
 MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(anyWay) WHERE r.taxonomy = stored)
-WITH *, a = b AS same, a[ic] + b[ic] AS both, (either - shared) / either AS unshared,
+WITH *, a = b AS same, (either - shared) / either AS unshared,
      log(steps * (t.depth - lcs[depth]) + 2) / log(2) AS nam,
      2 * 0.5 ^ lcs[depth] - 0.5 ^ a[depth] - 0.5 ^ b[depth] AS zhong
 WITH *, CASE WHEN same THEN 0.0 ELSE both - 2 * res END AS jcn, log(1 + unshared) / log(2) AS sanchez
