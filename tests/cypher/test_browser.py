@@ -59,8 +59,20 @@ def run_editor(page):
 def captions(frame):
     frame.locator("g.node text").first.wait_for()
     return {
-        " ".join(" ".join(node.locator("text").all_text_contents()).split())
+        " ".join(" ".join(node.locator("text.caption").all_text_contents()).split())
         for node in frame.locator("g.node").all()
+    }
+
+
+def roles(frame):
+    """The tag and the colour of each marked node, by its caption."""
+    frame.locator(".umlsim-role").first.wait_for()
+    return {
+        " ".join(" ".join(node.locator("text.caption").all_text_contents()).split()): (
+            node.locator(".umlsim-role").text_content(),
+            node.locator("circle.b-outline").evaluate("circle => getComputedStyle(circle).fill"),
+        )
+        for node in frame.locator("g.node:has(.umlsim-role)").all()
     }
 
 
@@ -73,12 +85,18 @@ def test_the_guide_runs_each_saved_query_and_draws_the_lcs(log_in, db, hp):
     for saved in saved_queries():
         guide.get_by_test_id("nextSlide").first.click()
         expect(guide.locator("h3")).to_have_text(saved.title)
+        expect(guide.locator(".col-sm-3")).not_to_contain_text("`")
         guide.locator("pre.runnable").click(position={"x": 200, "y": 15})
         frame = run_editor(page)
         if saved.name == "lcs_picture":
             assert captions(frame) == {concept.name for concept in hp.path("HP:0001658", "HP:0001681")}
             assert frame.locator("g.relationship").count() == 3  # and none of the RELATED_TO beside them
             assert frame.locator("g.node circle.b-outline").first.get_attribute("fill") == "#D7E8F7"
+            assert roles(frame) == {
+                "Myocardial infarction": ("A", "rgb(31, 95, 191)"),
+                "Angina pectoris": ("B", "rgb(180, 80, 10)"),
+                hp.lcs("HP:0001658", "HP:0001681")[0].name: ("LCS", "rgb(23, 105, 74)"),
+            }
         else:
             expect(frame).to_contain_text(re.compile("Started streaming|no records"), timeout=PATIENCE_MS)
 
@@ -91,9 +109,25 @@ def test_the_command_links_to_a_pair_whatever_their_ids_hold(log_in, db, tmp_pat
         result = CliRunner().invoke(app, ["browser", names[a], "right", "-t", "odd-ids", "--no-open"])
         assert str(db.graph.managed.password_file) in result.stderr
         assert db.graph.auth[1] not in result.output
-        assert captions(run_editor(log_in(result.stdout.strip()))) == set(names.values())
+        frame = run_editor(log_in(result.stdout.strip()))
+        assert captions(frame) == set(names.values())
+        tags = {name: tag for name, (tag, _) in roles(frame).items()}
+        assert tags == {names[a]: "A", names[b]: "B", "Top": "LCS"}
     finally:
         db.drop_vocabulary("odd-ids")
+
+
+def test_a_stored_edge_shows_its_score(log_in, db, tmp_path):
+    parents = {"E:top": [], "E:middle": ["E:top"], "E:b": ["E:top"]}
+    taxonomy = db.load(write_obo(tmp_path / "edges.obo", parents), "edges")
+    try:
+        taxonomy.score(["E:middle"], ["E:b"], "path", store="captioned")
+        query = "MATCH p = ()-[:SIMILAR_TO {run: 'captioned'}]->() RETURN p"
+        frame = run_editor(log_in(browser_link(db.graph, query)))
+        expect(frame.locator("g.relationship text")).to_have_text("path 0.333", timeout=PATIENCE_MS)
+        assert frame.locator(".umlsim-role").count() == 0
+    finally:
+        db.drop_vocabulary("edges", force=True)
 
 
 DROP = """([name, bytes]) => {

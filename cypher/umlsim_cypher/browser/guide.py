@@ -12,6 +12,19 @@ from umlsim_cypher.library import query
 
 STYLE = Path(__file__).with_name("style.grass")
 SERVED_AT = "browser/umlsim/guide.html"
+PAGE_AT = "browser/index.html"
+SCRIPT_TAG = '<script src="umlsim/marks.js"></script>'
+
+
+def served_files() -> dict[str, str]:
+    """What the managed server's Browser serves beside its own files, by path."""
+    script = Path(__file__).with_name("marks.js").read_text(encoding="utf-8")
+    return {SERVED_AT: guide(), "browser/umlsim/marks.js": script}
+
+
+def with_script(page: str) -> str:
+    """Browser's page, made to load the script that marks A, B and the LCS."""
+    return page.replace("</body>", f"{SCRIPT_TAG}</body>")
 
 
 def guide() -> str:
@@ -29,7 +42,7 @@ def guide() -> str:
         + "</ol>",
     )
     slides = [
-        _slide(saved.title, f"<p>{escape(saved.description)}</p>", _runnable(saved.statement))
+        _slide(saved.title, f"<p>{_prose(saved.description)}</p>", _runnable(saved.statement))
         for saved in queries
     ]
     deck = "\n".join([welcome, *slides])
@@ -41,6 +54,11 @@ def _slide(title: str, aside: str, body: str) -> str:
         f'<slide class="row-fluid"><div class="col-sm-3"><h3>{escape(title)}</h3>{aside}</div>'
         f'<div class="col-sm-9">{body}</div></slide>'
     )
+
+
+def _prose(text: str) -> str:
+    """A query's comment as markup. What stands between backticks is code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _runnable(code: str) -> str:

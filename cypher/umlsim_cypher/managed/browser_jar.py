@@ -1,4 +1,4 @@
-"""A copy of Browser's jar with the guide inside. Neo4j serves files from the first such jar only."""
+"""A copy of Browser's jar with umlsim's files inside. Neo4j serves files from the first such jar only."""
 
 import hashlib
 import shutil
@@ -13,9 +13,9 @@ from umlsim_cypher.managed.jars import Distribution
 class BrowserJar:
     def __init__(self, distribution: Distribution) -> None:
         self._distribution = distribution
-        self._guide = guide.guide()
+        self._files = guide.served_files()
         # Never rewritten: running servers read it, and a change would void Java's class archive.
-        digest = hashlib.sha256(self._guide.encode()).hexdigest()[:12]
+        digest = hashlib.sha256("".join([*self._files.values(), guide.SCRIPT_TAG]).encode()).hexdigest()[:12]
         self.file = distribution.folder / f"browser-{digest}.jar"
 
     def pack(self) -> None:
@@ -26,4 +26,11 @@ class BrowserJar:
                     with atomic.replacing(self.file) as draft:
                         shutil.copyfile(original, draft)
                         with zipfile.ZipFile(draft, "a") as jar:
-                            jar.writestr(guide.SERVED_AT, self._guide)
+                            self._add_files(jar)
+
+    def _add_files(self, jar: zipfile.ZipFile) -> None:
+        page = guide.with_script(jar.read(guide.PAGE_AT).decode())
+        # Leaving the old page out of the directory spares compressing the whole jar again.
+        jar.filelist.remove(jar.NameToInfo.pop(guide.PAGE_AT))
+        for path, text in (self._files | {guide.PAGE_AT: page}).items():
+            jar.writestr(path, text)
