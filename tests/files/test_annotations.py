@@ -126,7 +126,8 @@ def test_a_users_table_of_the_same_shape_is_not_a_gene_file(tmp_path):
     (path := tmp_path / "file").write_text("row,patient,hpo_id,label\n" + rows)
     assert read_sets(path, known) == {"A77": ["HP:0000001", "HP:0000002"]}
     path.write_text(rows)
-    assert not any(key.startswith("NCBIGene") for key in read_annotations(path, known).set_id)
+    with pytest.raises(InputError, match="--columns set=COLUMN"):
+        read_sets(path, known)
 
 
 def test_a_gene_file_leaves_it_to_the_ontology_to_say_what_is_a_phenotype(tmp_path):

@@ -145,7 +145,7 @@ class _Judge:
         parts = words(cell)
         if not parts or re.search(r"\d{3}", cell):
             return False
-        if cell.casefold() in ("a", "b"):
+        if parts in (["a"], ["b"]):
             return {"a", "b"} <= {other.casefold() for other in row}
         if self._usual.fullmatch(" ".join(parts)):
             return True
