@@ -153,6 +153,8 @@ def _grid(data: bytes, file: TableFile, known: Known, is_list: bool) -> Grid:
 def _as_utf8(data: bytes, file: TableFile) -> bytes:
     from bs4.dammit import UnicodeDammit
 
+    if not data:  # the decoder would log that it had replaced characters
+        return data
     advice = f'Save it as "CSV UTF-8" or .xlsx, or name its encoding with {option(file, "encoding")}.'
     if file.encoding:
         try:
@@ -165,7 +167,7 @@ def _as_utf8(data: bytes, file: TableFile) -> bytes:
         allowed = [mark] if (mark := decoded.detector.sniffed_encoding) else ["utf-8", "windows-1252"]
         text = decoded.unicode_markup or ""
         is_sound = decoded.original_encoding in allowed and not decoded.contains_replacement_characters
-        if data and (not is_sound or "\0" in text):
+        if not is_sound or "\0" in text:
             raise InputError(f"it is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
         if decoded.original_encoding == "windows-1252":
             note(f"{file}: read as Windows-1252. If it is not, give {option(file, 'encoding')}.")
