@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 from collections import defaultdict
+from math import log10
 
 import pytest
 from hypothesis import given
@@ -136,6 +137,12 @@ def test_a_batch_finds_what_each_text_finds_alone(lookups):
 )
 def test_the_note_reports_a_choice(lookups, text, note):
     assert lookups.score([text], ["thing"]).note[0] == note
+
+
+def test_a_count_goes_to_every_sense_of_its_term(lookups):
+    lookups.add_ic("counted", {"CO": 1, "cyst": 1, "snorp": 5})
+    for concept, count in {"LK:2": 1, "LK:3": 1, "LK:4": 1, "LK:5": 2}.items():
+        assert lookups.similarity(concept, concept, "res:ic=counted") == pytest.approx(log10(9 / count))
 
 
 def test_a_code_that_pandas_wrote_as_a_float(lookups):

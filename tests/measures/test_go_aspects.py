@@ -1,0 +1,72 @@
+"""GO's three aspect roots carry no information."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import umlsim
+from support import write_obo
+from umlsim.snapshot.cache import cache_folder
+
+FUNCTION, PROCESS, COMPONENT = "GO:0003674", "GO:0008150", "GO:0005575"
+CATALYSIS, BINDING = "GO:0003824", "GO:0005488"
+PARENTS = {
+    FUNCTION: [],
+    PROCESS: [],
+    COMPONENT: [],
+    CATALYSIS: [FUNCTION],
+    BINDING: [FUNCTION],
+    "GO:1": [BINDING],
+    "GO:2": [BINDING],
+    "GO:3": [PROCESS],
+    "GO:4": [PROCESS],
+    "GO:5": [COMPONENT],
+}
+
+
+@pytest.fixture(scope="module")
+def go(db, tmp_path_factory):
+    go = db.load(write_obo(tmp_path_factory.mktemp("go") / "go.obo", PARENTS), "small_go")
+    go.add_ic("counted", dict.fromkeys(PARENTS, 1))
+    yield go
+    db.drop_vocabulary("small_go", force=True)
+
+
+def both_ways(db, taxonomy, a, b, ic="sanchez"):
+    """The pair's `res` and `lin`, which Python and Cypher must agree on."""
+    rows = db.graph.rows("scores", taxonomy=taxonomy.name, a=a, b=b, ic=ic)
+    in_cypher = {row["measure"]: row["score"] for row in rows}
+    scores = {name: taxonomy.similarity(a, b, f"{name}:ic={ic}") for name in ("res", "lin", "jcn", "faith")}
+    assert scores == pytest.approx({name: in_cypher[name] for name in scores})
+    return scores["res"], scores["lin"]
+
+
+@pytest.mark.parametrize("ic", ["sanchez", "seco", "counted"])
+def test_terms_that_share_only_an_aspect_score_zero(db, go, ic):
+    for a, b in (CATALYSIS, BINDING), ("GO:3", "GO:4"), (COMPONENT, "GO:5"), ("GO:1", "GO:3"):
+        assert both_ways(db, go, a, b, ic) == (0, 0)
+
+
+def test_no_other_concept_changes(db, go):
+    # Of the six leaves, two are below binding, which has three ancestors with itself.
+    assert both_ways(db, go, "GO:1", "GO:2")[0] == pytest.approx(np.log2(7 / (2 / 3 + 1)))
+    stored = db.cypher("MATCH (c:Concept) WHERE c.`small_go.ic.sanchez` = 0 RETURN c.id AS id")
+    assert set(stored["id"]) == {FUNCTION, PROCESS, COMPONENT, "ROOT"}
+
+
+def test_an_aspect_deep_in_another_ontology_is_an_ordinary_concept(db, tmp_path):
+    upper = {"BFO:1": [], "BFO:2": ["BFO:1"], "BFO:3": ["BFO:1"], PROCESS: ["BFO:2"]}
+    merged = db.load(write_obo(tmp_path / "merged.obo", upper | {"GO:3": [PROCESS], "GO:4": [PROCESS]}))
+    assert min(both_ways(db, merged, "GO:3", "GO:4")) > 0
+    db.drop_vocabulary("merged")
+
+
+def test_the_ic_that_0_1_0_stored_for_an_aspect_is_not_used(db, go):
+    db.cypher(
+        "MATCH (c:Concept {vocabulary: 'small_go', id: $id}) SET c.`small_go.ic.seco` = 0.3", id=FUNCTION
+    )
+    shutil.rmtree(cache_folder(go.view.named("ic", "seco").key))
+    with umlsim.connect() as again:
+        assert both_ways(again, again.taxonomy("small_go"), CATALYSIS, BINDING, "seco") == (0, 0)
+        assert both_ways(again, again.taxonomy("small_go"), FUNCTION, BINDING, "seco") == (0, 0)
