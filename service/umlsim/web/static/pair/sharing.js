@@ -55,7 +55,7 @@ export class Sharing {
 
   constructor() {
     const button = (attributes, label, act) =>
-      el("button", { ...attributes, onclick: () => act().catch((error) => toast(error.message)) }, label);
+      el("button", { ...attributes, disabled: "", onclick: () => act().catch((error) => toast(error.message)) }, label);
     const downloads = FORMATS.map((format, place) => {
       const name = format.toUpperCase();
       return button({ "aria-label": `Download ${name}` }, place ? name : `↓ ${name}`, () => download(this.#picture, format));

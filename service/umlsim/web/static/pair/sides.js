@@ -10,6 +10,8 @@ export const SIDES = ["a", "b"];
 /** The choices that make a side this term. */
 export const asChoices = (side, { text, id = "" }) => ({ [side]: text, [`${side}_id`]: id });
 
+export const chosenTerm = (side) => ({ side, text: state.choices[side] ?? "", id: state.choices[`${side}_id`] ?? "" });
+
 const isUnknown = (answer) => answer.error?.type === "UnknownConcept";
 
 /**
@@ -17,8 +19,7 @@ const isUnknown = (answer) => answer.error?.type === "UnknownConcept";
  * "failed", "unknown" or "known". A chosen id that this taxonomy lacks is passed over, but kept for the way back.
  */
 export function readSide(side) {
-  const text = state.choices[side] ?? "";
-  const id = state.choices[`${side}_id`] ?? "";
+  const { text, id } = chosenTerm(side);
   const reading = { side, text, id, senses: [] };
   if (!text) return { ...reading, status: "empty" };
   const byText = ask("senses", { concept: text });

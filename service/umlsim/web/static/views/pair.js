@@ -8,7 +8,7 @@ import { DEFAULT_MEASURE, chosenMeasure, choose, state } from "../core/state.js"
 import { compare } from "../pair/comparison.js";
 import { Evidence } from "../pair/evidence.js";
 import { Scores } from "../pair/scores.js";
-import { SIDES, asChoices, readSide, remarkOn, suggestionsFor, termOf } from "../pair/sides.js";
+import { SIDES, asChoices, chosenTerm, readSide, remarkOn, suggestionsFor, termOf } from "../pair/sides.js";
 import { Stage } from "../pair/stage.js";
 import { ConceptBox } from "../parts/concept-box.js";
 import { MeasureMenu } from "../parts/menus.js";
@@ -79,7 +79,7 @@ export default class PairView {
   element = el("div.view", {}, this.#remarks, this.#message, this.#result);
 
   enter() {
-    SIDES.forEach((side) => (this.#boxes[side].term = { text: state.choices[side] ?? "", id: state.choices[`${side}_id`] ?? "" }));
+    for (const side of SIDES) this.#drawBox(chosenTerm(side));
     this.#focusEmptyBox();
   }
 
@@ -100,7 +100,7 @@ export default class PairView {
     const sides = SIDES.map(readSide);
     const comparison = compare(sides);
     const { status, drawn, pair } = comparison;
-    sides.forEach((one) => this.#boxes[one.side].draw(JSON.stringify([one.text, one.id]), termOf(one)));
+    sides.forEach((one) => this.#drawBox(one));
     this.#measures.draw();
 
     const ambiguous = sides.filter((one) => pair && one.senses.length > 1);
@@ -115,6 +115,10 @@ export default class PairView {
     refill(this.#message, causes, () => !showsResult && message(comparison));
     if (showsResult) this.#drawResult(comparison, sides.some((one) => one.status === "unknown"));
     return drawn && `${drawn.a.name} and ${drawn.b.name}`;
+  }
+
+  #drawBox(reading) {
+    this.#boxes[reading.side].draw(JSON.stringify([reading.text, reading.id]), termOf(reading));
   }
 
   #drawResult(comparison, isFreeText) {
