@@ -22,13 +22,15 @@ class Watchdog:
         self._graph = graph
         self._probe: threading.Thread | None = None
         self._silent_since = 0.0
+        self._starting = False
 
     def check(self) -> None:
         """Raise if a probe is unanswered because Neo4j is starting, or has been for too long."""
         if not self._probing():
             return
-        if self._graph.managed and not self._graph.managed.status():
-            self._silent_since = monotonic()  # the time that it takes to start does not count
+        # It counts as starting until the probe is answered, because its first query is slow.
+        self._starting |= bool(self._graph.managed and not self._graph.managed.status())
+        if self._starting:
             raise Starting("Neo4j is starting. This can take a minute.")
         if monotonic() - self._silent_since > HUNG_SECONDS:
             raise ServerError("Neo4j does not answer.")
@@ -37,6 +39,7 @@ class Watchdog:
         """Send Neo4j a query in the background, unless one is on its way."""
         if not self._probing():
             self._silent_since = monotonic()
+            self._starting = False
             self._probe = threading.Thread(target=self._query, daemon=True)
             self._probe.start()
 
