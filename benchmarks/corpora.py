@@ -11,8 +11,8 @@ import psutil
 from isal import igzip
 
 from harness import PUBMED, once, seconds, watching
-from umlsim.corpus.readers import find_files
-from umlsim.corpus.workshop import Workshop
+from umlsim.io.documents import find_files
+from umlsim.resources.corpus.workshop import Workshop
 from umlsim.text.pipeline import make_pipeline
 
 PAIRS = 100_000
@@ -29,9 +29,9 @@ def count(bench, paths):
 
     Returns the time, and how many records were read.
     """
-    view, made = bench.mesh.view, []
+    engine, made = bench.mesh.engine, []
     with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
-        workshop = Workshop(view, Path(folder), make_pipeline(), None, 1)
+        workshop = Workshop(engine, Path(folder), make_pipeline(), None, 1)
         taken = once(lambda: made.append(workshop.count(find_files(paths), None, Path(folder) / "counts")))
     return taken, made[0].documents + made[0].left_out.total()
 
@@ -59,11 +59,11 @@ def run(bench):
     mesh = bench.mesh
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
-        documents = mesh.view.named("corpus", "benchmark").details["documents"]
+        documents = mesh.engine.snapshot.named("corpus", "benchmark").details["documents"]
         bench.record("MeSH: add the shared corpus, with its IC", "Python", whole, documents)
         bench.settle()
         measure = "cer:corpus=benchmark"
-        ids = mesh.view.vocabulary.ids_of(mesh.view.scorer(measure).domain()).to_pylist()
+        ids = mesh.engine.vocabulary.ids_of(mesh.engine.scorer(measure).domain()).to_pylist()
         a, b = bench.sample(ids, PAIRS), bench.sample(ids, PAIRS)
         taken = seconds(lambda: mesh.score(a, b, measure), runs=3)
         bench.record("MeSH: 100,000 pairs by cer", "Python", taken, PAIRS, at_most=PAIRS / 5_000)
@@ -103,7 +103,9 @@ def peak_memory():
 
     def look():
         with suppress(psutil.Error):
-            workers = [child for child in client.children() if "umlsim.corpus.worker" in child.cmdline()]
+            workers = [
+                child for child in client.children() if "umlsim.resources.corpus.worker" in child.cmdline()
+            ]
             for role, process in ("client", client), *(("worker", worker) for worker in workers):
                 peak[role] = max(peak[role], process.memory_info().rss)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness import HPO, command, seconds
-from umlsim.files.sets import read_sets
+from umlsim.io.sets import read_sets
 from umlsim.scoring.sets import Ranker
 
 PATIENTS, SIGNS, NOISE, VAGUE = 500, 5, 2, 0.5
@@ -34,8 +34,8 @@ def simulate(bench, hp, diseases):
 def run(bench):
     hp, annotations = bench.hp, HPO / "phenotype.hpoa"
     hp.add_ic("diseases", annotations, replace=True)
-    diseases = read_sets(annotations, hp.view.lexicon.knows)
-    patients, ranker = list(simulate(bench, hp, diseases)), Ranker(hp.view, diseases, None)
+    diseases = read_sets(annotations, hp.engine.lexicon.knows)
+    patients, ranker = list(simulate(bench, hp, diseases)), Ranker(hp.engine, diseases, None)
     for measure, combine in WAYS:
         tops = [
             (disease, list(ranker.rank(signs, measure, combine, 10)["id"])) for disease, signs in patients

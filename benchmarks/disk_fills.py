@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from umlsim_cypher.progress import QUIET
+from umlsim_common.progress import QUIET
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from safety import full_disk, scenes

@@ -11,9 +11,9 @@ import pandas as pd
 
 import umlsim
 from harness import STANDARDS, once, seconds
-from umlsim.corpus.store import open_corpus
 from umlsim.evaluation.statistics import correlations
-from umlsim.measures.embedding.training import learn
+from umlsim.resources.corpus.store import open_corpus
+from umlsim.resources.embedding.training import learn
 
 TARGETS = {"UMNSRS similarity": 0.72, "UMNSRS relatedness": 0.66, "MayoSRS": 0.75, "MiniMayoSRS": 0.88}
 
@@ -68,11 +68,11 @@ def new_phrases(bench, names, count):
 
 def run(bench):
     mesh = bench.mesh_with_corpus
-    view, measure = mesh.view, "embedding:corpus=medline"
-    learning = once(lambda: learn(view, open_corpus(view, "medline")))
+    engine, measure = mesh.engine, "embedding:corpus=medline"
+    learning = once(lambda: learn(engine.snapshot, open_corpus(engine.snapshot, "medline")))
     bench.record("MeSH: learn vectors from counted data", "Python", learning, at_most=60)
 
-    ids, names = bench.ids(mesh), view.vocabulary.names.to_pylist()
+    ids, names = bench.ids(mesh), engine.vocabulary.names.to_pylist()
     a, b = bench.sample(ids, 1_000_000), bench.sample(ids, 1_000_000)
     took = seconds(lambda: mesh.score(a, b, measure))
     bench.record("MeSH: embedding, 1,000,000 pairs of ids", "Python", took, len(a), at_most=1)
@@ -84,7 +84,7 @@ def run(bench):
     took = seconds(lambda: mesh.nearest(a[0], measure))
     bench.record("MeSH: embedding, the exact ten nearest", "Python", took)
 
-    large = bench.snomed.view
+    large = bench.snomed.engine
     bench.record("SNOMED-sized: learn vectors with no corpus", "Python", once(lambda: learn(large, None)))
     print_accuracy(mesh, measure)
 

@@ -7,7 +7,7 @@ import pandas as pd
 import psutil
 
 from harness import command, once, seconds, watching
-from umlsim_cypher import places
+from umlsim_common import locations
 
 CONCEPTS, NAME = 3_500_000, "whole"
 
@@ -29,7 +29,7 @@ def run(bench):
             taken = once(lambda: bench.db.load(release, NAME))
         bench.record("UMLS-sized: load, with two taxonomies", "Python", taken, at_most=45 * 60)
         for part in "neo4j", "snapshots":
-            size = sum(path.stat().st_size for path in (places.home() / part).rglob("*") if path.is_file())
+            size = sum(path.stat().st_size for path in (locations.home() / part).rglob("*") if path.is_file())
             print(f"Disk, {part}: {size / 1e9:.2f} GB")
     taxonomy = bench.db.taxonomy(f"{NAME}_snomedct_us")
     ids = bench.ids(taxonomy)
@@ -41,7 +41,7 @@ def run(bench):
         return statistics.median(once(lambda id=id: call(id)) for id in bench.sample(ids, count))
 
     def name(id):
-        return taxonomy.view.vocabulary.names[taxonomy.view.lexicon.number(id)].as_py()
+        return taxonomy.engine.vocabulary.names[taxonomy.engine.lexicon.number(id)].as_py()
 
     a, b = (pd.Series(bench.sample(ids, 1_000_000)) for _ in "ab")
     terms = a[:100_000].map(name), b[:100_000].map(name)

@@ -162,8 +162,8 @@ class Bench:
         return python
 
     def ids(self, taxonomy):
-        view = taxonomy.view
-        return view.vocabulary.ids_of(view.ancestry.concept).to_pylist()
+        engine = taxonomy.engine
+        return engine.vocabulary.ids_of(engine.snapshot.ancestry.concept).to_pylist()
 
     def sample(self, items, count):
         """Drawn with replacement, as a list."""

@@ -12,8 +12,8 @@ import pandas as pd
 import umlsim
 from harness import STANDARDS
 from umlsim.evaluation.evaluate import compare, evaluate, sweep
-from umlsim.evaluation.ratings import read_ratings
-from umlsim_cypher.progress import QUIET
+from umlsim.io.ratings import read_ratings
+from umlsim_common.progress import QUIET
 
 SETS = {  # the ratings, their terms, and the raters to average
     "sim.": ("UMNSRS_reduced_sim.gold", "UMNSRS_similarity.csv", []),
@@ -99,11 +99,11 @@ def table(title, header, rows):
 
 class Papers:
     def __init__(self, taxonomy, corpus, ic, standards):
-        self.taxonomy, self.view, self.corpus, self.ic = taxonomy, taxonomy.view, f"corpus={corpus}", ic
+        self.taxonomy, self.engine, self.corpus, self.ic = taxonomy, taxonomy.engine, f"corpus={corpus}", ic
         self.sets = {name: self.read(standards, *files) for name, files in SETS.items()}
 
     def read(self, standards, file, terms, raters):
-        known, has_cuis = self.view.lexicon.knows, self.view.vocabulary.entry.details["format"] == "umls"
+        known, has_cuis = self.engine.lexicon.knows, self.engine.vocabulary.entry.details["format"] == "umls"
         terms = standards / terms if terms and not has_cuis else None
         sides = read_ratings(standards / file, known).columns[:2]
         return read_ratings(standards / file, known, [*sides, *raters], terms).pairs
@@ -124,14 +124,14 @@ class Papers:
         kept = {}
         for name, measure in measures.items():
             try:
-                self.view.scorer(measure)
+                self.engine.scorer(measure)
                 kept[name] = measure
             except umlsim.InputError as error:
                 print(f"Left out `{name}`: {error}\n")
         return kept
 
     def on(self, sets, call, measures, **options):
-        return [call(self.view, self.sets[s], measures, columns="a,b,rating", **options) for s in sets]
+        return [call(self.engine, self.sets[s], measures, columns="a,b,rating", **options) for s in sets]
 
     def measures_2017(self):
         own = self.on(SUBSETS, evaluate, [self.measure(name) for name in PRINTED])
@@ -209,7 +209,7 @@ class Papers:
             pairs = self.sets[name]
             shared = self.taxonomy.score(pairs["a"], pairs["b"], spelled)[spelled].notna().all(axis=1)
             if shared.any():
-                results[name] = evaluate(self.view, pairs[shared], spelled, columns="a,b,rating")
+                results[name] = evaluate(self.engine, pairs[shared], spelled, columns="a,b,rating")
         rows = [
             [n, *(figure(r["spearman"][row]) for r in results.values())] for row, n in enumerate(measures)
         ]
@@ -231,8 +231,8 @@ def main():
             parser.error(f"name one corpus of {taxonomy.name}. It has: {', '.join(corpora) or 'none'}.")
         QUIET.set(True)
         papers = Papers(taxonomy, corpora[0], options.ic or corpora[0], options.standards)
-        vocabulary = taxonomy.view.vocabulary.entry
-        documents = taxonomy.view.named("corpus", corpora[0]).details["documents"]
+        vocabulary = taxonomy.engine.vocabulary.entry
+        documents = taxonomy.engine.snapshot.named("corpus", corpora[0]).details["documents"]
         print(
             f"Taxonomy `{taxonomy.name}` of {vocabulary.name} {vocabulary.details['version']}; "
             f"corpus `{corpora[0]}` of {documents:,} documents; IC `{papers.ic}`.\n"

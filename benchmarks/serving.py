@@ -47,7 +47,7 @@ def median_over(inputs, work):
 
 
 def suggestions(bench, api):
-    names = bench.sample(bench.mesh.view.vocabulary.names.to_pylist(), 2 * SAMPLES)
+    names = bench.sample(bench.mesh.engine.vocabulary.names.to_pylist(), 2 * SAMPLES)
     begun = [name[: max(3, 2 * len(name) // 3)] for name in names]
     misspelt = [name[: len(name) // 2] + name[len(name) // 2 + 1 :] for name in names]
     for kind, texts in ("begun", begun), ("misspelt", misspelt):
@@ -61,7 +61,7 @@ def views(bench, api, ids):
         if row["shown"]:
             groups.setdefault(row["group"], []).append(row["measure"])
 
-    def view(pair):
+    def engine(pair):
         """The explorer's requests, though one after another."""
         api.get("/explain", params=pair | {"svg": True})
         for measures in groups.values():
@@ -71,7 +71,7 @@ def views(bench, api, ids):
     firsts = bench.sample(ids, SAMPLES)
     close = [[a, *bench.mesh.nearest(a)["id"]][-1] for a in firsts]
     for kind, others in ("random", bench.sample(ids, SAMPLES)), ("close", close):
-        took = median_over([{"a": a, "b": b} for a, b in zip(firsts, others, strict=True)], view)
+        took = median_over([{"a": a, "b": b} for a, b in zip(firsts, others, strict=True)], engine)
         bench.record(f"MeSH: a {kind} pair's picture and every measure", "HTTP", took, at_most=0.15)
 
 

@@ -10,8 +10,8 @@ import tempfile
 
 import umlsim
 from harness import HPO, once
+from umlsim_common.progress import QUIET
 from umlsim_cypher.managed import ManagedServer
-from umlsim_cypher.progress import QUIET
 
 EDGES = "MATCH ()-[r:SIMILAR_TO]->() RETURN r.run AS run, r.measure AS measure, count(*) AS edges"
 

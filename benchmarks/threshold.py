@@ -13,7 +13,7 @@ from scipy.stats import mannwhitneyu
 
 import umlsim
 from umlsim.measures.gloss import integrated
-from umlsim_cypher.progress import QUIET
+from umlsim_common.progress import QUIET
 
 LEVELS = [0.1, 0.05, 0.025, 0.01, 0.005, 0.0025, 0.001]
 MEASURES = ["path", "wup", "res:ic={}", "lin:ic={}", "jcn:ic={}", "faith:ic={}"]
@@ -26,8 +26,8 @@ def main():
     options = parser.parse_args()
     QUIET.set(True)
     with umlsim.connect() as db:
-        view = db.taxonomy(options.taxonomy).view
-        together = view.scorer(f"llr:corpus={options.corpus}:mentions=false")
+        engine = db.taxonomy(options.taxonomy).engine
+        together = engine.scorer(f"llr:corpus={options.corpus}:mentions=false")
         a = together.domain()
         b = together.nearest(a, 1, None)[0][:, 0]
         a, b = a[b >= 0], b[b >= 0]
@@ -35,7 +35,7 @@ def main():
 
         def separation(measure, level):
             integrated.SIGNIFICANCE = level
-            scorer = integrated.IntegratedScorer(view, measure, {"corpus": options.corpus})
+            scorer = integrated.IntegratedScorer(engine.snapshot, measure, {"corpus": options.corpus})
             true, chance = (np.nan_to_num(scorer.pairs(a, partners)) for partners in (b, shuffled))
             return mannwhitneyu(true, chance).statistic / len(a) ** 2
 

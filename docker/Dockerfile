@@ -2,6 +2,7 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
+COPY common common
 COPY cypher cypher
 COPY loader loader
 COPY service service

@@ -19,10 +19,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from typer.testing import CliRunner
 
-from umlsim import fetching
 from umlsim.cli import app
-from umlsim_cypher import download
-from umlsim_cypher.errors import UmlsimError
+from umlsim.io import fetching
+from umlsim_common import download
+from umlsim_common.errors import UmlsimError
 
 YEAR = date.today().year
 KEY = "0000-invented-key"

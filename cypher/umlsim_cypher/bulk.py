@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim_cypher.errors import StaleData
+from umlsim_common.errors import StaleData
+from umlsim_common.progress import progress
 from umlsim_cypher.graph import Row, Runner
-from umlsim_cypher.progress import progress
 
 BATCH_ROWS = 20_000
 

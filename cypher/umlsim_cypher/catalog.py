@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from umlsim_cypher.errors import NotFound, StaleData
+from umlsim_common.errors import NotFound, StaleData
 from umlsim_cypher.graph import Row, Runner
 
 LABELS = {

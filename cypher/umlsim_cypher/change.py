@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 
+from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
+from umlsim_common.progress import note
+from umlsim_common.scratch import sweep_scratch
 from umlsim_cypher import catalog, kept
 from umlsim_cypher.catalog import LABELS, Entry
-from umlsim_cypher.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher.graph import Graph
-from umlsim_cypher.progress import note
-from umlsim_cypher.scratch import sweep_scratch
 from umlsim_cypher.storage import STORED_BY_NAME
 from umlsim_cypher.tidying import tidy
 from umlsim_cypher.writer import Writer, writing

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from neo4j import exceptions
 
-from umlsim_cypher.errors import ServerError
+from umlsim_common.errors import ServerError
 
 OLDEST_VERSION = 5, 26
 _NEEDED = "umlsim needs {}.{} or later.".format(*OLDEST_VERSION)

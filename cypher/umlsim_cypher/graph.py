@@ -18,9 +18,9 @@ from weakref import WeakSet
 import neo4j
 from neo4j import exceptions
 
-from umlsim_cypher import places
+from umlsim_common import locations
+from umlsim_common.errors import InputError, ServerError, StaleData
 from umlsim_cypher.connecting import check_version, why_unreachable
-from umlsim_cypher.errors import InputError, ServerError, StaleData
 from umlsim_cypher.library import query
 from umlsim_cypher.managed import ManagedServer
 from umlsim_cypher.managed.server import STORE_FAILURES
@@ -116,11 +116,11 @@ class Graph(Runner):
     ) -> None:
         uri = uri or os.environ.get("UMLSIM_URI")
         if not uri:
-            self._set_up(Address(None, places.home(), "neo4j", None))
+            self._set_up(Address(None, locations.home(), "neo4j", None))
         elif "@" in uri:
             raise InputError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI.")
         else:
-            self._set_up(Address(uri, places.home(), database or os.environ.get("NEO4J_DATABASE"), auth))
+            self._set_up(Address(uri, locations.home(), database or os.environ.get("NEO4J_DATABASE"), auth))
         try:
             if uri:
                 with self.clear_errors():

@@ -14,7 +14,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from umlsim_cypher import atomic, catalog, places
+from umlsim_common import atomic, locations
+from umlsim_cypher import catalog
 from umlsim_cypher.catalog import Entry
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.managed import ManagedServer
@@ -70,7 +71,7 @@ def publish(graph: Graph, existing: Iterable[Entry], added: Iterable[Entry]) -> 
 
 
 def _folders(entries: Iterable[Entry]) -> list[Path]:
-    root = places.corpora()
+    root = locations.corpora()
     return [root / entry.key for entry in entries if os.path.isdir(root / entry.key)]  # noqa: PTH112
 
 
@@ -90,13 +91,13 @@ def claim_for_restore(folder: Path, database: str, is_own: bool) -> None:
 
 
 def claimed_keys(database: str) -> set[str]:
-    return {claim.parent.name for claim in places.corpora().glob(f"*/{CLAIM}{database}")}
+    return {claim.parent.name for claim in locations.corpora().glob(f"*/{CLAIM}{database}")}
 
 
 def release(graph: Graph, key: str) -> None:
     """Delete an entry's snapshots, and its files unless another database uses them."""
     _delete_snapshots(key)
-    folder = places.corpora() / key
+    folder = locations.corpora() / key
     with suppress(OSError):
         if folder.exists():
             (folder / f"{CLAIM}{database_id(graph)}").unlink(missing_ok=True)
@@ -109,7 +110,7 @@ def delete_outdated_snapshots(graph: Graph) -> None:
 
     A home may serve several databases, so only keys that were last seen in this one can be outdated.
     """
-    record = places.private_home() / "catalogs" / database_id(graph)
+    record = locations.private_home() / "catalogs" / database_id(graph)
     last_seen = set(record.read_text(encoding="utf-8").split()) if record.exists() else set()
     in_use = {entry.key for entry in catalog.entries(graph)}
     for key in last_seen - in_use:
@@ -120,13 +121,13 @@ def delete_outdated_snapshots(graph: Graph) -> None:
 
 
 def _delete_snapshots(key: str) -> None:
-    for folder in places.snapshots().glob(f"{key}-*"):
+    for folder in locations.snapshots().glob(f"{key}-*"):
         shutil.rmtree(folder, ignore_errors=True)
 
 
 def make_folder(folder: Path) -> None:
     """Make a folder under the corpora folder, with its permissions. That one, if it is new, is private."""
-    if folder == places.corpora():
+    if folder == locations.corpora():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     elif not folder.exists():
         make_folder(folder.parent)
@@ -145,7 +146,7 @@ def inherit_permissions(path: Path) -> None:
     """Whoever may use the corpora folder may use `path`, whatever this user's umask is."""
     if os.name != "posix":
         return
-    root = places.corpora().stat()
+    root = locations.corpora().stat()
     mode = stat.S_IMODE(root.st_mode)
     with suppress(OSError):  # it is a colleague's, or the file system has no groups
         os.chown(path, -1, root.st_gid)

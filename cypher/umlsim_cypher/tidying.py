@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from umlsim_common.errors import ServerError
+from umlsim_common.progress import note
 from umlsim_cypher import catalog, kept, storage
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import ServerError
-from umlsim_cypher.progress import note
 from umlsim_cypher.writer import Writer
 
 

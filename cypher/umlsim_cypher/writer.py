@@ -13,11 +13,11 @@ import neo4j
 import psutil
 from neo4j.exceptions import DriverError, Neo4jError
 
-from umlsim_cypher.errors import ServerError
+from umlsim_common.errors import ServerError
+from umlsim_common.progress import note
 from umlsim_cypher.graph import FORMAT, Graph, Row, Runner, ServerLost, run_query
 from umlsim_cypher.library import query
 from umlsim_cypher.managed.processes import is_alive
-from umlsim_cypher.progress import note
 
 LEASE_SECONDS = 30
 POLL_SECONDS = 0.2

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import webencodings
 
-from umlsim_cypher.errors import InputError, LimitExceeded
-from umlsim_cypher.places import expanded
+from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.locations import expanded
 
 _MAX_BYTES = 1_000_000
 _EVERYTHING = "UMLS_ALL"

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csgraph, csr_array
 
-from umlsim_cypher.errors import LimitExceeded
+from umlsim_common.errors import LimitExceeded
 
 MAX_DEPTH = 10_000
 INACTIVE_CONTAINERS = [

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from umlsim_cypher import memory
-from umlsim_cypher.errors import LimitExceeded
+from umlsim_common import memory
+from umlsim_common.errors import LimitExceeded
 
 GB = 10**9
 SPILL_PER_BYTE = 0.35

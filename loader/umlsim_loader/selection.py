@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from umlsim_common.errors import InputError, NotFound
 from umlsim_cypher.catalog import Entry
-from umlsim_cypher.errors import InputError, NotFound
 from umlsim_loader.config import Selection, read_config
 
 STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "RB": "RN", "RN": "RN"}

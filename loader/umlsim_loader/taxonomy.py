@@ -6,11 +6,11 @@ from dataclasses import asdict
 import polars as pl
 import pyarrow as pa
 
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note
 from umlsim_cypher import bulk
 from umlsim_cypher.catalog import ROOT_NAME, Entry
-from umlsim_cypher.errors import InputError
 from umlsim_cypher.graph import Runner
-from umlsim_cypher.progress import note
 from umlsim_loader.hierarchy import Hierarchy, make_hierarchy
 from umlsim_loader.release import KIND_NAME, Release
 from umlsim_loader.selection import Recipe

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
+from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.progress import progress
 from umlsim_cypher import bulk
 from umlsim_cypher.catalog import Entry, new_key
-from umlsim_cypher.errors import InputError, LimitExceeded
 from umlsim_cypher.graph import Row, Runner
-from umlsim_cypher.progress import progress
 from umlsim_loader.release import KIND_NAME, Release
 
 RANGE_CONCEPTS = 100_000

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from umlsim_cypher.errors import (
+from umlsim_common.errors import (
     ConsentNeeded,
     InputError,
     LimitExceeded,
@@ -16,10 +16,10 @@ from umlsim_cypher.errors import (
 )
 
 if TYPE_CHECKING:
-    from umlsim.database import Database, connect
-    from umlsim.files.source import TableFile
-    from umlsim.live import Concept
-    from umlsim.taxonomy import Taxonomy
+    from umlsim.client.database import Database, connect
+    from umlsim.client.hierarchy import Concept
+    from umlsim.client.taxonomy import Taxonomy
+    from umlsim.io.source import TableFile
 
 __all__ = [
     "Concept",
@@ -40,11 +40,11 @@ __all__ = [
 
 # The client takes most of a second to import, which `umlsim --help` must not pay.
 _LAZY = {
-    "Concept": "live",
-    "Database": "database",
-    "TableFile": "files.source",
-    "Taxonomy": "taxonomy",
-    "connect": "database",
+    "Concept": "client.hierarchy",
+    "Database": "client.database",
+    "TableFile": "io.source",
+    "Taxonomy": "client.taxonomy",
+    "connect": "client.database",
 }
 
 if not TYPE_CHECKING:

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import umlsim
 from support import shared, write_obo
-from umlsim.lookup.keys import keys_of, other_spellings
-from umlsim.lookup.texts import as_texts
+from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.cache import cache_folder
+from umlsim.text.keys import keys_of, other_spellings
 
 TERMS = {
     1: ["name: thing"],
@@ -65,8 +65,8 @@ def lookups(db, tmp_path_factory):
 
 
 def found(taxonomy, text, **options):
-    concepts = taxonomy.view.lexicon.senses([text], **options).spread()[1]
-    return taxonomy.view.vocabulary.ids_of(concepts[concepts >= 0]).to_pylist()
+    concepts = taxonomy.engine.lexicon.senses([text], **options).spread()[1]
+    return taxonomy.engine.vocabulary.ids_of(concepts[concepts >= 0]).to_pylist()
 
 
 MEANT = {
@@ -112,7 +112,7 @@ def test_the_concept_that_was_meant(lookups, text):
 
 def test_a_batch_finds_what_each_text_finds_alone(lookups):
     texts = [*MEANT, "", "nothing"]
-    lexicon = lookups.view.lexicon
+    lexicon = lookups.engine.lexicon
     together = lexicon.senses(texts)
     starts, concepts = together.spread()
     for row, text in enumerate(texts):
@@ -188,7 +188,7 @@ def test_codes_that_0_1_0_ranked_by_id_go_to_the_most_general(db, tmp_path):
     db.load(path, "ranked")
     db.cypher("MATCH (c:Concept {vocabulary: 'ranked', id: 'O:2'}) SET c.minorCodes = ['MSH:D1']")
     db.cypher("MATCH (v:Vocabulary {name: 'ranked'}) REMOVE v.gradedCodes")
-    shutil.rmtree(cache_folder(db.taxonomy("ranked").view.vocabulary.load))
+    shutil.rmtree(cache_folder(db.taxonomy("ranked").engine.vocabulary.load))
     with umlsim.connect() as again:
         assert found(again.taxonomy("ranked"), "MESH:D1") == ["O:2"]
     db.drop_vocabulary("ranked")

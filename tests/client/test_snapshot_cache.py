@@ -9,7 +9,7 @@ import pytest
 
 import umlsim
 from umlsim.snapshot import cache
-from umlsim_cypher import places
+from umlsim_common import locations
 from umlsim_cypher.library import QUERIES
 
 
@@ -60,4 +60,4 @@ def test_other_codes_caches_are_not_read_and_go_once_unused(monkeypatch):
         if code != "running":
             os.utime(cache.cache_folder("key"), (0, 0))
     cache.evict_other_versions()
-    assert {folder.name for folder in places.snapshots().iterdir()} == {"key-running", "key-own"}
+    assert {folder.name for folder in locations.snapshots().iterdir()} == {"key-running", "key-own"}

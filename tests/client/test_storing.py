@@ -8,7 +8,7 @@ import pytest
 
 import umlsim
 from support import GOLDEN, shared, write_obo
-from umlsim.taxonomy import RECHECK_SECONDS
+from umlsim.client.base import RECHECK_SECONDS
 
 TREE = {"T:1": [], "T:2": ["T:1"], "T:3": ["T:1"], "T:4": ["T:2", "T:3"], "T:5": ["T:2"]}
 MOVED = TREE | {"T:5": ["T:3"]}
@@ -140,7 +140,7 @@ def test_deleting_or_damaging_the_snapshots_loses_nothing(db, tiny, home):
     before = tiny.score(*arguments)
     folders = [
         next((home / "snapshots").glob(f"{entry.key}*"))
-        for entry in [tiny.view.vocabulary.entry, *tiny.view.entries]
+        for entry in [tiny.engine.vocabulary.entry, *tiny.engine.snapshot.entries]
     ]
     for path in folders[0].glob("*.arrow"):
         start = path.read_bytes()[:100]
@@ -172,7 +172,10 @@ def test_the_default_taxonomy_is_the_first_until_another_is_chosen(db, golden, t
 
 def test_taxonomies_by_options_match_those_by_config(db, golden):
     built = db.add_taxonomy("by_options", "mini", sources="minict", relations=["PAR"], relas=["inverse_isa"])
-    assert built.view.entry.details["checksum"] == golden["isa"].view.entry.details["checksum"]
+    assert (
+        built.engine.snapshot.entry.details["checksum"]
+        == golden["isa"].engine.snapshot.entry.details["checksum"]
+    )
     db.drop_taxonomy("by_options")
     assert db.cypher("MATCH ()-[r:IS_A {taxonomy: 'by_options'}]->() RETURN count(r) AS n").n[0] == 0
 

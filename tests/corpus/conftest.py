@@ -50,9 +50,12 @@ class Library:
     @staticmethod
     def files(taxonomy, name):
         """Everything that was counted, byte for byte."""
-        from umlsim.corpus.store import open_corpus
+        from umlsim.resources.corpus.store import open_corpus
 
-        return {path.name: path.read_bytes() for path in open_corpus(taxonomy.view, name).folder.iterdir()}
+        return {
+            path.name: path.read_bytes()
+            for path in open_corpus(taxonomy.engine.snapshot, name).folder.iterdir()
+        }
 
 
 @pytest.fixture(scope="session")

@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from umlsim.arrays import write_arrays
-from umlsim.corpus import counting, workshop
-from umlsim.corpus.cluster import Cluster
-from umlsim.corpus.parts import Reading
+from umlsim.arrays.storage import write_arrays
+from umlsim.resources.corpus import counting, workshop
+from umlsim.resources.corpus.cluster import Cluster
+from umlsim.resources.corpus.parts import Reading
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 SCRIPT = """
 import json, sys
 import psutil, umlsim
-from umlsim.corpus import workshop
+from umlsim.resources.corpus import workshop
 
 print("started")
 workshop.IN_PROCESS_BYTES, census, seen = 0, workshop.take_census, {}

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import shared
-from umlsim.corpus import readers
-from umlsim.corpus.building import parse_years
-from umlsim.corpus.documents import Document
-from umlsim_cypher.errors import InputError
+from umlsim.io import documents
+from umlsim.io.documents.document import Document
+from umlsim.store.corpora import parse_years
+from umlsim_common.errors import InputError
 
 XML = """<?xml version="1.0"?>
 <!DOCTYPE PubmedArticleSet SYSTEM "absent.dtd">
@@ -53,10 +53,10 @@ TABLE = """PMID,Year,Title,Abstract,MeSH
 def read(path, content=None):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    (file,) = readers.find_files([path])
-    if not readers.is_table(file):
-        return list(readers.read_documents(file))
-    tables = readers.table.read(file, lambda cell: cell in ("Aorta", "fever", "D000001"))
+    (file,) = documents.find_files([path])
+    if not documents.is_table(file):
+        return list(documents.read_documents(file))
+    tables = documents.table.read(file, lambda cell: cell in ("Aorta", "fever", "D000001"))
     return [Document(**row) for table in tables for row in table.to_pylist()]
 
 
@@ -162,7 +162,7 @@ def test_a_mangled_file_is_read_or_refused(tmp_path_factory, sample, data):
 def test_files_apply_in_numeric_order_and_once(tmp_path):
     for name in "n10.xml", "n9.xml", "n9.xml.md5", "README.txt", ".hidden":
         (tmp_path / name).touch()
-    assert [f.name for f in readers.find_files([tmp_path / "n10.xml", tmp_path])] == ["n9.xml", "n10.xml"]
+    assert [f.name for f in documents.find_files([tmp_path / "n10.xml", tmp_path])] == ["n9.xml", "n10.xml"]
 
 
 def test_years():

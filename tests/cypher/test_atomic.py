@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from umlsim_cypher import atomic
+from umlsim_common import atomic
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and folders that open")
 

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 from chromium import chromium_browser
 from support import write_obo
 from umlsim.cli import app
+from umlsim_common.errors import InputError
 from umlsim_cypher.browser import browser_link
 from umlsim_cypher.browser.saved import saved_queries
-from umlsim_cypher.errors import InputError
 
 PATIENCE_MS = 90_000
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 import pytest
 from distributed import Security
 
+from umlsim_common.errors import ServerError
 from umlsim_cypher.connecting import check_version
-from umlsim_cypher.errors import ServerError
 from umlsim_cypher.graph import Graph
 
 HOST = "127.0.0.1"

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import jgo
 import pytest
 
-from umlsim_cypher import download
-from umlsim_cypher.errors import InputError, ServerError
+from umlsim_common import download
+from umlsim_common.errors import InputError, ServerError
 from umlsim_cypher.managed import Distribution
 
 PLAIN, NATIVE = "/org/example/plain/1.0/plain-1.0.jar", "/org/example/native/2/native-2-linux.jar"

@@ -19,7 +19,7 @@ import pytest
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, ClientError
 
-from umlsim_cypher.errors import InputError, ServerError
+from umlsim_common.errors import InputError, ServerError
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.managed import ManagedServer, processes, settings
 

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from umlsim import LimitExceeded
-from umlsim_cypher import memory
+from umlsim_common import memory
 from umlsim_loader.room import check_room_to_read
 
 MIB = 1 << 20

@@ -6,9 +6,10 @@ import stat
 
 import pytest
 
-from umlsim_cypher import kept, places
+from umlsim_common import locations
+from umlsim_common.scratch import scratch_folder
+from umlsim_cypher import kept
 from umlsim_cypher.managed import ManagedServer
-from umlsim_cypher.scratch import scratch_folder
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
 
@@ -37,7 +38,7 @@ def use_scratch():
         pass
 
 
-@pytest.mark.parametrize("use", [places.corpora, places.snapshots, use_scratch])
+@pytest.mark.parametrize("use", [locations.corpora, locations.snapshots, use_scratch])
 @pytest.mark.parametrize("from_0_1", [False, True])
 def test_any_use_makes_the_home_private(use, from_0_1, place):
     if from_0_1:
@@ -48,7 +49,7 @@ def test_any_use_makes_the_home_private(use, from_0_1, place):
 
 def test_in_a_folder_of_the_users_only_umlsims_parts_are_closed(place):
     open_folders(place, place / "thesis", place / "corpora")
-    places.snapshots()
+    locations.snapshots()
     modes = {path.name: mode(path) for path in [place, *place.iterdir()]}
     assert modes == {"home": 0o755, "thesis": 0o755, "corpora": 0o700, "snapshots": 0o700}
 
@@ -56,7 +57,7 @@ def test_in_a_folder_of_the_users_only_umlsims_parts_are_closed(place):
 def test_a_homes_corpora_that_are_named_as_shared_stay_open(place, monkeypatch):
     open_folders(place, place / "corpora")
     monkeypatch.setenv("UMLSIM_CORPORA", str(place / "corpora"))
-    assert [mode(path) for path in (places.snapshots(), place, place / "corpora")] == [0o700, 0o755, 0o755]
+    assert [mode(path) for path in (locations.snapshots(), place, place / "corpora")] == [0o700, 0o755, 0o755]
 
 
 @pytest.mark.parametrize("umask", [0o022, 0o077])
@@ -75,8 +76,8 @@ def test_files_follow_the_shared_folders_permissions(umask, folders, files, plac
 
 def test_a_corpora_folder_that_umlsim_makes_is_private(place, tmp_path, monkeypatch):
     monkeypatch.setenv("UMLSIM_CORPORA", str(tmp_path / "large disk" / "corpora"))
-    kept.make_folder(places.corpora() / "key")
-    assert mode(places.corpora()) == 0o700
+    kept.make_folder(locations.corpora() / "key")
+    assert mode(locations.corpora()) == 0o700
 
 
 def test_a_moved_home_is_the_same_database_and_a_copied_one_is_another(place, tmp_path):

@@ -7,15 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from umlsim.corpus.store import open_corpus
-from umlsim.measures.embedding import blocks
-from umlsim.measures.embedding.linear import ppmi, principal_axes
-from umlsim.measures.embedding.matching import Matcher
-from umlsim.measures.embedding.training import learn
+from umlsim.arrays import blocks
+from umlsim.arrays.linear import ppmi, principal_axes
+from umlsim.resources.corpus.store import open_corpus
+from umlsim.resources.embedding.matching import Matcher
+from umlsim.resources.embedding.training import learn
 from umlsim.scoring.single import best_pair
-from umlsim_cypher import places, vectors
+from umlsim_common import locations
+from umlsim_common.errors import InputError, LimitExceeded, UnknownConcept
+from umlsim_cypher import vectors
 from umlsim_cypher.change import changing
-from umlsim_cypher.errors import InputError, LimitExceeded, UnknownConcept
 from umlsim_cypher.library import query
 
 M = "embedding"
@@ -102,7 +103,7 @@ def test_only_embedding_guesses(organs):
 
 
 def test_evidence_says_what_a_text_was_composed_from(organs):
-    scorer, a, b, score = best_pair(organs.view, "kidnye stones", "hematuria", M)
+    scorer, a, b, score = best_pair(organs.engine, "kidnye stones", "hematuria", M)
     evidence = scorer.evidence(a, b)
     assert "'kidnye stones' was composed from the words 'kidney', 'stone'" in evidence.working
     assert "the concepts 'Kidney stone'" in evidence.working
@@ -116,7 +117,7 @@ def test_sets_take_free_text(organs):
 
 
 def test_pairs_blocks_and_neighbours_agree_exactly(hp):
-    scorer, numbers = hp.view.scorer(M).with_texts(["trouble swallowing food", "xqzvkw", "weak legs"])
+    scorer, numbers = hp.engine.scorer(M).with_texts(["trouble swallowing food", "xqzvkw", "weak legs"])
     rows = np.r_[numbers, np.random.default_rng(0).choice(scorer.domain(), 9)].astype(np.int32)
     columns = scorer.domain()
     block = scorer.block(rows, columns)
@@ -160,7 +161,7 @@ def test_only_asking_stores_vectors_which_go_with_their_entry(db, fresh, organs)
     assert found["id"].tolist() == exact["id"].tolist()
     assert found["score"].tolist() == pytest.approx(exact["score"].tolist(), abs=1e-5)
 
-    key = fresh.view.named("vectors", "vocabulary").key
+    key = fresh.engine.snapshot.named("vectors", "vocabulary").key
     assert vectors.index_name(key) in indexes(db) - before
     fresh.drop("vectors", "vocabulary")
     assert vectors.index_name(key) not in indexes(db)
@@ -184,9 +185,9 @@ def test_reading_writes_nothing(db, fresh):
 
 
 def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
-    at_once = learn(organs.view, None)
+    at_once = learn(organs.engine.snapshot, None)
     monkeypatch.setattr(blocks, "ROWS", 3)
-    in_blocks = learn(organs.view, None)
+    in_blocks = learn(organs.engine.snapshot, None)
     assert np.array_equal(in_blocks.concepts, at_once.concepts)
     assert np.array_equal(in_blocks.words, at_once.words)
 
@@ -215,14 +216,14 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     taught = fresh.similarity("Eczema", "Kidney stone", M)
     assert taught > alone == fresh.similarity("Eczema", "Kidney stone", f"{M}:vectors=vocabulary")
     assert set(fresh.nearest("zorvatex", M, 2)["name"]) == {"Eczema", "Kidney stone"}
-    scorer, a, b, _ = best_pair(fresh.view, "AP", "Rash", M)
+    scorer, a, b, _ = best_pair(fresh.engine, "AP", "Rash", M)
     assert "the concepts 'Angina pectoris'" in scorer.evidence(a, b).working
-    first, second = (learn(fresh.view, open_corpus(fresh.view, None)) for _ in range(2))
+    first, second = (learn(fresh.engine.snapshot, open_corpus(fresh.engine.snapshot, None)) for _ in range(2))
     assert np.array_equal(first.concepts, second.concepts)
 
     fresh.add_corpus("notes", file, replace=True)
     fresh.store_vectors()
-    shutil.rmtree(places.corpora() / fresh.view.named("vectors", "notes").key)
+    shutil.rmtree(locations.corpora() / fresh.engine.snapshot.named("vectors", "notes").key)
     assert fresh.similarity("Eczema", "Kidney stone", f"{M}:corpus=notes") == taught
 
     fresh.add_corpus("more", file)

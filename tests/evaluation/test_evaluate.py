@@ -38,14 +38,14 @@ def test_figures_are_scipys_on_the_expected_scores(golden, truth):
 
 
 def test_a_distance_agrees_as_its_similarity_does(golden):
-    result = evaluate(golden["msh"].view, RATINGS, ["jcn", "jcn:distance"])
+    result = evaluate(golden["msh"].engine, RATINGS, ["jcn", "jcn:distance"])
     assert result["spearman"][0] == pytest.approx(result["spearman"][1]) and (result["pearson"] > 0).all()
     notes = " ".join(result.attrs["notes"])
     assert "jcn is infinite for 2 of" in notes and "jcn:distance is a distance" in notes
 
 
 def test_measures_are_compared_on_the_pairs_that_both_score(golden, truth):
-    result = compare(golden["msh"].view, RATINGS, ["path", "lin:ic=corpus", "cdist"])
+    result = compare(golden["msh"].engine, RATINGS, ["path", "lin:ic=corpus", "cdist"])
     both = truth.dropna(subset=["path", "lin:corpus"])
     assert len(both) < truth["path"].count()
     first = result.iloc[0]
@@ -60,13 +60,13 @@ def test_a_sweep_is_an_evaluation_at_each_threshold(db, golden, tmp_path):
     taxonomy, side = db.add_taxonomy("swept", "mini", sources="MSH"), GOLDEN / "side"
     try:
         taxonomy.add_matrix("words", side / "vector.matrix", side / "vector.index")
-        view, measure = taxonomy.view, "vector-path:matrix=words"
-        result = sweep(view, RATINGS, measure, plot=tmp_path / "sweep.png")
-        assert list(result["threshold"]) == view.scorer(measure).candidate_thresholds()
+        engine, measure = taxonomy.engine, "vector-path:matrix=words"
+        result = sweep(engine, RATINGS, measure, plot=tmp_path / "sweep.png")
+        assert list(result["threshold"]) == engine.scorer(measure).candidate_thresholds()
         assert len(result) > 2 and (result["bigrams"].diff().iloc[1:] < 0).all()
-        singly = evaluate(view, RATINGS, [f"{measure}:threshold={t}" for t in result["threshold"]])
+        singly = evaluate(engine, RATINGS, [f"{measure}:threshold={t}" for t in result["threshold"]])
         pd.testing.assert_frame_equal(result.loc[:, "pairs":], singly.loc[:, "pairs":])
-        assert list(result["threshold"][result["auto"]]) == [view.scorer(measure).threshold]
+        assert list(result["threshold"][result["auto"]]) == [engine.scorer(measure).threshold]
         assert (tmp_path / "sweep.png").read_bytes().startswith(b"\x89PNG")
 
         arguments = ["evaluate", str(RATINGS), "-t", "swept", "-m", measure, "--thresholds", "0.01,7"]
@@ -83,19 +83,22 @@ def test_known_concepts_without_a_score_give_a_row_that_says_so(golden):
 
 
 def test_refusals(golden, tmp_path):
-    view, strangers = golden["msh"].view, pd.DataFrame({"a": ["C7777777"], "b": ["C8888888"], "score": [1]})
+    engine, strangers = (
+        golden["msh"].engine,
+        pd.DataFrame({"a": ["C7777777"], "b": ["C8888888"], "score": [1]}),
+    )
     with pytest.raises(InputError, match=r"none of the 1 pairs.*C7777777.*--terms"):
-        evaluate(view, strangers, "lin")
+        evaluate(engine, strangers, "lin")
     with pytest.raises(InputError, match="at least two"):
-        compare(view, RATINGS, ["lin", "lin"])
+        compare(engine, RATINGS, ["lin", "lin"])
     with pytest.raises(InputError, match="lin has no threshold"):
-        sweep(view, RATINGS, "lin")
+        sweep(engine, RATINGS, "lin")
     with pytest.raises(InputError, match="must end in"):
-        evaluate(view, RATINGS, "lin", plot=tmp_path / "plot.doc")
+        evaluate(engine, RATINGS, "lin", plot=tmp_path / "plot.doc")
 
 
 def test_the_scatter_plot_has_a_point_for_each_scored_pair(golden, tmp_path):
-    result = evaluate(golden["msh"].view, RATINGS, ["path", "jcn"], plot=tmp_path / "plot.svg")
+    result = evaluate(golden["msh"].engine, RATINGS, ["path", "jcn"], plot=tmp_path / "plot.svg")
     groups = ET.parse(tmp_path / "plot.svg").iterfind(".//*[@id]")
     points = [group for group in groups if group.get("id").startswith("PathCollection")]
     marks = [len(group.findall(".//{*}use") or group.findall("{*}path")) for group in points]

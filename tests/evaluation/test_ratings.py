@@ -6,7 +6,7 @@ import pytest
 
 from support import shared
 from umlsim import InputError
-from umlsim.evaluation.ratings import read_ratings
+from umlsim.io.ratings import read_ratings
 
 TERMS = {"heart", "lung", "liver", "skin"}
 
@@ -137,7 +137,7 @@ def test_refusals(read, text, options, message):
     ],
 )
 def test_published_sets(mesh, name, terms, pairs, exact, first):
-    standards, known = shared("data/standards"), mesh.view.lexicon.knows
+    standards, known = shared("data/standards"), mesh.engine.lexicon.knows
     ratings = read_ratings(standards / name, known, terms=terms and standards / terms)
     assert (len(ratings.pairs), rows(ratings)[0]) == (pairs, first)
     assert sum(known(a) and known(b) for a, b, _ in rows(ratings)) == exact

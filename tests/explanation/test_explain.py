@@ -76,8 +76,8 @@ def test_the_tree(shapes):
 @pytest.mark.parametrize("measure", [measure.name for measure in MEASURES])
 def test_explanations_agree_with_scores_and_with_the_graph(golden, measure):
     taxonomy = golden["both"]
-    view, chance = taxonomy.view, random.Random(measure)
-    concepts = view.vocabulary.ids_of(view.ancestry.concept).to_pylist()
+    engine, chance = taxonomy.engine, random.Random(measure)
+    concepts = engine.vocabulary.ids_of(engine.snapshot.ancestry.concept).to_pylist()
     for _ in range(6):
         a, b = chance.choices(concepts, k=2)
         why = taxonomy.explain(a, b, measure)
@@ -104,9 +104,9 @@ def test_a_path_in_any_direction_may_dip_below_the_pair(shapes):
 
 
 def test_a_concept_outside_the_taxonomy_has_a_reason_and_a_picture(golden):
-    view = golden["msh"].view
-    inside = view.vocabulary.ids[view.ancestry.concept[-1]].as_py()
-    outside = view.vocabulary.ids[int(view.ancestry.node.argmin())].as_py()
+    engine = golden["msh"].engine
+    inside = engine.vocabulary.ids[engine.snapshot.ancestry.concept[-1]].as_py()
+    outside = engine.vocabulary.ids[int(engine.snapshot.ancestry.node.argmin())].as_py()
     why = golden["msh"].explain(inside, outside)
     assert (why.score, why.note, why.lcs) == (None, f"{outside} is outside the taxonomy", [])
     assert "outside the taxonomy" in lines(drawn(why.draw())[outside])

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from support import hpo
 from umlsim import InputError
-from umlsim.files.counts import read_counts
-from umlsim.files.sets import read_annotations, read_named_sets, read_sets
+from umlsim.io.counts import read_counts
+from umlsim.io.sets import read_annotations, read_named_sets, read_sets
 
 GENES = ["NCBIGene:7", "NCBIGene:9002"]
 DISEASES = ["OMIM:7", "OMIM:9002"]

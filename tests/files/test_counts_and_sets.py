@@ -3,9 +3,9 @@ import re
 import pytest
 
 from support import GOLDEN, hpo, shared
-from umlsim.files.counts import read_counts
-from umlsim.files.sets import read_named_sets, read_sets
-from umlsim_cypher.errors import InputError
+from umlsim.io.counts import read_counts
+from umlsim.io.sets import read_named_sets, read_sets
+from umlsim_common.errors import InputError
 
 HPOA = """#description: "invented, for a test"
 database_id\tdisease_name\tqualifier\thpo_id\tfrequency\taspect

@@ -2,8 +2,8 @@
 
 import pytest
 
-from umlsim.corpus.readers import table
-from umlsim_loader.files import InputFile
+from umlsim.io.documents import table
+from umlsim_common.files import InputFile
 
 
 def read(path, content):

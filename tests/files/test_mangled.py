@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from umlsim.measures.embedding.reading import read_vectors
-from umlsim.measures.gloss.perl import read_matrix
+from umlsim.io.vectors import read_vectors
+from umlsim.io.word_matrix import read_matrix
 from umlsim.text.pipeline import make_pipeline
-from umlsim_cypher.errors import InputError
-from umlsim_loader.files import InputFile
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from umlsim import InputError
-from umlsim.corpus.readers import table as documents
-from umlsim.evaluation.ratings import read_ratings
-from umlsim.files.counts import read_counts
-from umlsim.files.reading import read_list, read_pairs
-from umlsim.files.roles import Role, concept_role, read_roles
-from umlsim.files.sets import read_named_sets, read_sets
-from umlsim.files.source import TableFile
-from umlsim_loader.files import InputFile
+from umlsim.io.counts import read_counts
+from umlsim.io.documents import table as documents
+from umlsim.io.ratings import read_ratings
+from umlsim.io.reading import read_list, read_pairs
+from umlsim.io.roles import Role, concept_role, read_roles
+from umlsim.io.sets import read_named_sets, read_sets
+from umlsim.io.source import TableFile
+from umlsim_common.files import InputFile
 
 TERMS = {"seizure", "ataxia", "myopia", "tremor", "all", "disease", "fever", "cough", "café-au-lait spot"}
 

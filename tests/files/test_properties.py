@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from umlsim.files.columns import numbers
-from umlsim.files.counts import read_counts
-from umlsim.files.reading import read_list, read_pairs
-from umlsim.files.sets import read_sets
-from umlsim.files.table import read_table
-from umlsim.files.writing import write_table
-from umlsim_cypher.errors import InputError
+from umlsim.io.columns import numbers
+from umlsim.io.counts import read_counts
+from umlsim.io.reading import read_list, read_pairs
+from umlsim.io.sets import read_sets
+from umlsim.io.table import read_table
+from umlsim.io.writing import write_table
+from umlsim_common.errors import InputError
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 TERMS = ["heart", "Anemia, Aplastic", '5\'-glim "A"', '"B" cell', "NA", "007", "Sjögren", "a; b", "1,2-Diol"]

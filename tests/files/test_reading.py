@@ -12,12 +12,12 @@ import pytest
 import xlsxwriter
 
 from support import GOLDEN, shared
-from umlsim.files import limits
-from umlsim.files.columns import numbers
-from umlsim.files.reading import read_list, read_pairs
-from umlsim.files.source import TableFile
-from umlsim.files.table import read_table
-from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim.io import limits
+from umlsim.io.columns import numbers
+from umlsim.io.reading import read_list, read_pairs
+from umlsim.io.source import TableFile
+from umlsim.io.table import read_table
+from umlsim_common.errors import InputError, LimitExceeded
 
 TERMS = {"heart", "lung", "asthma", "disease", "drug", "anemia", "anemia, aplastic", "heart, artificial"}
 PAIRS = [["heart", "lung"], ["asthma", "Anemia, Aplastic"]]

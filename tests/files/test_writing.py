@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from umlsim.files.cells import json_value
-from umlsim.files.table import read_table
-from umlsim.files.writing import FORMATS, choose_format, write_blocks, write_table
-from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim.io.cells import json_value
+from umlsim.io.table import read_table
+from umlsim.io.writing import FORMATS, choose_format, write_blocks, write_table
+from umlsim_common.errors import InputError, LimitExceeded
 
 SCORES = pd.DataFrame({"a": ["heart", "x, y", "", "007"], "lin": [1 / 3, np.nan, np.inf, -np.inf]})
 
@@ -137,7 +137,7 @@ def test_a_large_table_is_written_like_a_small_one(tmp_path, format):
 def test_a_small_table_needs_no_slow_import():
     code = """
 import sys, pandas
-from umlsim.files.writing import write_table
+from umlsim.io.writing import write_table
 for format in "table", "csv", "json":
     write_table(pandas.DataFrame({"lin": [0.5]}), format, None)
 sys.exit(" ".join({"polars", "rich", "xlsxwriter"} & set(sys.modules)) or 0)

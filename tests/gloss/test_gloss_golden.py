@@ -10,10 +10,10 @@ SIDE = GOLDEN / "side"
 
 
 def segments(taxonomy, concept, gloss="default"):
-    view = taxonomy.view
-    glosses = view.scorer(f"lesk:gloss={gloss}").glosses
+    engine = taxonomy.engine
+    glosses = engine.scorer(f"lesk:gloss={gloss}").glosses
     words = [*glosses.words.to_pylist(), "|"]
-    text = " ".join(words[token] for token in glosses.texts(view.lexicon.numbers([concept])).tokens)
+    text = " ".join(words[token] for token in glosses.texts(engine.lexicon.numbers([concept])).tokens)
     return [segment.strip() for segment in text.split("|")[:-1]]
 
 
@@ -35,7 +35,7 @@ def test_expected_scores(mini, config):
 
 def test_the_umls_default_is_the_papers(mini):
     mini.add_gloss("paper", config=GOLDEN / "config" / "def-paper.config")
-    ids = mini.view.vocabulary.ids.to_pylist()[1:]
+    ids = mini.engine.vocabulary.ids.to_pylist()[1:]
     assert mini.matrix(ids, measure="lesk").equals(mini.matrix(ids, measure="lesk:gloss=paper"))
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import GOLDEN
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader.config import Config, Selection, read_config
 
 ISA = Config(Selection(("MINICT",)), Selection(("PAR", "CHD")), Selection(("isa", "inverse_isa")))

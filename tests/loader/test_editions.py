@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import ROOT, hpo, write_obo
-from umlsim_cypher.errors import InputError
-from umlsim_loader.files import MB, InputFile, _whole_lines
+from umlsim_common.errors import InputError
+from umlsim_common.files import MB, InputFile, _whole_lines
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import ROOT
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from umlsim_cypher.errors import InputError, LimitExceeded
-from umlsim_loader.files import MB, InputFile, line_blocks, list_files, text_lines, xml_records
+from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.files import MB, InputFile, line_blocks, list_files, text_lines, xml_records
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

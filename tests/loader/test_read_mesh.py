@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from support import shared
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

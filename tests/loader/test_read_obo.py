@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import hpo, shared
-from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import GOLDEN
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader import release as schemas
 from umlsim_loader.readers import delimited, read_release
 from umlsim_loader.readers.rrf import relations

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import GOLDEN, write_obo
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 

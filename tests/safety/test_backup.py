@@ -9,8 +9,8 @@ import pytest
 
 import umlsim
 from safety import scenes
-from umlsim import backup
-from umlsim_cypher import places
+from umlsim.store import backup
+from umlsim_common import locations
 from umlsim_cypher.change import changing
 from umlsim_cypher.managed import ManagedServer
 from umlsim_cypher.managed.launcher import Launcher
@@ -21,8 +21,8 @@ KEY = "0123456789abcdef"
 def add_files(db, name):
     """A corpus's entry and a file of it, whose path is returned."""
     with changing(db.graph) as change:
-        entry = change.add(db.taxonomy("base").view.entry.child("corpus", name))
-        (file := places.corpora() / entry.key / "part" / "counts.arrow").parent.mkdir(parents=True)
+        entry = change.add(db.taxonomy("base").engine.snapshot.entry.child("corpus", name))
+        (file := locations.corpora() / entry.key / "part" / "counts.arrow").parent.mkdir(parents=True)
         file.write_text(name)
     return file
 
@@ -37,7 +37,7 @@ def saved(own_home, releases, tmp_path_factory):
             db.cypher("MATCH (n) WHERE NOT n:UmlsimStore DETACH DELETE n")
             scenes.set_up(db, releases)
             db.cypher("MATCH (c:Concept {id: 'S:5'}) CREATE (:Patient {name: 'own'})-[:HAS]->(c)")
-            counts = add_files(db, "saved").relative_to(places.corpora())
+            counts = add_files(db, "saved").relative_to(locations.corpora())
             contents, in_use = scenes.contents(db), scenes.in_use(db)
             backup.backup(file)
             assert ManagedServer().status()
@@ -55,19 +55,19 @@ def altered(saved, folder, changes):
 
 
 def test_restoring_needs_consent_and_brings_back_graph_and_files(saved, db, releases, own_home):
-    (places.corpora() / saved.counts).unlink()
+    (locations.corpora() / saved.counts).unlink()
     db.load(releases / "new.obo", "later")
     later, before = add_files(db, "later"), scenes.contents(db)
     with pytest.raises(umlsim.ConsentNeeded, match=r"would delete .*run 'kept', vocabulary 'later'.*--force"):
         backup.restore(saved.file)
     assert scenes.contents(db) == before
 
-    (another_databases := places.corpora() / KEY).mkdir()
+    (another_databases := locations.corpora() / KEY).mkdir()
     backup.restore(saved.file, force=True)
     assert list(another_databases.iterdir()) == []
     another_databases.rmdir()
     assert (scenes.contents(db), scenes.in_use(db)) == (saved.contents, saved.in_use)
-    assert (places.corpora() / saved.counts).read_text() == "saved"
+    assert (locations.corpora() / saved.counts).read_text() == "saved"
     assert not later.exists()
     assert not list(own_home.glob("neo4j/*-restore")) + list(own_home.glob("neo4j/staging"))
 
@@ -152,7 +152,7 @@ def test_a_cut_or_changed_archive_is_refused(saved, tmp_path, monkeypatch):
         file.write_bytes(content)
         with pytest.raises(umlsim.InputError, match="is damaged"):
             backup.restore(file, force=True)
-    assert not places.home().exists()
+    assert not locations.home().exists()
 
 
 def test_a_backup_overwrites_nothing_unasked_and_holds_only_data(saved, empty):

@@ -36,7 +36,7 @@ SOME_POINTS = [(command, queries[1]) for command, queries in POINTS.items()] + [
 @pytest.fixture(scope="module")
 def children():
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["umlsim.database", "umlsim.building", "pytest"])
+    context.set_forkserver_preload(["umlsim.client.database", "umlsim.store.loading", "pytest"])
     return context
 
 

@@ -9,8 +9,9 @@ import pytest
 
 import umlsim
 from safety import scenes
-from umlsim import backup
-from umlsim_cypher import kept, places
+from umlsim.store import backup
+from umlsim_common import locations
+from umlsim_cypher import kept
 from umlsim_cypher.managed import ManagedServer
 
 ANOTHER_KEY = "0123456789abcdef"
@@ -26,7 +27,7 @@ def add_vectors(db, name, tmp_path):
     """Returns their folder."""
     (file := tmp_path / "two.vec").write_text("2 2\nS:1 1 0\nS:2 -1 0\n")
     db.taxonomy("base").add_vectors(name, file)
-    return places.corpora() / db.taxonomy("base").view.named("vectors", name).key
+    return locations.corpora() / db.taxonomy("base").engine.snapshot.named("vectors", name).key
 
 
 def score(db, name):
@@ -47,7 +48,7 @@ def test_a_restored_copy_and_its_original_touch_only_their_own_files(db, shared,
     with zipfile.ZipFile(file, "a") as archive:  # whose backups took every file
         archive.write(theirs, f"corpora/{ANOTHER_KEY}/vectors.arrow")
     inodes = {path: path.stat().st_ino for path in shared.glob("*/*.arrow")}
-    original_home = places.home()
+    original_home = locations.home()
     monkeypatch.setenv("UMLSIM_HOME", str(tmp_path / "copy"))
     try:
         backup.restore(file)

@@ -11,9 +11,9 @@ import pytest
 
 import umlsim
 from safety import scenes
+from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import writer
 from umlsim_cypher.change import changing
-from umlsim_cypher.scratch import scratch_folder
 
 WAITING = "Waiting for another umlsim"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from support import GOLDEN, shared
 from umlsim.text.pipeline import Pipeline, make_pipeline
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 SIDE = GOLDEN / "side"
 

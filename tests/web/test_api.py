@@ -16,7 +16,7 @@ from filelock import FileLock
 from awkward import AWKWARD, SHAPES
 from served import SERVE
 from support import write_obo
-from umlsim.files.cells import json_value
+from umlsim.io.cells import json_value
 from umlsim.snapshot.cache import cache_folder
 from umlsim.web import limits
 from umlsim_cypher.managed import ManagedServer
@@ -251,8 +251,8 @@ def test_serve_refuses_an_open_address_without_a_token_and_a_port_in_use(url):
 
 def test_slow_requests_hold_up_no_others(api, db, tmp_path):
     """More requests than there are threads wait for a table whose lock this test holds."""
-    view = db.load(write_obo(tmp_path / "slow.obo", {"L:1": [], "L:2": ["L:1"]}), "slow").view
-    folder = cache_folder(view.entry.key)
+    engine = db.load(write_obo(tmp_path / "slow.obo", {"L:1": [], "L:2": ["L:1"]}), "slow").engine
+    folder = cache_folder(engine.snapshot.entry.key)
     (folder / "links.arrow").unlink(missing_ok=True)
     body = {"a": ["L:1"], "b": ["L:2"], "measures": ["upath"], "taxonomy": "slow"}
     with ThreadPoolExecutor(50) as pool:
@@ -267,7 +267,7 @@ def test_slow_requests_hold_up_no_others(api, db, tmp_path):
 
 
 def test_ctrl_c_does_not_wait_for_a_slow_request(shapes):
-    folder = cache_folder(shapes.view.entry.key)
+    folder = cache_folder(shapes.engine.snapshot.entry.key)
     body = {"a": ["Tile"], "b": ["Square"], "measures": ["upath"]}
     command = [*SERVE, "--port", "0", "-t", shapes.name]
     with (

@@ -15,7 +15,7 @@ from support import write_obo
 from umlsim.web import limits, standings, watchdog
 from umlsim.web.app import create_app
 from umlsim.web.service import Service
-from umlsim_cypher.errors import LimitExceeded
+from umlsim_common.errors import LimitExceeded
 from umlsim_cypher.managed import ManagedServer
 
 PATIENCE = 60
@@ -49,7 +49,7 @@ class EndlessScoring:
         concepts = np.zeros(10, np.int32)
         try:
             while True:
-                taxonomy.view.scorer("path").pairs(concepts, concepts)
+                taxonomy.engine.scorer("path").pairs(concepts, concepts)
         finally:
             self.ended.release()
 
@@ -111,7 +111,7 @@ def test_a_large_vocabulary_prepares_no_costly_measure_unasked(service, shapes, 
             row["state"] == "idle" for row in call(service, "GET", "/standings", params=asked).json()["rows"]
         ]
 
-    service.samples.prepare(service.taxonomy(None).view, hierarchy=False)
+    service.samples.prepare(service.taxonomy(None).engine, hierarchy=False)
     assert is_idle(cheap_only=True) == [False, True]
     assert is_idle() == is_idle(cheap_only=True) == [False, False]
 
@@ -134,10 +134,10 @@ def test_a_hung_neo4j_is_reported(service, home, monkeypatch):
 @pytest.mark.parametrize("fails", [False, True])
 def test_work_that_overlaps_a_replace_is_done_again(service, db, tmp_path, fails):
     file = write_obo(tmp_path / "again.obo", {"A:0": [], "A:1": ["A:0"]})
-    first = db.load(file, "again").view.entry.key
+    first = db.load(file, "again").engine.snapshot.entry.key
 
     def work(taxonomy):
-        key = taxonomy.view.entry.key
+        key = taxonomy.engine.snapshot.entry.key
         if key == first:
             db.load(file, "again", replace=True)
             if fails:
@@ -145,7 +145,7 @@ def test_work_that_overlaps_a_replace_is_done_again(service, db, tmp_path, fails
         return Response(key)
 
     answer = asyncio.run(service.single("again", work))
-    assert answer.body.decode() == db.taxonomy("again").view.entry.key != first
+    assert answer.body.decode() == db.taxonomy("again").engine.snapshot.entry.key != first
     db.drop_vocabulary("again")
 
 

@@ -222,7 +222,7 @@ def test_the_link_to_browser_is_the_one_of_now(page, url):
 
 
 def test_a_view_is_one_file_and_one_line(page, url):
-    view = """
+    engine = """
         import { ask } from "../core/answers.js";
         import { el, fill } from "../core/dom.js";
         import { state } from "../core/state.js";
@@ -234,7 +234,7 @@ def test_a_view_is_one_file_and_one_line(page, url):
             fill(this.element, ask("ancestors", { concept: state.choices.b }).value?.rows.map(conceptLink));
           }
         }"""
-    for name, body in ("index", 'export default ["pair", "above"];'), ("above", view):
+    for name, body in ("index", 'export default ["pair", "above"];'), ("above", engine):
         page.route(
             f"**/views/{name}.js",
             lambda route, _, body=body: route.fulfill(body=body, content_type="text/javascript"),

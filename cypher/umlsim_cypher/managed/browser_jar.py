@@ -5,7 +5,7 @@ import shutil
 import zipfile
 from contextlib import suppress
 
-from umlsim_cypher import atomic
+from umlsim_common import atomic
 from umlsim_cypher.browser import guide
 from umlsim_cypher.managed.jars import Distribution
 

@@ -8,10 +8,10 @@ import shutil
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from umlsim_cypher import atomic
-from umlsim_cypher.errors import ServerError
+from umlsim_common import atomic
+from umlsim_common.errors import ServerError
+from umlsim_common.locks import locked
 from umlsim_cypher.managed import java
-from umlsim_cypher.managed.files import locked
 
 
 class ClassArchive:

@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from umlsim_cypher import places
-from umlsim_cypher.errors import InputError, ServerError
-from umlsim_cypher.managed.files import locked
-from umlsim_cypher.progress import note, progress
+from umlsim_common import locations
+from umlsim_common.errors import InputError, ServerError
+from umlsim_common.locks import locked
+from umlsim_common.progress import note, progress
 
 _THREADS = 8
 
@@ -35,7 +35,7 @@ class Distribution:
     @property
     def folder(self) -> Path:
         """Named by the list's content, so that an upgrade never mixes two versions."""
-        return places.downloads() / f"neo4j-{hashlib.sha256(self.jar_list.read_bytes()).hexdigest()[:12]}"
+        return locations.downloads() / f"neo4j-{hashlib.sha256(self.jar_list.read_bytes()).hexdigest()[:12]}"
 
     @property
     def lib(self) -> Path:
@@ -86,7 +86,7 @@ def _repository() -> str:
 
 
 def _download(jars: list[Jar]) -> None:
-    from umlsim_cypher.download import Checksum, DownloadError, download
+    from umlsim_common.download import Checksum, DownloadError, download
 
     repository = _repository()
 

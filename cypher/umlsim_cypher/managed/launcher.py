@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from umlsim_cypher import atomic, memory
+from umlsim_common import atomic, memory
 from umlsim_cypher.managed import java, processes, settings
 from umlsim_cypher.managed.browser_jar import BrowserJar
 from umlsim_cypher.managed.class_archive import ClassArchive

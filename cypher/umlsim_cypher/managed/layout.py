@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from umlsim_cypher.errors import ServerError
+from umlsim_common.errors import ServerError
 
 LOST_PASSWORD = "Write the current one there, or set a new one as docs/server.md says."
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from umlsim_cypher.progress import note
+from umlsim_common.progress import note
 
 MARKER = "-Dumlsim.server="
 """Starts the argument that names the folder in which a server was started."""

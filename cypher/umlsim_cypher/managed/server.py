@@ -10,13 +10,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from umlsim_cypher import atomic, places
-from umlsim_cypher.errors import ServerError
+from umlsim_common import atomic, locations
+from umlsim_common.errors import ServerError
+from umlsim_common.locks import locked
+from umlsim_common.progress import note
 from umlsim_cypher.managed import processes, settings
-from umlsim_cypher.managed.files import locked
 from umlsim_cypher.managed.jars import NEO4J, Distribution
 from umlsim_cypher.managed.layout import LOST_PASSWORD, Layout
-from umlsim_cypher.progress import note
 
 if TYPE_CHECKING:
     from umlsim_cypher.managed.launcher import Launcher
@@ -60,7 +60,7 @@ class ManagedServer:
     """The Neo4j of one umlsim home. It runs detached, until `stop`."""
 
     def __init__(self, home: Path | None = None, distribution: Distribution = NEO4J) -> None:
-        self.home = (home or places.home()).resolve()
+        self.home = (home or locations.home()).resolve()
         self._layout = Layout((self.home / "neo4j").resolve())
         self._distribution = distribution
         self.data_dir = self._layout.data
@@ -82,7 +82,7 @@ class ManagedServer:
         """Return the server once it answers, downloading and starting it if need be."""
         state = self._live_state()
         if state and state.phase == "ready":
-            places.make_private(self.home)
+            locations.make_private(self.home)
             return self._running(state)
         with self._exclusively():
             self._clear_staging()
@@ -277,7 +277,7 @@ class ManagedServer:
     def _exclusively(self) -> Iterator[None]:
         root = self._layout.root
         try:
-            places.make_private(self.home)
+            locations.make_private(self.home)
             root.mkdir(mode=0o700, exist_ok=True)
             root.chmod(0o700)
             with locked(self._layout.lock, "Waiting for another command that is starting or stopping Neo4j."):

@@ -6,8 +6,8 @@ import socket
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from umlsim_common.errors import InputError
 from umlsim_cypher.browser import guide
-from umlsim_cypher.errors import InputError
 
 HOST = "127.0.0.1"
 USUAL_PORTS = 7687, 7474  # Bolt, HTTP

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from umlsim_cypher.errors import InputError
-from umlsim_loader.files import InputFile, list_files
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile, list_files
 from umlsim_loader.readers import mesh, obo, rf2, rrf
 from umlsim_loader.readers.refusals import TAR, refusal
 from umlsim_loader.release import ReadOptions, Release

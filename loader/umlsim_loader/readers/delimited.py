@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from umlsim_loader.files import MAX_LINE, MB, Advance, InputFile, line_blocks
+from umlsim_common.files import MAX_LINE, MB, Advance, InputFile, line_blocks
 
 BLOCK = 16 * MB
 

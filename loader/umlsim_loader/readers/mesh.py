@@ -6,9 +6,9 @@ from typing import cast
 
 from lxml import etree
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import progress
-from umlsim_loader.files import InputFile, xml_records
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile, xml_records
+from umlsim_common.progress import progress
 from umlsim_loader.readers.tables import Draft, refuse_filters
 from umlsim_loader.release import ReadOptions, Release
 

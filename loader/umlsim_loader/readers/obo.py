@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import progress
-from umlsim_loader.files import Advance, InputFile, text_lines
+from umlsim_common.errors import InputError
+from umlsim_common.files import Advance, InputFile, text_lines
+from umlsim_common.progress import progress
 from umlsim_loader.readers.tables import Draft, refuse_filters, snake_case
 from umlsim_loader.release import ReadOptions, Release
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from umlsim_cypher.errors import InputError
-from umlsim_loader.files import InputFile
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile
 from umlsim_loader.readers.rrf.package import FULL_DOWNLOAD
 
 _INSTALLER = (

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import progress
-from umlsim_loader.files import InputFile
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile
+from umlsim_common.progress import progress
 from umlsim_loader.readers.delimited import Layout, read_blocks
 from umlsim_loader.readers.tables import Draft, among, check_sources, keep, snake_case
 from umlsim_loader.release import ReadOptions, Release

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from umlsim_cypher.errors import InputError, LimitExceeded
+from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_loader.release import (
     CODES,
     CONCEPTS,

@@ -8,9 +8,9 @@ from typing import Any
 
 import typer
 
-from umlsim.files.overwriting import refuse_overwriting
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
+from umlsim.io.overwriting import refuse_overwriting
+from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
 
 _OUTPUTS = ("output", "plot")
 _CONCEPTS = ("a", "b", "concept")

@@ -8,8 +8,8 @@ import typer
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_group, taxonomy
 from umlsim.cli.tables import reads_table, table_argument
-from umlsim.files.source import TableFile
-from umlsim_cypher.progress import note
+from umlsim.io.source import TableFile
+from umlsim_common.progress import note
 
 app = command_group()
 corpus = registered_group(app, "corpus", "Add, list or drop collections of documents.")

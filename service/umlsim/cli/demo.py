@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from umlsim.cli.shared import Uri, command_group, database, show
-from umlsim_cypher.errors import UmlsimError
+from umlsim_common.errors import UmlsimError
 
 app = command_group()
 

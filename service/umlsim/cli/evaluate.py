@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim.arguments import as_words
 from umlsim.cli.shared import (
     Format,
     Measures,
@@ -19,8 +18,9 @@ from umlsim.cli.shared import (
     taxonomy,
 )
 from umlsim.cli.tables import reads_table, table_argument, table_option
-from umlsim.files.source import TableFile
-from umlsim_cypher.errors import InputError
+from umlsim.io.arguments import as_words
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,18 +64,20 @@ def evaluate(
         tried = None if thresholds is None else [float(word) for word in as_words(thresholds)]
     except ValueError as error:
         raise InputError(f"--thresholds takes numbers, as in 0,0.5,1, not {thresholds!r}.") from error
-    view = taxonomy(uri, chosen).view
+    engine = taxonomy(uri, chosen).engine
     check_output(format, output)
     from umlsim.evaluation import evaluate as judging
-    from umlsim.files.writing import choose_format
+    from umlsim.io.writing import choose_format
 
     measures = measures or ["vector-res" if sweep else "lin"]
     if compare:
-        result = judging.compare(view, file, measures, terms=terms, source=source)
+        result = judging.compare(engine, file, measures, terms=terms, source=source)
     elif sweep:
-        result = judging.sweep(view, file, measures, thresholds=tried, terms=terms, source=source, plot=plot)
+        result = judging.sweep(
+            engine, file, measures, thresholds=tried, terms=terms, source=source, plot=plot
+        )
     else:
-        result = judging.evaluate(view, file, measures, terms=terms, source=source, plot=plot)
+        result = judging.evaluate(engine, file, measures, terms=terms, source=source, plot=plot)
     show(_readable(result) if choose_format(format, output) == "table" else result, format, output)
 
 

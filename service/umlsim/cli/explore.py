@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy, writable
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import output_file
+from umlsim_common.errors import InputError
+from umlsim_common.locations import output_file
 
 app = command_group()
 
@@ -49,8 +49,8 @@ def explain(
         raise InputError(f"The format {format} is not text. Give --output a file for it.")
     why = taxonomy(uri, chosen).explain(a, b, measure)
 
-    from umlsim.files.cells import json_value
-    from umlsim.files.destination import destination
+    from umlsim.io.cells import json_value
+    from umlsim.io.destination import destination
 
     if format == "text":
         content = f"{why}\n".encode()

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.shared import command_group
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
-from umlsim_cypher.progress import note
+from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
+from umlsim_common.progress import note
 
 PUBMED_FILES = 5
 
@@ -40,7 +40,7 @@ def mesh(
     replace: Again = False,
 ) -> None:
     """Medical Subject Headings. No licence is needed."""
-    from umlsim.fetching import fetch_mesh
+    from umlsim.io.fetching import fetch_mesh
 
     _suggest("load", *fetch_mesh(expanded(folder), year, supplementary, replace))
 
@@ -48,7 +48,7 @@ def mesh(
 @fetch.command()
 def hpo(folder: Folder = Path(), replace: Again = False) -> None:
     """The Human Phenotype Ontology and its disease annotations."""
-    from umlsim.fetching import fetch_hpo
+    from umlsim.io.fetching import fetch_hpo
 
     ontology, annotations = fetch_hpo(expanded(folder), replace)
     _suggest("load", ontology)
@@ -69,7 +69,7 @@ def pubmed(
     """Files of the PubMed baseline, with up to 30,000 citations in each."""
     if everything and files:
         raise InputError("Give --files or --all, not both.")
-    from umlsim.fetching import fetch_pubmed
+    from umlsim.io.fetching import fetch_pubmed
 
     folder = expanded(folder)
     fetched = fetch_pubmed(folder, None if everything else files or PUBMED_FILES)
@@ -91,6 +91,6 @@ def umls(
         raise InputError(
             "Set UMLS_API_KEY to the key in your UTS profile, https://uts.nlm.nih.gov/uts/profile."
         )
-    from umlsim.fetching import fetch_umls
+    from umlsim.io.fetching import fetch_umls
 
     _suggest("load", *fetch_umls(expanded(folder), key, release, replace))

@@ -19,7 +19,7 @@ from umlsim.cli.shared import (
     show,
     taxonomy,
 )
-from umlsim_cypher.progress import note
+from umlsim_common.progress import note
 
 app = command_group()
 gloss = registered_group(app, "gloss", "Add, list or drop glosses and word matrices.")

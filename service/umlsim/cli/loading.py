@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.shared import Force, Format, Name, Output, Replace, Uri, command_group, database, show
-from umlsim_cypher.progress import note
+from umlsim_common.progress import note
 
 app = command_group()
 vocabularies = command_group("List or drop loaded releases.")

@@ -20,8 +20,8 @@ from umlsim.cli.shared import (
     taxonomy,
 )
 from umlsim.cli.tables import reads_table, table_argument, table_option
-from umlsim.files.source import TableFile
-from umlsim_cypher.errors import InputError
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,11 +61,11 @@ def nearest(
         raise InputError("Give one concept, or --all.")
     scorer = taxonomy(uri, chosen)
     check_output(format, output)
-    from umlsim.files.reading import read_list
+    from umlsim.io.reading import read_list
     from umlsim.scoring.nearest import Among, Neighbours
 
-    view = scorer.view
-    among = Among(under, semantic_type, read_list(candidates, view.lexicon.knows) if candidates else None)
+    engine = scorer.engine
+    among = Among(under, semantic_type, read_list(candidates, engine.lexicon.knows) if candidates else None)
     if not every:
         show(
             scorer.nearest(concept, measure, k, **vars(among), above=above, store=store, replace=replace),
@@ -77,7 +77,7 @@ def nearest(
         if output or format:
             show(neighbours, format, output)
     else:
-        job = Neighbours(view, measure, k, among, above)
+        job = Neighbours(engine, measure, k, among, above)
         show(map(job.frame, job.parts()), format, output)
 
 
@@ -99,16 +99,20 @@ def matrix(
     output: Output = None,
 ) -> None:
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
-    view = taxonomy(uri, chosen).view
-    from umlsim.files.reading import read_list
-    from umlsim.lookup.senses import UNKNOWN
+    engine = taxonomy(uri, chosen).engine
+    from umlsim.io.reading import read_list
     from umlsim.scoring.matrix import Matrix
+    from umlsim.text.senses import UNKNOWN
 
-    known = view.lexicon.knower(source)
-    job = Matrix(view, read_list(rows, known), read_list(second, known) if second else None, measure, source)
+    known = engine.lexicon.knower(source)
+    job = Matrix(
+        engine, read_list(rows, known), read_list(second, known) if second else None, measure, source
+    )
     for file, side in (rows, job.rows), (second, job.columns):
         if (side.codes == UNKNOWN).all():
-            raise InputError(f"Nothing can be scored: {file} names no concept of the {view.entry}.")
+            raise InputError(
+                f"Nothing can be scored: {file} names no concept of the {engine.snapshot.entry}."
+            )
     job.write(output, above, format)
 
 
@@ -136,17 +140,17 @@ def sets(
     output: Output = None,
 ) -> None:
     """Score each set of concepts against each other one, or rank other sets against each."""
-    view = taxonomy(uri, chosen).view
+    engine = taxonomy(uri, chosen).engine
     check_output(format, output)
     from umlsim.scoring.sets import Ranker, named_sets, score_set_pairs
 
-    members, _ = named_sets(view, file, source)
+    members, _ = named_sets(engine, file, source)
     if against:
-        ranker = Ranker(view, against, source)
+        ranker = Ranker(engine, against, source)
         ranked = (ranker.rank(query, measure, combine, k).assign(set=name) for name, query in members.items())
         frames: Iterable[pd.DataFrame] = (frame[["set", *frame.columns[:-1]]] for frame in ranked)
     else:
-        frames = score_set_pairs(view, members, measure, combine, source)
+        frames = score_set_pairs(engine, members, measure, combine, source)
     show(_with_some_score(frames, file), format, output)
 
 

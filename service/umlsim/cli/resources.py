@@ -18,8 +18,8 @@ from umlsim.cli.shared import (
     taxonomy,
 )
 from umlsim.cli.tables import reads_table, table_argument
-from umlsim.files.source import TableFile
-from umlsim_cypher.progress import note
+from umlsim.io.source import TableFile
+from umlsim_common.progress import note
 
 app = command_group()
 
@@ -77,7 +77,7 @@ def list_runs(uri: Uri = None, format: Format = None, output: Output = None) -> 
 def export_run(name: Name, uri: Uri = None, format: Format = None, output: Output = None) -> None:
     """Write a run's scores as a table."""
     graph = database(uri).graph
-    from umlsim.runs import export
+    from umlsim.store.runs import export
 
     show(export(graph, name), format, output)
 

@@ -19,14 +19,14 @@ from umlsim.cli.shared import (
     taxonomy,
 )
 from umlsim.cli.tables import reads_table, table_option
-from umlsim.files.source import TableFile
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import note
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from umlsim.snapshot.view import View
+    from umlsim.scoring.engine import Engine
 
 app = command_group()
 
@@ -53,10 +53,10 @@ def score(
     scorer = taxonomy(uri, chosen)
     check_output(format, output)
     if pairs:
-        from umlsim.files.reading import read_pairs
+        from umlsim.io.reading import read_pairs
 
-        table, first, second = read_pairs(pairs, scorer.view.lexicon.knower(source))
-        _require_a_score(scorer.view, table[first], table[second], measures, source)
+        table, first, second = read_pairs(pairs, scorer.engine.lexicon.knower(source))
+        _require_a_score(scorer.engine, table[first], table[second], measures, source)
         result = scorer.score(
             table[first], table[second], measures, source=source, store=store, replace=replace
         )
@@ -66,22 +66,22 @@ def score(
     else:
         from umlsim.scoring.single import require_known
 
-        require_known(scorer.view, [a, b], measures, source)
+        require_known(scorer.engine, [a, b], measures, source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
     show(result, format, output)
 
 
 def _require_a_score(
-    view: "View", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
+    engine: "Engine", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
 ) -> None:
     """Fail before an output or a stored run is replaced by nothing. The first rows mostly settle it."""
-    from umlsim.files.columns import fault
+    from umlsim.io.columns import fault
     from umlsim.scoring.pairs import score_pairs
 
     if a.empty:
         raise fault(a, "it has a header but no pairs.")
     for rows in slice(20), slice(None):
-        frame = score_pairs(view, a.iloc[rows], b.iloc[rows], measures, source).frame()
+        frame = score_pairs(engine, a.iloc[rows], b.iloc[rows], measures, source).frame()
         if frame[measures].notna().any(axis=None):
             return
     raise fault(

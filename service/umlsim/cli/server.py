@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.shared import Replace, TaxonomyName, Uri, command_group, database
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import note
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note
 
 app = command_group()
 db = command_group("Start, stop, inspect, back up, restore or repair the managed Neo4j.")
@@ -64,7 +64,7 @@ def repair() -> None:
 @db.command("backup")
 def back_up(file: Archive, replace: Replace = False) -> None:
     """Save the graph and the corpus files. The server pauses meanwhile."""
-    from umlsim.backup import backup
+    from umlsim.store.backup import backup
 
     backup(file, replace)
     note(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
@@ -76,7 +76,7 @@ def restore_backup(
     force: Annotated[bool, typer.Option("--force", help="Agree to lose what the database holds.")] = False,
 ) -> None:
     """Replace the graph by a backup's, and put back its corpus files."""
-    from umlsim.backup import restore
+    from umlsim.store.backup import restore
 
     restore(file, force)
     note(f"Restored {file}.")

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umlsim.cli.checked import CheckedGroup
-from umlsim_cypher.errors import InputError, UmlsimError
-from umlsim_cypher.places import output_file
-from umlsim_cypher.progress import note
+from umlsim_common.errors import InputError, UmlsimError
+from umlsim_common.locations import output_file
+from umlsim_common.progress import note
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from umlsim.database import Database
-    from umlsim.taxonomy import Taxonomy
+    from umlsim.client.database import Database
+    from umlsim.client.taxonomy import Taxonomy
 
 
 _releases_used: list[str] = []
@@ -93,7 +93,7 @@ def command_group(help: str | None = None, add_completion: bool = False) -> type
 def database(uri: str | None) -> "Database":
     # Imports make a million objects and no garbage; collecting among them is a fifth of a short command.
     gc.disable()
-    from umlsim.database import connect
+    from umlsim.client.database import connect
 
     gc.freeze()
     gc.enable()
@@ -102,7 +102,7 @@ def database(uri: str | None) -> "Database":
 
 def taxonomy(uri: str | None, name: str | None) -> "Taxonomy":
     opened = database(uri).taxonomy(name)
-    made_from = opened.view.provenance([])
+    made_from = opened.engine.provenance([])
     release = f"{made_from['vocabulary']} {made_from['version']}".strip()
     _releases_used.append(f"Taxonomy: {opened.name}. Release: {release}.")
     return opened
@@ -117,14 +117,14 @@ def name_releases(*_result: object, **_options: object) -> None:
 def show(result: "pd.DataFrame | Iterable[pd.DataFrame]", format: str | None, output: Path | None) -> None:
     import pandas as pd
 
-    from umlsim.files.writing import write_blocks
+    from umlsim.io.writing import write_blocks
 
     write_blocks([result] if isinstance(result, pd.DataFrame) else result, format, output)
 
 
 def check_output(format: str | None, output: Path | None) -> None:
     """Refuse a bad format before the work and not after it."""
-    from umlsim.files.writing import choose_format
+    from umlsim.io.writing import choose_format
 
     choose_format(format, output)
 

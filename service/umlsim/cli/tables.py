@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from umlsim.files.source import TableFile
-from umlsim_cypher.errors import InputError
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
 
 Command = Callable[..., None]
 

@@ -9,17 +9,17 @@ from typing import Any, Protocol, cast
 import numpy as np
 import pandas as pd
 
-from umlsim.compiled import Scores
+from umlsim.arrays.compiled import Scores
 from umlsim.evaluation import plots, statistics
-from umlsim.evaluation.ratings import Table, read_ratings
-from umlsim.files.columns import fault
-from umlsim.files.overwriting import refuse_overwriting
-from umlsim.files.source import ColumnChoice
+from umlsim.io.columns import fault
+from umlsim.io.overwriting import refuse_overwriting
+from umlsim.io.ratings import Table, read_ratings
+from umlsim.io.source import ColumnChoice
 from umlsim.measures.registry import parse
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import note, progress
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note, progress
 
 Columns = ColumnChoice | None
 PlotFile = str | os.PathLike[str] | None
@@ -36,10 +36,10 @@ class Trial:
     """One set of ratings, ready to be scored."""
 
     def __init__(
-        self, view: View, ratings: Table, columns: Columns, terms: Table | None, source: str | None
+        self, engine: Engine, ratings: Table, columns: Columns, terms: Table | None, source: str | None
     ) -> None:
-        read = read_ratings(ratings, view.lexicon.knower(source), columns, terms)
-        self.view, self.source, self.pairs, self.columns = view, source, read.pairs, read.columns
+        read = read_ratings(ratings, engine.lexicon.knower(source), columns, terms)
+        self.engine, self.source, self.pairs, self.columns = engine, source, read.pairs, read.columns
         self.ratings: Scores = read.pairs["rating"].to_numpy()
         self.notes: list[str] = []
         for message in read.notes:
@@ -51,8 +51,8 @@ class Trial:
 
     def scores(self, measures: Sequence[str], report: bool = True) -> dict[str, Scores]:
         """Each measure's scores, turned so that more is closer. `report` says what became of them."""
-        result = score_pairs(self.view, self.pairs["a"], self.pairs["b"], measures, self.source)
-        scores = {m: self.view.scorer(m).sign * scored.scores for m, scored in result.by_measure.items()}
+        result = score_pairs(self.engine, self.pairs["a"], self.pairs["b"], measures, self.source)
+        scores = {m: self.engine.scorer(m).sign * scored.scores for m, scored in result.by_measure.items()}
         if not report:
             return scores
         if not any(((scored.a >= 0) & (scored.b >= 0)).any() for scored in result.by_measure.values()):
@@ -64,7 +64,7 @@ class Trial:
             )
         self.say(result.summary())
         for measure, some in scores.items():
-            if self.view.scorer(measure).sign < 0:
+            if self.engine.scorer(measure).sign < 0:
                 self.say(f"{measure} is a distance, so it is negated: a positive correlation is agreement.")
             if infinite := np.count_nonzero(np.isinf(some)):
                 self.say(
@@ -80,7 +80,7 @@ class Trial:
 
     def frame(self, rows: list[dict[str, Any]], measures: Sequence[str]) -> pd.DataFrame:
         frame = pd.DataFrame(rows)
-        frame.attrs = self.view.provenance(measures) | {"columns": self.columns, "notes": self.notes}
+        frame.attrs = self.engine.provenance(measures) | {"columns": self.columns, "notes": self.notes}
         return frame
 
 
@@ -91,7 +91,7 @@ def _distinct(measures: str | Sequence[str]) -> list[str]:
 
 
 def evaluate(
-    view: View,
+    engine: Engine,
     ratings: Table,
     measures: str | Sequence[str],
     *,
@@ -108,17 +108,17 @@ def evaluate(
     """
     plots.check_file(plot)
     refuse_overwriting(plot, [ratings, terms])
-    trial = Trial(view, ratings, columns, terms, source)
+    trial = Trial(engine, ratings, columns, terms, source)
     scores = trial.scores(_distinct(measures))
     frame = trial.frame([{"measure": m} | trial.agreement(some) for m, some in scores.items()], list(scores))
     if plot:
-        as_given = {measure: view.scorer(measure).sign * some for measure, some in scores.items()}
+        as_given = {measure: engine.scorer(measure).sign * some for measure, some in scores.items()}
         plots.save(plots.scatter_plot(trial.ratings, as_given, frame), Path(plot))
     return frame
 
 
 def compare(
-    view: View,
+    engine: Engine,
     ratings: Table,
     measures: Sequence[str],
     *,
@@ -132,7 +132,7 @@ def compare(
     """
     if len(measures := _distinct(measures)) < 2:
         raise InputError("Name at least two measures to compare.")
-    trial = Trial(view, ratings, columns, terms, source)
+    trial = Trial(engine, ratings, columns, terms, source)
     rows = []
     for (measure, first), (other, second) in combinations(trial.scores(measures).items(), 2):
         both = ~np.isnan(first) & ~np.isnan(second)
@@ -142,7 +142,7 @@ def compare(
 
 
 def sweep(
-    view: View,
+    engine: Engine,
     ratings: Table,
     measures: str | Sequence[str],
     *,
@@ -159,16 +159,16 @@ def sweep(
     plots.check_file(plot)
     refuse_overwriting(plot, [ratings, terms])
     automatic = {measure: _at_threshold(measure, "auto") for measure in _distinct(measures)}
-    trial = Trial(view, ratings, columns, terms, source)
+    trial = Trial(engine, ratings, columns, terms, source)
     trial.scores(list(automatic.values()))
     rows = []
     for measure, at_auto in automatic.items():
-        auto = cast(Thresholded, view.scorer(at_auto))
+        auto = cast(Thresholded, engine.scorer(at_auto))
         tried = map(float, auto.candidate_thresholds() if thresholds is None else thresholds)
         variants = {t: _at_threshold(measure, repr(t)) for t in tried} | {float(auto.threshold): at_auto}
         with progress(f"Sweeping {measure}", len(variants)) as advance:
             for threshold, variant in sorted(variants.items()):
-                bigrams = cast(Thresholded, view.scorer(variant)).bigram_count
+                bigrams = cast(Thresholded, engine.scorer(variant)).bigram_count
                 row = {"measure": measure, "threshold": threshold, "auto": variant == at_auto}
                 scores = trial.scores([variant], report=False)[variant]
                 rows.append(row | {"bigrams": bigrams} | trial.agreement(scores))

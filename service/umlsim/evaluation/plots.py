@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from umlsim.compiled import Scores
+from umlsim.arrays.compiled import Scores
 from umlsim.evaluation.statistics import bounded
-from umlsim.files.destination import destination
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
+from umlsim.io.destination import destination
+from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

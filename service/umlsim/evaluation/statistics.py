@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from umlsim.compiled import Scores
+from umlsim.arrays.compiled import Scores
 
 CONFIDENCE = 0.95
 KINDS = ("spearman", "pearson", "kendall")

@@ -6,18 +6,18 @@ from math import isnan
 
 import numpy as np
 
-from umlsim.compiled import Numbers
+from umlsim.arrays.compiled import Numbers
+from umlsim.arrays.strings import as_text
 from umlsim.explanation import tree
 from umlsim.explanation.grounds import Grounds
 from umlsim.explanation.routes import Course, Node, find_routes
-from umlsim.files.destination import destination
-from umlsim.lookup.texts import as_text
+from umlsim.io.destination import destination
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
 from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
-from umlsim.snapshot.view import View
-from umlsim_cypher.places import expanded
+from umlsim_common.locations import expanded
 
 
 class Explanation(Grounds):
@@ -43,52 +43,52 @@ class Explanation(Grounds):
             file.write(picture)
 
 
-def pair_note(view: View, a: str, b: str, measure: str, score: float) -> str:
+def pair_note(engine: Engine, a: str, b: str, measure: str, score: float) -> str:
     """What `score` would note for this pair. Most pairs need nothing said, and are spared the work."""
-    if isnan(score) or any(view.lexicon.senses_of_one(text).remark(0) for text in (a, b)):
-        return str(score_pairs(view, [a], [b], [measure]).frame()["note"].iloc[0])
+    if isnan(score) or any(engine.lexicon.senses_of_one(text).remark(0) for text in (a, b)):
+        return str(score_pairs(engine, [a], [b], [measure]).frame()["note"].iloc[0])
     return ""
 
 
-def _course(view: View, scorer: Scorer, pair: Numbers, evidence: Evidence, course: Course) -> Course:
+def _course(engine: Engine, scorer: Scorer, pair: Numbers, evidence: Evidence, course: Course) -> Course:
     """Add the routes behind the numbers of the working."""
 
     def subsumer(by: Scorer) -> str | None:
         found = by.subsumers(pair[:1], pair[1:])
-        return None if found is None else view.vocabulary.ids_of(found)[0].as_py()
+        return None if found is None else engine.vocabulary.ids_of(found)[0].as_py()
 
     if isinstance(scorer, AnyDirectionScorer):
         return replace(course, any_direction=True)
     course = replace(course, meeting=subsumer(scorer), by_mindepth="lcs_mindepth" in evidence.facts)
     if "steps" in evidence.facts:
         # `steps` is the shortest path of all, which need not pass the LCS that gives the depth.
-        course = replace(course, turn=subsumer(view.scorer("path")))
+        course = replace(course, turn=subsumer(engine.scorer("path")))
     return course
 
 
-def explain(view: View, a: object, b: object, measure: str) -> Explanation:
+def explain(engine: Engine, a: object, b: object, measure: str) -> Explanation:
     """An ambiguous term takes its most similar sense, as it does in a score."""
     texts = as_text(a), as_text(b)
-    scorer, x, y, score = best_pair(view, *texts, measure)
+    scorer, x, y, score = best_pair(engine, *texts, measure)
     pair = np.array([x, y], np.int32)
-    ids = view.vocabulary.ids_of(pair).to_pylist()  # None for a composed text
+    ids = engine.vocabulary.ids_of(pair).to_pylist()  # None for a composed text
     evidence = Evidence() if isnan(score) else scorer.evidence(x, y)
     course = Course(scorer.settings.get("ic", DEFAULT_IC))
     if None not in ids:
-        course = _course(view, scorer, pair, evidence, course)
-    routes = find_routes(view, [one for one in ids if one], course)
-    names = view.vocabulary.names_of(pair).to_pylist()
+        course = _course(engine, scorer, pair, evidence, course)
+    routes = find_routes(engine, [one for one in ids if one], course)
+    names = engine.vocabulary.names_of(pair).to_pylist()
     first, second = (
         routes.nodes.get(one) or Node(one, name or text)
         for one, name, text in zip(ids, names, texts, strict=True)
     )
-    provenance = view.provenance([measure])
+    provenance = engine.provenance([measure])
     return Explanation(
         first,
         second,
         provenance.pop("measures")[0],
         None if isnan(score) else score,
-        pair_note(view, *texts, measure, score),
+        pair_note(engine, *texts, measure, score),
         evidence.working,
         {name: float(value) for name, value in evidence.facts.items()},
         [(text, float(part)) for text, part in evidence.shared],

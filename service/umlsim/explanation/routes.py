@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from umlsim.snapshot.view import View, ic_property
+from umlsim.scoring.engine import Engine
+from umlsim.snapshot.taxonomy import ic_property
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,14 @@ class Course:
     by_mindepth: bool = False
 
 
-def find_routes(view: View, ids: Sequence[str], course: Course) -> Routes:
+def find_routes(engine: Engine, ids: Sequence[str], course: Course) -> Routes:
     """`ids` are the sides that are concepts. There are routes only if both are in the taxonomy."""
-    runner = view.runner
-    where = {"load": view.vocabulary.load, "taxonomy": view.entry.stored_name}
+    runner = engine.vocabulary.runner
+    where = {"load": engine.vocabulary.load, "taxonomy": engine.snapshot.entry.stored_name}
     pair = dict(zip("ab", ids, strict=False))
-    least = runner.rows("lcs", taxonomy=view.name, **pair) if len(ids) == 2 else []
+    least = runner.rows("lcs", taxonomy=engine.snapshot.name, **pair) if len(ids) == 2 else []
     way = runner.row("explore/any_way", **pair, **where)["ids"] if course.any_direction and least else []
-    ic = ic_property(view.named("ic", course.ic))
+    ic = ic_property(engine.snapshot.named("ic", course.ic))
     rows = runner.rows("explore/above", ids=ids, also=way, ic=ic, **where)
     nodes = {row["id"]: Node(parents=tuple(row.pop("parents")), **row) for row in rows}
     lcs = [nodes[row["id"]] for row in least]

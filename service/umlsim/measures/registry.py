@@ -1,17 +1,18 @@
 """From a string such as `lin:ic=seco` to its scorer."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from umlsim_cypher.errors import InputError, NotFound
+from umlsim.resources.options import Options
+from umlsim_common.errors import InputError, NotFound
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from umlsim.measures.scorer import Scorer
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 FAMILIES = [
     "umlsim.measures.hierarchy.formulas",
@@ -22,9 +23,6 @@ FAMILIES = [
 """Modules with a list `MEASURES`. Each is imported only when those before it lack the name."""
 DEFAULT_MEASURE = "lin"
 
-Options = Mapping[str, str]
-"""A measure's options. A bare one, such as `distance`, has an empty value."""
-
 
 @dataclass(frozen=True)
 class Measure:
@@ -33,7 +31,7 @@ class Measure:
     formula: str
     range: str
     source: str
-    build: Callable[["View", Options], "Scorer"]
+    build: Callable[["Snapshot", Options], "Scorer"]
     options: Sequence[str] = ()
     aliases: Sequence[str] = ()
 
@@ -70,9 +68,9 @@ def parse(measure: str) -> tuple[Measure, dict[str, str]]:
     return found, options
 
 
-def build_scorer(view: "View", measure: str) -> "Scorer":
+def build_scorer(snapshot: "Snapshot", measure: str) -> "Scorer":
     found, options = parse(measure)
-    scorer = found.build(view, options)
+    scorer = found.build(snapshot, options)
     settings = (f"{key}={value}" if value else key for key, value in scorer.settings.items())
     scorer.spelled_out = ":".join([found.name, *settings])
     return scorer

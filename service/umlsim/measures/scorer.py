@@ -8,8 +8,8 @@ from types import MappingProxyType
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import Array, Numbers, Scores
-from umlsim.measures.ranking import best_of_rows
+from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.ranking import best_of_rows
 
 BLOCK_CELLS = 4_000_000
 

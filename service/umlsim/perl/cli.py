@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from umlsim.cli.shared import command_group, database, run
 from umlsim.perl.flags import check_flags, idle_flags, parse_flags, usage
-from umlsim_cypher.progress import note
+from umlsim_common.progress import note
 
 _UNPARSED = {"ignore_unknown_options": True, "allow_extra_args": True}
 
@@ -23,7 +23,7 @@ def command(arguments: Sequence[str]) -> None:
         for idle in idle_flags(flags):
             note(idle)
         with database(flags.get("uri")) as db:
-            from umlsim.files.destination import destination
+            from umlsim.io.destination import destination
             from umlsim.perl.scoring import lines
 
             with destination(None) as output:

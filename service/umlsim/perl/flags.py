@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 Flags = dict[str, str]
 """The flags given, by full name. One that takes no value has the empty string."""

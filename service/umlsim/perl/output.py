@@ -7,14 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, Scores
-from umlsim.lookup.lexicon import joined
-from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import TEXT, flags
+from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair
+from umlsim.arrays.strings import TEXT, flags
 from umlsim.measures.scorer import Scorer
-from umlsim.scoring.combining import every_pair
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.senses import best_block, best_pairs
-from umlsim.snapshot.view import View
+from umlsim.text.lexicon import joined
+from umlsim.text.senses import UNKNOWN, Senses
 
 CELLS_AT_ONCE = 200_000
 
@@ -26,7 +25,7 @@ def _lines(lines: pa.Array) -> str:
 
 @dataclass
 class Printer:
-    view: View
+    engine: Engine
     scorer: Scorer
     items: Senses
     """The distinct texts. Pairs and rows are given as places among them."""
@@ -42,7 +41,7 @@ class Printer:
 
     def _are_ids(self) -> Array:
         cuis = flags(pc.match_substring_regex(self.items.texts, r"^C\d{7}$"))
-        return np.asarray(cuis | (self.view.lexicon.numbers(self.items.texts) >= 0))
+        return np.asarray(cuis | (self.engine.lexicon.numbers(self.items.texts) >= 0))
 
     def _typed(self) -> pa.Array:
         return pc.replace_substring_regex(self.items.texts, r"[\t\r\n]", " ")
@@ -75,8 +74,8 @@ class Printer:
 
     def _label(self, texts: pa.Array, concepts: Numbers, are_ids: Array, both_ids: Array) -> pa.Array:
         """`term(CUI)`; or for a CUI, `Name(CUI)` beside a term and `CUI(Name)` beside another CUI."""
-        known = pa.array(concepts, mask=(concepts < 0) | (concepts >= len(self.view.vocabulary)))
-        ids, names = self.view.vocabulary.ids.take(known), self.view.vocabulary.names.take(known)
+        known = pa.array(concepts, mask=(concepts < 0) | (concepts >= len(self.engine.vocabulary)))
+        ids, names = self.engine.vocabulary.ids.take(known), self.engine.vocabulary.names.take(known)
         as_term = pc.if_else(known.is_valid(), joined(texts, "(", ids, ")"), texts)
         ids = pc.coalesce(ids, texts)
         as_id = pc.if_else(both_ids, joined(ids, "(", names, ")"), joined(names, "(", ids, ")"))

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from umlsim.database import Database
-from umlsim.measures.information import INTRINSIC
+from umlsim.client.database import Database
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.measures.registry import Measure, parse
 from umlsim.perl.flags import Flags
-from umlsim.taxonomy import Taxonomy
+from umlsim.resources.information import INTRINSIC
+from umlsim_common.errors import InputError, NameInUse
+from umlsim_common.locations import expanded
+from umlsim_common.progress import note
 from umlsim_cypher import catalog
-from umlsim_cypher.errors import InputError, NameInUse
-from umlsim_cypher.places import expanded
-from umlsim_cypher.progress import note
 from umlsim_loader.config import Config, read_config
 from umlsim_loader.selection import Recipe, config_recipe
 
@@ -70,7 +70,7 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
             raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
         return db.taxonomy(flags["taxonomy"])
     default, entries = db.taxonomy(), catalog.entries(db.graph, "vocabulary", "taxonomy")
-    vocabulary = default.view.vocabulary.entry
+    vocabulary = default.engine.vocabulary.entry
     if named := [e for e in entries if e.kind == "vocabulary" and e.name == flags.get("database")]:
         vocabulary = named[0]
     elif "database" in flags:
@@ -93,7 +93,7 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
 
 
 def _registered(taxonomy: Taxonomy, kind: str, name: str, add: Callable[[str], None]) -> str:
-    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy.view.entries):
+    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy.engine.snapshot.entries):
         with suppress(NameInUse):
             add(name)
     return name

@@ -5,22 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import offsets_of
-from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import TEXT, folded
-from umlsim.snapshot.view import View
+from umlsim.arrays.compiled import offsets_of
+from umlsim.arrays.strings import TEXT, folded
+from umlsim.scoring.engine import Engine
+from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_loader.config import Selection
 
 
-def within_sources(view: View, senses: Senses, sources: Selection) -> Senses:
+def within_sources(engine: Engine, senses: Senses, sources: Selection) -> Senses:
     """Without the senses that a term has only in other sources. Ids and codes are left as they are."""
     if senses.remark_of is None or senses.remarks is None:
         return senses
     starts, concepts = senses.spread()
     rows = np.repeat(np.arange(len(senses)), np.diff(starts))
     kept, typed = concepts >= 0, folded(senses.texts)
-    are_ids = view.lexicon.numbers(senses.texts) >= 0
-    table = view.vocabulary.concepts
+    are_ids = engine.lexicon.numbers(senses.texts) >= 0
+    table = engine.vocabulary.concepts
     for place in np.flatnonzero(kept & ~are_ids[rows]):
         name, synonyms, having = (
             table[column][int(concepts[place])].as_py() for column in ("name", "synonyms", "term_sources")

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 
 def require_order(*sides: object) -> None:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, kernel
+from umlsim.arrays.compiled import Array, Scores, kernel
 
 
 class Combine(IntEnum):
@@ -14,21 +14,6 @@ class Combine(IntEnum):
     """The mean of all members' best matches."""
     MAX = 2
     AVERAGE = 3
-
-
-@kernel
-def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tuple[Numbers, Numbers]:
-    """Each member of a list beside each member of its partner, list after list."""
-    cell = 0
-    for pair in range(len(a_starts) - 1):
-        cell += (a_starts[pair + 1] - a_starts[pair]) * (b_starts[pair + 1] - b_starts[pair])
-    a_out, b_out, cell = np.empty(cell, np.int32), np.empty(cell, np.int32), 0
-    for pair in range(len(a_starts) - 1):
-        for i in range(a_starts[pair], a_starts[pair + 1]):
-            for j in range(b_starts[pair], b_starts[pair + 1]):
-                a_out[cell], b_out[cell] = a[i], b[j]
-                cell += 1
-    return a_out, b_out
 
 
 @kernel

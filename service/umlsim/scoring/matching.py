@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from umlsim.compiled import Array, Numbers, Scores, offsets_of, spans
-from umlsim.lookup.senses import UNKNOWN
+from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of, spans
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
-from umlsim.scoring.combining import Combine, combine_cells, every_pair
+from umlsim.resources.information import open_ic
+from umlsim.scoring.combining import Combine, combine_cells
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.members import Members
 from umlsim.scoring.senses import best_block, best_pairs
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import LimitExceeded
+from umlsim.text.senses import UNKNOWN
+from umlsim_common.errors import LimitExceeded
 
 MAX_CELLS_IN_A_PAIR = 100_000_000
 
@@ -49,10 +50,10 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
     return codes
 
 
-def shared_ancestry(view: View, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
+def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
     """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
-    ancestry, closures, unused = view.ancestry, [], []
-    weights = view.ic(view.named("ic", ic)) if ic else np.ones(len(ancestry))
+    ancestry, closures, unused = engine.snapshot.ancestry, [], []
+    weights = open_ic(engine.snapshot, engine.snapshot.named("ic", ic)) if ic else np.ones(len(ancestry))
     for side in sides:
         starts, concepts = side.senses.spread(side.codes)
         nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from umlsim.compiled import Scores
-from umlsim.frames import frame_of
-from umlsim.lookup.texts import text_column
+from umlsim.arrays.compiled import Scores
+from umlsim.arrays.frames import frame_of
+from umlsim.arrays.strings import text_column
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.scoring.alignment import require_order
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import member_notes, report
 from umlsim.scoring.senses import best_block, with_free_text
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError, LimitExceeded
-from umlsim_cypher.places import expanded
-from umlsim_cypher.progress import progress
+from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.locations import expanded
+from umlsim_common.progress import progress
 
 MAX_CELLS_IN_MEMORY = 500_000_000
 MAX_CELLS = 10**12
@@ -25,21 +25,21 @@ MAX_CELLS = 10**12
 class Matrix:
     def __init__(
         self,
-        view: View,
+        engine: Engine,
         rows: Iterable[object],
         columns: Iterable[object] | None,
         measure: str,
         source: str | None,
     ) -> None:
-        self.view, self.measure = view, measure
+        self.engine, self.measure = engine, measure
         self._given = rows, columns
         sides = [
-            view.lexicon.senses(side, source) for side in ([rows] if columns is None else [rows, columns])
+            engine.lexicon.senses(side, source) for side in ([rows] if columns is None else [rows, columns])
         ]
-        self.scorer, sides = with_free_text(view.scorer(measure), *sides)
+        self.scorer, sides = with_free_text(engine.scorer(measure), *sides)
         self.rows, self.columns = sides[0], sides[-1]
         self.shape = len(self.rows), len(self.columns)
-        self.notes = member_notes(view, self.scorer, *sides)
+        self.notes = member_notes(engine, self.scorer, *sides)
         """What needs saying about the rows and columns, such as which are unknown."""
         if (cells := self.shape[0] * self.shape[1]) > MAX_CELLS:
             raise LimitExceeded(
@@ -48,7 +48,7 @@ class Matrix:
         report(self.notes)
 
     def _described(self, frame: pd.DataFrame) -> pd.DataFrame:
-        frame.attrs = self.view.provenance([self.measure]) | {"notes": self.notes}
+        frame.attrs = self.engine.provenance([self.measure]) | {"notes": self.notes}
         return frame
 
     def _check_memory(self, cells: int) -> None:
@@ -104,8 +104,8 @@ class Matrix:
 
     def write(self, output: Path | None, above: float | None, format: str | None = None) -> None:
         """`.npy` is the bare square. Parquet, and anything with `above`, is long. The rest are square."""
-        from umlsim.files.destination import destination
-        from umlsim.files.writing import choose_format, write_blocks
+        from umlsim.io.destination import destination
+        from umlsim.io.writing import choose_format, write_blocks
 
         if not output or output.suffix.lower() != ".npy":
             long = above is not None or choose_format(format, output) in ("parquet", "json")

@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, offsets_of, spans
-from umlsim.frames import is_table
-from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError
+from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+from umlsim.arrays.frames import is_table
+from umlsim.scoring.engine import Engine
+from umlsim.text.senses import UNKNOWN, Senses
+from umlsim_common.errors import InputError
 
 NOT_A_TABLE = (
     'Sets are lists of concepts, not a table. Group it first: df.groupby("set")["concept"].agg(list).'
@@ -26,14 +26,14 @@ class Given:
     count: int
 
     @classmethod
-    def read(cls, view: View, sets: Iterable[Iterable[object]], source: str | None) -> "Given":
+    def read(cls, engine: Engine, sets: Iterable[Iterable[object]], source: str | None) -> "Given":
         if is_table(sets):
             raise InputError(NOT_A_TABLE)
         sets = list(sets)
         if not {list, tuple, set, frozenset}.issuperset(map(type, sets)):
             sets = [_members(members) for members in sets]
         sizes = np.fromiter(map(len, sets), np.int64, len(sets))  # type: ignore[arg-type]
-        senses = view.lexicon.senses(list(chain.from_iterable(sets)), source)
+        senses = engine.lexicon.senses(list(chain.from_iterable(sets)), source)
         return cls(senses, np.repeat(np.arange(len(sets)), sizes), len(sets))
 
 

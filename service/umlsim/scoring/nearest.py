@@ -8,18 +8,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, Scores
-from umlsim.frames import frame_of
-from umlsim.lookup.senses import UNKNOWN
-from umlsim.lookup.texts import as_text, as_texts
-from umlsim.measures.ranking import check_k
+from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.frames import frame_of
+from umlsim.arrays.ranking import check_k
+from umlsim.arrays.strings import as_text, as_texts
 from umlsim.measures.scorer import Scorer
-from umlsim.runs import Edges
+from umlsim.scoring.edges import Edges
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import NOTES_SHOWN, member_notes, report
 from umlsim.scoring.single import concepts_of, known_senses
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError, LimitExceeded, NotFound
-from umlsim_cypher.progress import progress
+from umlsim.text.senses import UNKNOWN
+from umlsim_common.errors import InputError, LimitExceeded, NotFound
+from umlsim_common.progress import progress
 
 MAX_ROWS_IN_MEMORY = 100_000_000
 ROWS_AT_ONCE = 500_000
@@ -47,32 +47,37 @@ class Among:
         candidates = None if self.candidates is None else as_texts(self.candidates).to_pylist()
         return {"under": under, "semantic_type": self.semantic_type, "candidates": candidates}
 
-    def mask(self, view: View) -> tuple[Array | None, list[str]]:
+    def mask(self, engine: Engine) -> tuple[Array | None, list[str]]:
         """None where all may; and what to say about unknown candidates."""
         chosen, notes = [], []
         if self.under is not None:
-            tops = view.ancestry.nodes_of(concepts_of(view, self.under))
+            tops = engine.snapshot.ancestry.nodes_of(concepts_of(engine, self.under))
             if (tops < 0).all():
                 raise InputError(
-                    f"{as_text(self.under)!r} is outside the {view.entry}, so nothing is under it."
+                    f"{as_text(self.under)!r} is outside the {engine.snapshot.entry}, so nothing is under it."
                 )
             chosen.append(
-                np.concatenate([view.ancestry.concept[view.ancestry.below(top)] for top in tops[tops >= 0]])
+                np.concatenate(
+                    [
+                        engine.snapshot.ancestry.concept[engine.snapshot.ancestry.below(top)]
+                        for top in tops[tops >= 0]
+                    ]
+                )
             )
         if self.semantic_type is not None:
-            chosen.append(_of_type(view, self.semantic_type))
+            chosen.append(_of_type(engine, self.semantic_type))
         if self.candidates is not None:
-            senses = view.lexicon.senses(self.candidates)
+            senses = engine.lexicon.senses(self.candidates)
             notes = list(
                 dict.fromkeys(senses.remark(int(row)) for row in np.flatnonzero(senses.codes == UNKNOWN))
             )
             chosen.append((concepts := senses.spread()[1])[concepts >= 0])
-        masks = [np.bincount(some, minlength=len(view.vocabulary)) > 0 for some in chosen]
+        masks = [np.bincount(some, minlength=len(engine.vocabulary)) > 0 for some in chosen]
         return (np.logical_and.reduce(masks) if masks else None), notes
 
 
-def _of_type(view: View, name: str) -> Array:
-    lists = view.vocabulary.concepts["semantic_types"]
+def _of_type(engine: Engine, name: str) -> Array:
+    lists = engine.vocabulary.concepts["semantic_types"]
     types = pc.list_flatten(lists)
     matching = pc.equal(pc.utf8_lower(types), name.strip().lower())
     if not pc.any(matching).as_py():
@@ -112,9 +117,9 @@ def _search(
             yield len(part), Edges(part[rows], concepts[kept], scores[kept], places + 1)
 
 
-def _named(view: View, concept: object, own: Numbers) -> tuple[list[dict[str, str]], list[str]]:
+def _named(engine: Engine, concept: object, own: Numbers) -> tuple[list[dict[str, str]], list[str]]:
     """The concepts that the text named; and a note, unless it is plain which they are."""
-    vocabulary = view.vocabulary
+    vocabulary = engine.vocabulary
     named = [
         {"id": vocabulary.ids[number].as_py(), "name": vocabulary.names[number].as_py()}
         for number in own.tolist()
@@ -128,14 +133,14 @@ def _named(view: View, concept: object, own: Numbers) -> tuple[list[dict[str, st
 
 
 def nearest(
-    view: View, concept: object, measure: str, k: int | None, among: Among, above: float | None
+    engine: Engine, concept: object, measure: str, k: int | None, among: Among, above: float | None
 ) -> tuple[Edges, pd.DataFrame]:
     k = wanted(k, above)
-    scorer, (allowed, notes) = view.scorer(measure), among.mask(view)
-    if isinstance(concept, str) and (number := view.lexicon.number(concept)) >= 0:
+    scorer, (allowed, notes) = engine.scorer(measure), among.mask(engine)
+    if isinstance(concept, str) and (number := engine.lexicon.number(concept)) >= 0:
         senses, own = None, np.array([number], np.int32)
     else:
-        scorer, (senses,) = known_senses(view, scorer, concept)
+        scorer, (senses,) = known_senses(engine, scorer, concept)
         own = senses.spread()[1]
     search = _search(scorer, own, (k or FIRST_K) + len(own) - 1, allowed, above, widen=k is None)
     found = Edges.joined(part for _, part in search)
@@ -146,29 +151,31 @@ def nearest(
         rows = rows[np.lexsort((concepts[rows], -scorer.sign * scores[rows]))]
         rows = rows[np.sort(np.unique(concepts[rows], return_index=True)[1])][:k]
     edges = Edges(found.a[rows], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
-    named, naming = _named(view, concept, own)
+    named, naming = _named(engine, concept, own)
     notes += naming
     if senses is not None or not len(rows):
-        notes += member_notes(view, scorer, senses or view.lexicon.senses([concept]))
+        notes += member_notes(engine, scorer, senses or engine.lexicon.senses([concept]))
     report(notes)
     places = pa.array(edges.b)
     columns = {
-        "id": view.vocabulary.ids.take(places),
-        "name": view.vocabulary.names.take(places),
+        "id": engine.vocabulary.ids.take(places),
+        "name": engine.vocabulary.names.take(places),
         "score": edges.scores,
     }
     if len(own) > 1:
-        columns["sense"] = view.vocabulary.ids_of(edges.a)
-    return edges, frame_of(columns, view.provenance([measure]) | {"concepts": named, "notes": notes})
+        columns["sense"] = engine.vocabulary.ids_of(edges.a)
+    return edges, frame_of(columns, engine.provenance([measure]) | {"concepts": named, "notes": notes})
 
 
 class Neighbours:
     """The neighbours of every allowed concept among the others, in memory or a part at a time."""
 
-    def __init__(self, view: View, measure: str, k: int | None, among: Among, above: float | None) -> None:
+    def __init__(
+        self, engine: Engine, measure: str, k: int | None, among: Among, above: float | None
+    ) -> None:
         k = wanted(k, above)
-        self.view, self.measure, self.above = view, measure, above
-        self.scorer, (self.allowed, self.notes) = view.scorer(measure), among.mask(view)
+        self.engine, self.measure, self.above = engine, measure, above
+        self.scorer, (self.allowed, self.notes) = engine.scorer(measure), among.mask(engine)
         domain = self.scorer.domain()
         self.queries = domain if self.allowed is None else domain[self.allowed[domain]]
         self.k = None if k is None else min(k, max(len(self.queries) - 1, 1))
@@ -194,6 +201,6 @@ class Neighbours:
         return Edges.joined(parts)
 
     def frame(self, edges: Edges) -> pd.DataFrame:
-        a, b = (self.view.vocabulary.ids.take(end) for end in (edges.a, edges.b))
+        a, b = (self.engine.vocabulary.ids.take(end) for end in (edges.a, edges.b))
         columns = {"a_id": a, "b_id": b, "rank": edges.ranks, "score": edges.scores}
-        return frame_of(columns, self.view.provenance([self.measure]) | {"notes": self.notes})
+        return frame_of(columns, self.engine.provenance([self.measure]) | {"notes": self.notes})

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers
-from umlsim.lookup.lexicon import joined
-from umlsim.lookup.senses import Senses
-from umlsim.lookup.texts import TEXT
+from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.strings import TEXT
 from umlsim.measures.hierarchy.scorers import OUTSIDE
 from umlsim.measures.scorer import Scorer
-from umlsim.snapshot.view import View
-from umlsim_cypher.progress import note
+from umlsim.scoring.engine import Engine
+from umlsim.text.lexicon import joined
+from umlsim.text.senses import Senses
+from umlsim_common.progress import note
 
 CONCEPTS_SAMPLED = 1_000
 NOTES_SHOWN = 20
@@ -48,13 +48,13 @@ class Notes:
         for places, remarks in scorer.text_remarks(numbers):
             self.add(places if row_of is None else row_of[places], remarks)
 
-    def add_gaps(self, view: View, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
+    def add_gaps(self, engine: Engine, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
         """Say what each row's concept lacks. Returns which are accounted for, unknown ones included."""
         explained = concepts < 0
         known = np.flatnonzero(~explained & (concepts < scorer.size))
         for reason, lacking in scorer.gaps(concepts[known]).items():
             places = known[lacking & ~explained[known]]
-            self.add(rows[places], joined(view.vocabulary.ids_of(concepts[places]), f" {reason}"))
+            self.add(rows[places], joined(engine.vocabulary.ids_of(concepts[places]), f" {reason}"))
             explained[places] = True
         return explained
 
@@ -73,34 +73,36 @@ class Notes:
         return pc.binary_join(pa.LargeListArray.from_arrays(starts, texts.take(order)), pa.scalar("; ", TEXT))
 
 
-def coverage_hint(view: View, scorer: Scorer, concepts: Numbers) -> str:
+def coverage_hint(engine: Engine, scorer: Scorer, concepts: Numbers) -> str:
     """Which source's taxonomy would cover the most of those concepts that are outside this one."""
     known = np.unique(concepts[(concepts >= 0) & (concepts < scorer.size)])
     outside = known[scorer.gaps(known).get(OUTSIDE, np.zeros(len(known), np.bool_))]
     if not len(outside):
         return ""
-    kinds = [kind.split("|") for kind in view.vocabulary.entry.details["relationKinds"]]
-    others = {source for source, rel, _ in kinds if rel == "CHD"} - set(view.entry.details["sources"])
-    term_sources = view.vocabulary.concepts["term_sources"]
+    kinds = [kind.split("|") for kind in engine.vocabulary.entry.details["relationKinds"]]
+    others = {source for source, rel, _ in kinds if rel == "CHD"} - set(
+        engine.snapshot.entry.details["sources"]
+    )
+    term_sources = engine.vocabulary.concepts["term_sources"]
     sample = outside[:: 1 + len(outside) // CONCEPTS_SAMPLED].tolist()
     covers = Counter(
         source
         for c in sample
         for source in sorted(others.intersection("|".join(term_sources[c].as_py()).split("|")))
     )
-    hint = f" Concepts outside the {view.entry}: {len(outside):,}."
+    hint = f" Concepts outside the {engine.snapshot.entry}: {len(outside):,}."
     for source, count in covers.most_common(1):
         hint += f" A taxonomy of the source {source} would cover {count / len(sample):.0%} of them."
     return hint
 
 
-def member_notes(view: View, scorer: Scorer, *sides: Senses) -> list[str]:
+def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
     """The distinct things to say about lists of concepts that have no note column of their own."""
     said: list[str] = []
     for side in sides:
         notes, sole = Notes(len(side)), np.flatnonzero(side.codes >= 0)
         notes.add_remarks(side)
-        notes.add_gaps(view, scorer, sole, side.codes[sole])
+        notes.add_gaps(engine, scorer, sole, side.codes[sole])
         notes.add_text_remarks(scorer, side.codes)
         said += filter(None, notes.column().unique().to_pylist())
     return list(dict.fromkeys(said))

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umlsim.compiled import Numbers
-from umlsim.frames import frame_of
-from umlsim.lookup.lexicon import joined
-from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.arrays.compiled import Numbers
+from umlsim.arrays.frames import frame_of
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import Notes, coverage_hint
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError
+from umlsim.text.lexicon import joined
+from umlsim.text.senses import UNKNOWN, Senses
+from umlsim_common.errors import InputError
 
 
 @dataclass(frozen=True)
 class PairScores:
-    view: View
+    engine: Engine
     a: Senses
     b: Senses
     by_measure: dict[str, Scored]
@@ -35,17 +35,17 @@ class PairScores:
             "b_id": self._ids(self.b, first.b),
         }
         scores = {measure: scored.scores for measure, scored in self.by_measure.items()}
-        provenance = self.view.provenance(list(self.by_measure))
+        provenance = self.engine.provenance(list(self.by_measure))
         return frame_of(texts | scores | {"note": self._notes()}, provenance, index)
 
     def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
-        return side.texts if side.remark_of is None else self.view.vocabulary.ids_of(concepts)
+        return side.texts if side.remark_of is None else self.engine.vocabulary.ids_of(concepts)
 
     def _notes(self) -> pa.LargeStringArray:
         notes, first, ids = (
             Notes(len(self.a)),
             next(iter(self.by_measure.values())),
-            self.view.vocabulary.ids_of,
+            self.engine.vocabulary.ids_of,
         )
         notes.add_remarks(self.a)
         notes.add_remarks(self.b)
@@ -56,8 +56,8 @@ class PairScores:
             notes.add_text_remarks(scorer, scored.b)
             if missing.any():
                 rows = np.flatnonzero(missing)
-                explained = notes.add_gaps(self.view, scorer, rows, scored.a[rows])
-                explained |= notes.add_gaps(self.view, scorer, rows, scored.b[rows])
+                explained = notes.add_gaps(self.engine, scorer, rows, scored.a[rows])
+                explained |= notes.add_gaps(self.engine, scorer, rows, scored.b[rows])
                 notes.add(rows[~explained], f"{measure} is undefined for this pair")
             if self.a.ambiguous or self.b.ambiguous:
                 other_a = (self.a.codes < UNKNOWN) & (scored.a != first.a)
@@ -80,7 +80,7 @@ class PairScores:
             measures_by_count.setdefault(len(missing) - int(np.count_nonzero(missing)), []).append(measure)
             if not hint and missing.any():
                 hint = coverage_hint(
-                    self.view, self.view.scorer(measure), np.r_[scored.a[missing], scored.b[missing]]
+                    self.engine, self.engine.scorer(measure), np.r_[scored.a[missing], scored.b[missing]]
                 )
         counts = (
             f"{count:,} of {len(self.a):,} pairs by {', '.join(some)}"
@@ -90,16 +90,20 @@ class PairScores:
 
 
 def score_pairs(
-    view: View, a: Iterable[object], b: Iterable[object], measures: Sequence[str], source: str | None = None
+    engine: Engine,
+    a: Iterable[object],
+    b: Iterable[object],
+    measures: Sequence[str],
+    source: str | None = None,
 ) -> PairScores:
     if not measures:
         raise InputError("Name at least one measure.")
-    scorers = {measure: view.scorer(measure) for measure in measures}
-    a_senses, b_senses = view.lexicon.senses(a, source), view.lexicon.senses(b, source)
+    scorers = {measure: engine.scorer(measure) for measure in measures}
+    a_senses, b_senses = engine.lexicon.senses(a, source), engine.lexicon.senses(b, source)
     if len(a_senses) != len(b_senses):
         raise InputError(f"The two sides must be equally long, not {len(a_senses):,} and {len(b_senses):,}.")
     by_measure = {}
     for measure, scorer in scorers.items():
         scorer, sides = with_free_text(scorer, a_senses, b_senses)
         by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
-    return PairScores(view, a_senses, b_senses, by_measure)
+    return PairScores(engine, a_senses, b_senses, by_measure)

@@ -1,7 +1,7 @@
 """Which of HPO's terms are not phenotypes."""
 
-from umlsim.compiled import Array
-from umlsim.snapshot.view import View
+from umlsim.arrays.compiled import Array
+from umlsim.scoring.engine import Engine
 
 OTHER_BRANCHES = [
     "HP:0000005",  # mode of inheritance
@@ -14,12 +14,12 @@ OTHER_BRANCHES = [
 PHENOTYPIC_ABNORMALITY = "HP:0000118"
 
 
-def not_phenotypes(view: View, terms: list[str]) -> list[str]:
+def not_phenotypes(engine: Engine, terms: list[str]) -> list[str]:
     """The terms that lie only in the branches beside "Phenotypic abnormality"."""
-    ancestry = view.ancestry
+    ancestry = engine.snapshot.ancestry
 
     def nodes(ids: list[str]) -> Array:
-        return ancestry.nodes_of(view.lexicon.senses(ids).codes)
+        return ancestry.nodes_of(engine.lexicon.senses(ids).codes)
 
     def below(tops: list[str]) -> set[int]:
         return {node for top in nodes(tops) if top >= 0 for node in ancestry.below(top).tolist()}

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from umlsim.compiled import Numbers, Scores, offsets_of
-from umlsim.lookup.senses import UNKNOWN, Senses
+from umlsim.arrays.compiled import Numbers, Scores, every_pair, offsets_of
 from umlsim.measures.scorer import Scorer
-from umlsim.scoring.combining import every_pair
+from umlsim.text.senses import UNKNOWN, Senses
 
 
 @dataclass(frozen=True)

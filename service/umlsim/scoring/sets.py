@@ -13,21 +13,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Scores
-from umlsim.frames import frame_of, is_table
-from umlsim.lookup.lexicon import joined
-from umlsim.lookup.texts import as_texts
+from umlsim.arrays.compiled import Array, Scores
+from umlsim.arrays.frames import frame_of, is_table
+from umlsim.arrays.ranking import check_k
+from umlsim.arrays.strings import as_texts
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
-from umlsim.measures.ranking import check_k
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.combining import Combine
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, shared_ancestry
 from umlsim.scoring.members import NOT_A_TABLE, Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
 from umlsim.scoring.phenotypes import not_phenotypes
 from umlsim.scoring.senses import with_free_text
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError, NotFound
+from umlsim.text.lexicon import joined
+from umlsim_common.errors import InputError, NotFound
 
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
 
@@ -38,17 +38,17 @@ NamedSets: TypeAlias = "str | os.PathLike[str] | Mapping[str, Iterable[object]] 
 class SetScores:
     """Scores set `a_sets[i]` of one side against set `b_sets[i]` of the other."""
 
-    def __init__(self, view: View, a: Given, b: Given, measure: str, combine: str) -> None:
+    def __init__(self, engine: Engine, a: Given, b: Given, measure: str, combine: str) -> None:
         if (combine := combine.lower()) not in COMBINES:
             raise NotFound.among("way to combine", combine, COMBINES)
-        self.view, self.measure, self.combine, self.given = view, measure, combine, (a, b)
+        self.engine, self.measure, self.combine, self.given = engine, measure, combine, (a, b)
         self.by_ancestors = combine in ("simui", "simgic")
-        self.scorer, senses = view.scorer(measure), [a.senses, b.senses]
+        self.scorer, senses = engine.scorer(measure), [a.senses, b.senses]
         if self.by_ancestors:  # of the measure, only its IC matters
             self.measure = (
                 "cmatch" if combine == "simui" else f"res:ic={self.scorer.settings.get('ic', DEFAULT_IC)}"
             )
-            self.scorer = view.scorer(self.measure)
+            self.scorer = engine.scorer(self.measure)
         self.scorer, senses = with_free_text(self.scorer, *senses)
         self.members = Members.of(a, senses[0]), Members.of(b, senses[1])
 
@@ -65,7 +65,7 @@ class SetScores:
             self._remarks(notes, given, side, sets)
         sides = [self._one_sense_each(notes, side, other) for side, other in (sides, sides[::-1])]
         if self.by_ancestors:
-            scores, unused = shared_ancestry(self.view, sides, self.scorer.settings.get("ic"))
+            scores, unused = shared_ancestry(self.engine, sides, self.scorer.settings.get("ic"))
         else:
             scores, unused = best_matches(self.scorer, sides[0], sides[1], Combine[self.combine.upper()])
             self._refuse_infinite_means(scores, sides[0].sizes * sides[1].sizes)
@@ -73,11 +73,12 @@ class SetScores:
             if left_out.any():
                 starts, codes = side.senses.spread(side.codes[left_out])
                 rows = np.repeat(side.set_of[left_out], np.diff(starts))
-                explained = notes.add_gaps(self.view, self.scorer, rows, codes)
+                explained = notes.add_gaps(self.engine, self.scorer, rows, codes)
                 notes.add(
                     rows[~explained],
                     joined(
-                        self.view.vocabulary.ids_of(codes[~explained]), " has no score against the other set"
+                        self.engine.vocabulary.ids_of(codes[~explained]),
+                        " has no score against the other set",
                     ),
                 )
             notes.add(np.flatnonzero(side.sizes == 0), "a set has no known member")
@@ -88,7 +89,7 @@ class SetScores:
             return side
         codes = closest_senses(self.scorer, side, other)
         chosen = codes != side.codes
-        ids = self.view.vocabulary.ids_of(codes[chosen])
+        ids = self.engine.vocabulary.ids_of(codes[chosen])
         notes.add(side.set_of[chosen], joined("an ambiguous member was taken as ", ids))
         return Members.distinct(side.senses, side.set_of, codes, len(side.sizes))
 
@@ -109,24 +110,26 @@ class SetScores:
             notes.add(rows, column.take(rows))
 
     def describe(self, frame: pd.DataFrame) -> pd.DataFrame:
-        frame.attrs = self.view.provenance([self.measure]) | {"combine": self.combine}
+        frame.attrs = self.engine.provenance([self.measure]) | {"combine": self.combine}
         return frame
 
 
-def score_sets(view: View, a: Sets, b: Sets, measure: str, combine: str, source: str | None) -> pd.DataFrame:
+def score_sets(
+    engine: Engine, a: Sets, b: Sets, measure: str, combine: str, source: str | None
+) -> pd.DataFrame:
     index = shared_index(a, b)
-    given = Given.read(view, a, source), Given.read(view, b, source)
+    given = Given.read(engine, a, source), Given.read(engine, b, source)
     if given[0].count != given[1].count:
         raise InputError(
             f"The two sides must hold equally many sets, not {given[0].count:,} and {given[1].count:,}."
         )
-    job = SetScores(view, *given, measure, combine)
+    job = SetScores(engine, *given, measure, combine)
     scores, notes = job.scores()
     return job.describe(frame_of({"score": scores, "note": notes}, index=index))
 
 
 def named_sets(
-    view: View, given: NamedSets, source: str | None
+    engine: Engine, given: NamedSets, source: str | None
 ) -> tuple[Mapping[str, Iterable[object]], Mapping[str, str]]:
     """The members of each set by its id, and the names that a file gives them."""
     if isinstance(given, Mapping):
@@ -141,19 +144,19 @@ def named_sets(
         raise InputError(
             f"Named sets are a mapping, a pandas Series or a file, not a {type(given).__name__}."
         )
-    from umlsim.files.sets import read_named_sets
+    from umlsim.io.sets import read_named_sets
 
-    read = read_named_sets(given, view.lexicon.knower(source), partial(not_phenotypes, view))
+    read = read_named_sets(given, engine.lexicon.knower(source), partial(not_phenotypes, engine))
     report([f"left out {count:,} {what}" for what, count in (+read.left_out).items()])
     return read.members, read.names
 
 
 def score_set_pairs(
-    view: View, sets: Mapping[str, Iterable[object]], measure: str, combine: str, source: str | None
+    engine: Engine, sets: Mapping[str, Iterable[object]], measure: str, combine: str, source: str | None
 ) -> Iterator[pd.DataFrame]:
     """Each named set against each later one, in parts: `a`, `b`, `score` and `note`."""
-    given, names = Given.read(view, sets.values(), source), as_texts(list(sets))
-    job, step = SetScores(view, given, given, measure, combine), max(1, 100_000 // max(len(sets), 1))
+    given, names = Given.read(engine, sets.values(), source), as_texts(list(sets))
+    job, step = SetScores(engine, given, given, measure, combine), max(1, 100_000 // max(len(sets), 1))
     for first in range(0, max(len(sets), 1), step):
         a, b = np.nonzero(np.arange(first, min(first + step, len(sets)))[:, None] < np.arange(len(sets)))
         scores, notes = job.scores(a + first, b)
@@ -163,25 +166,25 @@ def score_set_pairs(
 class Ranker:
     """Many named sets, looked up once, to be ranked against any number of queries."""
 
-    def __init__(self, view: View, sets: NamedSets, source: str | None) -> None:
-        members, names = named_sets(view, sets, source)
+    def __init__(self, engine: Engine, sets: NamedSets, source: str | None) -> None:
+        members, names = named_sets(engine, sets, source)
         ids = sorted(members, key=str)
-        self._view, self._source = view, source
+        self._engine, self._source = engine, source
         self._ids, self._names = as_texts(ids), as_texts([names.get(key, key) for key in ids])
-        self._given = Given.read(view, [members[key] for key in ids], source)
+        self._given = Given.read(engine, [members[key] for key in ids], source)
 
     def rank(self, query: Iterable[object], measure: str, combine: str, k: int | None) -> pd.DataFrame:
         """The sets that have a score, best first and then by id."""
         if k is not None:
             check_k(k)
-        view = self._view
-        job = SetScores(view, Given.read(view, [query], self._source), self._given, measure, combine)
+        engine = self._engine
+        job = SetScores(engine, Given.read(engine, [query], self._source), self._given, measure, combine)
         scores, notes = job.scores(np.zeros(self._given.count, np.int64))
         unscored = int(np.count_nonzero(np.isnan(scores)))
         best = np.argsort(-job.scorer.sign * scores, kind="stable")[: len(scores) - unscored][:k]
         ids, names, notes = (column.take(best) for column in (self._ids, self._names, notes))
         frame = job.describe(frame_of({"id": ids, "name": names, "score": scores[best], "note": notes}))
-        frame.attrs["notes"] = member_notes(view, job.scorer, job.members[0].senses)
+        frame.attrs["notes"] = member_notes(engine, job.scorer, job.members[0].senses)
         frame.attrs["notes"] += [f"sets with no score: {unscored:,}"] if unscored else []
         report(frame.attrs["notes"])
         return frame

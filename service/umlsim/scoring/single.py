@@ -4,59 +4,59 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from umlsim.compiled import Numbers
-from umlsim.lookup.lexicon import with_source
-from umlsim.lookup.search import unknown_concept
-from umlsim.lookup.senses import UNKNOWN, Senses
-from umlsim.lookup.texts import as_text, as_texts
+from umlsim.arrays.compiled import Numbers
+from umlsim.arrays.strings import as_text, as_texts
 from umlsim.measures.scorer import Scorer
+from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import report
 from umlsim.scoring.senses import best_pairs, with_free_text
-from umlsim.snapshot.view import View
+from umlsim.text.lexicon import with_source
+from umlsim.text.search import unknown_concept
+from umlsim.text.senses import UNKNOWN, Senses
 
 
-def known_senses(view: View, scorer: Scorer, *concepts: object) -> tuple[Scorer, list[Senses]]:
+def known_senses(engine: Engine, scorer: Scorer, *concepts: object) -> tuple[Scorer, list[Senses]]:
     texts = [as_text(concept) for concept in concepts]
-    scorer, sides = with_free_text(scorer, *map(view.lexicon.senses_of_one, texts))
+    scorer, sides = with_free_text(scorer, *map(engine.lexicon.senses_of_one, texts))
     for text, side in zip(texts, sides, strict=True):
         if side.codes[0] == UNKNOWN:
-            raise unknown_concept(view, text, side.remark(0))
+            raise unknown_concept(engine.snapshot, text, side.remark(0))
     return scorer, sides
 
 
 def require_known(
-    view: View, concepts: Sequence[object], measures: Sequence[str], source: str | None
+    engine: Engine, concepts: Sequence[object], measures: Sequence[str], source: str | None
 ) -> None:
     """Raise for an unknown concept, unless one of the measures can score it as free text."""
-    scorer = max(map(view.scorer, measures), key=lambda scorer: scorer.takes_text)
-    known_senses(view, scorer, *with_source(as_texts(concepts), source).to_pylist())
+    scorer = max(map(engine.scorer, measures), key=lambda scorer: scorer.takes_text)
+    known_senses(engine, scorer, *with_source(as_texts(concepts), source).to_pylist())
 
 
-def concepts_of(view: View, concept: object) -> Numbers:
+def concepts_of(engine: Engine, concept: object) -> Numbers:
     """Every concept that a text names."""
-    senses = view.lexicon.senses_of_one(text := as_text(concept))
+    senses = engine.lexicon.senses_of_one(text := as_text(concept))
     if senses.codes[0] == UNKNOWN:
-        raise unknown_concept(view, text, senses.remark(0))
+        raise unknown_concept(engine.snapshot, text, senses.remark(0))
     return senses.spread()[1] if senses.ambiguous else np.array(senses.codes)
 
 
-def best_pair(view: View, a: object, b: object, measure: str) -> tuple[Scorer, int, int, float]:
+def best_pair(engine: Engine, a: object, b: object, measure: str) -> tuple[Scorer, int, int, float]:
     """The most similar senses of two texts and their score, with the scorer that knows their numbers."""
-    scorer, (a_senses, b_senses) = known_senses(view, view.scorer(measure), a, b)
+    scorer, (a_senses, b_senses) = known_senses(engine, engine.scorer(measure), a, b)
     scored = best_pairs(scorer, a_senses, b_senses)
     return scorer, int(scored.a[0]), int(scored.b[0]), float(scored.scores[0])
 
 
-def similarity(view: View, a: object, b: object, measure: str) -> float | None:
-    sole_concept = view.lexicon.sole_concept
+def similarity(engine: Engine, a: object, b: object, measure: str) -> float | None:
+    sole_concept = engine.lexicon.sole_concept
     if (
         isinstance(a, str)
         and isinstance(b, str)
         and (x := sole_concept(a)) >= 0
         and (y := sole_concept(b)) >= 0
     ):
-        score = view.scorer(measure).one(x, y)
+        score = engine.scorer(measure).one(x, y)
     else:
-        scorer, x, y, score = best_pair(view, a, b, measure)
+        scorer, x, y, score = best_pair(engine, a, b, measure)
         report(scorer.cautions(np.array([x, y], np.int32))[1].to_pylist())
     return score if score == score else None

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, offsets_of
+from umlsim.arrays.compiled import Array, Numbers, offsets_of
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim_common.errors import LimitExceeded
 from umlsim_cypher.catalog import Entry, read_whole
-from umlsim_cypher.errors import LimitExceeded
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

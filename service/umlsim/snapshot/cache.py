@@ -13,9 +13,9 @@ from typing import Any
 import pyarrow as pa
 from filelock import FileLock
 
-from umlsim.arrays import map_table, packed, save_table, unpacked
-from umlsim_cypher import atomic, places
-from umlsim_cypher.cancelling import stopped_by
+from umlsim.arrays.storage import map_table, packed, save_table, unpacked
+from umlsim_common import atomic, locations
+from umlsim_common.cancelling import stopped_by
 from umlsim_cypher.library import QUERIES
 
 VARIANTS_KEPT = 16
@@ -42,7 +42,7 @@ CODE = fingerprint(Path(__file__).parents[1], QUERIES)
 
 
 def cache_folder(key: str) -> Path:
-    return places.snapshots() / f"{key}-{CODE}"
+    return locations.snapshots() / f"{key}-{CODE}"
 
 
 def cached_table(key: str, name: str, make: Callable[[], pa.Table | Iterable[pa.Table]]) -> pa.Table:
@@ -94,7 +94,7 @@ def _evict_variants(newest: Path) -> None:
 
 def evict_other_versions() -> None:
     """Delete the caches that other code made and no longer uses."""
-    for folder in places.snapshots().glob("*-*"):
+    for folder in locations.snapshots().glob("*-*"):
         with suppress(OSError):
             is_unused = time.time() - folder.stat().st_mtime > OTHER_CODE_SECONDS
             if is_unused and not folder.name.endswith(f"-{CODE}"):

@@ -1,22 +1,23 @@
 """One load of a vocabulary as columns, with a row per concept in the order of ids."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array
-from umlsim.lookup.texts import TEXT
+from umlsim.arrays.compiled import Array
+from umlsim.arrays.strings import TEXT
 from umlsim.snapshot.cache import cached_table
+from umlsim_common.errors import StaleData
+from umlsim_common.progress import progress
 from umlsim_cypher.catalog import ROOT_NAME, Entry
-from umlsim_cypher.errors import StaleData
 from umlsim_cypher.graph import Row, Runner
-from umlsim_cypher.progress import progress
 
+T = TypeVar("T")
 TEXTS = pa.list_(TEXT)
 CONCEPTS = pa.schema(
     {"id": TEXT, "name": TEXT}
@@ -42,6 +43,13 @@ class Vocabulary:
     def __init__(self, runner: Runner, entry: Entry) -> None:
         self.runner, self.entry = runner, entry
         self.name, self.load = entry.name, entry.load
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, make: Callable[["Vocabulary"], T]) -> T:
+        """What `make` builds from this vocabulary, such as an index. It is built once."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
 
     def __len__(self) -> int:
         return len(self.ids)

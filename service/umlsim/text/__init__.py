@@ -1,1 +1,1 @@
-"""From text to words, and to the concepts that it mentions."""
+"""From what a user types to words and concepts."""

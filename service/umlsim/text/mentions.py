@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, offsets_of, spans
-from umlsim.lookup.hashing import hash_strings
-from umlsim.lookup.texts import TEXT, flags, folded
+from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+from umlsim.arrays.hashing import hash_strings
+from umlsim.arrays.strings import TEXT, flags, folded
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
@@ -17,7 +17,7 @@ from umlsim.text.tokens import APOSTROPHE, PAUSE, Written, split
 from umlsim_cypher.catalog import ROOT_NAME
 
 if TYPE_CHECKING:
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 MOST_WORDS = 10
 MOST_SENSES = 3
@@ -89,8 +89,8 @@ class Mentions:
         return np.where(known, places, -1).astype(np.int32)
 
 
-def open_mentions(view: "View") -> Mentions:
-    vocabulary = view.vocabulary
+def open_mentions(snapshot: "Snapshot") -> Mentions:
+    vocabulary = snapshot.vocabulary
     arrays = cached_arrays(vocabulary.load, "mentions", lambda: Mentions(vocabulary.terms()).to_arrays())
     return Mentions.from_arrays(arrays)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umlsim.compiled import Array, inlined, kernel
+from umlsim.arrays.compiled import Array, inlined, kernel
 
 _ENDS, _GOES_ON = 1, 2
 

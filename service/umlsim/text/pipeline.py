@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import offsets_of
-from umlsim.lookup.hashing import hash_strings
-from umlsim.lookup.texts import TEXT
+from umlsim.arrays.compiled import offsets_of
+from umlsim.arrays.hashing import hash_strings
+from umlsim.arrays.strings import TEXT
 from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.tokens import Tokens, split
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.places import expanded
-from umlsim_loader.files import InputFile, text_lines
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile, text_lines
+from umlsim_common.locations import expanded
 
 __all__ = ["Pipeline", "Tokens", "make_pipeline"]
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from umlsim.compiled import Array, Numbers, frozen, kernel, offsets_of
-from umlsim.lookup.texts import TEXT, as_texts
+from umlsim.arrays.compiled import Array, Numbers, frozen, kernel, offsets_of
+from umlsim.arrays.strings import TEXT, as_texts
 
 PLAIN, PAUSE, APOSTROPHE = range(3)
 """What stands before a word. A pause is a comma, a full stop or the like, with a space."""

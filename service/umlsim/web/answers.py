@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from fastapi import Response
 
-from umlsim.files.cells import json_value
-from umlsim.files.writing import as_json
-from umlsim.lookup.texts import TEXT
+from umlsim.arrays.strings import TEXT
+from umlsim.io.cells import json_value
+from umlsim.io.writing import as_json
 
 
 def _encoded(value: Any) -> bytes:

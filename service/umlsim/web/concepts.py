@@ -2,23 +2,24 @@
 
 from typing import Any
 
-from umlsim.compiled import Numbers
+from umlsim.arrays.compiled import Numbers
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
-from umlsim.snapshot.view import View, ic_property
+from umlsim.scoring.engine import Engine
+from umlsim.snapshot.taxonomy import ic_property
 from umlsim.web import limits
 
 
 def describe(
-    view: View, concepts: Numbers, ic: str = DEFAULT_IC, offset: int = 0, limit: int = limits.LISTED
+    engine: Engine, concepts: Numbers, ic: str = DEFAULT_IC, offset: int = 0, limit: int = limits.LISTED
 ) -> list[dict[str, Any]]:
     """`offset` and `limit` choose a page of the children, and of the scores of each stored run."""
-    rows = view.runner.rows(
+    rows = engine.vocabulary.runner.rows(
         "explore/concepts",
-        ids=view.vocabulary.ids_of(concepts).to_pylist(),
-        load=view.vocabulary.load,
-        taxonomy=view.name,
-        stored_taxonomy=view.entry.stored_name,
-        ic=ic_property(view.named("ic", ic)),
+        ids=engine.vocabulary.ids_of(concepts).to_pylist(),
+        load=engine.vocabulary.load,
+        taxonomy=engine.snapshot.name,
+        stored_taxonomy=engine.snapshot.entry.stored_name,
+        ic=ic_property(engine.snapshot.named("ic", ic)),
         offset=offset,
         limit=limit,
     )
@@ -28,7 +29,7 @@ def describe(
     return rows
 
 
-def in_brief(view: View, concepts: Numbers) -> list[dict[str, Any]]:
+def in_brief(engine: Engine, concepts: Numbers) -> list[dict[str, Any]]:
     """Enough to tell the senses of a term apart."""
-    rows = describe(view, concepts, limit=0)
+    rows = describe(engine, concepts, limit=0)
     return [{key: row[key] for key in ("id", "name", "semantic_types", "parents")} for row in rows]

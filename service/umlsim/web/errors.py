@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from umlsim.web.watchdog import Starting
-from umlsim_cypher.errors import InputError, LimitExceeded, NotFound, ServerError, StaleData, UmlsimError
+from umlsim_common.errors import InputError, LimitExceeded, NotFound, ServerError, StaleData, UmlsimError
 
 STATUS = {
     LimitExceeded: 413,

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.explanation.picture.formats import MEDIA_TYPES
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.snapshot.view import View
-from umlsim.taxonomy import Taxonomy
+from umlsim.scoring.engine import Engine
 from umlsim.web import limits
 from umlsim.web.answers import answer
 from umlsim.web.concepts import in_brief
@@ -21,10 +21,10 @@ EXAMPLE_RANK = 40
 """An example's second concept is this near to its first: related, yet far enough off to have a path."""
 
 
-def _senses(view: View, text: str) -> list[dict[str, Any]]:
+def _senses(engine: Engine, text: str) -> list[dict[str, Any]]:
     """What an ambiguous text may mean."""
-    senses = view.lexicon.senses_of_one(text)
-    return in_brief(view, senses.spread()[1]) if senses.ambiguous else []
+    senses = engine.lexicon.senses_of_one(text)
+    return in_brief(engine, senses.spread()[1]) if senses.ambiguous else []
 
 
 def explaining_routes(service: Service) -> APIRouter:
@@ -42,10 +42,14 @@ def explaining_routes(service: Service) -> APIRouter:
         """A score's evidence, the `senses` of an ambiguous term, the `cypher`, and a `browser` link."""
 
         def work(chosen: Taxonomy) -> Response:
-            why, view = chosen.explain(a, b, measure), chosen.view
-            cypher = pair_query(view.name, why.a.id, why.b.id) if why.a.id and why.b.id and why.lcs else None
+            why, engine = chosen.explain(a, b, measure), chosen.engine
+            cypher = (
+                pair_query(engine.snapshot.name, why.a.id, why.b.id)
+                if why.a.id and why.b.id and why.lcs
+                else None
+            )
             extras = {
-                "senses": {"a": _senses(view, a), "b": _senses(view, b)},
+                "senses": {"a": _senses(engine, a), "b": _senses(engine, b)},
                 "cypher": cypher,
                 "browser": cypher and browser_link(chosen.graph, cypher),
             }
@@ -89,7 +93,7 @@ def explaining_routes(service: Service) -> APIRouter:
         """
 
         def work(chosen: Taxonomy) -> Response:
-            rows = service.samples.standings(chosen.view, a, b, measure, cheap_only)
+            rows = service.samples.standings(chosen.engine, a, b, measure, cheap_only)
             return answer({"rows": rows, "random_pairs": RANDOM_PAIRS})
 
         return await service.single(taxonomy, work, min(measure, key=by_hierarchy), queries=False)
@@ -99,8 +103,8 @@ def explaining_routes(service: Service) -> APIRouter:
         """A random concept `a`, and a related one `b`."""
 
         def work(chosen: Taxonomy) -> Response:
-            view = chosen.view
-            a = view.vocabulary.ids[random.choice(view.ancestry.concept)].as_py()
+            engine = chosen.engine
+            a = engine.vocabulary.ids[random.choice(engine.snapshot.ancestry.concept)].as_py()
             return answer({"a": a, "b": [a, *chosen.nearest(a, k=EXAMPLE_RANK)["id"]][-1]})
 
         return await service.single(taxonomy, work)

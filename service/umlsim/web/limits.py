@@ -1,6 +1,6 @@
 """How much one request may ask."""
 
-from umlsim_cypher.errors import LimitExceeded
+from umlsim_common.errors import LimitExceeded
 
 BODY_BYTES = 64 * 2**20
 ITEMS = 1_000_000

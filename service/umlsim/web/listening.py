@@ -6,11 +6,11 @@ import signal
 import socket
 from typing import TYPE_CHECKING, Self
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import note
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note
 
 if TYPE_CHECKING:
-    from umlsim.database import Database
+    from umlsim.client.database import Database
 
 LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
 SHUTDOWN_SECONDS = 3

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.web import limits
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 Concept = Annotated[str, Query(max_length=limits.TEXT, description="An id, a code or a term.")]
 Measure = Annotated[str, Query(max_length=limits.TEXT, description="As in `lin` or `lin:ic=seco`.")]

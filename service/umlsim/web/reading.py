@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from umlsim.database import Database
-from umlsim.live import Concept as LiveConcept
+from umlsim.client.database import Database
+from umlsim.client.hierarchy import Concept as LiveConcept
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.measures import registry
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.scoring.single import concepts_of
-from umlsim.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import answer, table
 from umlsim.web.concepts import describe, in_brief
@@ -18,8 +18,8 @@ from umlsim.web.parameters import Concept, TaxonomyName
 from umlsim.web.revisions import revision
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
+from umlsim_common.errors import ServerError, StaleData
 from umlsim_cypher import catalog
-from umlsim_cypher.errors import ServerError, StaleData
 
 
 def _listed(concepts: list[LiveConcept]) -> Response:
@@ -100,7 +100,7 @@ def reading_routes(service: Service) -> APIRouter:
         """`rows` has the `kind` and `name` of what the options of measures can name, such as each IC."""
 
         def work(chosen: Taxonomy) -> Response:
-            entries = (entry for entry in chosen.view.entries if entry.kind != "taxonomy")
+            entries = (entry for entry in chosen.engine.snapshot.entries if entry.kind != "taxonomy")
             return answer({"rows": [{"kind": entry.kind, "name": entry.name} for entry in entries]})
 
         return await service.single(taxonomy, work)
@@ -119,8 +119,8 @@ def reading_routes(service: Service) -> APIRouter:
         """`rows` has the `id`, `name`, `semantic_types` and `parents` of each concept that a text names."""
 
         def work(chosen: Taxonomy) -> Response:
-            view = chosen.view
-            return answer({"rows": in_brief(view, concepts_of(view, concept))})
+            engine = chosen.engine
+            return answer({"rows": in_brief(engine, concepts_of(engine, concept))})
 
         return await service.single(taxonomy, work)
 
@@ -139,8 +139,8 @@ def reading_routes(service: Service) -> APIRouter:
         """
 
         def work(chosen: Taxonomy) -> Response:
-            view = chosen.view
-            return answer({"rows": describe(view, concepts_of(view, concept), ic, offset)})
+            engine = chosen.engine
+            return answer({"rows": describe(engine, concepts_of(engine, concept), ic, offset)})
 
         return await service.single(taxonomy, work)
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
-from umlsim.snapshot.view import View
+from umlsim.scoring.engine import Engine
 
 HEADER = "Umlsim-Revision"
 
@@ -13,5 +13,5 @@ def revision(keys: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(sorted(keys)).encode()).hexdigest()[:16]
 
 
-def revision_of(view: View) -> str:
-    return revision(entry.key for entry in view.entries)
+def revision_of(engine: Engine) -> str:
+    return revision(entry.key for entry in engine.snapshot.entries)

@@ -5,12 +5,12 @@ from typing import Annotated
 import numpy as np
 from fastapi import APIRouter, Query, Response
 
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.explanation.explain import pair_note
 from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring.nearest import Among, Neighbours
 from umlsim.scoring.single import best_pair
-from umlsim.taxonomy import Taxonomy
 from umlsim.web import limits, parameters
 from umlsim.web.answers import answer, square, table
 from umlsim.web.parameters import Concept, Measure, TaxonomyName
@@ -28,12 +28,12 @@ def scoring_routes(service: Service) -> APIRouter:
         """One pair's `score`, with `a_id`, `b_id` and `note`. An unknown concept is an error."""
 
         def work(chosen: Taxonomy) -> Response:
-            view = chosen.view
-            _, x, y, score = best_pair(view, a, b, measure)
-            a_id, b_id = view.vocabulary.ids_of(np.array([x, y])).to_pylist()
-            note = pair_note(view, a, b, measure, score)
+            engine = chosen.engine
+            _, x, y, score = best_pair(engine, a, b, measure)
+            a_id, b_id = engine.vocabulary.ids_of(np.array([x, y])).to_pylist()
+            note = pair_note(engine, a, b, measure, score)
             pair = {"score": score, "a": a, "b": b, "a_id": a_id, "b_id": b_id, "note": note}
-            return answer(pair | view.provenance([measure]))
+            return answer(pair | engine.provenance([measure]))
 
         return await service.single(taxonomy, work, measure, queries=False)
 
@@ -85,7 +85,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
         def work(chosen: Taxonomy) -> Response:
             among = Among(body.under, body.semantic_type, body.candidates)
-            job = Neighbours(chosen.view, body.measure, body.k, among, body.above)
+            job = Neighbours(chosen.engine, body.measure, body.k, among, body.above)
             count = len(job.queries)
             limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
             if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):

@@ -10,16 +10,18 @@ from time import monotonic, sleep
 
 from fastapi import Response
 
-from umlsim import stored
-from umlsim.database import Database
-from umlsim.taxonomy import RECHECK_SECONDS, Taxonomy
+from umlsim.client.base import RECHECK_SECONDS
+from umlsim.client.database import Database
+from umlsim.client.taxonomy import Taxonomy
+from umlsim.snapshot.freshness import is_current
+from umlsim.store import inventory
 from umlsim.web import limits, revisions
 from umlsim.web.concepts import describe
 from umlsim.web.standings import Samples, by_hierarchy
 from umlsim.web.watchdog import Watchdog
-from umlsim_cypher.cancelling import Cancelled, stopped_by
-from umlsim_cypher.errors import ServerError, StaleData, UmlsimError
-from umlsim_cypher.progress import QUIET
+from umlsim_common.cancelling import Cancelled, stopped_by
+from umlsim_common.errors import ServerError, StaleData, UmlsimError
+from umlsim_common.progress import QUIET
 
 TAXONOMIES_KEPT = 64
 QUICK_THREADS = 32
@@ -43,18 +45,20 @@ def _retried(work: Callable[[], Response]) -> Response:
 def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
     """Raises `StaleData` if the taxonomy changed during the work, whatever else that led to."""
     changed = StaleData("The taxonomy changed while it was being read. Ask again.")
-    view = taxonomy.view
+    engine = taxonomy.engine
     try:
         response = work(taxonomy)
     except (Cancelled, ServerError):
         raise
     except Exception as error:
-        if view.is_current():
+        if is_current(engine.vocabulary.runner, engine.snapshot):
             raise
         raise changed from error
-    if taxonomy.view is not view or (queries and not view.is_current()):
+    if taxonomy.engine is not engine or (
+        queries and not is_current(engine.vocabulary.runner, engine.snapshot)
+    ):
         raise changed
-    response.headers[revisions.HEADER] = revisions.revision_of(view)
+    response.headers[revisions.HEADER] = revisions.revision_of(engine)
     return response
 
 
@@ -67,7 +71,7 @@ class Service:
         self.warming = False
         self._open = lru_cache(TAXONOMIES_KEPT)(db.taxonomy)
         self._chosen = taxonomy and self._open(taxonomy).name
-        self._stored_default = lru_cache(1)(lambda _moment: stored.default_taxonomy(db.graph))
+        self._stored_default = lru_cache(1)(lambda _moment: inventory.default_taxonomy(db.graph))
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
         self._patient = ThreadPoolExecutor(PATIENT_THREADS)
         self._bulk = ThreadPoolExecutor(limits.BULK_AT_ONCE)
@@ -136,13 +140,13 @@ class Service:
         try:
             with suppress(UmlsimError):  # a request that meets the same trouble reports it
                 taxonomy = self.taxonomy(None)
-                view = taxonomy.view
-                one = view.vocabulary.ids[view.ancestry.concept[-1]].as_py()
+                engine = taxonomy.engine
+                one = engine.vocabulary.ids[engine.snapshot.ancestry.concept[-1]].as_py()
                 taxonomy.find("first search")
                 taxonomy.explain(one, one).draw()
-                self.samples.prepare(view, hierarchy=True)
-                describe(view, view.ancestry.concept[-1:])
+                self.samples.prepare(engine, hierarchy=True)
+                describe(engine, engine.snapshot.ancestry.concept[-1:])
                 taxonomy.nearest(one)
-                self.samples.prepare(view, hierarchy=False)
+                self.samples.prepare(engine, hierarchy=False)
         finally:
             self.warming = False

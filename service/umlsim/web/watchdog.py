@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from time import monotonic
 
-from umlsim_cypher.errors import ServerError, UmlsimError
+from umlsim_common.errors import ServerError, UmlsimError
 from umlsim_cypher.graph import Graph
 
 HUNG_SECONDS = 8

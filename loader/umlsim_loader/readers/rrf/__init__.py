@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from umlsim_loader.files import InputFile
+from umlsim_common.files import InputFile
 from umlsim_loader.readers.rrf.concepts import read_atoms, read_concepts
 from umlsim_loader.readers.rrf.package import Package, table_of
 from umlsim_loader.readers.rrf.relations import read_relations

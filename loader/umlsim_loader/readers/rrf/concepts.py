@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import progress
+from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.package import SUPPRESSED, Package
 from umlsim_loader.readers.rrf.selection import Selection
 from umlsim_loader.readers.rrf.spill import Spill

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import note, progress
-from umlsim_loader.files import InputFile
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile
+from umlsim_common.progress import note, progress
 from umlsim_loader.readers.delimited import Layout, read_blocks
 
 FULL_DOWNLOAD = "the Metathesaurus zip (such as umls-2026AA-metathesaurus-full.zip)"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from umlsim_cypher.errors import InputError
-from umlsim_cypher.progress import progress
+from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.inverses import Inverses
 from umlsim_loader.readers.rrf.package import FULL_DOWNLOAD, SUPPRESSED, Package
 from umlsim_loader.readers.rrf.selection import Selection

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 from umlsim_loader.readers.rrf.package import SUPPRESSED
 from umlsim_loader.readers.tables import keep
 from umlsim_loader.release import ReadOptions

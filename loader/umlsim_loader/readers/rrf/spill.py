@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 import polars as pl
 
-from umlsim_cypher.errors import UmlsimError
+from umlsim_common.errors import UmlsimError
 
 ROW_GROUP = 50_000
 

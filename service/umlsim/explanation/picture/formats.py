@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from umlsim.explanation.picture.lettering import FONT_LOCK, installed_families, printable
 from umlsim.explanation.picture.shapes import DASHES, Outline, Page, Step, Text
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

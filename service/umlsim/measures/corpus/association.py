@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts, kernel
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel
 from umlsim.measures.corpus.base import CorpusScorer, counted
-from umlsim.measures.registry import Options
 from umlsim.measures.scorer import Evidence
-from umlsim.snapshot.view import View
+from umlsim.resources.options import Options
+from umlsim.snapshot.taxonomy import Snapshot
 
 PAIRS_PER_THREAD = 20_000
 
@@ -45,8 +45,8 @@ def _look_up(starts: Array, columns: Array, counts: Array, a: Numbers, b: Number
 
 
 class Association(CorpusScorer):
-    def __init__(self, view: View, options: Options, name: str) -> None:
-        super().__init__(view, options)
+    def __init__(self, snapshot: Snapshot, options: Options, name: str) -> None:
+        super().__init__(snapshot, options)
         self._formula, self._working = FORMULAS[name]
         self._together = self.corpus.cooccurrence(self.mentions)
 

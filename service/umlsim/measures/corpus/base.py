@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers
-from umlsim.corpus.store import open_corpus
-from umlsim.measures.registry import Options
+from umlsim.arrays.compiled import Array, Numbers
 from umlsim.measures.scorer import Scorer
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError
+from umlsim.resources.corpus.store import open_corpus
+from umlsim.resources.options import Options
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.errors import InputError
 
 ANSWERS = {"": True, "yes": True, "true": True, "no": False, "false": False}
 
 
 class CorpusScorer(Scorer):
-    def __init__(self, view: View, options: Options) -> None:
-        super().__init__(len(view.vocabulary))
+    def __init__(self, snapshot: Snapshot, options: Options) -> None:
+        super().__init__(len(snapshot.vocabulary))
         if (answer := options.get("mentions", "").lower()) not in ANSWERS:
             raise InputError(f"The option mentions is yes or no, not {options['mentions']!r}.")
-        self.corpus, self.mentions = open_corpus(view, options.get("corpus")), ANSWERS[answer]
+        self.corpus, self.mentions = open_corpus(snapshot, options.get("corpus")), ANSWERS[answer]
         self.documents = self.corpus.concept_documents(self.mentions)
         if not self.documents.any():
             raise InputError(

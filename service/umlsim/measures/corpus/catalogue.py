@@ -3,25 +3,26 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from umlsim.measures.registry import Measure, Options
+from umlsim.measures.registry import Measure
+from umlsim.resources.options import Options
 
 if TYPE_CHECKING:
     from umlsim.measures.scorer import Scorer
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 OPTIONS = ("corpus", "mentions")
 
 
-def _cer(view: "View", options: Options) -> "Scorer":
+def _cer(snapshot: "Snapshot", options: Options) -> "Scorer":
     from umlsim.measures.corpus.cer import CrossEntropyReduction
 
-    return CrossEntropyReduction(view, options)
+    return CrossEntropyReduction(snapshot, options)
 
 
-def _association(name: str, view: "View", options: Options) -> "Scorer":
+def _association(name: str, snapshot: "Snapshot", options: Options) -> "Scorer":
     from umlsim.measures.corpus.association import Association
 
-    return Association(view, options, name)
+    return Association(snapshot, options, name)
 
 
 MEASURES = [

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, spans
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, spans
 from umlsim.measures.corpus.base import CorpusScorer
-from umlsim.measures.registry import Options
 from umlsim.measures.scorer import Evidence
-from umlsim.snapshot.view import View
-from umlsim_cypher.errors import InputError
+from umlsim.resources.options import Options
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.errors import InputError
 
 BACKGROUND = 0.7
 """The paper's λ."""
@@ -102,9 +102,9 @@ def _lane_sums(
 
 
 class CrossEntropyReduction(CorpusScorer):
-    def __init__(self, view: View, options: Options) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options) -> None:
         self._background = weight = _weight(options.get("lambda", str(BACKGROUND)))
-        super().__init__(view, options)
+        super().__init__(snapshot, options)
         self.settings = {**self.settings, "lambda": str(weight)}
         matrix, counts = self.corpus.language_models(self.mentions), self.corpus.word_counts
         tokens, rarity = (

@@ -1,1 +1,1 @@
-"""The `embedding` measure: vectors for concepts and words in one space, and for any text from those."""
+"""The `embedding` measure: the cosine of two vectors."""

@@ -1,16 +1,17 @@
 from typing import TYPE_CHECKING
 
-from umlsim.measures.registry import Measure, Options
+from umlsim.measures.registry import Measure
+from umlsim.resources.options import Options
 
 if TYPE_CHECKING:
     from umlsim.measures.scorer import Scorer
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 
-def _embedding(view: "View", options: Options) -> "Scorer":
-    from umlsim.measures.embedding.building import open_scorer
+def _embedding(snapshot: "Snapshot", options: Options) -> "Scorer":
+    from umlsim.measures.embedding.scorer import open_scorer
 
-    return open_scorer(view, options)
+    return open_scorer(snapshot, options)
 
 
 MEASURES = [

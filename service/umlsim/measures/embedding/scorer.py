@@ -10,15 +10,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
-from umlsim.lookup.texts import as_texts, flags, folded
-from umlsim.measures.embedding.space import Space
-from umlsim.measures.ranking import best_of_rows
+from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
+from umlsim.arrays.ranking import best_of_rows
+from umlsim.arrays.strings import as_texts, flags, folded
 from umlsim.measures.scorer import Evidence, Scorer
-from umlsim.snapshot.view import View
+from umlsim.resources.embedding.opening import chosen_vectors, learnt_space
+from umlsim.resources.embedding.space import Space, read_space
+from umlsim.resources.options import Options
+from umlsim.snapshot.taxonomy import Snapshot
 
 if TYPE_CHECKING:
-    from umlsim.measures.embedding.composing import Composed, Composer
+    from umlsim.resources.embedding.composing import Composed, Composer
 
 FEW_ROWS = 8
 """With no more rows than this, converting the columns for a matrix product costs more than it saves."""
@@ -60,18 +62,18 @@ def _frozen(array: Array) -> Array:
 class EmbeddingScorer(Scorer):
     takes_text = True
 
-    def __init__(self, view: View, space: Space) -> None:
+    def __init__(self, snapshot: Snapshot, space: Space) -> None:
         super().__init__(len(space.concepts))
-        self._names, self._concepts = view.vocabulary.names, _frozen(space.concepts)
+        self._names, self._concepts = snapshot.vocabulary.names, _frozen(space.concepts)
         self._texts: Sequence[str] = ()
         self._of_texts = self._concepts[:0]
         self._composed: Composed | None = None
 
         @cache
         def composer() -> "Composer":
-            from umlsim.measures.embedding.composing import Composer
+            from umlsim.resources.embedding.composing import Composer
 
-            return Composer(view, space)
+            return Composer(snapshot, space)
 
         self._composer = composer
         self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
@@ -162,3 +164,14 @@ class EmbeddingScorer(Scorer):
         best = best[closeness[best] > 0]
         shared = zip(self._names.take(others[best]).to_pylist(), closeness[best].tolist(), strict=True)
         return Evidence(". ".join(said), {"cosine": score}, list(shared))
+
+
+def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
+    name = chosen_vectors(snapshot, options)
+    named = {entry.kind: entry for entry in snapshot.entries if entry.name == name}
+    stored = named.get("vectors")
+    own = stored if stored and not stored.details.get("learnt") else None
+    space = read_space(own) if own else learnt_space(snapshot, name, stored)
+    scorer, basis = EmbeddingScorer(snapshot, space), own or named.get("corpus")
+    scorer.settings, scorer.needs = {"vectors": name}, [basis.key] if basis else []
+    return scorer

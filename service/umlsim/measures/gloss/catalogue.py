@@ -3,44 +3,45 @@
 from typing import TYPE_CHECKING
 
 from umlsim.measures.hierarchy import formulas
-from umlsim.measures.registry import Measure, Options
+from umlsim.measures.registry import Measure
 from umlsim.measures.scorer import Scorer
+from umlsim.resources.options import Options
 
 if TYPE_CHECKING:
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 MATRIX_OPTIONS = ("gloss", "corpus", "matrix", "mincount")
 
 
-def _lesk(view: "View", options: Options) -> Scorer:
-    from umlsim.measures.gloss.glosses import open_glosses
+def _lesk(snapshot: "Snapshot", options: Options) -> Scorer:
     from umlsim.measures.gloss.lesk import LeskScorer
+    from umlsim.resources.gloss.glosses import open_glosses
 
-    return LeskScorer(open_glosses(view, options))
+    return LeskScorer(open_glosses(snapshot, options))
 
 
-def _first_order(view: "View", options: Options) -> Scorer:
-    from umlsim.measures.gloss.glosses import open_glosses
+def _first_order(snapshot: "Snapshot", options: Options) -> Scorer:
     from umlsim.measures.gloss.vectors import VectorScorer, identity_rows
+    from umlsim.resources.gloss.glosses import open_glosses
 
-    glosses = open_glosses(view, options)
+    glosses = open_glosses(snapshot, options)
     return VectorScorer(glosses, identity_rows(len(glosses.words)), glosses.words)
 
 
-def _second_order(view: "View", options: Options) -> Scorer:
-    from umlsim.measures.gloss.matrices import second_order
+def _second_order(snapshot: "Snapshot", options: Options) -> Scorer:
+    from umlsim.measures.gloss.second_order import second_order
 
-    return second_order(view, options)
+    return second_order(snapshot, options)
 
 
 def _integrated(base: Measure) -> Measure:
     own = [option for option in base.options if option != "distance"]  # a cell must be a similarity
 
-    def build(view: "View", options: Options) -> Scorer:
+    def build(snapshot: "Snapshot", options: Options) -> Scorer:
         from umlsim.measures.gloss.integrated import IntegratedScorer
 
         given = (f"{option}={options[option]}" for option in own if option in options)
-        return IntegratedScorer(view, ":".join([base.name, *given]), options)
+        return IntegratedScorer(snapshot, ":".join([base.name, *given]), options)
 
     return Measure(
         f"vector-{base.name}",

@@ -11,21 +11,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from umlsim.compiled import Array, Numbers, Scores, offsets_of, spans
-from umlsim.lookup.texts import TEXT
-from umlsim.measures.gloss.glosses import digest
-from umlsim.measures.gloss.matrices import WordMatrix
+from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of, spans
+from umlsim.arrays.strings import TEXT
 from umlsim.measures.gloss.vectors import VectorScorer, gloss_rows
-from umlsim.measures.registry import Options
+from umlsim.measures.registry import build_scorer
 from umlsim.measures.scorer import Scorer
-from umlsim.scoring.combining import every_pair
+from umlsim.resources.gloss.glosses import digest
+from umlsim.resources.gloss.matrices import WordMatrix
+from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 SIGNIFICANCE = 0.01
 """The automatic threshold lets through this share of chance pairings of words, or less."""
@@ -120,16 +120,20 @@ def _given_threshold(options: Options) -> float | None:
 class IntegratedScorer(VectorScorer):
     no_vector = "has no gloss word in a bigram above the threshold"
 
-    def __init__(self, view: "View", measure: str, options: Options) -> None:
+    def __init__(self, snapshot: "Snapshot", measure: str, options: Options) -> None:
         """`measure` is X with its own options."""
-        given, base, matrix = _given_threshold(options), view.scorer(measure), WordMatrix(view, options)
+        given, base, matrix = (
+            _given_threshold(options),
+            build_scorer(snapshot, measure),
+            WordMatrix(snapshot, options),
+        )
         glosses = matrix.glosses
         name = digest(base.spelled_out, list(base.needs), glosses.pipeline, matrix.mincount, SIGNIFICANCE)
         self._bigrams = bigrams = ScoredBigrams(
             **cached_arrays(
                 matrix.entry.key,
                 f"bigrams-{name}",
-                lambda: _score_bigrams(view.vocabulary, matrix, glosses.pipeline, base)._asdict(),
+                lambda: _score_bigrams(snapshot.vocabulary, matrix, glosses.pipeline, base)._asdict(),
             )
         )
         self.threshold = _tidied(bigrams.chance[0], bigrams.scores) if given is None else given

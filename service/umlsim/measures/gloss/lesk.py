@@ -10,10 +10,10 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
-from umlsim.measures.gloss.glosses import Texts
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
+from umlsim.resources.gloss.glosses import Texts
 
 PAIRS_PER_THREAD = 200
 PLACE_BITS = 32

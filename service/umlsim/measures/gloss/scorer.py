@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores
-from umlsim.measures.gloss.glosses import Glosses
+from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
+from umlsim.resources.gloss.glosses import Glosses
 
 TOKENS_AT_ONCE = 32_000_000
 EVIDENCE_SHOWN = 12

@@ -13,14 +13,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel, offsets_of, spans
-from umlsim.lookup.texts import flags
-from umlsim.measures.gloss.glosses import Bags, Glosses
+from umlsim.arrays.compiled import (
+    Array,
+    Numbers,
+    Scores,
+    frozen,
+    in_parts,
+    inlined,
+    kernel,
+    offsets_of,
+    spans,
+)
+from umlsim.arrays.strings import flags
+from umlsim.arrays.wide import Wide, add_product
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
-from umlsim.measures.gloss.wide import Wide, add_product
 from umlsim.measures.scorer import Evidence
+from umlsim.resources.gloss.glosses import Bags, Glosses
 from umlsim.snapshot.cache import cached_arrays
-from umlsim_cypher.progress import progress
+from umlsim_common.progress import progress
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

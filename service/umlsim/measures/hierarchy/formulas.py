@@ -14,8 +14,8 @@ from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer
 from umlsim.measures.registry import Measure
 
 if TYPE_CHECKING:
-    from umlsim.measures.registry import Options
-    from umlsim.snapshot.view import View
+    from umlsim.resources.options import Options
+    from umlsim.snapshot.taxonomy import Snapshot
 
 MEASURES: list[Measure] = []
 
@@ -35,9 +35,9 @@ def measure(
     scorer: type[AncestorScorer] = AncestorScorer,
 ) -> Callable[[Formula], Formula]:
     def register(formula: Formula) -> Formula:
-        def build(view: "View", options: "Options") -> AncestorScorer:
+        def build(snapshot: "Snapshot", options: "Options") -> AncestorScorer:
             chosen, shown = distance if distance and "distance" in options else (formula, working)
-            return scorer(view, Definition(chosen, shown, lcs, falls), options)
+            return scorer(snapshot, Definition(chosen, shown, lcs, falls), options)
 
         uses_ic = lcs == Lcs.MOST_INFORMATIVE
         options = ["ic"] * uses_ic + ["distance"] * bool(distance)

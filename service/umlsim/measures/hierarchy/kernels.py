@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, inlined, kernel
+from umlsim.arrays.compiled import Array, Numbers, Scores, inlined, kernel
+from umlsim.arrays.ranking import beats, offer
 from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
-from umlsim.measures.ranking import beats, offer
 from umlsim.snapshot.ancestry import STEP_BITS
 
 DEPTH, MINDEPTH, IC, PRIORITY = range(4)

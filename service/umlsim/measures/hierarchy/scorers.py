@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, in_parts
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts
+from umlsim.arrays.ranking import best_first
 from umlsim.measures.hierarchy import kernels, undirected
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
-from umlsim.measures.ranking import best_first
-from umlsim.measures.registry import Options
 from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.resources.information import open_ic
+from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
-from umlsim_cypher.errors import InputError
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
-    from umlsim.snapshot.view import View
+    from umlsim.snapshot.taxonomy import Snapshot
 
 DEFAULT_IC = "sanchez"
 PAIRS_PER_THREAD = 4_000
@@ -36,13 +37,13 @@ class Definition:
 
 
 class AncestorScorer(Scorer):
-    def __init__(self, view: "View", definition: Definition, options: Options) -> None:
-        super().__init__(len(view.vocabulary))
-        self.definition, self.ancestry, self._key = definition, view.ancestry, view.entry.key
+    def __init__(self, snapshot: "Snapshot", definition: Definition, options: Options) -> None:
+        super().__init__(len(snapshot.vocabulary))
+        self.definition, self.ancestry, self._key = definition, snapshot.ancestry, snapshot.entry.key
         self.ic, settings = None, {}
         if definition.lcs == Lcs.MOST_INFORMATIVE:
-            entry = view.named("ic", options.get("ic", DEFAULT_IC))
-            self.ic, self.needs, self._key = view.ic(entry), [entry.key], entry.key
+            entry = snapshot.named("ic", options.get("ic", DEFAULT_IC))
+            self.ic, self.needs, self._key = open_ic(snapshot, entry), [entry.key], entry.key
             settings["ic"] = entry.name
         if "distance" in options:
             if options["distance"]:
@@ -57,7 +58,7 @@ class AncestorScorer(Scorer):
             ancestry.ancestors,
             ancestry.steps,
             table.reshape(len(ancestry), -1),
-            float(view.entry.details["depth"]),
+            float(snapshot.entry.details["depth"]),
             compile_formula(definition.formula).address,
         )
         self._scratch = threading.local()

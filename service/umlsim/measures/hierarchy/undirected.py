@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.compiled import Array, Numbers, Scores, kernel, offsets_of
+from umlsim.arrays.compiled import Array, Numbers, Scores, kernel, offsets_of
 from umlsim.snapshot.ancestry import Ancestry
 
 

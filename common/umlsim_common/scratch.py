@@ -1,0 +1,39 @@
+"""Folders for a command's working files, in the home because the temporary folder is often small."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from umlsim_common import locations
+
+_IN_USE = "in-use.lock"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A folder that is deleted after the block, or by the next writer if this process is killed."""
+    locations.private_home()
+    with ExitStack() as stack:
+        with _no_sweeping():
+            folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=locations.home()))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            stack.enter_context(FileLock(folder / _IN_USE))
+        yield folder
+
+
+def sweep_scratch() -> None:
+    """Delete the folders of commands that were killed. A live one holds its folder's lock."""
+    for folder in locations.home().glob("scratch-*"):
+        if (folder / _IN_USE).exists():
+            with suppress(OSError), _no_sweeping():  # a lock that is held raises TimeoutError
+                with FileLock(folder / _IN_USE, blocking=False):
+                    pass
+                shutil.rmtree(folder)
+
+
+def _no_sweeping() -> FileLock:
+    return FileLock(locations.home() / "scratch.lock")

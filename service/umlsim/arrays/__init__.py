@@ -1,0 +1,1 @@
+"""Compiled kernels' helpers, Arrow columns and sparse algebra. Nothing here knows of concepts."""

@@ -1,0 +1,71 @@
+"""Keeping the k best of many scores, with ties going to the smaller id."""
+
+import numpy as np
+
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim_common.errors import InputError, LimitExceeded
+
+MAX_K = 1_000_000
+
+
+def check_k(k: int) -> None:
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    if k > MAX_K:
+        raise LimitExceeded(f"k is {k:,}, and the limit is {MAX_K:,}.")
+
+
+@inlined
+def beats(score: float, concept: int, other_score: float, other: int) -> bool:
+    """NaN beats nothing, and any score beats an empty place (-1)."""
+    return score > other_score or (score == other_score and (concept < other or other < 0))
+
+
+@inlined
+def offer(concepts: Numbers, scores: Scores, concept: int, score: float) -> None:
+    """Put a concept in a heap of the best so far, which has its worst first. Start it at -1 and -inf."""
+    if not beats(score, concept, scores[0], concepts[0]):
+        return
+    place = 0
+    while 2 * place + 1 < len(scores):
+        child, right = 2 * place + 1, 2 * place + 2
+        if (
+            right < len(scores)
+            and concepts[child] >= 0
+            and beats(scores[child], concepts[child], scores[right], concepts[right])
+        ):
+            child = right
+        if not beats(score, concept, scores[child], concepts[child]):
+            break
+        concepts[place], scores[place], place = concepts[child], scores[child], child
+    concepts[place], scores[place] = concept, score
+
+
+def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
+    """Turn rows of heaps into ranked rows of true scores."""
+    scores[concepts < 0] = np.nan
+    order = np.lexsort((concepts, -scores), axis=1)
+    concepts[:] = np.take_along_axis(concepts, order, axis=1)
+    scores[:] = sign * np.take_along_axis(scores, order, axis=1)
+
+
+@kernel
+def _offer_rows(
+    block: Scores, queries: Numbers, candidates: Numbers, sign: float, concepts: Array, scores: Array
+) -> None:
+    for row in range(len(queries)):
+        best_concepts, best_scores = concepts[row], scores[row]
+        for column in range(len(candidates)):
+            if candidates[column] != queries[row]:
+                offer(best_concepts, best_scores, candidates[column], sign * block[row, column])
+
+
+def best_of_rows(
+    block: Scores, queries: Numbers, candidates: Numbers, sign: float, concepts: Array, scores: Array
+) -> None:
+    """Fill `concepts` and `scores` with each row's best candidates other than its query."""
+    concepts[:], scores[:] = -1, -np.inf
+    in_parts(
+        lambda p: _offer_rows(block[p], queries[p], candidates, sign, concepts[p], scores[p]), len(queries), 8
+    )
+    best_first(concepts, scores, sign)

@@ -1,0 +1,82 @@
+"""Lists of numbers as sparse matrices, and sums of many such matrices."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from umlsim.arrays.compiled import Array, Sparse, kernel, offsets_of
+
+CELLS_HELD = 4_000_000
+
+
+def ones_at(starts: Array, columns: Array, width: int, dtype: type[np.generic] = np.int32) -> Sparse:
+    """A row per list. A column that a list repeats is added up by any product."""
+    parts = np.ones(len(columns), dtype), columns.astype(np.int32, copy=False), starts.astype(np.int32)
+    return csr_array(parts, (len(starts) - 1, width))
+
+
+def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Sparse:
+    """True where a list holds a column. Only the `kept` lists have any."""
+    lengths = np.diff(starts)
+    return ones_at(offsets_of(lengths * kept), columns[np.repeat(kept, lengths)], width, np.bool_)
+
+
+@kernel
+def _add_rows(
+    width: int, bounds: Array, chosen: Array, starts: Array, columns: Array, counts: Array
+) -> tuple[Array, Array, Array]:
+    most = 1
+    for row in range(len(bounds) - 1):
+        cells = 0
+        for pick in chosen[bounds[row] : bounds[row + 1]]:
+            cells += starts[pick + 1] - starts[pick]
+        most += min(width, cells)
+    # Only the pages that are written take memory.
+    ends, found, sums = np.zeros(len(bounds), np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
+    totals, filled = np.zeros(width, np.int32), np.uint64(0)
+    for row in range(len(bounds) - 1):
+        for pick in chosen[bounds[row] : bounds[row + 1]]:
+            for at in range(np.uint64(starts[pick]), np.uint64(starts[pick + 1])):
+                found[filled] = column = np.uint32(columns[at])
+                filled += np.uint64(totals[column] == 0)
+                totals[column] += counts[at]
+        for at in range(np.uint64(ends[row]), filled):
+            sums[at], totals[found[at]] = totals[found[at]], 0
+        ends[row + 1] = filled
+    return sums[:filled], found[:filled], ends
+
+
+def add_rows(chosen: Sparse, matrix: Sparse) -> Sparse:
+    """`chosen @ matrix`, where `chosen` holds ones and `matrix` positive counts. Rows come back unsorted.
+
+    It makes one pass where scipy makes two, and this is most of the work of counting.
+    """
+    arrays = chosen.indptr, chosen.indices, matrix.indptr, matrix.indices, matrix.data
+    alike = (np.require(array, np.int32, "W") for array in arrays)  # so that one compiled version serves
+    return csr_array(_add_rows(matrix.shape[1], *alike), (chosen.shape[0], matrix.shape[1]))
+
+
+def summed(matrices: Iterable[Sparse]) -> Sparse:
+    """In time that grows with the cells given, and memory that grows with those of the sum."""
+    held: list[Sparse] = []
+    cells = limit = 0
+    for matrix in matrices:
+        held.append(matrix)
+        cells += matrix.nnz + matrix.shape[0]
+        if len(held) > 1 and cells > max(limit, CELLS_HELD):
+            held = [_sum(held)]
+            cells = held[0].nnz
+            limit = 2 * cells
+    return _sum(held)
+
+
+def _sum(matrices: list[Sparse]) -> Sparse:
+    """Unlike `+`, this needs no sorted rows, and takes any number of terms in one pass."""
+    count, height = len(matrices), matrices[0].shape[0]
+    if count == 1:
+        return matrices.pop()
+    stacked = vstack(matrices, format="csr")
+    matrices.clear()
+    same_row = np.arange(count * height).reshape(count, height).T.ravel()
+    return add_rows(ones_at(np.arange(height + 1) * count, same_row, count * height), stacked)

@@ -1,0 +1,56 @@
+"""What the methods of `Taxonomy` share: its connection, and an engine on the current data."""
+
+from functools import lru_cache
+from math import inf
+from time import monotonic
+from typing import Any
+
+from umlsim.scoring.engine import Engine
+from umlsim.snapshot.freshness import check_edges, is_current
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_cypher import catalog
+from umlsim_cypher.graph import Graph
+
+RECHECK_SECONDS = 0.5
+"""How long another process's change may go unnoticed. This connection's own is noticed at once."""
+
+
+class TaxonomyBase:
+    def __init__(self, graph: Graph, name: str) -> None:
+        self.graph, self.name = graph, name
+        self._engine: Engine | None = None
+        self._changes, self._trusted_until = graph.changes, -inf
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (type(self), self.graph, self.name)
+
+    def __repr__(self) -> str:
+        engine = self._engine or self.engine
+        concepts, vocabulary = engine.snapshot.entry.details["concepts"], engine.vocabulary.entry
+        release = f"{vocabulary.name} {vocabulary.details['version']}".strip()
+        return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
+
+    def _open(self) -> Engine:
+        snapshot = Snapshot(
+            self.graph, self.name, catalog.entries(self.graph, *(catalog.LABELS.keys() - {"run"}))
+        )
+        check_edges(self.graph, snapshot.entry)
+        return Engine(snapshot)
+
+    @property
+    def engine(self) -> Engine:
+        """The taxonomy as the database now has it."""
+        if self._engine is None:
+            self._engine = self._open()
+        elif monotonic() > self._trusted_until or self._changes != self.graph.changes:
+            changes = self.graph.changes
+            if not is_current(self.graph, self._engine.snapshot):
+                self._engine = self._open()
+            self._changes, self._trusted_until = changes, monotonic() + RECHECK_SECONDS
+        return self._engine
+
+
+@lru_cache(64)
+def _unpickled(cls: type[TaxonomyBase], graph: Graph, name: str) -> TaxonomyBase:
+    """One for all the tasks that a worker is sent, so that it prepares each measure once."""
+    return cls(graph, name)

@@ -1,0 +1,191 @@
+"""The field's annotation files, known by their content: HPO's, and GO's GAF, GPAD and gene2go."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from umlsim.io.absence import EXCLUDED, PRESENT
+from umlsim.io.columns import refuse, sampled
+from umlsim.io.header import words
+from umlsim.io.roles import Column
+
+NEGATED = "negated (NOT)"
+NEVER_SEEN = "frequency of zero"
+
+_FREQUENCY_TERMS = {  # the middle of each term's range
+    "HP:0040280": 1.0,
+    "HP:0040281": 0.895,
+    "HP:0040282": 0.545,
+    "HP:0040283": 0.17,
+    "HP:0040284": 0.025,
+    "HP:0040285": 0.0,
+}
+_ASPECTS = {"O": "P", "PROCESS": "P", "FUNCTION": "F", "COMPONENT": "C"}  # older HPO files, and gene2go
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """Members of named sets, with a row for each row of the file. All fields share one index."""
+
+    format: str
+    """`HPO diseases`, `HPO genes`, `GAF`, `GPAD`, `gene2go`, or `table` for a user's own."""
+    set_id: "pd.Series[str]"
+    name: "pd.Series[str]"
+    """A disease's name or a gene's symbol, or empty."""
+    member: "pd.Series[str]"
+    frequency: "pd.Series[float]"
+    """From 0 to 1, or NaN where the file gives none."""
+    excluded: "pd.Series[bool]"
+    """The file says that the member is absent. A frequency of zero is not marked here."""
+    aspect: "pd.Series[str]"
+    """HPO's P, I, C, M or H; GO's P, F or C; or empty where the file gives none."""
+    evidence: "pd.Series[str]"
+    """A code such as IEA, an ECO id in GPAD, or empty."""
+
+    def present(self) -> "tuple[pd.Series[bool], Counter[str]]":
+        """Which rows hold, and how many do not for each reason."""
+        never_seen = (self.frequency == 0) & ~self.excluded
+        reason = "marked as absent" if self.format == "table" else NEGATED
+        left_out = Counter({reason: int(self.excluded.sum()), NEVER_SEEN: int(never_seen.sum())})
+        return ~self.excluded & ~never_seen, +left_out
+
+
+_SHAPES = {
+    "db": r"[A-Za-z][\w.-]*",
+    "curie": r"[\w.-]+:\S+",
+    "number": r"(NCBIGene:)?\d+",
+    "symbol": r"[A-Za-z-]\S*",
+    "not": r"(?i:not)?",
+    "hp": r"HP:\d{7}",
+    "term": r"[A-Za-z]+:\d{7}",
+    "code": r"[A-Z]{2,3}",
+    "eco": r"ECO:\d+",
+    "any": r"(?s:.*)",
+}
+_LAYOUTS = (
+    # Each column is `field:shape`, or a bare shape if it is not kept. Those after `/` may be missing.
+    (
+        "HPO diseases",  # phenotype.hpoa
+        "key:curie name:any qualifier:not member:hp any evidence:code / any frequency:any any any aspect:any",
+    ),
+    (
+        "HPO diseases",  # phenotype_annotation.tab, whose aspect has moved between two columns
+        "db:db key:any name:any qualifier:not member:hp any evidence:code / any frequency:any any "
+        "aspect:any aspect:any",
+    ),
+    ("GAF", "db:db key:any name:any qualifier:any member:term any evidence:code / any aspect:any"),
+    ("GPAD", "db:db key:any qualifier:any member:term any evidence:eco"),  # version 1
+    ("GPAD", "key:curie qualifier:not any member:term any evidence:eco"),  # version 2
+    ("gene2go", "number gene:number member:term evidence:code qualifier:any / any any aspect:any"),
+    ("HPO genes", "gene:number name:symbol member:hp any / frequency:any frequency:any"),
+    ("HPO genes", "gene:number name:symbol any member:hp"),  # until 2019
+    ("HPO genes", "member:hp any gene:number name:symbol"),  # phenotype_to_genes.txt
+    ("HPO diseases", "key:curie symbol number member:hp any"),  # diseases_to_genes_to_phenotypes.txt
+)
+_HEADERS = {
+    "key": "databaseid",
+    "gene": "ncbigeneid|entrezgeneid",
+    "name": "diseasename|(entrez)?genesymbol",
+    "member": "hpo(term)?id",
+    "qualifier": "qualifier",
+    "frequency": "frequency(raw|hpo)?",
+    "aspect": "aspect",
+    "evidence": "evidence",
+}
+Fields = Mapping[str, list[str]]
+"""The columns that hold each field."""
+
+
+def annotations_in(table: pd.DataFrame) -> Annotations | None:
+    """The table as annotations, or None if it is in none of the known formats."""
+    if not (found := _by_header(table) or _by_content(table)):
+        return None
+    format, fields = found
+    is_comment = table.iloc[:, 0].str.startswith(("!", "#"))  # between files that were joined
+    is_data = ~is_comment & (table[fields["member"][0]] != fields["member"][0])
+
+    def cells(field: str, place: int = 0) -> "pd.Series[str]":
+        names = fields.get(field, [])
+        return table[names[place]] if place < len(names) else pd.Series("", table.index, "str")
+
+    key = cells("key" if "key" in fields else "gene")
+    member = cells("member")
+    refuse(member, (is_data & (member == "")).to_numpy(), "should be a term's id. Is the file cut short?")
+    refuse(key, (is_data & (key == "")).to_numpy(), "should name a disease or gene. Repeat it in each row.")
+    if "db" in fields:
+        key = cells("db") + ":" + key
+    elif "key" not in fields:
+        key = "NCBIGene:" + key.str.removeprefix("NCBIGene:")
+    aspect = cells("aspect", 1).where(cells("aspect", 1).str.fullmatch("[OPICMH]"), cells("aspect"))
+    return Annotations(
+        format,
+        set_id=key[is_data],
+        name=cells("name")[is_data],
+        member=member[is_data],
+        frequency=frequencies(cells("frequency")).fillna(frequencies(cells("frequency", 1)))[is_data],
+        excluded=cells("qualifier").str.contains(r"(?:^|\|)NOT(?:[| _]|$)", case=False)[is_data],
+        aspect=aspect.str.upper().replace(_ASPECTS)[is_data],
+        evidence=cells("evidence")[is_data],
+    )
+
+
+def frequencies(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """HPO's forms, `3/12`, `25%` and its frequency terms, as shares. A workbook holds 25% as 0.25."""
+    codes, texts = pd.factorize(cells)
+    return pd.Series(np.array([_frequency(text) for text in texts], float)[codes], cells.index)
+
+
+def _frequency(text: str) -> float:
+    parts = re.fullmatch(r"(\d{1,9}(?:[.,]\d+)?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text)
+    if not parts:
+        return _FREQUENCY_TERMS.get(text, np.nan)
+    share = float(parts[1].replace(",", ".")) / (100 if parts[2] else int(parts[3] or 1))
+    return share if share <= 1 else np.nan
+
+
+def _by_header(table: pd.DataFrame) -> tuple[str, Fields] | None:
+    """HPO's own headers hold however the columns were cut or reordered."""
+    fields = {
+        field: names
+        for field, pattern in _HEADERS.items()
+        if (names := [name for name in table.columns if re.fullmatch(pattern, "".join(words(name)))])
+    }
+    if "member" not in fields or not {"key", "gene"} & set(fields):
+        return None
+    if any(mark.heads(Column(table, name, None)) for mark in (EXCLUDED, PRESENT) for name in table.columns):
+        return None  # a user's own table, which borrows the names
+    return "HPO diseases" if "key" in fields else "HPO genes", fields
+
+
+def _by_content(table: pd.DataFrame) -> tuple[str, Fields] | None:
+    rows = table.iloc[sampled(len(table))]
+    rows = rows[~rows.iloc[:, 0].str.startswith(("!", "#"))]
+    for format, layout in _LAYOUTS if len(rows) else ():
+        required = layout.partition("/")[0].split()
+        if len(table.columns) < len(required):
+            continue
+        fields: dict[str, list[str]] = {}
+        for name, column in zip(table.columns, layout.replace("/", "").split(), strict=False):
+            field, _, shape = column.rpartition(":")
+            fields.setdefault(field, []).append(name)
+            if rows[name].str.fullmatch(_SHAPES[shape]).mean() <= 0.5:
+                break
+        else:
+            if "evidence" in fields or _is_hpos_own(rows, fields):
+                return format, fields
+    return None
+
+
+def _is_hpos_own(rows: pd.DataFrame, fields: Fields) -> bool:
+    """A user's `row,patient,hpo_id,label` has the shape of a gene file, but not one id to each symbol."""
+    if not all(name.isdecimal() for name in rows.columns) and not rows.columns[0].startswith("#Format"):
+        return False
+    if "gene" not in fields:
+        return True
+    genes = rows[fields["gene"] + fields["name"]].drop_duplicates()
+    genes = genes[genes.iloc[:, 1] != "-"]
+    return bool(genes.nunique().min() >= 0.9 * len(genes))

@@ -1,0 +1,149 @@
+"""A user's own documents, one to a row, with or without concept tags."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import offsets_of
+from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.io.columns import concepts, fault, refuse
+from umlsim.io.documents.document import PART_CHARACTERS, PART_DOCUMENTS, PMID, SCHEMA, YEAR
+from umlsim.io.grid import Known
+from umlsim.io.roles import Column, Role, Table, assign, read_for, undecided
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile
+from umlsim_common.progress import note
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".json", ".jsonl")
+TEXT_HEADER = "title|abstract|text|body|content|notes?|summary|document|report"
+_LIST = r"""^\[(['"].*['"])?\]$"""  # as JSON and pandas write one
+_AROUND_ITEMS = r"""^\[['"]?|['"], ?['"]|['"]?\]$"""
+_CODE = r"[^\s,;|]*[0-9]{4}[^\s,;|]*"
+
+
+def _holds_tags(column: Column) -> bool:
+    tags = (re.split("[;|]", cell) for cell in column.cells if len(cell) < 500)
+    return 2 * sum(any(column.known(tag.strip()) for tag in cell) for cell in tags) > len(column.cells)
+
+
+def _is_prose(column: Column) -> bool:
+    is_alone = len(column.table.columns) == 1
+    return is_alone or (any(" " in cell for cell in column.cells) and not _holds_tags(column))
+
+
+def _much_the_longest(found: list[Column]) -> list[Column]:
+    """A name or a date has spaces too, but is a small part of a document's length."""
+    lengths = [column.values.str.len().mean() for column in found]
+    return [column for column, length in zip(found, lengths, strict=True) if length * 4 > max(lengths)]
+
+
+_TEXT = Role(
+    "text",
+    TEXT_HEADER,
+    never="id|no|number|type|date|time|year|source|journal|author",
+    fits=_is_prose,
+    clues=[_much_the_longest],
+    optional=True,
+    repeats=True,
+    takes_all=True,
+)
+_TAGS = Role(
+    "tags",
+    "concepts?|tags?|headings?|mesh|cuis?|codes?",
+    never=f"{TEXT_HEADER}|zip|post|postal|country",
+    # A column that has a header of its own, such as "sex", may hold terms and still not be tags.
+    fits=lambda column: column.is_unnamed and _holds_tags(column),
+    optional=True,
+    repeats=True,
+    takes_all=True,
+)
+_OF_THE_DOCUMENT = "pub|publication|published|note|document|doc|report|chart|visit|encounter|created|entry"
+_YEAR = Role("year", f"^(({_OF_THE_DOCUMENT}) ?)?(year|date)( (of )?({_OF_THE_DOCUMENT}))?$", optional=True)
+DOCUMENTS = (_TEXT, _TAGS, Role("pmid", "pmid|pubmed id", optional=True), _YEAR)
+
+
+def recognises(file: InputFile) -> bool:
+    """By its suffix, or by a header such as a spreadsheet writes to a `.txt` file."""
+    top = (line.split("\t") for line in file.opening.lower().splitlines()[:5])
+    headed = any(
+        len(cells) > 1 and any(re.fullmatch(TEXT_HEADER, cell.strip('" ')) for cell in cells) for cells in top
+    )
+    return headed or file.name.lower().endswith(SUFFIXES)
+
+
+def read(
+    file: InputFile, known: Known, options: TableFile | None = None, needs_years: bool = False
+) -> Iterator[pa.Table]:
+    """Tables of `SCHEMA`, each small enough to count in memory."""
+    if file.member:
+        raise InputError(f"{file} is a table inside a zip. Unzip it first.")
+    source = replace(options, path=file.path) if options else TableFile(file.path)
+    frame = read_for(source, DOCUMENTS, known)
+    if not len(frame):
+        raise fault(frame, "it has a header and no documents.")
+    # Several dates are no obstacle unless one must choose the documents.
+    year = replace(_YEAR, optional=False) if needs_years else replace(_YEAR, takes_all=True)
+    table = assign(frame, (*DOCUMENTS[:-1], year), known, source.columns)
+    if not table.names["text"] and not table.names["tags"]:
+        raise undecided(frame, _TEXT, [])
+    table.report()
+    for name in table.others:
+        if name.isdecimal() and len(prose := frame[name][frame[name].str.contains(" ")]):
+            note(
+                f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}."
+            )
+    columns = [
+        _pmids(table),
+        _years(table),
+        _side_by_side(list(map(as_texts, table.columns("text"))), len(frame)),
+        _tags(frame, table.names["tags"]),
+        np.zeros(len(frame), bool),
+    ]
+    documents = pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
+    step = max(1, min(PART_DOCUMENTS, PART_CHARACTERS * len(documents) // documents.nbytes))
+    return (documents.slice(first, step) for first in range(0, len(documents), step))
+
+
+def _pmids(table: Table) -> pa.Array:
+    if not table.names["pmid"]:
+        return pa.repeat(0, len(table.frame))
+    column = table.column("pmid")
+    cells = column.str.replace(r"(?i)^(n/?a|nan|)$", "0", regex=True).str.removesuffix(".0")
+    refuse(column, ~cells.str.fullmatch(PMID).to_numpy(), "is not a PMID.")
+    return as_texts(cells).cast(pa.uint32())
+
+
+def _years(table: Table) -> pa.Array:
+    names = [name for name in table.names["year"] if name.lower() == "year"] or table.names["year"]
+    if len(names) != 1:
+        return pa.repeat(0, len(table.frame))
+    found = pc.extract_regex(as_texts(table.frame[names[0]]), YEAR)
+    return pc.struct_field(found, "year").fill_null("0").cast(pa.int16())
+
+
+def _side_by_side(columns: list[pa.Array], rows: int) -> pa.Array:
+    cells = pa.concat_arrays([pa.array([], TEXT), *columns])
+    by_row = np.arange(len(cells)).reshape(len(columns), rows).T.ravel()
+    return pa.LargeListArray.from_arrays(np.arange(rows + 1) * len(columns), cells.take(by_row))
+
+
+def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
+    """A list, or parted by `;`, `|` or line breaks. Commas and spaces part only codes: terms hold them."""
+    columns = []
+    for name in names:
+        cells = concepts(table[name])
+        if (is_list := pc.match_substring_regex(cells, _LIST)).true_count:
+            cells = pc.if_else(is_list, pc.replace_substring_regex(cells, _AROUND_ITEMS, ";"), cells)
+        only_codes = pc.match_substring_regex(cells, rf"^{_CODE}([\s,]+{_CODE})+$")
+        columns.append(pc.if_else(only_codes, pc.replace_substring_regex(cells, r"[\s,]+", ";"), cells))
+    joined = pc.binary_join(_side_by_side(columns, len(table)), pa.scalar(";", TEXT))
+    lists = pc.split_pattern_regex(joined, r"[;|\n]")
+    tags = pc.utf8_trim_whitespace(lists.flatten())
+    filled = flags(pc.not_equal(tags, ""))
+    return pa.LargeListArray.from_arrays(offsets_of(filled)[lists.offsets.to_numpy()], tags.filter(filled))

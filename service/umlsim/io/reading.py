@@ -1,0 +1,32 @@
+"""Reading the pairs and lists that users type or export."""
+
+import pandas as pd
+
+from umlsim.io.columns import concepts
+from umlsim.io.grid import Known
+from umlsim.io.roles import assign, concept_role, read_for, read_roles
+from umlsim.io.source import TablePath, as_table_file
+
+PAIRS = (concept_role(2),)
+LIST = (concept_role(),)
+
+
+def read_pairs(path: TablePath, known: Known | None) -> tuple[pd.DataFrame, str, str]:
+    """The whole table and the names of its two columns of concepts."""
+    table = read_roles(path, PAIRS, known)
+    for side in table.columns("concept"):
+        concepts(side)
+    a, b = table.names["concept"]
+    return table.frame, a, b
+
+
+def read_list(path: TablePath, known: Known | None) -> list[str]:
+    """The concepts in a file of one to a line or of one line, or in the column of a table that holds them."""
+    file = as_table_file(path)
+    frame = read_for(file, LIST, known)
+    is_one_line = len(frame) == 1 and frame.columns[0] == "1" and not file.columns
+    if known and is_one_line and all(map(known, frame.iloc[0])):
+        return frame.iloc[0].tolist()
+    table = assign(frame, LIST, known, file.columns)
+    table.report()
+    return [cell for cell in concepts(table.column("concept")).to_pylist() if cell]

@@ -1,0 +1,139 @@
+"""Formats whose cells have types (workbooks, Parquet, JSON), read as grids of text."""
+
+import json
+import re
+import zipfile
+import zlib
+from functools import partial
+from io import BytesIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.strings import TEXT
+from umlsim.io.columns import listed
+from umlsim.io.grid import Grid, columns_of, stripped
+from umlsim.io.limits import check_shape, check_size
+from umlsim_common.errors import InputError, LimitExceeded
+
+_EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
+_BETWEEN_RECORDS = re.compile(r"}(?= *\n\s*{)")
+_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+
+
+def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
+    """The sheet that is wanted, or else every visible one that holds anything."""
+    import fastexcel
+
+    grids = {}
+    cells = 0
+    try:
+        _check_workbook(data)
+        book = fastexcel.read_excel(data)
+        for name in book.sheet_names if wanted is None else [_sheet_named(book.sheet_names, str(wanted))]:
+            load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
+            sheet = load(dtypes="string")
+            if not sheet.width or (wanted is None and sheet.visible != "visible"):
+                continue
+            check_shape(sheet.height, sheet.width)
+            check_shape(cells := cells + sheet.height * sheet.width, 1)
+            grids[name] = _sheet_grid(
+                sheet.to_arrow(), load(dtypes="boolean").to_arrow(), load(dtypes="float").to_arrow()
+            )
+    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
+        raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
+    return grids
+
+
+def _sheet_named(names: list[str], wanted: str) -> str:
+    for name in names:
+        if name.casefold() == wanted.casefold():
+            return name
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise InputError(f"no sheet is named {wanted!r}. The sheets are {listed(names)}.")
+
+
+def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordBatch) -> Grid:
+    """As text, a number loses decimals and looks like a typed id. Only numbers can be read as booleans."""
+    columns = []
+    for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
+        is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
+        columns.append(stripped(pc.if_else(is_number, _float_text(value), text.cast(TEXT))))
+    return Grid(columns)
+
+
+def _check_workbook(data: bytes) -> None:
+    """A sheet is held in memory up to its last cell, so one stray cell far away would take all there is."""
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        check_size(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as sheet:
+                last = _LAST_CELL.search(sheet.read(4096))
+            if last:
+                columns = sum((letter - 64) * 26**place for place, letter in enumerate(last[1][::-1]))
+                check_shape(int(last[2]), columns)
+
+
+def parquet_grid(data: bytes) -> Grid:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        check_shape(file.metadata.num_rows, file.metadata.num_columns)
+        batches, size = [], 0
+        for batch in file.iter_batches(4096):
+            batches.append(batch)
+            check_size(size := size + batch.nbytes)
+        table = pa.Table.from_batches(batches, file.schema_arrow)
+        table.validate(full=True)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError("it is a damaged Parquet file.") from error
+    columns = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        cells = column.combine_chunks()
+        try:
+            columns.append(stripped(_float_text(cells) if pa.types.is_floating(cells.type) else cells))
+        except pa.ArrowException as error:
+            raise InputError(f"column {name!r} holds {cells.type}, not text or numbers.") from error
+    return Grid(columns, names=table.column_names)
+
+
+def json_grid(text: str) -> Grid:
+    """A list of records, rows or single values, or a record on each line. Numbers keep their digits."""
+    if text.lstrip().startswith("{") and _BETWEEN_RECORDS.search(text):
+        text = f"[{_BETWEEN_RECORDS.sub('},', text)}]"
+    try:
+        items = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        if not isinstance(items, list):
+            raise InputError('JSON must be a list of records, such as [{"a": "heart", "b": "lung"}].')
+        names = None
+        if all(isinstance(item, dict) for item in items):
+            names = list(dict.fromkeys(key for item in items for key in item))
+            check_shape(len(items), len(names))
+            items = [[item.get(name) for name in names] for item in items]
+        rows = [list(map(_json_text, item if isinstance(item, list) else [item])) for item in items]
+        return Grid(list(map(stripped, columns_of(rows))), names=names)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}).") from error
+    except UnicodeError as error:
+        raise InputError("a JSON string holds half of a surrogate pair.") from error
+    except RecursionError as error:
+        raise LimitExceeded("the JSON is nested too deeply.") from error
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _float_text(values: pa.Array) -> pa.Array:
+    """Whole numbers as digits. One too long to be exact keeps its exponent, which marks it as rounded."""
+    exact_below = _EXACT_BELOW if pa.types.is_float64(values.type) else 2**24
+    whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), exact_below))
+    digits = pc.if_else(whole, values, None).cast(pa.int64()).cast(TEXT)
+    return pc.coalesce(digits, pc.if_else(pc.is_nan(values), None, values).cast(TEXT))

@@ -1,1 +1,0 @@
-"""From what a user types to concepts."""

@@ -1,0 +1,1 @@
+"""What measures read besides the taxonomy: information content, corpora, glosses and vectors."""

@@ -1,0 +1,1 @@
+"""Vectors for concepts and words in one space, and for any text from those."""

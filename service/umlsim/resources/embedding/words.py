@@ -1,0 +1,79 @@
+"""The words of texts and of a vocabulary's terms."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from umlsim.arrays.compiled import Array, Sparse, offsets_of
+from umlsim.arrays.linear import binary, sparse
+from umlsim.arrays.strings import TEXT, as_texts, folded
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.text.mentions import Mentions
+from umlsim.text.pipeline import Pipeline
+from umlsim.text.stopwords import STOP_WORDS
+from umlsim.text.tokens import Tokens
+
+# Single letters tell terms apart, as in `hepatitis A`. The `s` is that of `Crohn's`.
+_PIPELINE = Pipeline(tuple(word for word in STOP_WORDS if len(word) > 1 or word == "s"))
+
+
+def tokenized(texts: Iterable[object]) -> Tokens:
+    return _PIPELINE.tokenize(as_keys(as_texts(texts)))
+
+
+def stemmed(words: pa.Array) -> pa.LargeStringArray:
+    import Stemmer
+
+    return pa.array(Stemmer.Stemmer("english", 0).stemWords(words.to_pylist()), TEXT)
+
+
+def bag(tokens: Tokens) -> Sparse:
+    """Texts by words: one where the text has the word."""
+    cells = np.ones(len(tokens.ids), np.float32), tokens.ids.copy(), tokens.offsets.astype(np.int32)
+    words: Sparse = csr_array(cells, (len(tokens), len(tokens.words)))
+    words.sum_duplicates()
+    words.data[:] = 1
+    return words
+
+
+def all_terms(snapshot: Snapshot) -> tuple[Array, Tokens]:
+    """The concept and the words of every name and synonym. The added root has none."""
+    root = snapshot.vocabulary.entry.details["rootNumber"]
+    concepts = []
+    parts = []
+    for (
+        terms
+    ) in snapshot.vocabulary.terms():  # tokenizing takes many times the text's size, so it goes by parts
+        terms = terms.filter(pc.not_equal(terms["concept"], root))
+        concepts.append(terms["concept"].to_numpy())
+        parts.append(tokenized(terms["text"]))
+    return np.concatenate(concepts), _concatenated(parts)
+
+
+def _concatenated(parts: list[Tokens]) -> Tokens:
+    words = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
+    numbers = np.split(
+        words.indices.to_numpy(), np.cumsum([len(part.words) for part in parts[:-1]], dtype=int)
+    )
+    ids = np.concatenate([number[part.ids] for number, part in zip(numbers, parts, strict=True)])
+    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+    return Tokens(offsets_of(lengths), ids, words.dictionary)
+
+
+def owning(owners: Array, concepts: int) -> Sparse:
+    """Concepts by items, such as terms, from the concept of each item."""
+    return sparse(owners, np.arange(len(owners)), (concepts, len(owners)))
+
+
+def as_keys(texts: pa.Array) -> pa.LargeStringArray:
+    """The form in which texts are compared with the keys of a user's vectors."""
+    return folded(pc.replace_substring(texts, "_", " "))
+
+
+def mentioned(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:
+    """Texts by concepts: one where the text names the concept."""
+    offsets, found = mentions.find(texts)
+    return binary(sparse(np.repeat(np.arange(len(texts)), np.diff(offsets)), found, (len(texts), concepts)))

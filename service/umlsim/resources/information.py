@@ -1,0 +1,88 @@
+"""Information content: how much it says to know that something is a given concept."""
+
+import numpy as np
+
+from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.snapshot.ancestry import Ancestry
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.taxonomy import Snapshot, ic_property
+from umlsim.text.lexicon import open_lexicon
+from umlsim_cypher import catalog
+from umlsim_cypher.catalog import Entry
+
+
+def sanchez(ancestry: Ancestry) -> Scores:
+    """Sánchez et al. 2011, in bits: few leaves below and many ancestors above make a concept informative."""
+    is_leaf = ancestry.sum_below(np.ones(len(ancestry))) == 1
+    leaves = ancestry.sum_below(is_leaf) - is_leaf
+    return np.log2((leaves.max() + 1) / (leaves / ancestry.sizes + 1))  # type: ignore[no-any-return]
+
+
+def seco(ancestry: Ancestry) -> Scores:
+    """Seco et al. 2004: from 0 at the root to 1 at a leaf, by the count of distinct descendants."""
+    log_sizes = np.log(ancestry.sum_below(np.ones(len(ancestry))))
+    return 1 - log_sizes / log_sizes.max()  # type: ignore[no-any-return]
+
+
+INTRINSIC = {"sanchez": sanchez, "seco": seco}
+
+GO_ASPECTS = ("GO:0003674", "GO:0005575", "GO:0008150")
+"""Molecular function, cellular component and biological process. `scores.cypher` lists them too."""
+
+
+def zero_at_aspects(ic: Scores, ancestry: Ancestry, aspects: Numbers) -> Scores:
+    """GO is three ontologies, so its own tools give each aspect's root no information.
+
+    `aspects` are the concepts of `GO_ASPECTS`. One that another ontology puts deeper is an ordinary concept.
+    """
+    nodes = ancestry.nodes_of(aspects)
+    nodes = nodes[nodes >= 0]
+    roots = nodes[(ancestry.depth[nodes] == 2) & (ic[nodes] > 0)]
+    if len(roots):
+        ic = ic.copy()
+        ic[roots] = 0
+    return ic
+
+
+def from_shares(parts: Array, whole: float) -> Scores:
+    """Resnik's −log₁₀ p, undefined where nothing was counted."""
+    return np.log10(whole / np.where(parts > 0, np.minimum(parts, whole), np.nan))
+
+
+def from_counts(ancestry: Ancestry, counts: Array, smooth: bool) -> Scores:
+    """`counts` are each node's own. A descendant counts once, however many routes lead to it."""
+    below = ancestry.sum_below(counts + smooth)
+    return from_shares(below, below.max())
+
+
+def from_annotations(ancestry: Ancestry, nodes: Array, items: Array, smooth: bool) -> Scores:
+    """By the distinct items (diseases or genes) that are annotated to a concept or below it."""
+    distinct = ancestry.closure(items, nodes).sum(axis=0) + smooth
+    return from_shares(distinct, distinct.max())
+
+
+def from_probabilities(ancestry: Ancestry, nodes: Array, values: Array) -> Scores:
+    """Already propagated, but perhaps on another release, so no concept is left rarer than one below it."""
+    given, shares = np.zeros(len(ancestry)), np.zeros(len(ancestry))
+    np.maximum.at(given, nodes, values)
+    np.maximum.at(shares, ancestry.ancestors, np.repeat(given, ancestry.sizes))
+    shares[ancestry.depth == 1] = 1
+    shares[np.isclose(shares, 1, rtol=0, atol=1e-12)] = 1
+    return from_shares(shares, 1)
+
+
+def open_ic(snapshot: Snapshot, entry: Entry, known: Scores | None = None) -> Scores:
+    """The information content of each node. `known` spares reading back what was just written."""
+
+    def read(stored: Entry) -> Scores:
+        values = np.full(len(snapshot.vocabulary), np.nan)
+        for part in snapshot.vocabulary.scan("snapshot/property", "Reading IC", key=ic_property(stored)):
+            values[part["number"]] = part["value"]
+        return values[snapshot.ancestry.concept]
+
+    def fetch() -> dict[str, Scores]:
+        return {"ic": catalog.read_whole(snapshot.vocabulary.runner, entry, read) if known is None else known}
+
+    # Applied on reading, since 0.1.0 stored an IC for GO's aspects.
+    stored = cached_arrays(entry.key, "ic", fetch)["ic"]
+    return zero_at_aspects(stored, snapshot.ancestry, open_lexicon(snapshot.vocabulary).numbers(GO_ASPECTS))

@@ -1,0 +1,38 @@
+"""Whether a snapshot still matches the database."""
+
+from contextlib import suppress
+
+from umlsim.snapshot.cache import cache_folder, evict_other_versions
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.errors import StaleData
+from umlsim_cypher import catalog, kept
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.graph import Graph, Runner
+
+
+def check_edges(graph: Graph, taxonomy: Entry) -> None:
+    """Refuse a taxonomy whose IS_A edges were edited. They are summed only if anything was written since."""
+    bookmark, checked = graph.bookmark(), cache_folder(taxonomy.key) / "checked"
+    with suppress(FileNotFoundError):
+        if checked.read_text(encoding="utf-8") == bookmark:
+            return
+    # Something was written, perhaps by a colleague, whose change cannot reach this home's snapshots.
+    kept.delete_outdated_snapshots(graph)
+    evict_other_versions()
+
+    def checksum(stored: Entry) -> str:
+        return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
+
+    if catalog.read_whole(graph, taxonomy, checksum) != taxonomy.details["checksum"]:
+        raise StaleData(
+            f"The IS_A edges of the {taxonomy} were changed by hand. "
+            f"Rebuild it: umlsim taxonomy add {taxonomy.name} --replace"
+        )
+    checked.parent.mkdir(parents=True, exist_ok=True)
+    checked.write_text(bookmark, encoding="utf-8")
+
+
+def is_current(runner: Runner, snapshot: Snapshot) -> bool:
+    """Whether the database still has the snapshot's entries, with their data under the same names."""
+    found = runner.row("catalog/keys", taxonomy=snapshot.name)["stored"]
+    return dict(found) == {entry.key: entry.stored_name for entry in snapshot.entries}

@@ -1,0 +1,127 @@
+"""Adding a corpus to a taxonomy."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from umlsim.io.arguments import as_paths
+from umlsim.io.documents import find_files
+from umlsim.io.source import TableFile, TablePath
+from umlsim.resources.corpus.parts import Years
+from umlsim.resources.corpus.workshop import Workshop
+from umlsim.resources.embedding.opening import VOCABULARY
+from umlsim.resources.information import INTRINSIC, from_counts
+from umlsim.resources.kept_files import folder_of
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.store import ic
+from umlsim.text.pipeline import Pipeline
+from umlsim_common import locations
+from umlsim_common.errors import InputError, NameInUse, UmlsimError
+from umlsim_common.progress import note
+from umlsim_cypher import catalog, kept
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.change import changing
+from umlsim_cypher.graph import Graph
+
+MAX_WINDOW = 50
+GivenYears = str | int | range | Sequence[int | None]
+
+
+def add_corpus(
+    graph: Graph,
+    snapshot: Snapshot,
+    name: str,
+    paths: Sequence[TablePath],
+    pipeline: Pipeline,
+    *,
+    years: GivenYears | None,
+    scheduler: str | None,
+    window: int,
+    smooth: bool,
+    replace: bool,
+    force: bool,
+) -> None:
+    """Count the files, and register the corpus with an IC of its name: both, or neither."""
+    if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
+        raise InputError(f"The window is a whole number from 1 to {MAX_WINDOW}, not {window!r}.")
+    if name in (*INTRINSIC, VOCABULARY):
+        raise InputError(
+            f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
+        )
+    span = None if years is None else parse_years(years)
+    files, entry = find_files(as_paths(paths)), snapshot.entry.child("corpus", name)
+    tables = {locations.expanded(path).absolute(): path for path in paths if isinstance(path, TableFile)}
+    with changing(graph, force) as change:
+        for kind in "corpus", "ic", "vectors":
+            change.check(snapshot.entry.child(kind, name), replace)
+
+    with _building(graph, entry) as (work, folder):
+        census = Workshop(snapshot, work, pipeline, span, window, tables).count(files, scheduler, folder)
+        counts = census.by_concept["mentions.documents"]
+        note(
+            f"Counted {census.documents:,} documents, with {len(census.words):,} distinct words and "
+            f"{(counts > 0).sum():,} concepts.{census.omissions()}"
+        )
+        found = f"{min(census.years)}-{max(census.years)}" if census.years else ""
+        entry.details |= {"documents": census.documents, "years": found, "files": len(files)}
+        entry.details |= {"window": window, "stem": pipeline.stem}
+        with changing(graph, force) as change:
+            change.add(entry, replace)
+            if old := change.holder(snapshot.entry.child("vectors", name)):  # a user's own
+                change.check(old, replace)
+                change.remove(old)
+            values = from_counts(snapshot.ancestry, counts[snapshot.ancestry.concept], smooth)
+            source = f"the {entry}"
+            ic.write_ic(change, snapshot, {name: values}, replace, (entry.key,), source=source, smooth=smooth)
+
+
+def parse_years(years: GivenYears) -> Years:
+    """From 2015, "2010-2015", "2010-", "-2015", (2010, 2015), (2010, None) or range(2010, 2016)."""
+    if isinstance(years, range) and years.step == 1:
+        years = years.start, years.stop - 1
+    text = "-".join(str(year or "") for year in years) if isinstance(years, tuple | list) else str(years)
+    parts = re.fullmatch(r"\s*(\d{4})?\s*(?:([-–:])\s*(\d{4})?\s*)?", text)
+    if parts and (parts[1] or parts[3]):
+        first, last = int(parts[1] or 1), int((parts[3] if parts[2] else parts[1]) or 9999)
+        if first <= last:
+            return first, last
+    raise InputError(f"Years are given as 2015, 2010-2015, 2010- or -2015, not as {years!r}.")
+
+
+@contextmanager
+def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
+    """The folder for unfinished work, which outlasts a failure; and the corpus's own, which does not."""
+    work = locations.corpora() / "unfinished" / kept.database_id(graph) / f"{entry.taxonomy}.{entry.name}"
+    kept.make_folder(work.parent)
+    # Colleagues who may enter the folder must be able to take the lock too.
+    lock = FileLock(work.with_name(f"{work.name}.lock"), mode=0o666)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise NameInUse(f"Another process is counting the {entry}.") from None
+    try:
+        kept.make_folder(work)
+        _clear_attempts(graph, entry, work)
+        (work / f"{entry.key}.{entry.load}").touch()
+        yield work, folder_of(entry)
+    except BaseException:
+        with suppress(UmlsimError):  # the next attempt does it
+            _clear_attempts(graph, entry, work)
+        raise
+    else:
+        shutil.rmtree(work, ignore_errors=True)
+    finally:
+        lock.release()
+
+
+def _clear_attempts(graph: Graph, entry: Entry, work: Path) -> None:
+    """Delete the corpus folders that were written and never put in use. Each left a marker of its key."""
+    in_use = {corpus.key for corpus in catalog.entries(graph, "corpus")}
+    for marker in work.glob(f"{'[0-9a-f]' * len(entry.key)}.{entry.load}"):
+        if marker.stem not in in_use:
+            shutil.rmtree(locations.corpora() / marker.stem, ignore_errors=True)
+        marker.unlink()

@@ -1,0 +1,102 @@
+"""Adding information content to a taxonomy: from its hierarchy, or from a user's counts."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from umlsim.arrays.compiled import Scores
+from umlsim.resources.information import INTRINSIC, from_annotations, from_counts, from_probabilities, open_ic
+from umlsim.snapshot.taxonomy import Snapshot, ic_property
+from umlsim.text.lexicon import open_lexicon
+from umlsim.text.senses import UNKNOWN
+from umlsim_common.errors import InputError
+from umlsim_common.progress import note
+from umlsim_cypher import bulk
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.change import Change
+
+CountsSource = str | os.PathLike[str] | Mapping[str, float]
+
+
+def write_ic(
+    change: Change,
+    snapshot: Snapshot,
+    values: Mapping[str, Scores],
+    replace: bool = False,
+    needs: tuple[str, ...] = (),
+    **details: Any,
+) -> list[Entry]:
+    """Register each named IC, given by node, and write it onto the concepts."""
+    if taken := [name for name in values if name in INTRINSIC and not details.get("builtIn")]:
+        raise InputError(f"The IC {taken[0]!r} is built in. Choose another name.")
+    entries = [change.add(snapshot.entry.child("ic", name, needs, **details), replace) for name in values]
+    columns = {ic_property(entry): open_ic(snapshot, entry, known=values[entry.name]) for entry in entries}
+    for entry in entries:
+        entry.details["concepts"] = int(np.isfinite(values[entry.name]).sum())
+    bulk.set_properties(
+        change.writer,
+        snapshot.vocabulary.load,
+        snapshot.vocabulary.ids_of(snapshot.ancestry.concept),
+        columns,
+    )
+    return entries
+
+
+def write_intrinsic(change: Change, snapshot: Snapshot) -> None:
+    values = {name: compute(snapshot.ancestry) for name, compute in INTRINSIC.items()}
+    write_ic(change, snapshot, values, builtIn=True, source="the hierarchy")
+
+
+def from_source(snapshot: Snapshot, source: CountsSource, smooth: bool) -> Scores:
+    """IC from a user's file or mapping. Says what it left out."""
+    from umlsim.io.counts import Counts, read_counts
+
+    if isinstance(source, str | os.PathLike):
+        counts = read_counts(source, open_lexicon(snapshot.vocabulary).knows)
+    elif hasattr(source, "items"):
+        counts = Counts("counts", list(source.keys()), _checked(source))
+    else:
+        raise InputError(f"Counts come as a file or a mapping, not as a {type(source).__name__}.")
+    senses, ancestry = (
+        open_lexicon(snapshot.vocabulary).senses(counts.concepts, every_sense=True),
+        snapshot.ancestry,
+    )
+    starts, concepts = senses.spread()
+    # As in UMLS::Similarity, a term's count goes whole to every concept that it names.
+    rows, nodes = np.repeat(np.arange(len(senses)), np.diff(starts)), ancestry.nodes_of(concepts)
+    rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
+    used, unknown = len(np.unique(rows)), int(np.count_nonzero(senses.codes == UNKNOWN))
+    left_out = counts.left_out + Counter(
+        {
+            "rows of unknown concepts": unknown,
+            "rows of concepts outside the taxonomy": len(senses) - used - unknown,
+        }
+    )
+    if not used or (counts.values is not None and not counts.values[rows].any()):
+        raise InputError(f"No concept of the {snapshot.entry} has a count there, among {len(senses):,} rows.")
+    note(
+        f"Used {used:,} rows of {counts.kind}."
+        + "".join(f" Left out {n:,} {why}." for why, n in left_out.items())
+    )
+    if counts.values is None:
+        return from_annotations(
+            ancestry, nodes, pa.array(counts.items).dictionary_encode().indices.to_numpy()[rows], smooth
+        )
+    if counts.kind == "counts":
+        return from_counts(ancestry, np.bincount(nodes, counts.values[rows], len(ancestry)), smooth)
+    if smooth:
+        raise InputError("Probabilities are already propagated and cannot be smoothed. Give the counts.")
+    return from_probabilities(ancestry, nodes, counts.values[rows])
+
+
+def _checked(counts: Mapping[str, float]) -> Scores:
+    for concept, count in counts.items():
+        if not isinstance(count, int | float | np.number) or not 0 <= count < np.inf:
+            raise InputError(
+                f"The count of {concept!r} is {count!r}. It must be a finite number, zero or more."
+            )
+    return np.array([count for _, count in counts.items()], np.float64)

@@ -1,0 +1,129 @@
+"""Scores stored in Neo4j as SIMILAR_TO edges, under a Run that records how they were made."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from umlsim.arrays.compiled import Numbers
+from umlsim.scoring.edges import Edges
+from umlsim.scoring.engine import Engine
+from umlsim_common.errors import NameInUse, StaleData
+from umlsim_common.progress import note
+from umlsim_cypher import bulk, catalog, storage
+from umlsim_cypher.catalog import Entry
+from umlsim_cypher.change import changing, check_name
+from umlsim_cypher.graph import Graph, Row
+
+EXPORTED = {
+    "a_id": "str",
+    "a_name": "str",
+    "b_id": "str",
+    "b_name": "str",
+    "measure": "str",
+    "score": "float64",
+    "rank": "Int64",
+    "lcs": "str",
+}
+
+
+def check_free(graph: Graph, name: str, measures: Sequence[str], replace: bool) -> None:
+    """Before long work, refuse a name that `store` is sure to refuse."""
+    check_name("run", name)
+    for run in catalog.entries(graph, "run"):
+        if run.name == name and set(run.details["measures"]) != set(measures) and not replace:
+            raise NameInUse.by(run)
+
+
+def store(
+    graph: Graph, engine: Engine, name: str, by_measure: Mapping[str, Edges], replace: bool, **how: Any
+) -> None:
+    """`how` is the call that made them, for the record."""
+    edges = {measure: some.storable(len(engine.vocabulary)) for measure, some in by_measure.items()}
+    total, made_from = sum(len(some.a) for some in edges.values()), engine.provenance(list(edges))
+    needs = sorted({key for measure in edges for key in engine.scorer(measure).needs})
+    run = engine.snapshot.entry.child(
+        "run",
+        name,
+        needs,
+        measures=list(edges),
+        options=made_from["measures"],
+        version=made_from["version"],
+        edges=total,
+        how=json.dumps({key: value for key, value in how.items() if value is not None}, default=str),
+        umlsim=version("umlsim"),
+        digest=_digest([engine.snapshot.entry.key, *needs, *made_from["measures"]], edges),
+    )
+    with changing(graph) as change:
+        if (old := change.holder(run)) and old.details["digest"] == run.details["digest"] and not replace:
+            note(f"The {run} already holds these scores.")
+            return
+        change.add(run, replace)
+        concepts = np.unique(np.concatenate([end for some in edges.values() for end in (some.a, some.b)]))
+        nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
+        for measure, some in edges.items():
+            batches = _batches(engine, measure, some, concepts, nodes)
+            bulk.write(
+                change.writer,
+                "run/edges",
+                batches,
+                f"Storing {measure}",
+                len(some.a),
+                serial=True,
+                run=run.stored_name,
+                measure=measure,
+            )
+    note(f"Stored {total:,} scores as the {run}.")
+
+
+def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
+    digest = hashlib.sha256(json.dumps(sorted(settings)).encode())
+    for measure, edges in sorted(by_measure.items()):
+        digest.update(measure.encode())
+        for column in edges.a, edges.b, edges.scores, edges.ranks:
+            digest.update(b"" if column is None else column.tobytes())
+    return digest.hexdigest()
+
+
+def _batches(engine: Engine, measure: str, edges: Edges, concepts: Numbers, nodes: pa.Array) -> Iterator[Row]:
+    for first in range(0, len(edges.a), bulk.BATCH_ROWS):
+        part = slice(first, first + bulk.BATCH_ROWS)
+        a, b = edges.a[part], edges.b[part]
+        lcs = engine.scorer(measure).subsumers(a, b)
+        columns = {
+            "start": nodes.take(concepts.searchsorted(a)),
+            "end": nodes.take(concepts.searchsorted(b)),
+            "score": edges.scores[part],
+            "lcs": pa.nulls(len(a)) if lcs is None else engine.vocabulary.ids_of(lcs),
+            "rank": pa.nulls(len(a)) if edges.ranks is None else edges.ranks[part],
+        }
+        yield from bulk.edge_batches(pa.table(columns))
+
+
+def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
+    """A run's edges in parts, in the order of ids."""
+    run = catalog.pick(catalog.entries(graph, "run"), "run", name)
+    is_empty = True
+    for pages in storage.edge_pages(graph, "run/export", run):
+        _require_unmoved(graph, run)
+        is_empty = False
+        yield _frame([edge for page in pages for edge in page["edges"]])
+    _require_unmoved(graph, run)
+    if is_empty:
+        yield _frame([])
+
+
+def _frame(edges: list[list[Any]]) -> pd.DataFrame:
+    frame = pd.DataFrame(edges, columns=list(EXPORTED)).astype(EXPORTED)
+    return frame.sort_values(["a_id", "rank", "b_id", "measure"], ignore_index=True)
+
+
+def _require_unmoved(graph: Graph, run: Entry) -> None:
+    """Refuse to go on once another command may have deleted some of the edges."""
+    if catalog.current(graph, run).stored_name != run.stored_name:
+        raise StaleData(f"The {run} was being replaced while it was being read. Run this again.")

@@ -1,0 +1,221 @@
+"""Every way to name a vocabulary's concepts: ids, codes, retired ids and terms."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache, partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays import hashing
+from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.text.index import Index, Match, build_index, cites_source
+from umlsim.text.keys import keys_of, normalised, other_spellings
+from umlsim.text.senses import UNKNOWN, Senses
+from umlsim.text.terms import most_exact
+
+TERMS_REMEMBERED = 100_000
+CONCEPTS_OFFERED = 5
+NO_MATCH = -1
+HPO_ROOT = "HP:0000001"
+USUAL_CODES = {"UMLS": ("UMLS", r"^c\d{7}$"), "SNOMEDCT_US": ("SNOMED CT", r"^snomedct_us:\d+$")}
+"""Sources whose codes people expect a vocabulary to know: each one's name, and its codes when normalised."""
+
+
+def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
+    """Text columns and constants, joined row by row. Nulls are left out."""
+    columns = [pa.scalar(part, TEXT) if isinstance(part, str) else part.cast(TEXT) for part in parts]
+    return pc.binary_join_element_wise(*columns, pa.scalar(separator, TEXT), null_handling="replace")
+
+
+def with_source(texts: pa.LargeStringArray, source: str | None) -> pa.LargeStringArray:
+    """Bare codes as `SOURCE:CODE`."""
+    return joined(f"{source.strip()}:", pc.utf8_trim_whitespace(texts)) if source else texts
+
+
+class Lexicon:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._slots = cached_arrays(
+            vocabulary.load, "ids", lambda: {"slots": hashing.make_slots(vocabulary.ids)}
+        )["slots"]
+        self.senses_of_one = lru_cache(TERMS_REMEMBERED)(lambda text: self.senses([text]))
+        """The `Senses` of a single text."""
+        self.sole_concept = lru_cache(TERMS_REMEMBERED)(self._code)
+        """The one concept that a text names. Negative where it names none or several."""
+        self._cites = cache(partial(cites_source, vocabulary))
+
+    def number(self, concept_id: str) -> int:
+        """The concept with exactly this id, or -1."""
+        return int(
+            hashing.find_one(self._slots, np.frombuffer(concept_id.encode(errors="replace"), np.uint8))
+        )
+
+    def numbers(self, ids: Iterable[object]) -> Numbers:
+        """The concepts with exactly these ids, or -1."""
+        return hashing.find_all(self._slots, as_texts(ids))
+
+    def _code(self, text: str) -> int:
+        number = self.number(text)
+        return number if number >= 0 else int(self.senses_of_one(text).codes[0])
+
+    def knows(self, text: str) -> bool:
+        return self.sole_concept(text) != UNKNOWN
+
+    def knower(self, source: str | None) -> Callable[[str], bool]:
+        """`knows`, for bare codes of the source if there is one."""
+        return (
+            (lambda code: self.knows(with_source(as_texts([code]), source)[0].as_py()))
+            if source
+            else self.knows
+        )
+
+    def senses(
+        self, concepts: Iterable[object], source: str | None = None, *, every_sense: bool = False
+    ) -> Senses:
+        """Look up ids, codes and terms. With `source`, all are bare codes of that source.
+
+        A term names the concepts that have it most exactly. With `every_sense` it names all that have it in
+        any case or with any accents, as in UMLS::Similarity.
+        """
+        texts = as_texts(concepts)
+        codes = np.full(len(texts), UNKNOWN, np.int32) if source else hashing.find_all(self._slots, texts)
+        if not len(codes) or codes.min() >= 0:
+            return Senses(texts, codes)
+        rows = np.flatnonzero(codes < 0)
+        rest = (texts if len(rows) == len(texts) else texts.take(rows)).dictionary_encode()
+        distinct = self._look_up(rest.dictionary, source, every_sense)
+        place = rest.indices.to_numpy()
+        assert distinct.remark_of is not None
+        remark_of = np.full(len(texts), -1, np.int32)
+        codes[rows] = distinct.codes[place]
+        remark_of[rows] = distinct.remark_of[place]
+        return Senses(
+            texts, codes, distinct.group_starts, distinct.group_concepts, remark_of, distinct.remarks
+        )
+
+    @cached_property
+    def index(self) -> Index:
+        def build() -> dict[str, Array]:
+            return build_index(self.vocabulary, self.numbers)._asdict()
+
+        return Index(**cached_arrays(self.vocabulary.load, "index", build))
+
+    def _entries_of(self, texts: pa.LargeStringArray) -> tuple[Array, Array]:
+        """Each text's first entry in the index, and how many it has."""
+
+        def search(spellings: pa.LargeStringArray) -> tuple[Array, Array]:
+            keys = keys_of(spellings)
+            first = np.searchsorted(self.index.keys, keys)
+            return first, np.searchsorted(self.index.keys, keys, side="right") - first
+
+        first, counts = search(texts)
+        unknown = np.flatnonzero(counts == 0)
+        for places, spellings in other_spellings(texts.take(unknown)) if len(unknown) else ():
+            pending = counts[unknown[places]] == 0
+            rows = unknown[places][pending]
+            first[rows], counts[rows] = search(spellings.filter(pending))
+        return first, counts
+
+    def _look_up(self, typed: pa.LargeStringArray, source: str | None, every_sense: bool) -> Senses:
+        texts = with_source(typed, source)
+        first, counts = self._entries_of(texts)
+        matches = np.full(len(texts), NO_MATCH, np.int8)
+        matches[counts > 0] = self.index.matches[first[counts > 0]]
+
+        # A candidate for each row and concept that its text may name.
+        found = np.where(matches < Match.RETIRED, counts, 0)
+        rows = np.repeat(np.arange(len(texts)), found)
+        concepts = self.index.targets[spans(first, found)]
+        rivals = (matches[rows] == Match.TERM) & (found[rows] > 1)
+        if rivals.any() and not every_sense:
+            kept = ~rivals
+            kept[rivals] = most_exact(self.vocabulary, texts, rows[rivals], concepts[rivals])
+            rows = rows[kept]
+            concepts = concepts[kept]
+
+        sizes = np.bincount(rows, minlength=len(texts))
+        several = sizes > 1
+        codes = np.full(len(texts), UNKNOWN, np.int32)
+        codes[rows] = concepts
+        codes[several] = -2 - np.arange(np.count_nonzero(several))
+
+        blank = flags(pc.equal(pc.utf8_trim_whitespace(typed), ""))
+        remark_of = np.full(len(texts), -1, np.int32)
+        remark_of[blank] = 0
+        remarks = [pa.array(["a concept is missing"], TEXT)]
+        for about, words in self._remarks(texts, matches, first, counts, codes, sizes):
+            remark_of[about & ~blank] = sum(map(len, remarks)) + np.flatnonzero(~blank[about])
+            remarks.append(joined("'", pc.utf8_slice_codeunits(texts.filter(about), 0, 200), "' ", *words))
+        groups = concepts[several[rows]]
+        return Senses(texts, codes, offsets_of(sizes[several]), groups, remark_of, pa.concat_arrays(remarks))
+
+    def _remarks(
+        self,
+        texts: pa.LargeStringArray,
+        matches: Array,
+        first: Array,
+        counts: Array,
+        codes: Numbers,
+        sizes: Array,
+    ) -> Iterator[tuple[Array, list[pa.Array | str]]]:
+        """Rows that need a remark, with the words that follow each one's text."""
+        ids = self.vocabulary.ids_of
+        if (rows := matches == NO_MATCH).any():
+            yield rows, [f"is not in {self.vocabulary.name}", self._missing_sources(texts.filter(rows))]
+        if (rows := sizes > 1).any():
+            yield rows, ["names ", pa.array(sizes[rows]), " concepts"]
+        if (rows := (sizes == 1) & (counts > 1)).any():
+            yield (
+                rows,
+                [
+                    "is taken as ",
+                    ids(codes[rows]),
+                    ", the most exact of ",
+                    pa.array(counts[rows]),
+                    " matches",
+                ],
+            )
+        if (rows := (sizes == 1) & (matches == Match.SHARED_CODE)).any():
+            yield rows, ["is taken as ", ids(codes[rows]), ", the most general concept with that code"]
+        if (rows := (sizes == 1) & (matches == Match.SUCCESSOR)).any():
+            yield rows, ["is retired, and stands for ", ids(codes[rows])]
+        if (rows := matches == Match.RETIRED).any():
+            offers = self._offers(self.vocabulary.retired["successor"], first[rows], counts[rows])
+            fates = [
+                f"is retired; consider {some}" if some else "was deleted from this release" for some in offers
+            ]
+            yield rows, [pa.array(fates, TEXT)]
+        if (rows := matches == Match.LOOSE_CODE).any():
+            offers = self._offers(self.vocabulary.ids, first[rows], counts[rows])
+            yield rows, [f"has no equivalent in {self.vocabulary.name}; consider ", pa.array(offers, TEXT)]
+
+    def _offers(self, ids: pa.Array, first: Array, counts: Array) -> list[str]:
+        """For each run of entries, the first few `ids` that its targets point at."""
+        offers = []
+        for start, count in zip(first, np.minimum(counts, CONCEPTS_OFFERED), strict=True):
+            offered = ids.take(self.index.targets[start : start + count]).to_pylist()
+            offers.append(", ".join(sorted(filter(None, offered))))
+        return offers
+
+    def _missing_sources(self, unknown: pa.LargeStringArray) -> pa.Array:
+        """For each unknown code, a hint where the vocabulary has no code at all of that source."""
+        hints = pa.repeat(pa.scalar("", TEXT), len(unknown))
+        if self.vocabulary.entry.details["format"] == "umls":
+            return hints
+        plain = normalised(unknown)
+        for source, (name, pattern) in USUAL_CODES.items():
+            of_source = pc.match_substring_regex(plain, pattern)
+            if pc.any(of_source).as_py() and not self._cites(source):
+                hint = f", which has no {name} codes"
+                if self.number(HPO_ROOT) >= 0:
+                    hint += " (HPO dropped them in September 2026, so load an earlier release)"
+                hints = pc.if_else(of_source, pa.scalar(hint, TEXT), hints)
+        return hints
+
+
+def open_lexicon(vocabulary: Vocabulary) -> Lexicon:
+    return vocabulary.derived(Lexicon)

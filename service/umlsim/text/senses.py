@@ -1,0 +1,49 @@
+"""What a column of texts means: for each, one concept, several, or none."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+
+from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Senses:
+    texts: pa.LargeStringArray
+    codes: Numbers
+    """Each text's concept, or `UNKNOWN`, or `-2 - g` where it names all those of group `g`."""
+    group_starts: Array = field(default_factory=lambda: np.zeros(1, np.int64))
+    group_concepts: Numbers = field(default_factory=lambda: np.zeros(0, np.int32))
+    remark_of: Numbers | None = None
+    """Each text's place in `remarks`, or -1. None where every text is exactly an id."""
+    remarks: pa.LargeStringArray | None = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(self.group_concepts) > 0
+
+    def take(self, rows: Array) -> "Senses":
+        remark_of = None if self.remark_of is None else self.remark_of[rows]
+        return replace(self, texts=self.texts.take(rows), codes=self.codes[rows], remark_of=remark_of)
+
+    def spread(self, codes: Numbers | None = None) -> tuple[Array, Numbers]:
+        """Offsets and concepts: every sense of each code, in order. An unknown text has one, -1."""
+        codes = self.codes if codes is None else codes
+        groups = -2 - codes[several := codes < UNKNOWN]
+        counts = np.ones(len(codes), np.int64)
+        counts[several] = np.diff(self.group_starts)[groups]
+        concepts = np.repeat(codes, counts)
+        concepts[concepts < UNKNOWN] = self.group_concepts[spans(self.group_starts[groups], counts[several])]
+        return offsets_of(counts), concepts
+
+    def remark(self, row: int) -> str:
+        """Why a text is unknown, or how it was understood, where that needs saying."""
+        if self.remarks is None or self.remark_of is None or self.remark_of[row] < 0:
+            return ""
+        return str(self.remarks[self.remark_of[row]].as_py())
