@@ -13,7 +13,7 @@ from distributed import LocalCluster
 from umlsim.arrays.storage import write_arrays
 from umlsim.resources.corpus import counting, workshop
 from umlsim.resources.corpus.cluster import Cluster
-from umlsim.resources.corpus.parts import Reading
+from umlsim.resources.corpus.parts import ReadTask
 from umlsim.text.pipeline import Pipeline
 from umlsim_common.errors import InputError
 
@@ -101,17 +101,17 @@ def test_local_workers_serve_a_script_with_no_main_guard(organs, library, files,
 def test_inside_an_event_loop_an_error_is_reported_and_dead_workers_are_done_without(tmp_path):
     """As in a notebook."""
 
-    task = Reading([], tmp_path / "done", Pipeline(), tmp_path / "terms", None)
+    task = ReadTask([], tmp_path / "done", Pipeline(), tmp_path / "terms", None)
 
     async def cell():
         with Cluster(None, local=True) as cluster:
             with pytest.raises(InputError, match="A worker cannot see"):
-                cluster.run("Reading", [task])
+                cluster.run("ReadTask", [task])
             for worker in cluster._workers:
                 worker.kill()
                 worker.wait()
             write_arrays(task.mentions, dict.fromkeys(["keys", "sieve", "starts", "concepts"], np.zeros(1)))
-            cluster.run("Reading", [task])
+            cluster.run("ReadTask", [task])
             assert task.parts() == []
 
     with ThreadPoolExecutor() as pool:

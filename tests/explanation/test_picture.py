@@ -129,10 +129,12 @@ import json, psutil
 def libraries():
     return {mapped.path for mapped in psutil.Process().memory_maps() if ".so" in mapped.path}
 from umlsim.explanation import drawing
-from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.routes import Node, Routes
 release = dict.fromkeys(["taxonomy", "vocabulary", "version"], "x")
-why = Grounds(Node(None, "one"), Node(None, "two"), "m", 1.0, "", "", {}, [("word", 1.0)], Routes(), release)
+why = ExplanationData(
+    Node(None, "one"), Node(None, "two"), "m", 1.0, "", "", {}, [("word", 1.0)], Routes(), release
+)
 assert all(drawing.draw(why, format, False, True) for format in ("svg", "png", "pdf"))
 print(json.dumps(sorted(libraries())))
 """

@@ -16,20 +16,20 @@ def sparse(rows: Array, columns: Array, shape: tuple[int, int], values: Array | 
     return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
-def refilled(matrix: Sparse, values: Array) -> Sparse:
+def with_data(matrix: Sparse, values: Array) -> Sparse:
     return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def binary(matrix: Sparse) -> Sparse:
-    return refilled(matrix, matrix.data != 0)
+    return with_data(matrix, matrix.data != 0)
 
 
 def by_column(matrix: Sparse, weights: Array) -> Sparse:
-    return refilled(matrix, matrix.data * weights[matrix.indices])
+    return with_data(matrix, matrix.data * weights[matrix.indices])
 
 
 def by_row(matrix: Sparse, weights: Array) -> Sparse:
-    return refilled(matrix, matrix.data * np.repeat(weights.astype(np.float32), np.diff(matrix.indptr)))
+    return with_data(matrix, matrix.data * np.repeat(weights.astype(np.float32), np.diff(matrix.indptr)))
 
 
 def averaging(matrix: Sparse) -> Sparse:
@@ -37,8 +37,8 @@ def averaging(matrix: Sparse) -> Sparse:
     return by_row(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
 
 
-def unit_rows(matrix: Sparse) -> Sparse:
-    squares = refilled(matrix, matrix.data**2).sum(axis=1)
+def l2_normalize(matrix: Sparse) -> Sparse:
+    squares = with_data(matrix, matrix.data**2).sum(axis=1)
     return by_row(matrix, 1 / np.sqrt(np.maximum(squares, TINY)))
 
 
@@ -80,9 +80,9 @@ def times(matrix: Sparse, vectors: Array) -> Array:
 def ppmi(counts: Sparse, background: Array) -> Sparse:
     """Rows of positive pointwise mutual information, at length one. `background` is each column's chance."""
     ratios = by_column(averaging(counts), 1 / background)
-    weights = refilled(ratios, np.log(np.maximum(ratios.data, 1))).copy()
+    weights = with_data(ratios, np.log(np.maximum(ratios.data, 1))).copy()
     weights.eliminate_zeros()
-    return unit_rows(weights)
+    return l2_normalize(weights)
 
 
 def _axes(vectors: Array) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ def beats(score: float, concept: int, other_score: float, other: int) -> bool:
 
 
 @inlined
-def offer(concepts: Numbers, scores: Scores, concept: int, score: float) -> None:
+def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> None:
     """Put a concept in a heap of the best so far, which has its worst first. Start it at -1 and -inf."""
     if not beats(score, concept, scores[0], concepts[0]):
         return
@@ -57,7 +57,7 @@ def _offer_rows(
         best_concepts, best_scores = concepts[row], scores[row]
         for column in range(len(candidates)):
             if candidates[column] != queries[row]:
-                offer(best_concepts, best_scores, candidates[column], sign * block[row, column])
+                heap_push(best_concepts, best_scores, candidates[column], sign * block[row, column])
 
 
 def best_of_rows(

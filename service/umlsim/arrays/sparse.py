@@ -10,7 +10,7 @@ from umlsim.arrays.compiled import Array, Sparse, kernel, offsets_of
 CELLS_HELD = 4_000_000
 
 
-def ones_at(starts: Array, columns: Array, width: int, dtype: type[np.generic] = np.int32) -> Sparse:
+def from_lists(starts: Array, columns: Array, width: int, dtype: type[np.generic] = np.int32) -> Sparse:
     """A row per list. A column that a list repeats is added up by any product."""
     parts = np.ones(len(columns), dtype), columns.astype(np.int32, copy=False), starts.astype(np.int32)
     return csr_array(parts, (len(starts) - 1, width))
@@ -19,7 +19,7 @@ def ones_at(starts: Array, columns: Array, width: int, dtype: type[np.generic] =
 def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Sparse:
     """True where a list holds a column. Only the `kept` lists have any."""
     lengths = np.diff(starts)
-    return ones_at(offsets_of(lengths * kept), columns[np.repeat(kept, lengths)], width, np.bool_)
+    return from_lists(offsets_of(lengths * kept), columns[np.repeat(kept, lengths)], width, np.bool_)
 
 
 @kernel
@@ -47,7 +47,7 @@ def _add_rows(
     return sums[:filled], found[:filled], ends
 
 
-def add_rows(chosen: Sparse, matrix: Sparse) -> Sparse:
+def count_matmul(chosen: Sparse, matrix: Sparse) -> Sparse:
     """`chosen @ matrix`, where `chosen` holds ones and `matrix` positive counts. Rows come back unsorted.
 
     It makes one pass where scipy makes two, and this is most of the work of counting.
@@ -57,7 +57,7 @@ def add_rows(chosen: Sparse, matrix: Sparse) -> Sparse:
     return csr_array(_add_rows(matrix.shape[1], *alike), (chosen.shape[0], matrix.shape[1]))
 
 
-def summed(matrices: Iterable[Sparse]) -> Sparse:
+def sum_matrices(matrices: Iterable[Sparse]) -> Sparse:
     """In time that grows with the cells given, and memory that grows with those of the sum."""
     held: list[Sparse] = []
     cells = limit = 0
@@ -79,4 +79,4 @@ def _sum(matrices: list[Sparse]) -> Sparse:
     stacked = vstack(matrices, format="csr")
     matrices.clear()
     same_row = np.arange(count * height).reshape(count, height).T.ravel()
-    return add_rows(ones_at(np.arange(height + 1) * count, same_row, count * height), stacked)
+    return count_matmul(from_lists(np.arange(height + 1) * count, same_row, count * height), stacked)

@@ -62,7 +62,7 @@ def nearest(
     scorer = taxonomy(uri, chosen)
     check_output(format, output)
     from umlsim.io.reading import read_list
-    from umlsim.scoring.nearest import Among, Neighbours
+    from umlsim.scoring.nearest import Among, NeighboursJob
 
     engine = scorer.engine
     among = Among(under, semantic_type, read_list(candidates, engine.lexicon.knows) if candidates else None)
@@ -77,7 +77,7 @@ def nearest(
         if output or format:
             show(neighbours, format, output)
     else:
-        job = Neighbours(engine, measure, k, among, above)
+        job = NeighboursJob(engine, measure, k, among, above)
         show(map(job.frame, job.parts()), format, output)
 
 
@@ -101,11 +101,11 @@ def matrix(
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
     engine = taxonomy(uri, chosen).engine
     from umlsim.io.reading import read_list
-    from umlsim.scoring.matrix import Matrix
+    from umlsim.scoring.matrix import MatrixJob
     from umlsim.text.senses import UNKNOWN
 
     known = engine.lexicon.knower(source)
-    job = Matrix(
+    job = MatrixJob(
         engine, read_list(rows, known), read_list(second, known) if second else None, measure, source
     )
     for file, side in (rows, job.rows), (second, job.columns):

@@ -11,7 +11,7 @@ from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring import nearest, single
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.edges import Edges
-from umlsim.scoring.matrix import Matrix
+from umlsim.scoring.matrix import MatrixJob
 from umlsim.scoring.pairs import score_pairs
 from umlsim.store import runs
 from umlsim_common.progress import note
@@ -70,7 +70,7 @@ class ScoreMethods(TaxonomyBase):
 
         With `above`, only the cells closer than that, as a long table of `a`, `b` and `score`.
         """
-        job = Matrix(self.engine, rows, columns, measure, source)
+        job = MatrixJob(self.engine, rows, columns, measure, source)
         return job.whole() if above is None else job.cells_above(above)
 
     def write_matrix(
@@ -84,7 +84,7 @@ class ScoreMethods(TaxonomyBase):
         source: str | None = None,
     ) -> None:
         """Stream a matrix of any size to `.npy` (square) or `.parquet` (long), a block at a time."""
-        Matrix(self.engine, rows, columns, measure, source).write(Path(output), above)
+        MatrixJob(self.engine, rows, columns, measure, source).write(Path(output), above)
 
     def nearest(
         self,
@@ -124,7 +124,7 @@ class ScoreMethods(TaxonomyBase):
     ) -> pd.DataFrame:
         """Every concept's neighbours: `a_id`, `b_id`, `rank` and `score`. The filters apply to both ends."""
         engine, among = self.engine, nearest.Among(under, semantic_type, candidates)
-        job = nearest.Neighbours(engine, measure, k, among, above)
+        job = nearest.NeighboursJob(engine, measure, k, among, above)
         if store is not None:
             runs.check_free(self.graph, store, [measure], replace)
         edges = job.whole()

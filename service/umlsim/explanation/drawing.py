@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import inf
 
 from umlsim.explanation import words
-from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.picture.bars import Bar, bar_chart
 from umlsim.explanation.picture.diagram import Box, Diagram, Link
 from umlsim.explanation.picture.formats import render
@@ -33,7 +33,7 @@ TINTS = {BLUE: "#eaf1fc", ORANGE: "#fdf1e6", GREEN: "#e5f4ec", QUIET: WHITE, FAI
 ROUTE_PENS = {"root": Pen(QUIET, 1.3), "A": Pen(BLUE, 2.4), "B": Pen(ORANGE, 2.4, dashed=True)}
 
 
-def draw(why: Grounds, format: str, name_all: bool, caption: bool) -> bytes:
+def draw(why: ExplanationData, format: str, name_all: bool, caption: bool) -> bytes:
     if why.shared and not why.lcs:
         panels = [_bridge(why), *([_working(why)] if caption else [])]
         legend = []
@@ -53,7 +53,7 @@ def draw(why: Grounds, format: str, name_all: bool, caption: bool) -> bytes:
 class _Hierarchy:
     """The pair with its ancestors, and the routes that the measure took."""
 
-    def __init__(self, why: Grounds, name_all: bool) -> None:
+    def __init__(self, why: ExplanationData, name_all: bool) -> None:
         self.why = why
         routes = why.routes
         # Where routes overlap, the later one is shown.
@@ -124,12 +124,12 @@ class _Hierarchy:
             yield Link(parent, child, pen, "first", ROUTE_WEIGHT if name else 1, attributes)
 
 
-def _attributes(why: Grounds, node: Node, counted: bool) -> dict[str, str]:
+def _attributes(why: ExplanationData, node: Node, counted: bool) -> dict[str, str]:
     attributes = {"data-id": node.id or "", "data-roles": " ".join(words.roles(why, node))}
     return attributes | ({"data-shared": "true"} if counted else {})
 
 
-def _marked_box(why: Grounds, node: Node, colour: str, counted: bool = False) -> Box:
+def _marked_box(why: ExplanationData, node: Node, colour: str, counted: bool = False) -> Box:
     """The numbers that the score took from this concept are bold, in place of the usual ones."""
     roles = words.roles(why, node)
     filled = node in (why.a, why.b)
@@ -151,7 +151,7 @@ def _marked_box(why: Grounds, node: Node, colour: str, counted: bool = False) ->
     return Box(lines, pen, fill, node in why.lcs, str(node), _attributes(why, node, counted))
 
 
-def _bridge(why: Grounds) -> Panel:
+def _bridge(why: ExplanationData) -> Panel:
     """With no route through the taxonomy, as for free text, what the two share is drawn between them."""
     boxes: dict[Hashable, Box] = {"A": _marked_box(why, why.a, BLUE), "B": _marked_box(why, why.b, ORANGE)}
     links = []
@@ -163,14 +163,14 @@ def _bridge(why: Grounds) -> Panel:
     return Diagram(boxes, links, sideways=True, spacing=6, layer_gap=50).panel()
 
 
-def _shares(why: Grounds) -> Iterator[tuple[str, float, float]]:
+def _shares(why: ExplanationData) -> Iterator[tuple[str, float, float]]:
     """What is shared, each with its weight, and that as a share of the largest."""
     largest = max(abs(part) for _, part in why.shared)
     for text, part in why.shared:
         yield text, part, abs(part) / largest if 0 < largest < inf else 0
 
 
-def _shared_bars(why: Grounds) -> Panel:
+def _shared_bars(why: ExplanationData) -> Panel:
     bars = [
         Bar(wrap(text, 10.5, INK, 60, 2), share, wrap(words.number(part), 9, QUIET))
         for text, part, share in _shares(why)
@@ -178,7 +178,7 @@ def _shared_bars(why: Grounds) -> Panel:
     return bar_chart(wrap(words.SHARED_HEADING, 10.5, INK, bold=True), bars, GREEN)
 
 
-def _working(why: Grounds) -> Panel:
+def _working(why: ExplanationData) -> Panel:
     equation, *more = words.equation(why)
     lines: list[Line] = wrap(equation, 12, INK, 80, bold=True)
     for text in [*more, words.facts(why), why.note]:

@@ -9,7 +9,7 @@ import numpy as np
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text
 from umlsim.explanation import tree
-from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.routes import Course, Node, find_routes
 from umlsim.io.destination import destination
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
@@ -20,7 +20,7 @@ from umlsim.scoring.single import best_pair
 from umlsim_common.locations import expanded
 
 
-class Explanation(Grounds):
+class Explanation(ExplanationData):
     """It prints as a tree, draws itself in a notebook, and saves as a picture."""
 
     def __repr__(self) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from umlsim.explanation import words
-from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.picture.lettering import printable
 from umlsim.explanation.routes import Node
 
 
-def as_tree(why: Grounds) -> str:
+def as_tree(why: ExplanationData) -> str:
     routes = why.routes
     others = [f"  {_line(why, node)}" for node in why.lcs if node != routes.meeting]
     shared = [f"  {words.number(part):>10}  {text}" for text, part in why.shared]
@@ -25,12 +25,12 @@ def as_tree(why: Grounds) -> str:
     return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
 
 
-def _line(why: Grounds, node: Node) -> str:
+def _line(why: ExplanationData, node: Node) -> str:
     roles = ", ".join(words.roles(why, node))
     return f"{f'[{roles}] ' if roles else ''}{node}  {', '.join(words.figures(why, node))}"
 
 
-def _branches(why: Grounds) -> Iterator[str]:
+def _branches(why: ExplanationData) -> Iterator[str]:
     def chain(nodes: Sequence[Node], margin: str, last: bool) -> Iterator[str]:
         for node in reversed(nodes):
             yield f"{margin}{'└' if last else '├'} {_line(why, node)}"
@@ -46,7 +46,7 @@ def _branches(why: Grounds) -> Iterator[str]:
     yield from chain(from_b, "  " * len(trunk), True)
 
 
-def _walk(why: Grounds) -> Iterator[str]:
+def _walk(why: ExplanationData) -> Iterator[str]:
     yield from (f"  {_line(why, node)}" for node in why.path[:1])
     for before, node in pairwise(why.path):
         yield f"{'↑' if node.id in before.parents else '↓'} {_line(why, node)}"

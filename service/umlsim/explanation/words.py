@@ -1,6 +1,6 @@
 """The wording that the tree and the picture share."""
 
-from umlsim.explanation.grounds import Grounds
+from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.routes import Node
 
 SHARED_HEADING = "What the two share"
@@ -14,7 +14,7 @@ def number(value: float) -> str:
     return next((text for text in shown if not float(text).is_integer()), f"{value:.5g}").replace("inf", "∞")
 
 
-def equation(why: Grounds) -> list[str]:
+def equation(why: ExplanationData) -> list[str]:
     """The measure and its score. A working that is a statement of its own follows as a second line."""
     if why.score is None:
         return [f"{why.measure} is undefined"]
@@ -23,20 +23,20 @@ def equation(why: Grounds) -> list[str]:
     return [" = ".join(dict.fromkeys(filter(None, [why.measure, why.working, number(why.score)])))]
 
 
-def facts(why: Grounds) -> str:
+def facts(why: ExplanationData) -> str:
     """The working's numbers by name."""
     named = ", ".join(f"{name} {number(value)}" for name, value in why.facts.items())
     return named and f"from {named}"
 
 
-def release(why: Grounds) -> str:
+def release(why: ExplanationData) -> str:
     """As in `hp 2025-01-16`. The taxonomy is named apart only if it is not the vocabulary's own."""
     taxonomy, vocabulary, version = (why.provenance[key] for key in ("taxonomy", "vocabulary", "version"))
     named = f"{vocabulary} {version or ''}".strip()
     return named if taxonomy == vocabulary else f"the taxonomy {taxonomy} of {named}"
 
 
-def roles(why: Grounds, node: Node) -> list[str]:
+def roles(why: ExplanationData, node: Node) -> list[str]:
     """What a concept is to the pair."""
     least = node in why.lcs
     meeting = node == why.routes.meeting if why.routes.meeting else node in why.path
@@ -50,7 +50,7 @@ def roles(why: Grounds, node: Node) -> list[str]:
     return [role for role, holds in held.items() if holds]
 
 
-def figures(why: Grounds, node: Node) -> list[str]:
+def figures(why: ExplanationData, node: Node) -> list[str]:
     """A concept's depth, counted as the measure counts it, and its IC."""
     if node.depth is None:
         return ["outside the taxonomy"] if node.id else []
@@ -58,7 +58,7 @@ def figures(why: Grounds, node: Node) -> list[str]:
     return [depth, *([] if node.ic is None else [f"IC {node.ic + 0:.2f}"])]
 
 
-def figures_used(why: Grounds, node: Node) -> list[str]:
+def figures_used(why: ExplanationData, node: Node) -> list[str]:
     """The numbers that the working takes from this concept."""
     parts = {"a": why.a, "b": why.b, "lcs": why.routes.meeting}
     labels = {"depth": "depth", "mindepth": "min depth", "ic": "IC"}

@@ -16,7 +16,7 @@ class Edges:
     ranks: Array | None = None
 
     @classmethod
-    def joined(cls, parts: Iterable["Edges"]) -> "Edges":
+    def concat(cls, parts: Iterable["Edges"]) -> "Edges":
         return cls(*map(np.concatenate, zip(*((p.a, p.b, p.scores, p.ranks) for p in parts), strict=True)))
 
     def storable(self, size: int) -> "Edges":

@@ -22,7 +22,7 @@ MAX_CELLS_IN_MEMORY = 500_000_000
 MAX_CELLS = 10**12
 
 
-class Matrix:
+class MatrixJob:
     def __init__(
         self,
         engine: Engine,

@@ -143,7 +143,7 @@ def nearest(
         scorer, (senses,) = known_senses(engine, scorer, concept)
         own = senses.spread()[1]
     search = _search(scorer, own, (k or FIRST_K) + len(own) - 1, allowed, above, widen=k is None)
-    found = Edges.joined(part for _, part in search)
+    found = Edges.concat(part for _, part in search)
     concepts, scores = found.b, found.scores
     rows = np.arange(len(concepts))
     if len(own) > 1:  # each neighbour by the sense that is closest to it
@@ -167,7 +167,7 @@ def nearest(
     return edges, frame_of(columns, engine.provenance([measure]) | {"concepts": named, "notes": notes})
 
 
-class Neighbours:
+class NeighboursJob:
     """The neighbours of every allowed concept among the others, in memory or a part at a time."""
 
     def __init__(
@@ -198,7 +198,7 @@ class Neighbours:
             if rows > limit:
                 raise LimitExceeded(f"Over {limit:,} neighbours pass `above`, which is the limit. Give k.")
             parts.append(part)
-        return Edges.joined(parts)
+        return Edges.concat(parts)
 
     def frame(self, edges: Edges) -> pd.DataFrame:
         a, b = (self.engine.vocabulary.ids.take(end) for end in (edges.a, edges.b))

@@ -9,7 +9,7 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.explanation.explain import pair_note
 from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.scoring.nearest import Among, Neighbours
+from umlsim.scoring.nearest import Among, NeighboursJob
 from umlsim.scoring.single import best_pair
 from umlsim.web import limits, parameters
 from umlsim.web.answers import answer, square, table
@@ -85,7 +85,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
         def work(chosen: Taxonomy) -> Response:
             among = Among(body.under, body.semantic_type, body.candidates)
-            job = Neighbours(chosen.engine, body.measure, body.k, among, body.above)
+            job = NeighboursJob(chosen.engine, body.measure, body.k, among, body.above)
             count = len(job.queries)
             limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
             if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):

@@ -64,11 +64,11 @@ def _layers(count: int, edges: Sequence[Edge]) -> list[int]:
     return [int(layer) for layer in np.unique(np.round(found), return_inverse=True)[1]]
 
 
-Neighbours = Sequence[Mapping[int, float]]
+Adjacency = Sequence[Mapping[int, float]]
 """For each node, those that it is joined to in one adjacent layer, with the edges' weights."""
 
 
-def _ordered(layer: Sequence[int], above: Neighbours, below: Neighbours) -> list[list[int]]:
+def _ordered(layer: Sequence[int], above: Adjacency, below: Adjacency) -> list[list[int]]:
     """Start from a depth-first order, then sweep up and down, and keep the order that crosses least."""
     rows: list[list[int]] = [[] for _ in range(max(layer) + 1)]
     place: dict[int, int] = {}
@@ -91,7 +91,7 @@ def _ordered(layer: Sequence[int], above: Neighbours, below: Neighbours) -> list
     return best
 
 
-def _sort_by_barycentre(row: list[int], place: dict[int, int], fixed: Neighbours) -> None:
+def _sort_by_barycentre(row: list[int], place: dict[int, int], fixed: Adjacency) -> None:
     def barycentre(node: int) -> float:
         if not (weights := fixed[node]):
             return place[node]
@@ -101,7 +101,7 @@ def _sort_by_barycentre(row: list[int], place: dict[int, int], fixed: Neighbours
     place.update({node: at for at, node in enumerate(row)})
 
 
-def _swap_adjacent(row: list[int], place: dict[int, int], above: Neighbours, below: Neighbours) -> None:
+def _swap_adjacent(row: list[int], place: dict[int, int], above: Adjacency, below: Adjacency) -> None:
     def cost(left: int, right: int) -> float:
         return sum(
             weight * other_weight
@@ -118,7 +118,7 @@ def _swap_adjacent(row: list[int], place: dict[int, int], above: Neighbours, bel
             place.update({right: at, left: at + 1})
 
 
-def _crossings(rows: Sequence[Sequence[int]], place: Mapping[int, int], below: Neighbours) -> float:
+def _crossings(rows: Sequence[Sequence[int]], place: Mapping[int, int], below: Adjacency) -> float:
     total = 0.0
     for row in rows:
         edges = [(place[node], place[end], weight) for node in row for end, weight in below[node].items()]
@@ -131,8 +131,8 @@ def _positions(
     rows: Sequence[Sequence[int]],
     breadths: Sequence[float],
     spacing: float,
-    above: Neighbours,
-    below: Neighbours,
+    above: Adjacency,
+    below: Adjacency,
 ) -> list[float]:
     """The positions that make the edges straightest, with no node overlapping another."""
     offsets = [

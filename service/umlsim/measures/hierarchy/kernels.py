@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, inlined, kernel
-from umlsim.arrays.ranking import beats, offer
+from umlsim.arrays.ranking import beats, heap_push
 from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
 from umlsim.snapshot.ancestry import STEP_BITS
 
@@ -237,4 +237,4 @@ def find_nearest(
                     ahead = below.run_ends[at]
                 elif not len(allowed) or allowed[b]:
                     seen[b] = row + 1
-                    offer(best_nodes, best_scores, b, sign * _score(t, marks, a, b))
+                    heap_push(best_nodes, best_scores, b, sign * _score(t, marks, a, b))

@@ -27,7 +27,7 @@ WORDS_HELD = 4_000_000
 
 
 @dataclass
-class Census:
+class CorpusTotals:
     by_concept: dict[str, Array]
     """For each kind: `documents`, their `tokens`, and the `links` to concepts in those documents."""
     words: pa.Table
@@ -46,21 +46,21 @@ class Census:
         return said
 
 
-def verdict_of(part: Path) -> Path:
+def concepts_file(part: Path) -> Path:
     """The file of the part's `kept` documents, and of their concepts."""
     return part.with_suffix(".verdict")
 
 
-def numbers_of(part: Path) -> Path:
+def word_ids_file(part: Path) -> Path:
     """The file of the corpus's number for each of the part's words."""
     return part.with_suffix(".numbers")
 
 
-def take_census(parts: Sequence[Path], lexicon: Lexicon) -> Census:
+def compute_totals(parts: Sequence[Path], lexicon: Lexicon) -> CorpusTotals:
     size = len(lexicon.vocabulary)
     totals = [f"{kind}.{what}" for kind in KINDS for what in ("documents", "tokens", "links")]
     no_words = pa.table({"word": pa.array([], TEXT), "count": pa.array([], pa.int64())})
-    census = Census({name: np.zeros(size, np.int64) for name in totals}, no_words)
+    census = CorpusTotals({name: np.zeros(size, np.int64) for name in totals}, no_words)
     seen = np.zeros(1 + max((int(read_arrays(path)["pmid"].max()) for path in parts), default=0), bool)
     held: list[pa.Table] = []
     with progress("Applying revisions", 2 * len(parts)) as advance:
@@ -69,7 +69,7 @@ def take_census(parts: Sequence[Path], lexicon: Lexicon) -> Census:
             kept = _last_versions(part, seen, census.left_out)
             census.documents += int(kept.sum())
             census.years.update(np.unique(part["year"][kept & (part["year"] > 0)]).tolist())
-            write_arrays(verdict_of(path), _concepts(part, kept, lexicon, census))
+            write_arrays(concepts_file(path), _concepts(part, kept, lexicon, census))
             held.append(_word_counts(part, kept))
             if sum(map(len, held)) > max(WORDS_HELD, len(census.words)):
                 census.words, held = _summed([census.words, *held]), []
@@ -78,7 +78,9 @@ def take_census(parts: Sequence[Path], lexicon: Lexicon) -> Census:
         census.words = _summed([census.words, *held]).sort_by(order).combine_chunks()
         slots = hashing.make_slots(census.words["word"].combine_chunks())
         for path in parts:
-            write_arrays(numbers_of(path), {"numbers": hashing.find_all(slots, read_arrays(path)["words"])})
+            write_arrays(
+                word_ids_file(path), {"numbers": hashing.find_all(slots, read_arrays(path)["words"])}
+            )
             advance(1)
     return census
 
@@ -97,7 +99,7 @@ def _last_versions(part: dict[str, Any], seen: Array, left_out: Counter[str]) ->
     return kept
 
 
-def _concepts(part: dict[str, Any], kept: Array, lexicon: Lexicon, census: Census) -> dict[str, Array]:
+def _concepts(part: dict[str, Any], kept: Array, lexicon: Lexicon, census: CorpusTotals) -> dict[str, Array]:
     size, names = len(lexicon.vocabulary), part["tag_names"]
     starts, concepts = lexicon.senses(names, every_sense=True).spread()
     unknown = concepts[starts[:-1]] < 0

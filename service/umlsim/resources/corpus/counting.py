@@ -9,16 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.sparse import add_rows, ones_at, summed
+from umlsim.arrays.sparse import count_matmul, from_lists, sum_matrices
 from umlsim.arrays.storage import read_arrays, write_arrays
-from umlsim.resources.corpus.census import KINDS, Census, numbers_of, verdict_of
+from umlsim.resources.corpus.census import KINDS, CorpusTotals, concepts_file, word_ids_file
 
 BAND_CELLS = 12_000_000
 """The cells expected in a band, which set a worker's memory."""
 
 
 @dataclass(frozen=True)
-class Band:
+class CountTask:
     """One task: some rows of `bigrams`, `cooccurrence.KIND` or `language.KIND`."""
 
     matrix: str
@@ -35,25 +35,29 @@ class Band:
 
     def __call__(self) -> None:
         parts = [self.parts.with_name(name) for name in self.parts.read_text(encoding="ascii").split()]
-        total = summed(map(self._bigrams if self.matrix == "bigrams" else self._by_concept, parts))
+        total = sum_matrices(map(self._bigrams if self.matrix == "bigrams" else self._by_concept, parts))
         total = total.tocsc().tocsr()  # sorts each row, in linear time
         lengths = np.diff(total.indptr)
         write_arrays(self.receipt, {"lengths": lengths, "columns": total.indices, "counts": total.data})
 
     def _by_concept(self, path: Path) -> Sparse:
-        (what, kind), verdict = self.matrix.split("."), read_arrays(verdict_of(path))
+        (what, kind), verdict = self.matrix.split("."), read_arrays(concepts_file(path))
         starts, concepts = verdict[f"{kind}.starts"], verdict[f"{kind}.concepts"]
         inside = np.flatnonzero((concepts >= self.rows.start) & (concepts < self.rows.stop))
-        chosen = ones_at(np.searchsorted(inside, starts), concepts[inside] - self.rows.start, len(self.rows))
+        chosen = from_lists(
+            np.searchsorted(inside, starts), concepts[inside] - self.rows.start, len(self.rows)
+        )
         if what == "cooccurrence":
-            return add_rows(chosen.T.tocsr(), ones_at(starts, concepts, self.width))
-        part, numbers = read_arrays(path), read_arrays(numbers_of(path))["numbers"]
-        counts = add_rows(chosen.T.tocsr(), ones_at(part["token_starts"], part["tokens"], len(numbers)))
+            return count_matmul(chosen.T.tocsr(), from_lists(starts, concepts, self.width))
+        part, numbers = read_arrays(path), read_arrays(word_ids_file(path))["numbers"]
+        counts = count_matmul(
+            chosen.T.tocsr(), from_lists(part["token_starts"], part["tokens"], len(numbers))
+        )
         return csr_array((counts.data, numbers[counts.indices], counts.indptr), (len(self.rows), self.width))
 
     def _bigrams(self, path: Path) -> Sparse:
-        part, kept = read_arrays(path), read_arrays(verdict_of(path))["kept"].view(bool)
-        words, ends = read_arrays(numbers_of(path))["numbers"][part["tokens"]], part["text_starts"][1:]
+        part, kept = read_arrays(path), read_arrays(concepts_file(path))["kept"].view(bool)
+        words, ends = read_arrays(word_ids_file(path))["numbers"][part["tokens"]], part["text_starts"][1:]
         inside = (words >= self.rows.start) & (words < self.rows.stop)
         at = np.flatnonzero(inside & np.repeat(kept, np.diff(part["token_starts"])))
         room = np.repeat(ends, np.diff(np.searchsorted(at, part["text_starts"]))) - at
@@ -63,16 +67,16 @@ class Band:
             cells = words[first] - np.int32(self.rows.start), words[first + step]
             return csr_array((np.ones(len(first), np.int32), cells), (len(self.rows), self.width))
 
-        return summed(map(apart, range(1, self.window + 1)))
+        return sum_matrices(map(apart, range(1, self.window + 1)))
 
 
 def warm_up() -> None:
     """Load the compiler and the kernel, which a new worker can do before it has a task."""
-    one = ones_at(np.array([0, 1]), np.array([0]), 1)
-    add_rows(one, one)
+    one = from_lists(np.array([0, 1]), np.array([0]), 1)
+    count_matmul(one, one)
 
 
-def plan_bands(census: Census, window: int, parts: Path) -> dict[str, list[Band]]:
+def plan_bands(census: CorpusTotals, window: int, parts: Path) -> dict[str, list[CountTask]]:
     """Each matrix's bands, from its first row to its last."""
     words, concepts = len(census.words), len(census.by_concept["headings.documents"])
     shapes = {}
@@ -81,7 +85,7 @@ def plan_bands(census: Census, window: int, parts: Path) -> dict[str, list[Band]
         shapes[f"cooccurrence.{kind}"] = census.by_concept[f"{kind}.links"], concepts
     shapes["bigrams"] = census.words["count"].to_numpy() * window, words
     return {
-        matrix: [Band(matrix, rows, width, window, parts) for rows in _cut(occurrences, width)]
+        matrix: [CountTask(matrix, rows, width, window, parts) for rows in _cut(occurrences, width)]
         for matrix, (occurrences, width) in shapes.items()
     }
 

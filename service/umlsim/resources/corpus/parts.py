@@ -29,7 +29,7 @@ LIVE, DELETED, OTHER_YEAR, NO_YEAR = range(4)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadTask:
     """One task: some files, or some rows of a table that the client has saved."""
 
     source: list[InputFile] | Path

@@ -8,10 +8,10 @@ from pathlib import Path
 from umlsim.arrays.storage import save_table, write_arrays
 from umlsim.io import documents
 from umlsim.io.source import TableFile
-from umlsim.resources.corpus.census import Census, take_census
+from umlsim.resources.corpus.census import CorpusTotals, compute_totals
 from umlsim.resources.corpus.cluster import Cluster
 from umlsim.resources.corpus.counting import plan_bands
-from umlsim.resources.corpus.parts import Reading, Years
+from umlsim.resources.corpus.parts import ReadTask, Years
 from umlsim.resources.corpus.store import FORMAT, write_corpus
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
@@ -37,7 +37,7 @@ class Workshop:
     tables: Mapping[Path, TableFile] = field(default_factory=dict)
     """How to read the tables at or under each path."""
 
-    def count(self, files: Sequence[InputFile], scheduler: str | None, into: Path) -> Census:
+    def count(self, files: Sequence[InputFile], scheduler: str | None, into: Path) -> CorpusTotals:
         """Count the files, and write the corpus's folder."""
         with Cluster(scheduler, local=sum(file.size for file in files) > IN_PROCESS_BYTES) as cluster:
             readings = list(self._readings(files))
@@ -45,7 +45,7 @@ class Workshop:
                 write_arrays(self._mentions, open_mentions(self.snapshot).to_arrays())
             cluster.run("Reading documents", sorted(readings, key=lambda reading: -reading.size))
             parts = [part for reading in readings for part in reading.parts()]
-            census = take_census(parts, open_lexicon(self.snapshot.vocabulary))
+            census = compute_totals(parts, open_lexicon(self.snapshot.vocabulary))
             self._check(census)
             names = "\n".join(part.name for part in parts)
             listing = self._place("parts", names, self.window)
@@ -66,9 +66,9 @@ class Workshop:
     def _mentions(self) -> Path:
         return self._place("terms")
 
-    def _readings(self, files: Sequence[InputFile]) -> Iterator[Reading]:
-        def reading(source: list[InputFile] | Path, receipt: Path) -> Reading:
-            return Reading(source, receipt, self.pipeline, self._mentions, self.years)
+    def _readings(self, files: Sequence[InputFile]) -> Iterator[ReadTask]:
+        def reading(source: list[InputFile] | Path, receipt: Path) -> ReadTask:
+            return ReadTask(source, receipt, self.pipeline, self._mentions, self.years)
 
         group: list[InputFile] = []
         size = 0
@@ -92,7 +92,7 @@ class Workshop:
         if group:
             yield reading(group, self._place("read", *map(_stamp, group)))
 
-    def _check(self, census: Census) -> None:
+    def _check(self, census: CorpusTotals) -> None:
         if not census.documents:
             raise InputError(f"The files hold no documents to count.{census.omissions()}")
         if not census.by_concept["mentions.documents"][self.snapshot.ancestry.concept].any():

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.hashing import find_all, hash_strings, make_slots
-from umlsim.arrays.linear import TINY, binary, by_column, by_row, idf, lengths, refilled, sparse, times
+from umlsim.arrays.linear import TINY, binary, by_column, by_row, idf, lengths, sparse, times, with_data
 from umlsim.arrays.strings import as_texts, flags
 from umlsim.resources.embedding.abbreviations import Initials, in_capitals
 from umlsim.resources.embedding.matching import Matcher
@@ -114,7 +114,7 @@ class Composer:
         short, expansions = self._abbreviations(texts, tokens.words, readings)
         short = binary(by_row(short, meaningful))
         likeness = self._terms.best(binary(words > short) @ self._stems(tokens.words, readings))
-        likeness = refilled(likeness, likeness.data**LIKENESS_EXPONENT) + short @ expansions
+        likeness = with_data(likeness, likeness.data**LIKENESS_EXPONENT) + short @ expansions
         named = by_row(mentioned(self._mentions, texts, len(space.concepts)), meaningful)
         concepts = TERMS_WEIGHT * self._at_unit(likeness) + MENTIONS_WEIGHT * self._at_unit(named)
         if space.literal:

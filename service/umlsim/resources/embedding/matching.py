@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, Sparse, in_parts, kernel
-from umlsim.arrays.linear import by_column, sparse, unit_rows
+from umlsim.arrays.linear import by_column, l2_normalize, sparse
 from umlsim.arrays.ranking import beats
 
 
@@ -54,13 +54,13 @@ class Matcher:
 
     @classmethod
     def of(cls, items: Sparse, weights: Array, owners: Array) -> "Matcher":
-        postings = unit_rows(by_column(items, weights)).T.tocsr()
+        postings = l2_normalize(by_column(items, weights)).T.tocsr()
         starts, holders = postings.indptr.astype(np.int64), postings.indices.astype(np.int32)
         return cls(starts, holders, postings.data, weights, owners.astype(np.int32))
 
     def best(self, queries: Sparse, k: int) -> Sparse:
         """Queries by owners: the cosines of the `k` best, ties going to the smaller number."""
-        asked = unit_rows(by_column(queries, self.weights)).sorted_indices()
+        asked = l2_normalize(by_column(queries, self.weights)).sorted_indices()
         asked.eliminate_zeros()
         starts, features = asked.indptr.astype(np.int64), asked.indices.astype(np.int32)
         found = np.full((asked.shape[0], k), -1, np.int32)

@@ -8,7 +8,7 @@ from umlsim.explanation.routes import Node, Routes
 
 
 @dataclass(frozen=True)
-class Grounds:
+class ExplanationData:
     a: Node
     b: Node
     measure: str
