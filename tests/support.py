@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-GOLDEN = ROOT / "tests" / "data" / "golden"
+DATA = ROOT / "tests" / "data"
+GOLDEN = DATA / "golden"
 
 
 def missing(reason):
@@ -19,10 +20,11 @@ def missing(reason):
 
 def shared(relative):
     """A real file from the `shared` folder beside the checkout."""
-    path = ROOT.parent / "shared" / relative
-    if not path.exists():
-        missing(f"needs ../shared/{relative}")
-    return path
+    folder = ROOT.parent / "shared"
+    if not folder.exists():  # not `missing`: a fork's CI cannot install this folder
+        pytest.skip(f"needs ../shared/{relative}")
+    assert (folder / relative).exists(), f"../shared lacks {relative}"
+    return folder / relative
 
 
 def hpo(name):

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from support import GOLDEN, shared
+from support import DATA, GOLDEN, shared
 from umlsim.io import limits
 from umlsim.io.columns import numbers
 from umlsim.io.reading import read_list, read_pairs
@@ -348,7 +348,7 @@ def test_the_perls_ratings_give_their_concepts():
 
 
 def test_the_vocabulary_decides_between_ids_and_terms():
-    path = shared("data/standards/UMNSRS_similarity.csv")
+    path = DATA / "ratings" / "UMNSRS_similarity.csv"
     published = pd.read_csv(path)
     terms = {*published.Term1[::2], *published.Term2[::2]}
     every_term = {*published.Term1, *published.Term2}

@@ -1,9 +1,9 @@
-"""Agreement with the UMNSRS similarity ratings, on the pairs that are exact MeSH terms."""
+"""Agreement with clinicians' ratings, on MeSH with a corpus of 91,000 documents."""
 
 import pandas as pd
 import pytest
 
-from support import shared
+from support import DATA, shared
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +16,7 @@ def taxonomy(db, mesh):
 
 
 def test_correlations(taxonomy):
-    ratings = pd.read_csv(shared("data/standards/UMNSRS_similarity.csv"))
+    ratings = pd.read_csv(DATA / "ratings" / "UMNSRS_similarity.csv")
 
     def spearman(measure, least=360):
         scores = taxonomy.score(ratings.Term1, ratings.Term2, measure)[measure]
@@ -30,3 +30,13 @@ def test_correlations(taxonomy):
     candidates = taxonomy.engine.scorer(automatic).candidate_thresholds()
     swept = pd.Series([spearman(f"{automatic}:threshold={threshold}", least=50) for threshold in candidates])
     assert spearman(automatic) >= swept.max() - 0.03
+
+
+@pytest.mark.parametrize(
+    ("name", "published"), [("UMNSRS_similarity.csv", 0.71), ("UMNSRS_relatedness.csv", 0.63)]
+)
+def test_the_headline_accuracy_of_embedding(taxonomy, name, published):
+    ratings = pd.read_csv(DATA / "ratings" / name)
+    scores = taxonomy.score(ratings.Term1, ratings.Term2, "embedding")["embedding"]
+    assert scores.notna().mean() > 0.99
+    assert scores.corr(ratings.Mean, "spearman") > published - 0.01
