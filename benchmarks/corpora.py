@@ -29,7 +29,7 @@ def count(bench, paths):
 
     Returns the time, and how many records were read.
     """
-    engine, made = bench.mesh.engine, []
+    engine, made = bench.mesh._engine, []
     with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
         workshop = Workshop(engine, Path(folder), make_pipeline(), None, 1)
         taken = once(lambda: made.append(workshop.count(find_files(paths), None, Path(folder) / "counts")))
@@ -59,11 +59,11 @@ def run(bench):
     mesh = bench.mesh
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
-        documents = mesh.engine.snapshot.named("corpus", "benchmark").details["documents"]
+        documents = mesh._engine.snapshot.named("corpus", "benchmark").details["documents"]
         bench.record("MeSH: add the shared corpus, with its IC", "Python", whole, documents)
         bench.settle()
         measure = "cer:corpus=benchmark"
-        ids = mesh.engine.vocabulary.ids_of(mesh.engine.scorer(measure).domain()).to_pylist()
+        ids = mesh._engine.vocabulary.ids_of(mesh._engine.scorer(measure).domain()).to_pylist()
         a, b = bench.sample(ids, PAIRS), bench.sample(ids, PAIRS)
         taken = seconds(lambda: mesh.score(a, b, measure), runs=3)
         bench.record("MeSH: 100,000 pairs by cer", "Python", taken, PAIRS, at_most=PAIRS / 5_000)

@@ -34,8 +34,8 @@ def simulate(bench, hp, diseases):
 def run(bench):
     hp, annotations = bench.hp, HPO / "phenotype.hpoa"
     hp.add_ic("diseases", annotations, replace=True)
-    diseases = read_sets(annotations, hp.engine.lexicon.knows)
-    patients, ranker = list(simulate(bench, hp, diseases)), Ranker(hp.engine, diseases, None)
+    diseases = read_sets(annotations, hp._engine.lexicon.knows)
+    patients, ranker = list(simulate(bench, hp, diseases)), Ranker(hp._engine, diseases, None)
     for measure, combine in WAYS:
         tops = [
             (disease, list(ranker.rank(signs, measure, combine, 10)["id"])) for disease, signs in patients

@@ -68,7 +68,7 @@ def new_phrases(bench, names, count):
 
 def run(bench):
     mesh = bench.mesh_with_corpus
-    engine, measure = mesh.engine, "embedding:corpus=medline"
+    engine, measure = mesh._engine, "embedding:corpus=medline"
     learning = once(lambda: learn(engine.snapshot, open_corpus(engine.snapshot, "medline")))
     bench.record("MeSH: learn vectors from counted data", "Python", learning, at_most=60)
 
@@ -84,7 +84,7 @@ def run(bench):
     took = seconds(lambda: mesh.nearest(a[0], measure))
     bench.record("MeSH: embedding, the exact ten nearest", "Python", took)
 
-    large = bench.snomed.engine
+    large = bench.snomed._engine
     bench.record("SNOMED-sized: learn vectors with no corpus", "Python", once(lambda: learn(large, None)))
     print_accuracy(mesh, measure)
 

@@ -41,7 +41,7 @@ def run(bench):
         return statistics.median(once(lambda id=id: call(id)) for id in bench.sample(ids, count))
 
     def name(id):
-        return taxonomy.engine.vocabulary.names[taxonomy.engine.lexicon.number(id)].as_py()
+        return taxonomy._engine.vocabulary.names[taxonomy._engine.lexicon.number(id)].as_py()
 
     a, b = (pd.Series(bench.sample(ids, 1_000_000)) for _ in "ab")
     terms = a[:100_000].map(name), b[:100_000].map(name)

@@ -162,7 +162,7 @@ class Bench:
         return python
 
     def ids(self, taxonomy):
-        engine = taxonomy.engine
+        engine = taxonomy._engine
         return engine.vocabulary.ids_of(engine.snapshot.ancestry.concept).to_pylist()
 
     def sample(self, items, count):

@@ -34,7 +34,9 @@ def python(bench, label, taxonomy, ids, large):
         bench.record(work, "Python", max(times.values()), MILLION, at_most=0.5 if large else None)
     a, b = (pd.Series(bench.sample(ids, MILLION)) for _ in "ab")
     record("10,000 random pairs, upath", lambda: taxonomy.score(a[:10_000], b[:10_000], "upath"), 10_000)
-    name = pd.Series(taxonomy.engine.vocabulary.names.to_pylist(), taxonomy.engine.vocabulary.ids.to_pylist())
+    name = pd.Series(
+        taxonomy._engine.vocabulary.names.to_pylist(), taxonomy._engine.vocabulary.ids.to_pylist()
+    )
     terms = name[a].str.upper(), name[b]
     record("1,000,000 pairs of terms, lin", lambda: taxonomy.score(*terms), MILLION)
     record("2,000 × 2,000 matrix, lin", lambda: taxonomy.matrix(a[:2_000]), 4 * MILLION)

@@ -99,7 +99,7 @@ def table(title, header, rows):
 
 class Papers:
     def __init__(self, taxonomy, corpus, ic, standards):
-        self.taxonomy, self.engine, self.corpus, self.ic = taxonomy, taxonomy.engine, f"corpus={corpus}", ic
+        self.taxonomy, self.engine, self.corpus, self.ic = taxonomy, taxonomy._engine, f"corpus={corpus}", ic
         self.sets = {name: self.read(standards, *files) for name, files in SETS.items()}
 
     def read(self, standards, file, terms, raters):
@@ -231,8 +231,8 @@ def main():
             parser.error(f"name one corpus of {taxonomy.name}. It has: {', '.join(corpora) or 'none'}.")
         QUIET.set(True)
         papers = Papers(taxonomy, corpora[0], options.ic or corpora[0], options.standards)
-        vocabulary = taxonomy.engine.vocabulary.entry
-        documents = taxonomy.engine.snapshot.named("corpus", corpora[0]).details["documents"]
+        vocabulary = taxonomy._engine.vocabulary.entry
+        documents = taxonomy._engine.snapshot.named("corpus", corpora[0]).details["documents"]
         print(
             f"Taxonomy `{taxonomy.name}` of {vocabulary.name} {vocabulary.details['version']}; "
             f"corpus `{corpora[0]}` of {documents:,} documents; IC `{papers.ic}`.\n"

@@ -105,7 +105,7 @@ def run(bench):
         lambda some, m: [hp.nearest(id, m)["score"] for id in some],
     )
 
-    ancestry = hp.engine.snapshot.ancestry
+    ancestry = hp._engine.snapshot.ancestry
     closure = [
         (ids[a], ids[b], steps)
         for a, b, steps in zip(ancestry.owners, ancestry.ancestors, ancestry.steps.tolist(), strict=True)

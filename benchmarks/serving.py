@@ -47,7 +47,7 @@ def median_over(inputs, work):
 
 
 def suggestions(bench, api):
-    names = bench.sample(bench.mesh.engine.vocabulary.names.to_pylist(), 2 * SAMPLES)
+    names = bench.sample(bench.mesh._engine.vocabulary.names.to_pylist(), 2 * SAMPLES)
     begun = [name[: max(3, 2 * len(name) // 3)] for name in names]
     misspelt = [name[: len(name) // 2] + name[len(name) // 2 + 1 :] for name in names]
     for kind, texts in ("begun", begun), ("misspelt", misspelt):

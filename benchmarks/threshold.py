@@ -26,7 +26,7 @@ def main():
     options = parser.parse_args()
     QUIET.set(True)
     with umlsim.connect() as db:
-        engine = db.taxonomy(options.taxonomy).engine
+        engine = db.taxonomy(options.taxonomy)._engine
         together = engine.scorer(f"llr:corpus={options.corpus}:mentions=false")
         a = together.domain()
         b = together.nearest(a, 1, None)[0][:, 0]

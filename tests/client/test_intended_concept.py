@@ -65,8 +65,8 @@ def lookups(db, tmp_path_factory):
 
 
 def found(taxonomy, text, **options):
-    concepts = taxonomy.engine.lexicon.senses([text], **options).spread()[1]
-    return taxonomy.engine.vocabulary.ids_of(concepts[concepts >= 0]).to_pylist()
+    concepts = taxonomy._engine.lexicon.senses([text], **options).spread()[1]
+    return taxonomy._engine.vocabulary.ids_of(concepts[concepts >= 0]).to_pylist()
 
 
 MEANT = {
@@ -112,7 +112,7 @@ def test_the_concept_that_was_meant(lookups, text):
 
 def test_a_batch_finds_what_each_text_finds_alone(lookups):
     texts = [*MEANT, "", "nothing"]
-    lexicon = lookups.engine.lexicon
+    lexicon = lookups._engine.lexicon
     together = lexicon.senses(texts)
     starts, concepts = together.spread()
     for row, text in enumerate(texts):
@@ -188,7 +188,7 @@ def test_codes_that_0_1_0_ranked_by_id_go_to_the_most_general(db, tmp_path):
     db.load(path, "ranked")
     db.cypher("MATCH (c:Concept {vocabulary: 'ranked', id: 'O:2'}) SET c.minorCodes = ['MSH:D1']")
     db.cypher("MATCH (v:Vocabulary {name: 'ranked'}) REMOVE v.gradedCodes")
-    shutil.rmtree(cache_folder(db.taxonomy("ranked").engine.vocabulary.load))
+    shutil.rmtree(cache_folder(db.taxonomy("ranked")._engine.vocabulary.load))
     with umlsim.connect() as again:
         assert found(again.taxonomy("ranked"), "MESH:D1") == ["O:2"]
     db.drop_vocabulary("ranked")

@@ -78,7 +78,7 @@ def test_an_ambiguous_term_takes_its_closest_sense(golden, measure, other):
 
 def test_the_note_says_when_measures_take_different_senses(golden):
     both = golden["both"]
-    others = both.engine.vocabulary.ids.to_pylist()
+    others = both._engine.vocabulary.ids.to_pylist()
     by_path, by_res = (both.score(["cold"] * len(others), others, measure) for measure in ("path", "res"))
     together = both.score(["cold"] * len(others), others, ["path", "res"])
     differ = (by_path.a_id != by_res.a_id) & by_res.res.notna()

@@ -140,7 +140,7 @@ def test_deleting_or_damaging_the_snapshots_loses_nothing(db, tiny, home):
     before = tiny.score(*arguments)
     folders = [
         next((home / "snapshots").glob(f"{entry.key}*"))
-        for entry in [tiny.engine.vocabulary.entry, *tiny.engine.snapshot.entries]
+        for entry in [tiny._engine.vocabulary.entry, *tiny._engine.snapshot.entries]
     ]
     for path in folders[0].glob("*.arrow"):
         start = path.read_bytes()[:100]
@@ -173,8 +173,8 @@ def test_the_default_taxonomy_is_the_first_until_another_is_chosen(db, golden, t
 def test_taxonomies_by_options_match_those_by_config(db, golden):
     built = db.add_taxonomy("by_options", "mini", sources="minict", relations=["PAR"], relas=["inverse_isa"])
     assert (
-        built.engine.snapshot.entry.details["checksum"]
-        == golden["isa"].engine.snapshot.entry.details["checksum"]
+        built._engine.snapshot.entry.details["checksum"]
+        == golden["isa"]._engine.snapshot.entry.details["checksum"]
     )
     db.drop_taxonomy("by_options")
     assert db.cypher("MATCH ()-[r:IS_A {taxonomy: 'by_options'}]->() RETURN count(r) AS n").n[0] == 0

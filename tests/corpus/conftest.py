@@ -54,7 +54,7 @@ class Library:
 
         return {
             path.name: path.read_bytes()
-            for path in open_corpus(taxonomy.engine.snapshot, name).folder.iterdir()
+            for path in open_corpus(taxonomy._engine.snapshot, name).folder.iterdir()
         }
 
 

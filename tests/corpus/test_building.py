@@ -36,7 +36,7 @@ def test_counts_after_revisions_equal_those_by_brute_force(organs, library, tmp_
     organs.add_corpus("c", tmp_path, window=2)
 
     standing = [record for pmid, record in (base | update | last).items() if pmid not in (4, 51)]
-    corpus, concepts = open_corpus(organs.engine.snapshot, None), range(9)
+    corpus, concepts = open_corpus(organs._engine.snapshot, None), range(9)
     words = corpus.words.to_pylist()
     texts = [[[w for w in text.split() if w not in ("the", "of")] for text in r[:2]] for r in standing]
     assert corpus.documents == len(standing) == 77
@@ -71,7 +71,7 @@ def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library
     files = [library.write(tmp_path / f"{n}.xml.gz", library.invent(n, 60 // n, 10 * n)) for n in (1, 2, 3)]
     organs.add_corpus("c", files)
     before, sound = library.files(organs, "c"), files[2].read_bytes()
-    old_folder = open_corpus(organs.engine.snapshot, "c").folder
+    old_folder = open_corpus(organs._engine.snapshot, "c").folder
     files[2].write_bytes(gzip.compress(gzip.decompress(sound)[:-30]))
     with pytest.raises(InputError, match=r"3\.xml\.gz, line .* cut short"):
         organs.add_corpus("c", files, replace=True)
@@ -95,7 +95,7 @@ def test_work_done_under_other_options_is_not_taken_up(organs, library, tmp_path
     with pytest.raises(InputError, match=r"2\.xml"):
         organs.add_corpus("c", tmp_path)
     organs.add_corpus("c", sound, stoplist=None)
-    assert open_corpus(organs.engine.snapshot, "c").words.to_pylist() == ["aorta", "the"]
+    assert open_corpus(organs._engine.snapshot, "c").words.to_pylist() == ["aorta", "the"]
 
 
 @pytest.mark.parametrize(
@@ -134,16 +134,16 @@ def test_choosing_a_corpus(organs, tmp_path):
 def test_files_that_are_newer_damaged_or_absent(organs, tmp_path):
     (tmp_path / "a.txt").write_text("aorta femur")
     organs.add_corpus("c", tmp_path)
-    corpus = open_corpus(organs.engine.snapshot, "c")
+    corpus = open_corpus(organs._engine.snapshot, "c")
     (corpus.folder / "bigrams.counts.npy").write_bytes(b"")
     with pytest.raises(StaleData, match="damaged"):
         corpus.bigrams()
     (corpus.folder / "corpus.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(StaleData, match="newer umlsim"):
-        open_corpus(organs.engine.snapshot, "c")
+        open_corpus(organs._engine.snapshot, "c")
     shutil.rmtree(corpus.folder)
     with pytest.raises(StaleData, match="UMLSIM_CORPORA"):
-        open_corpus(organs.engine.snapshot, "c")
+        open_corpus(organs._engine.snapshot, "c")
 
 
 def test_headings_reach_the_umls_through_source_codes(db, golden, library, tmp_path):

@@ -20,7 +20,7 @@ def test_the_worked_example_of_cer(organs, tmp_path):
     with pytest.raises(ConsentNeeded, match="corpus cer"):
         organs.drop("corpus", "c")
 
-    evidence = organs.engine.scorer("cer").evidence(0, 0)
+    evidence = organs._engine.scorer("cer").evidence(0, 0)
     heart = 0.3 * 3 / 5 + 0.7 * 3 / 8
     assert evidence.shared[0] == ("heart", pytest.approx(heart * math.log(heart / (3 / 8))))
     for bad in "cer:lambda=1", "cer:lambda=0", "cer:lambda=nan", "cer:lambda", "dice:mentions=maybe":
@@ -87,4 +87,4 @@ def test_edge_cases(organs, tmp_path):
     result = organs.score(["Cornea", "nothing"], ["Femur", "Femur"], ["cer", "pmi"], store="corpus edges")
     assert result["cer"].isna().all()
     assert "only documents without words" in result["note"][0]
-    assert organs.engine.scorer("dice").evidence(0, 5).working == "2·1 / (2 + 1)"
+    assert organs._engine.scorer("dice").evidence(0, 5).working == "2·1 / (2 + 1)"

@@ -103,7 +103,7 @@ def test_only_embedding_guesses(organs):
 
 
 def test_evidence_says_what_a_text_was_composed_from(organs):
-    scorer, a, b, score = best_pair(organs.engine, "kidnye stones", "hematuria", M)
+    scorer, a, b, score = best_pair(organs._engine, "kidnye stones", "hematuria", M)
     evidence = scorer.evidence(a, b)
     assert "'kidnye stones' was composed from the words 'kidney', 'stone'" in evidence.working
     assert "the concepts 'Kidney stone'" in evidence.working
@@ -117,7 +117,7 @@ def test_sets_take_free_text(organs):
 
 
 def test_pairs_blocks_and_neighbours_agree_exactly(hp):
-    scorer, numbers = hp.engine.scorer(M).with_texts(["trouble swallowing food", "xqzvkw", "weak legs"])
+    scorer, numbers = hp._engine.scorer(M).with_texts(["trouble swallowing food", "xqzvkw", "weak legs"])
     rows = np.r_[numbers, np.random.default_rng(0).choice(scorer.domain(), 9)].astype(np.int32)
     columns = scorer.domain()
     block = scorer.block(rows, columns)
@@ -161,7 +161,7 @@ def test_only_asking_stores_vectors_which_go_with_their_entry(db, fresh, organs)
     assert found["id"].tolist() == exact["id"].tolist()
     assert found["score"].tolist() == pytest.approx(exact["score"].tolist(), abs=1e-5)
 
-    key = fresh.engine.snapshot.named("vectors", "vocabulary").key
+    key = fresh._engine.snapshot.named("vectors", "vocabulary").key
     assert vectors.index_name(key) in indexes(db) - before
     fresh.drop("vectors", "vocabulary")
     assert vectors.index_name(key) not in indexes(db)
@@ -185,9 +185,9 @@ def test_reading_writes_nothing(db, fresh):
 
 
 def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
-    at_once = learn(organs.engine.snapshot, None)
+    at_once = learn(organs._engine.snapshot, None)
     monkeypatch.setattr(blocks, "ROWS", 3)
-    in_blocks = learn(organs.engine.snapshot, None)
+    in_blocks = learn(organs._engine.snapshot, None)
     assert np.array_equal(in_blocks.concepts, at_once.concepts)
     assert np.array_equal(in_blocks.words, at_once.words)
 
@@ -216,14 +216,16 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     taught = fresh.similarity("Eczema", "Kidney stone", M)
     assert taught > alone == fresh.similarity("Eczema", "Kidney stone", f"{M}:vectors=vocabulary")
     assert set(fresh.nearest("zorvatex", M, 2)["name"]) == {"Eczema", "Kidney stone"}
-    scorer, a, b, _ = best_pair(fresh.engine, "AP", "Rash", M)
+    scorer, a, b, _ = best_pair(fresh._engine, "AP", "Rash", M)
     assert "the concepts 'Angina pectoris'" in scorer.evidence(a, b).working
-    first, second = (learn(fresh.engine.snapshot, open_corpus(fresh.engine.snapshot, None)) for _ in range(2))
+    first, second = (
+        learn(fresh._engine.snapshot, open_corpus(fresh._engine.snapshot, None)) for _ in range(2)
+    )
     assert np.array_equal(first.concepts, second.concepts)
 
     fresh.add_corpus("notes", file, replace=True)
     fresh.store_vectors()
-    shutil.rmtree(locations.corpora() / fresh.engine.snapshot.named("vectors", "notes").key)
+    shutil.rmtree(locations.corpora() / fresh._engine.snapshot.named("vectors", "notes").key)
     assert fresh.similarity("Eczema", "Kidney stone", f"{M}:corpus=notes") == taught
 
     fresh.add_corpus("more", file)

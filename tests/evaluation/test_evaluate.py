@@ -38,14 +38,14 @@ def test_figures_are_scipys_on_the_expected_scores(golden, truth):
 
 
 def test_a_distance_agrees_as_its_similarity_does(golden):
-    result = evaluate(golden["msh"].engine, RATINGS, ["jcn", "jcn:distance"])
+    result = evaluate(golden["msh"]._engine, RATINGS, ["jcn", "jcn:distance"])
     assert result["spearman"][0] == pytest.approx(result["spearman"][1]) and (result["pearson"] > 0).all()
     notes = " ".join(result.attrs["notes"])
     assert "jcn is infinite for 2 of" in notes and "jcn:distance is a distance" in notes
 
 
 def test_measures_are_compared_on_the_pairs_that_both_score(golden, truth):
-    result = compare(golden["msh"].engine, RATINGS, ["path", "lin:ic=corpus", "cdist"])
+    result = compare(golden["msh"]._engine, RATINGS, ["path", "lin:ic=corpus", "cdist"])
     both = truth.dropna(subset=["path", "lin:corpus"])
     assert len(both) < truth["path"].count()
     first = result.iloc[0]
@@ -60,7 +60,7 @@ def test_a_sweep_is_an_evaluation_at_each_threshold(db, golden, tmp_path):
     taxonomy, side = db.add_taxonomy("swept", "mini", sources="MSH"), GOLDEN / "side"
     try:
         taxonomy.add_matrix("words", side / "vector.matrix", side / "vector.index")
-        engine, measure = taxonomy.engine, "vector-path:matrix=words"
+        engine, measure = taxonomy._engine, "vector-path:matrix=words"
         result = sweep(engine, RATINGS, measure, plot=tmp_path / "sweep.png")
         assert list(result["threshold"]) == engine.scorer(measure).candidate_thresholds()
         assert len(result) > 2 and (result["bigrams"].diff().iloc[1:] < 0).all()
@@ -84,7 +84,7 @@ def test_known_concepts_without_a_score_give_a_row_that_says_so(golden):
 
 def test_refusals(golden, tmp_path):
     engine, strangers = (
-        golden["msh"].engine,
+        golden["msh"]._engine,
         pd.DataFrame({"a": ["C7777777"], "b": ["C8888888"], "score": [1]}),
     )
     with pytest.raises(InputError, match=r"none of the 1 pairs.*C7777777.*--terms"):
@@ -98,7 +98,7 @@ def test_refusals(golden, tmp_path):
 
 
 def test_the_scatter_plot_has_a_point_for_each_scored_pair(golden, tmp_path):
-    result = evaluate(golden["msh"].engine, RATINGS, ["path", "jcn"], plot=tmp_path / "plot.svg")
+    result = evaluate(golden["msh"]._engine, RATINGS, ["path", "jcn"], plot=tmp_path / "plot.svg")
     groups = ET.parse(tmp_path / "plot.svg").iterfind(".//*[@id]")
     points = [group for group in groups if group.get("id").startswith("PathCollection")]
     marks = [len(group.findall(".//{*}use") or group.findall("{*}path")) for group in points]

@@ -137,7 +137,7 @@ def test_refusals(read, text, options, message):
     ],
 )
 def test_published_sets(mesh, name, terms, pairs, exact, first):
-    standards, known = shared("data/standards"), mesh.engine.lexicon.knows
+    standards, known = shared("data/standards"), mesh._engine.lexicon.knows
     ratings = read_ratings(standards / name, known, terms=terms and standards / terms)
     assert (len(ratings.pairs), rows(ratings)[0]) == (pairs, first)
     assert sum(known(a) and known(b) for a, b, _ in rows(ratings)) == exact

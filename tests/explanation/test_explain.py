@@ -76,7 +76,7 @@ def test_the_tree(shapes):
 @pytest.mark.parametrize("measure", [measure.name for measure in MEASURES])
 def test_explanations_agree_with_scores_and_with_the_graph(golden, measure):
     taxonomy = golden["both"]
-    engine, chance = taxonomy.engine, random.Random(measure)
+    engine, chance = taxonomy._engine, random.Random(measure)
     concepts = engine.vocabulary.ids_of(engine.snapshot.ancestry.concept).to_pylist()
     for _ in range(6):
         a, b = chance.choices(concepts, k=2)
@@ -104,7 +104,7 @@ def test_a_path_in_any_direction_may_dip_below_the_pair(shapes):
 
 
 def test_a_concept_outside_the_taxonomy_has_a_reason_and_a_picture(golden):
-    engine = golden["msh"].engine
+    engine = golden["msh"]._engine
     inside = engine.vocabulary.ids[engine.snapshot.ancestry.concept[-1]].as_py()
     outside = engine.vocabulary.ids[int(engine.snapshot.ancestry.node.argmin())].as_py()
     why = golden["msh"].explain(inside, outside)

@@ -153,6 +153,6 @@ def test_a_crowd_too_large_to_draw_is_counted(tangle, monkeypatch):
 def test_the_release_is_named_once(db, golden, tmp_path):
     why = load_shapes(db, tmp_path).explain("Square", "Tile")
     assert " ".join(["In shapes", why.provenance["version"] or ""]).strip() + "." in Picture(why).text
-    ids = golden["msh"].engine.vocabulary.ids
+    ids = golden["msh"]._engine.vocabulary.ids
     other = golden["msh"].explain(ids[1].as_py(), ids[2].as_py())
     assert f"in the taxonomy {golden['msh'].name} of {other.provenance['vocabulary']}" in str(other)

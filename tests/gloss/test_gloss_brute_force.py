@@ -120,7 +120,7 @@ def test_first_and_second_order(world):
 
 @pytest.mark.parametrize("base", [*(measure.name for measure in MEASURES), "res:ic=text", "lin:ic=seco"])
 def test_vector_x(world, base):
-    cells, engine = world.similarities(base), world.taxonomy.engine
+    cells, engine = world.similarities(base), world.taxonomy._engine
     middle = sorted(cells.values())[len(cells) // 2]
     for given_as in 0, middle, "auto":
         measure = f"vector-{base}:threshold={given_as}"
@@ -137,19 +137,19 @@ def test_the_automatic_threshold_is_what_chance_seldom_passes(world, monkeypatch
     firsts, seconds = zip(*world.similarities("res"), strict=True)
     best = {(w, x): table[np.ix_(senses[w], senses[x])].max() for w in set(firsts) for x in set(seconds)}
     chance = np.array([best[pairing] for pairing in product(firsts, seconds)])
-    threshold = build_scorer(world.taxonomy.engine.snapshot, "vector-res").threshold
+    threshold = build_scorer(world.taxonomy._engine.snapshot, "vector-res").threshold
     assert 0 < (chance > threshold).mean() <= 0.2 < (chance >= chance[chance <= threshold].max()).mean()
 
 
 def test_settings_reproduce_the_scores_and_candidates_rise(world):
     taxonomy = world.taxonomy
-    auto = taxonomy.engine.scorer("vector-lin")
+    auto = taxonomy._engine.scorer("vector-lin")
     assert auto.spelled_out == f"vector-lin:ic=sanchez:gloss=default:corpus=text:threshold={auto.threshold}"
     assert taxonomy.matrix(world.ids, measure=auto.spelled_out).equals(
         taxonomy.matrix(world.ids, measure="vector-lin")
     )
     candidates = auto.candidate_thresholds()
-    counts = [taxonomy.engine.scorer(f"vector-lin:threshold={t}").bigram_count for t in candidates]
+    counts = [taxonomy._engine.scorer(f"vector-lin:threshold={t}").bigram_count for t in candidates]
     assert candidates[0] == 0 and auto.threshold in candidates
     assert len(counts) > 5 and all(more > fewer > 0 for more, fewer in pairwise(counts))
 
@@ -158,7 +158,7 @@ def test_settings_reproduce_the_scores_and_candidates_rise(world):
 @pytest.mark.parametrize("measure", EVERY_KIND)
 def test_every_route_gives_the_same_bits(world, measure, tokens_at_once, monkeypatch):
     monkeypatch.setattr(scorer, "TOKENS_AT_ONCE", tokens_at_once)
-    bound = world.taxonomy.engine.scorer(measure)
+    bound = world.taxonomy._engine.scorer(measure)
     concepts = np.arange(-1, bound.size, dtype=np.int32)
     block = bound.block(concepts, concepts)
     assert np.isnan(block[:2]).all() and np.isfinite(block[2:, 2:]).mean() > 0.8  # no concept, and the root
@@ -179,7 +179,7 @@ def test_every_route_gives_the_same_bits(world, measure, tokens_at_once, monkeyp
 def test_evidence_adds_up_to_the_score(world, measure, monkeypatch):
     for module in "lesk", "vectors":
         monkeypatch.setattr(f"umlsim.measures.gloss.{module}.EVIDENCE_SHOWN", 1000)
-    bound = world.taxonomy.engine.scorer(measure)
+    bound = world.taxonomy._engine.scorer(measure)
     worths = [worth for _, worth in bound.evidence(5, 2).shared]
     assert worths == sorted(worths, reverse=True)
     assert sum(worths) == pytest.approx(bound.one(5, 2)) and sum(worths) > 0

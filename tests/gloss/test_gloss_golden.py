@@ -10,7 +10,7 @@ SIDE = GOLDEN / "side"
 
 
 def segments(taxonomy, concept, gloss="default"):
-    engine = taxonomy.engine
+    engine = taxonomy._engine
     glosses = engine.scorer(f"lesk:gloss={gloss}").glosses
     words = [*glosses.words.to_pylist(), "|"]
     text = " ".join(words[token] for token in glosses.texts(engine.lexicon.numbers([concept])).tokens)
@@ -35,7 +35,7 @@ def test_expected_scores(mini, config):
 
 def test_the_umls_default_is_the_papers(mini):
     mini.add_gloss("paper", config=GOLDEN / "config" / "def-paper.config")
-    ids = mini.engine.vocabulary.ids.to_pylist()[1:]
+    ids = mini._engine.vocabulary.ids.to_pylist()[1:]
     assert mini.matrix(ids, measure="lesk").equals(mini.matrix(ids, measure="lesk:gloss=paper"))
 
 

@@ -27,7 +27,7 @@ def test_correlations(taxonomy):
     assert spearman("o1vector") >= 0.42
     assert spearman(f"{automatic}:threshold=2") >= 0.38
     assert spearman(automatic) > spearman("o2vector")
-    candidates = taxonomy.engine.scorer(automatic).candidate_thresholds()
+    candidates = taxonomy._engine.scorer(automatic).candidate_thresholds()
     swept = pd.Series([spearman(f"{automatic}:threshold={threshold}", least=50) for threshold in candidates])
     assert spearman(automatic) >= swept.max() - 0.03
 

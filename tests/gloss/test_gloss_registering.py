@@ -88,7 +88,7 @@ def test_fractions_and_negative_cells(mini, tmp_path):
     )
     with pytest.raises(InputError, match=r"several matrices \(perl, signed\)"):
         mini.similarity("heart", "lung", "vector")
-    folder = locations.corpora() / mini.engine.snapshot.named("matrix", "signed").key
+    folder = locations.corpora() / mini._engine.snapshot.named("matrix", "signed").key
     shutil.move(folder, tmp_path / "moved")
     with pytest.raises(StaleData, match="Set UMLSIM_CORPORA"):
         mini.similarity("heart", "lung", "vector:matrix=signed")

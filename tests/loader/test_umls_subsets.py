@@ -63,7 +63,7 @@ def test_an_attribute_leads_from_child_to_parent(db, subset, relations, expected
 def test_a_chosen_gloss_item_that_yields_nothing_is_refused(subset, items, message):
     with pytest.raises(umlsim.InputError, match=message):
         subset.add_gloss("empty", items=items)
-    assert "empty" not in [entry.name for entry in subset.engine.snapshot.entries]
+    assert "empty" not in [entry.name for entry in subset._engine.snapshot.entries]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_the_ic_that_0_1_0_stored_for_an_aspect_is_not_used(db, go):
     db.cypher(
         "MATCH (c:Concept {vocabulary: 'small_go', id: $id}) SET c.`small_go.ic.seco` = 0.3", id=FUNCTION
     )
-    shutil.rmtree(cache_folder(go.engine.snapshot.named("ic", "seco").key))
+    shutil.rmtree(cache_folder(go._engine.snapshot.named("ic", "seco").key))
     with umlsim.connect() as again:
         assert both_ways(again, again.taxonomy("small_go"), CATALYSIS, BINDING, "seco") == (0, 0)
         assert both_ways(again, again.taxonomy("small_go"), FUNCTION, BINDING, "seco") == (0, 0)

@@ -21,7 +21,7 @@ KEY = "0123456789abcdef"
 def add_files(db, name):
     """A corpus's entry and a file of it, whose path is returned."""
     with changing(db.graph) as change:
-        entry = change.add(db.taxonomy("base").engine.snapshot.entry.child("corpus", name))
+        entry = change.add(db.taxonomy("base")._engine.snapshot.entry.child("corpus", name))
         (file := locations.corpora() / entry.key / "part" / "counts.arrow").parent.mkdir(parents=True)
         file.write_text(name)
     return file

@@ -27,7 +27,7 @@ def add_vectors(db, name, tmp_path):
     """Returns their folder."""
     (file := tmp_path / "two.vec").write_text("2 2\nS:1 1 0\nS:2 -1 0\n")
     db.taxonomy("base").add_vectors(name, file)
-    return locations.corpora() / db.taxonomy("base").engine.snapshot.named("vectors", name).key
+    return locations.corpora() / db.taxonomy("base")._engine.snapshot.named("vectors", name).key
 
 
 def score(db, name):

@@ -15,7 +15,7 @@ HEART, LUNG = "C9000103", "C9000111"
 
 @pytest.fixture(scope="module")
 def ids(hp):
-    return hp.engine.vocabulary.ids_of(hp.engine.snapshot.ancestry.concept).to_pylist()
+    return hp._engine.vocabulary.ids_of(hp._engine.snapshot.ancestry.concept).to_pylist()
 
 
 def test_a_streamed_matrix_equals_the_one_in_memory(hp, ids, tmp_path, monkeypatch):
@@ -68,7 +68,7 @@ def test_neighbours_under_an_ancestor_or_of_a_type(db, golden):
 
 def test_the_neighbours_of_an_ambiguous_term(golden):
     both, senses = golden["both"], ["C9000146", "C9000147", "C9000180"]
-    others = [id for id in both.engine.vocabulary.ids.to_pylist() if id not in senses]
+    others = [id for id in both._engine.vocabulary.ids.to_pylist() if id not in senses]
     wanted = both.matrix(["cold"], others).iloc[0].sort_values(ascending=False, kind="stable")[:7]
     found = both.nearest("cold", k=7)
     assert list(found.id) == list(wanted.index)
@@ -110,7 +110,7 @@ def test_simui_and_simgic(golden):
 
 @pytest.mark.parametrize("combine", ["bma", "simgic"])
 def test_ranking_diseases(hp, combine):
-    diseases = read_sets(hpo("phenotype.hpoa"), hp.engine.lexicon.knows)
+    diseases = read_sets(hpo("phenotype.hpoa"), hp._engine.lexicon.knows)
     patient = [*diseases["OMIM:154700"][::2], "no such sign"]
     ranked = hp.rank_sets(patient, hpo("phenotype.hpoa"), "lin", 5, combine)
     assert (ranked.id[0], ranked.name[0]) == ("OMIM:154700", "Marfan syndrome")

@@ -251,7 +251,7 @@ def test_serve_refuses_an_open_address_without_a_token_and_a_port_in_use(url):
 
 def test_slow_requests_hold_up_no_others(api, db, tmp_path):
     """More requests than there are threads wait for a table whose lock this test holds."""
-    engine = db.load(write_obo(tmp_path / "slow.obo", {"L:1": [], "L:2": ["L:1"]}), "slow").engine
+    engine = db.load(write_obo(tmp_path / "slow.obo", {"L:1": [], "L:2": ["L:1"]}), "slow")._engine
     folder = cache_folder(engine.snapshot.entry.key)
     (folder / "links.arrow").unlink(missing_ok=True)
     body = {"a": ["L:1"], "b": ["L:2"], "measures": ["upath"], "taxonomy": "slow"}
@@ -267,7 +267,7 @@ def test_slow_requests_hold_up_no_others(api, db, tmp_path):
 
 
 def test_ctrl_c_does_not_wait_for_a_slow_request(shapes):
-    folder = cache_folder(shapes.engine.snapshot.entry.key)
+    folder = cache_folder(shapes._engine.snapshot.entry.key)
     body = {"a": ["Tile"], "b": ["Square"], "measures": ["upath"]}
     command = [*SERVE, "--port", "0", "-t", shapes.name]
     with (

@@ -49,7 +49,7 @@ class EndlessScoring:
         concepts = np.zeros(10, np.int32)
         try:
             while True:
-                taxonomy.engine.scorer("path").pairs(concepts, concepts)
+                taxonomy._engine.scorer("path").pairs(concepts, concepts)
         finally:
             self.ended.release()
 
@@ -111,7 +111,7 @@ def test_a_large_vocabulary_prepares_no_costly_measure_unasked(service, shapes, 
             row["state"] == "idle" for row in call(service, "GET", "/standings", params=asked).json()["rows"]
         ]
 
-    service.samples.prepare(service.taxonomy(None).engine, hierarchy=False)
+    service.samples.prepare(service.taxonomy(None)._engine, hierarchy=False)
     assert is_idle(cheap_only=True) == [False, True]
     assert is_idle() == is_idle(cheap_only=True) == [False, False]
 
@@ -134,10 +134,10 @@ def test_a_hung_neo4j_is_reported(service, home, monkeypatch):
 @pytest.mark.parametrize("fails", [False, True])
 def test_work_that_overlaps_a_replace_is_done_again(service, db, tmp_path, fails):
     file = write_obo(tmp_path / "again.obo", {"A:0": [], "A:1": ["A:0"]})
-    first = db.load(file, "again").engine.snapshot.entry.key
+    first = db.load(file, "again")._engine.snapshot.entry.key
 
     def work(taxonomy):
-        key = taxonomy.engine.snapshot.entry.key
+        key = taxonomy._engine.snapshot.entry.key
         if key == first:
             db.load(file, "again", replace=True)
             if fails:
@@ -145,7 +145,7 @@ def test_work_that_overlaps_a_replace_is_done_again(service, db, tmp_path, fails
         return Response(key)
 
     answer = asyncio.run(service.single("again", work))
-    assert answer.body.decode() == db.taxonomy("again").engine.snapshot.entry.key != first
+    assert answer.body.decode() == db.taxonomy("again")._engine.snapshot.entry.key != first
     db.drop_vocabulary("again")
 
 

@@ -64,7 +64,7 @@ def evaluate(
         tried = None if thresholds is None else [float(word) for word in as_words(thresholds)]
     except ValueError as error:
         raise InputError(f"--thresholds takes numbers, as in 0,0.5,1, not {thresholds!r}.") from error
-    engine = taxonomy(uri, chosen).engine
+    engine = taxonomy(uri, chosen)._engine
     check_output(format, output)
     from umlsim.evaluation import evaluate as judging
     from umlsim.io.writing import choose_format

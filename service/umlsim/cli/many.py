@@ -64,7 +64,7 @@ def nearest(
     from umlsim.io.reading import read_list
     from umlsim.scoring.nearest import Among, NeighboursJob
 
-    engine = scorer.engine
+    engine = scorer._engine
     among = Among(under, semantic_type, read_list(candidates, engine.lexicon.knows) if candidates else None)
     if not every:
         show(
@@ -99,7 +99,7 @@ def matrix(
     output: Output = None,
 ) -> None:
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
-    engine = taxonomy(uri, chosen).engine
+    engine = taxonomy(uri, chosen)._engine
     from umlsim.io.reading import read_list
     from umlsim.scoring.matrix import MatrixJob
     from umlsim.text.senses import UNKNOWN
@@ -140,7 +140,7 @@ def sets(
     output: Output = None,
 ) -> None:
     """Score each set of concepts against each other one, or rank other sets against each."""
-    engine = taxonomy(uri, chosen).engine
+    engine = taxonomy(uri, chosen)._engine
     check_output(format, output)
     from umlsim.scoring.sets import Ranker, named_sets, score_set_pairs
 

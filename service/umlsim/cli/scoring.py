@@ -55,8 +55,8 @@ def score(
     if pairs:
         from umlsim.io.reading import read_pairs
 
-        table, first, second = read_pairs(pairs, scorer.engine.lexicon.knower(source))
-        _require_a_score(scorer.engine, table[first], table[second], measures, source)
+        table, first, second = read_pairs(pairs, scorer._engine.lexicon.knower(source))
+        _require_a_score(scorer._engine, table[first], table[second], measures, source)
         result = scorer.score(
             table[first], table[second], measures, source=source, store=store, replace=replace
         )
@@ -66,7 +66,7 @@ def score(
     else:
         from umlsim.scoring.single import require_known
 
-        require_known(scorer.engine, [a, b], measures, source)
+        require_known(scorer._engine, [a, b], measures, source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
     show(result, format, output)
 

@@ -18,14 +18,14 @@ RECHECK_SECONDS = 0.5
 class TaxonomyBase:
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph, self.name = graph, name
-        self._engine: Engine | None = None
+        self._opened: Engine | None = None
         self._changes, self._trusted_until = graph.changes, -inf
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (type(self), self.graph, self.name)
 
     def __repr__(self) -> str:
-        engine = self._engine or self.engine
+        engine = self._opened or self._engine
         concepts, vocabulary = engine.snapshot.entry.details["concepts"], engine.vocabulary.entry
         release = f"{vocabulary.name} {vocabulary.details['version']}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
@@ -38,16 +38,16 @@ class TaxonomyBase:
         return Engine(snapshot)
 
     @property
-    def engine(self) -> Engine:
+    def _engine(self) -> Engine:
         """The taxonomy as the database now has it."""
-        if self._engine is None:
-            self._engine = self._open()
+        if self._opened is None:
+            self._opened = self._open()
         elif monotonic() > self._trusted_until or self._changes != self.graph.changes:
             changes = self.graph.changes
-            if not is_current(self.graph, self._engine.snapshot):
-                self._engine = self._open()
+            if not is_current(self.graph, self._opened.snapshot):
+                self._opened = self._open()
             self._changes, self._trusted_until = changes, monotonic() + RECHECK_SECONDS
-        return self._engine
+        return self._opened
 
 
 @lru_cache(64)

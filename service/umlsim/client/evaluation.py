@@ -27,5 +27,5 @@ class EvaluationMethods(TaxonomyBase):
 
         ratings, terms = as_pandas(ratings), as_pandas(terms)
         return evaluate(
-            self.engine, ratings, measures, columns=columns, terms=terms, source=source, plot=plot
+            self._engine, ratings, measures, columns=columns, terms=terms, source=source, plot=plot
         )

@@ -52,12 +52,12 @@ def _between(engine: Engine, query: str, a: object, b: object, senses_by: str) -
 class HierarchyMethods(TaxonomyBase):
     def ancestors(self, concept: object) -> list[Concept]:
         """The concept itself and all above it, nearest first. Empty if it is outside the taxonomy."""
-        return _ancestors(self.engine, concept)
+        return _ancestors(self._engine, concept)
 
     def lcs(self, a: object, b: object) -> list[Concept]:
         """Every least common subsumer, deepest first. The first is the one that depth measures use."""
-        return _between(self.engine, "lcs", a, b, senses_by="wup")
+        return _between(self._engine, "lcs", a, b, senses_by="wup")
 
     def path(self, a: object, b: object) -> list[Concept]:
         """A shortest path from `a` up to a common ancestor and down to `b`."""
-        return _between(self.engine, "shortest_path", a, b, senses_by="path")
+        return _between(self._engine, "shortest_path", a, b, senses_by="path")

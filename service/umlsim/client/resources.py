@@ -25,7 +25,7 @@ class ResourceMethods(TaxonomyBase):
     ) -> None:
         """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
         engine, source = (
-            self.engine,
+            self._engine,
             Path(counts).name if isinstance(counts, str | os.PathLike) else "a mapping",
         )
         with changing(self.graph, force) as change:
@@ -58,8 +58,9 @@ class ResourceMethods(TaxonomyBase):
         from umlsim.store.corpora import add_corpus
         from umlsim.text.pipeline import make_pipeline
 
+        pipeline = make_pipeline(stoplist, compounds, stem)
         add_corpus(
-            self.graph, self.engine.snapshot, name, as_given(files), make_pipeline(stoplist, compounds, stem),
+            self.graph, self._engine.snapshot, name, as_given(files), pipeline,
             years=years, scheduler=scheduler, window=window, smooth=smooth, replace=replace, force=force,
         )  # fmt: skip
 
@@ -81,7 +82,7 @@ class ResourceMethods(TaxonomyBase):
         from umlsim.text.pipeline import make_pipeline
 
         add_gloss(
-            self.graph, self.engine.snapshot, name, make_pipeline(stoplist, compounds, stem),
+            self.graph, self._engine.snapshot, name, make_pipeline(stoplist, compounds, stem),
             config=config, sources=sources, items=items, replace=replace, force=force,
         )  # fmt: skip
 
@@ -91,13 +92,13 @@ class ResourceMethods(TaxonomyBase):
         """Register a word matrix of UMLS::Similarity, for use as in `o2vector:matrix=NAME`."""
         from umlsim.store.glosses import add_matrix
 
-        add_matrix(self.graph, self.engine.snapshot, name, matrix, index, replace=replace, force=force)
+        add_matrix(self.graph, self._engine.snapshot, name, matrix, index, replace=replace, force=force)
 
     def add_vectors(self, name: str, file: TablePath, *, replace: bool = False, force: bool = False) -> None:
         """Register your own word or concept vectors, for use as in `embedding:vectors=NAME`."""
         from umlsim.store.vectors import add_vectors
 
-        add_vectors(self.graph, self.engine.snapshot, name, file, replace=replace, force=force)
+        add_vectors(self.graph, self._engine.snapshot, name, file, replace=replace, force=force)
 
     def store_vectors(self, name: str | None = None) -> None:
         """Copy the vectors of `embedding` to Neo4j, for the saved query `embedding_neighbours`.
@@ -125,7 +126,7 @@ class ResourceMethods(TaxonomyBase):
         """
         from umlsim.store.vectors import store_learnt
 
-        store_learnt(self.graph, self.engine.snapshot, name)
+        store_learnt(self.graph, self._engine.snapshot, name)
 
     def registered(self, kind: str) -> pd.DataFrame:
         """What is registered with this taxonomy, of one kind, such as `ic`."""

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class ScoreMethods(TaxonomyBase):
     def similarity(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> float | None:
         """One pair's score, or None where it is undefined. An unknown concept raises `UnknownConcept`."""
-        return single.similarity(self.engine, a, b, measure)
+        return single.similarity(self._engine, a, b, measure)
 
     def score(
         self,
@@ -40,7 +40,7 @@ class ScoreMethods(TaxonomyBase):
         The result keeps the index of a pandas Series.
         With `source`, the concepts are bare codes of that source. `store` names a run to keep the scores in.
         """
-        engine = self.engine
+        engine = self._engine
         index = shared_index(a, b)
         measures = [measures] if isinstance(measures, str) else measures
         if store is not None:
@@ -70,7 +70,7 @@ class ScoreMethods(TaxonomyBase):
 
         With `above`, only the cells closer than that, as a long table of `a`, `b` and `score`.
         """
-        job = MatrixJob(self.engine, rows, columns, measure, source)
+        job = MatrixJob(self._engine, rows, columns, measure, source)
         return job.whole() if above is None else job.cells_above(above)
 
     def write_matrix(
@@ -84,7 +84,7 @@ class ScoreMethods(TaxonomyBase):
         source: str | None = None,
     ) -> None:
         """Stream a matrix of any size to `.npy` (square) or `.parquet` (long), a block at a time."""
-        MatrixJob(self.engine, rows, columns, measure, source).write(Path(output), above)
+        MatrixJob(self._engine, rows, columns, measure, source).write(Path(output), above)
 
     def nearest(
         self,
@@ -103,7 +103,7 @@ class ScoreMethods(TaxonomyBase):
 
         Without `k` there are ten, or with `above` all that are closer than that.
         """
-        engine, among = self.engine, nearest.Among(under, semantic_type, candidates)
+        engine, among = self._engine, nearest.Among(under, semantic_type, candidates)
         edges, frame = nearest.nearest(engine, concept, measure, k, among, above)
         if store is not None:
             how = {"call": "nearest", "k": nearest.wanted(k, above), "above": above} | among.record()
@@ -123,7 +123,7 @@ class ScoreMethods(TaxonomyBase):
         replace: bool = False,
     ) -> pd.DataFrame:
         """Every concept's neighbours: `a_id`, `b_id`, `rank` and `score`. The filters apply to both ends."""
-        engine, among = self.engine, nearest.Among(under, semantic_type, candidates)
+        engine, among = self._engine, nearest.Among(under, semantic_type, candidates)
         job = nearest.NeighboursJob(engine, measure, k, among, above)
         if store is not None:
             runs.check_free(self.graph, store, [measure], replace)
@@ -137,4 +137,4 @@ class ScoreMethods(TaxonomyBase):
         """The evidence behind a score. It prints as a tree, draws itself in a notebook, and has `save`."""
         from umlsim.explanation.explain import explain
 
-        return explain(self.engine, a, b, measure)
+        return explain(self._engine, a, b, measure)

@@ -20,7 +20,7 @@ class SetMethods(TaxonomyBase):
         source: str | None = None,
     ) -> pd.DataFrame:
         """A `score` and `note` per pair of sets. `combine` is bma, pooled, max, average, simui or simgic."""
-        return sets.score_sets(self.engine, sets_a, sets_b, measure, combine, source)
+        return sets.score_sets(self._engine, sets_a, sets_b, measure, combine, source)
 
     def rank_sets(
         self,
@@ -33,4 +33,4 @@ class SetMethods(TaxonomyBase):
         source: str | None = None,
     ) -> pd.DataFrame:
         """The sets most like `query`, of a mapping, a Series or a file: `id`, `name`, `score` and `note`."""
-        return sets.Ranker(self.engine, named_sets, source).rank(query, measure, combine, k)
+        return sets.Ranker(self._engine, named_sets, source).rank(query, measure, combine, k)

@@ -10,4 +10,4 @@ from umlsim.text import search
 class TextMethods(TaxonomyBase):
     def find(self, text: str, k: int = 10) -> pd.DataFrame:
         """The concepts whose terms best match a text that may be partial or misspelt."""
-        return search.find(self.engine.snapshot, as_text(text), k)
+        return search.find(self._engine.snapshot, as_text(text), k)

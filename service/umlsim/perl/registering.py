@@ -70,7 +70,7 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
             raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
         return db.taxonomy(flags["taxonomy"])
     default, entries = db.taxonomy(), catalog.entries(db.graph, "vocabulary", "taxonomy")
-    vocabulary = default.engine.vocabulary.entry
+    vocabulary = default._engine.vocabulary.entry
     if named := [e for e in entries if e.kind == "vocabulary" and e.name == flags.get("database")]:
         vocabulary = named[0]
     elif "database" in flags:
@@ -93,7 +93,7 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
 
 
 def _registered(taxonomy: Taxonomy, kind: str, name: str, add: Callable[[str], None]) -> str:
-    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy.engine.snapshot.entries):
+    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy._engine.snapshot.entries):
         with suppress(NameInUse):
             add(name)
     return name

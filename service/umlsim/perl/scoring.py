@@ -31,9 +31,9 @@ def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
     """Standard output, in parts. Every refusal comes before the first."""
     measure, config = chosen_measure(flags), config_of(flags)
     taxonomy = chosen_taxonomy(db, flags, config)
-    texts = (_read(taxonomy.engine, flags) if "infile" in flags else as_texts(pair)).dictionary_encode()
+    texts = (_read(taxonomy._engine, flags) if "infile" in flags else as_texts(pair)).dictionary_encode()
     spelled = with_options(taxonomy, measure, flags, config)
-    engine = taxonomy.engine
+    engine = taxonomy._engine
     scorer = engine.scorer(spelled)
     if "t" not in flags:
         version = engine.vocabulary.entry.details["version"]

@@ -42,7 +42,7 @@ def explaining_routes(service: Service) -> APIRouter:
         """A score's evidence, the `senses` of an ambiguous term, the `cypher`, and a `browser` link."""
 
         def work(chosen: Taxonomy) -> Response:
-            why, engine = chosen.explain(a, b, measure), chosen.engine
+            why, engine = chosen.explain(a, b, measure), chosen._engine
             cypher = (
                 pair_query(engine.snapshot.name, why.a.id, why.b.id)
                 if why.a.id and why.b.id and why.lcs
@@ -93,7 +93,7 @@ def explaining_routes(service: Service) -> APIRouter:
         """
 
         def work(chosen: Taxonomy) -> Response:
-            rows = service.samples.standings(chosen.engine, a, b, measure, cheap_only)
+            rows = service.samples.standings(chosen._engine, a, b, measure, cheap_only)
             return answer({"rows": rows, "random_pairs": RANDOM_PAIRS})
 
         return await service.single(taxonomy, work, min(measure, key=by_hierarchy), queries=False)
@@ -103,7 +103,7 @@ def explaining_routes(service: Service) -> APIRouter:
         """A random concept `a`, and a related one `b`."""
 
         def work(chosen: Taxonomy) -> Response:
-            engine = chosen.engine
+            engine = chosen._engine
             a = engine.vocabulary.ids[random.choice(engine.snapshot.ancestry.concept)].as_py()
             return answer({"a": a, "b": [a, *chosen.nearest(a, k=EXAMPLE_RANK)["id"]][-1]})
 

@@ -100,7 +100,7 @@ def reading_routes(service: Service) -> APIRouter:
         """`rows` has the `kind` and `name` of what the options of measures can name, such as each IC."""
 
         def work(chosen: Taxonomy) -> Response:
-            entries = (entry for entry in chosen.engine.snapshot.entries if entry.kind != "taxonomy")
+            entries = (entry for entry in chosen._engine.snapshot.entries if entry.kind != "taxonomy")
             return answer({"rows": [{"kind": entry.kind, "name": entry.name} for entry in entries]})
 
         return await service.single(taxonomy, work)
@@ -119,7 +119,7 @@ def reading_routes(service: Service) -> APIRouter:
         """`rows` has the `id`, `name`, `semantic_types` and `parents` of each concept that a text names."""
 
         def work(chosen: Taxonomy) -> Response:
-            engine = chosen.engine
+            engine = chosen._engine
             return answer({"rows": in_brief(engine, concepts_of(engine, concept))})
 
         return await service.single(taxonomy, work)
@@ -139,7 +139,7 @@ def reading_routes(service: Service) -> APIRouter:
         """
 
         def work(chosen: Taxonomy) -> Response:
-            engine = chosen.engine
+            engine = chosen._engine
             return answer({"rows": describe(engine, concepts_of(engine, concept), ic, offset)})
 
         return await service.single(taxonomy, work)

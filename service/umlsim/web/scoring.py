@@ -28,7 +28,7 @@ def scoring_routes(service: Service) -> APIRouter:
         """One pair's `score`, with `a_id`, `b_id` and `note`. An unknown concept is an error."""
 
         def work(chosen: Taxonomy) -> Response:
-            engine = chosen.engine
+            engine = chosen._engine
             _, x, y, score = best_pair(engine, a, b, measure)
             a_id, b_id = engine.vocabulary.ids_of(np.array([x, y])).to_pylist()
             note = pair_note(engine, a, b, measure, score)
@@ -85,7 +85,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
         def work(chosen: Taxonomy) -> Response:
             among = Among(body.under, body.semantic_type, body.candidates)
-            job = NeighboursJob(chosen.engine, body.measure, body.k, among, body.above)
+            job = NeighboursJob(chosen._engine, body.measure, body.k, among, body.above)
             count = len(job.queries)
             limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
             if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):

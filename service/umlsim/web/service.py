@@ -45,7 +45,7 @@ def _retried(work: Callable[[], Response]) -> Response:
 def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
     """Raises `StaleData` if the taxonomy changed during the work, whatever else that led to."""
     changed = StaleData("The taxonomy changed while it was being read. Ask again.")
-    engine = taxonomy.engine
+    engine = taxonomy._engine
     try:
         response = work(taxonomy)
     except (Cancelled, ServerError):
@@ -54,7 +54,7 @@ def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
         if is_current(engine.vocabulary.runner, engine.snapshot):
             raise
         raise changed from error
-    if taxonomy.engine is not engine or (
+    if taxonomy._engine is not engine or (
         queries and not is_current(engine.vocabulary.runner, engine.snapshot)
     ):
         raise changed
@@ -140,7 +140,7 @@ class Service:
         try:
             with suppress(UmlsimError):  # a request that meets the same trouble reports it
                 taxonomy = self.taxonomy(None)
-                engine = taxonomy.engine
+                engine = taxonomy._engine
                 one = engine.vocabulary.ids[engine.snapshot.ancestry.concept[-1]].as_py()
                 taxonomy.find("first search")
                 taxonomy.explain(one, one).draw()
