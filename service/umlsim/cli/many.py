@@ -1,7 +1,7 @@
 """`umlsim nearest`, `matrix` and `sets`."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -25,6 +25,8 @@ from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from umlsim.client.aliases import Combine
 
 app = command_group()
 
@@ -140,17 +142,9 @@ def sets(
     output: Output = None,
 ) -> None:
     """Score each set of concepts against each other one, or rank other sets against each."""
-    engine = taxonomy(uri, chosen)._engine
+    opened = taxonomy(uri, chosen)
     check_output(format, output)
-    from umlsim.scoring.sets import Ranker, named_sets, score_set_pairs
-
-    members, _ = named_sets(engine, file, source)
-    if against:
-        ranker = Ranker(engine, against, source)
-        ranked = (ranker.rank(query, measure, combine, k).assign(set=name) for name, query in members.items())
-        frames: Iterable[pd.DataFrame] = (frame[["set", *frame.columns[:-1]]] for frame in ranked)
-    else:
-        frames = score_set_pairs(engine, members, measure, combine, source)
+    frames = opened.stream_sets(file, against, measure, k, cast("Combine", combine), source=source)
     show(_with_some_score(frames, file), format, output)
 
 

@@ -101,7 +101,7 @@ class Database:
         if not (name := name or inventory.default_taxonomy(self.graph)):
             raise NotFound("Nothing is loaded yet. Run `umlsim load FILE`, or `umlsim demo`.")
         taxonomy = Taxonomy(self.graph, name)
-        _ = taxonomy.engine  # an unknown name is an error here, and not at the first score
+        _ = taxonomy._engine  # an unknown name is an error here, and not at the first score
         return taxonomy
 
     def use_taxonomy(self, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from umlsim.client.aliases import ConceptLike
 from umlsim.client.base import TaxonomyBase
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.single import best_pair, concepts_of
@@ -10,20 +11,35 @@ from umlsim_common.errors import InputError
 
 @dataclass(frozen=True)
 class Concept:
-    """It can be passed wherever a concept is wanted."""
+    """A concept in the answer of `ancestors`, `lcs` or `path`. Any call that takes a concept takes this too.
+
+    Attributes
+    ----------
+    id : str
+        Its id in the vocabulary.
+    name : str
+        Its preferred term.
+    depth : int
+        The number of concepts on the longest chain from the root, which has depth 1.
+    steps : int
+        The number of edges up to this ancestor, through this LCS, or along the path so far.
+
+    Examples
+    --------
+    >>> print(hp.ancestors("Myopia")[0])
+    Myopia (HP:0000545)
+    """
 
     id: str
     name: str
     depth: int = field(compare=False)
-    """Concepts on the longest chain from the root, which has depth 1."""
     steps: int = field(compare=False)
-    """Edges up to an ancestor, through an LCS, or along a path."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})"
 
 
-def _ancestors(engine: Engine, concept: object) -> list[Concept]:
+def _ancestors(engine: Engine, concept: ConceptLike) -> list[Concept]:
     concepts = concepts_of(engine, concept)
     ids = engine.vocabulary.ids_of(concepts[engine.snapshot.ancestry.nodes_of(concepts) >= 0]).to_pylist()
     if len(ids) > 1:
@@ -35,7 +51,7 @@ def _ancestors(engine: Engine, concept: object) -> list[Concept]:
     ]
 
 
-def _between(engine: Engine, query: str, a: object, b: object, senses_by: str) -> list[Concept]:
+def _between(engine: Engine, query: str, a: ConceptLike, b: ConceptLike, senses_by: str) -> list[Concept]:
     """Run a query on a pair. An ambiguous term takes the sense that is closest by the measure `senses_by`."""
     x, y = (engine.lexicon.sole_concept(side) if isinstance(side, str) else -1 for side in (a, b))
     if min(x, y) < 0:
@@ -50,14 +66,69 @@ def _between(engine: Engine, query: str, a: object, b: object, senses_by: str) -
 
 
 class HierarchyMethods(TaxonomyBase):
-    def ancestors(self, concept: object) -> list[Concept]:
-        """The concept itself and all above it, nearest first. Empty if it is outside the taxonomy."""
+    def ancestors(self, concept: ConceptLike) -> list[Concept]:
+        """List a concept and everything above it.
+
+        Parameters
+        ----------
+        concept : ConceptLike
+            An id, a code or a term that names one concept.
+
+        Returns
+        -------
+        list of Concept
+            The concept itself, then its ancestors, nearest first. Empty if it is outside the taxonomy.
+
+        Raises
+        ------
+        UnknownConcept
+            If it names no concept.
+        InputError
+            If it names several.
+
+        Examples
+        --------
+        >>> [concept.name for concept in hp.ancestors("Myopia")[:2]]
+        ['Myopia', 'Abnormality of refraction']
+        """
         return _ancestors(self._engine, concept)
 
-    def lcs(self, a: object, b: object) -> list[Concept]:
-        """Every least common subsumer, deepest first. The first is the one that depth measures use."""
+    def lcs(self, a: ConceptLike, b: ConceptLike) -> list[Concept]:
+        """List the least common subsumers: the shared ancestors with no other shared ancestor below them.
+
+        Parameters
+        ----------
+        a, b : ConceptLike
+            Ids, codes or terms. An ambiguous term takes its sense that is closest to the other concept.
+
+        Returns
+        -------
+        list of Concept
+            Deepest first. The measures of depth use the first. Empty if a concept is outside the taxonomy.
+
+        Examples
+        --------
+        >>> hp.lcs("Myopia", "Astigmatism")[0].name
+        'Abnormality of refraction'
+        """
         return _between(self._engine, "lcs", a, b, senses_by="wup")
 
-    def path(self, a: object, b: object) -> list[Concept]:
-        """A shortest path from `a` up to a common ancestor and down to `b`."""
+    def path(self, a: ConceptLike, b: ConceptLike) -> list[Concept]:
+        """Find a shortest path from `a` up to a common ancestor and down to `b`.
+
+        Parameters
+        ----------
+        a, b : ConceptLike
+            Ids, codes or terms. An ambiguous term takes its sense that is closest to the other concept.
+
+        Returns
+        -------
+        list of Concept
+            The path, with both of its ends. Empty if a concept is outside the taxonomy.
+
+        Examples
+        --------
+        >>> [concept.name for concept in hp.path("Myopia", "Astigmatism")]
+        ['Myopia', 'Abnormality of refraction', 'Astigmatism']
+        """
         return _between(self._engine, "shortest_path", a, b, senses_by="path")

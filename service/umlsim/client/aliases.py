@@ -1,0 +1,40 @@
+"""The types of the client's arguments."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, Protocol, TypeAlias
+
+import pandas as pd
+
+
+class HasId(Protocol):
+    """An object that stands for a concept, such as a `Concept`."""
+
+    @property
+    def id(self) -> str: ...
+
+
+ConceptLike: TypeAlias = str | int | HasId
+"""An id, a source code, a retired id, a term, or a `Concept`. A whole number is read as its digits."""
+
+Concepts: TypeAlias = Iterable[ConceptLike | None]
+"""A list, an array or a Series. A missing value costs its own row."""
+
+MeasureName: TypeAlias = str
+"""A measure's name with its options, as in `lin` or `lin:ic=seco`."""
+
+MeasureNames: TypeAlias = MeasureName | Sequence[MeasureName]
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+Words: TypeAlias = str | Sequence[str]
+"""Several words, or one string with commas between them."""
+
+NamedSets: TypeAlias = "FilePath | Mapping[str, Concepts] | pd.Series[Any]"
+"""Sets of concepts by their ids, or a file of them."""
+
+Combine: TypeAlias = Literal["bma", "pooled", "max", "average", "simui", "simgic"]
+"""How the scores of two sets' members become one score."""
+
+ResourceKind: TypeAlias = Literal["ic", "corpus", "gloss", "matrix", "vectors"]
+"""The kinds of thing that can be registered with a taxonomy."""
