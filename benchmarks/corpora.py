@@ -14,6 +14,7 @@ from harness import PUBMED, once, seconds, watching
 from umlsim.io.documents import find_files
 from umlsim.resources.corpus.workshop import Workshop
 from umlsim.text.pipeline import make_pipeline
+from umlsim_cypher.entry import CorpusEntry
 
 PAIRS = 100_000
 PEER = """
@@ -59,7 +60,7 @@ def run(bench):
     mesh = bench.mesh
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
-        documents = mesh._engine.snapshot.named("corpus", "benchmark").details["documents"]
+        documents = mesh._engine.snapshot.named(CorpusEntry, "benchmark").documents
         bench.record("MeSH: add the shared corpus, with its IC", "Python", whole, documents)
         bench.settle()
         measure = "cer:corpus=benchmark"

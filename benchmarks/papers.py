@@ -14,6 +14,7 @@ from harness import STANDARDS
 from umlsim.evaluation.evaluate import compare, evaluate, sweep
 from umlsim.io.ratings import read_ratings
 from umlsim_common.progress import QUIET
+from umlsim_cypher.entry import CorpusEntry
 
 SETS = {  # the ratings, their terms, and the raters to average
     "sim.": ("UMNSRS_reduced_sim.gold", "UMNSRS_similarity.csv", []),
@@ -103,7 +104,7 @@ class Papers:
         self.sets = {name: self.read(standards, *files) for name, files in SETS.items()}
 
     def read(self, standards, file, terms, raters):
-        known, has_cuis = self.engine.lexicon.knows, self.engine.vocabulary.entry.details["format"] == "umls"
+        known, has_cuis = self.engine.lexicon.knows, self.engine.vocabulary.entry.is_metathesaurus
         terms = standards / terms if terms and not has_cuis else None
         sides = read_ratings(standards / file, known).columns[:2]
         return read_ratings(standards / file, known, [*sides, *raters], terms).pairs
@@ -232,9 +233,9 @@ def main():
         QUIET.set(True)
         papers = Papers(taxonomy, corpora[0], options.ic or corpora[0], options.standards)
         vocabulary = taxonomy._engine.vocabulary.entry
-        documents = taxonomy._engine.snapshot.named("corpus", corpora[0]).details["documents"]
+        documents = taxonomy._engine.snapshot.named(CorpusEntry, corpora[0]).documents
         print(
-            f"Taxonomy `{taxonomy.name}` of {vocabulary.name} {vocabulary.details['version']}; "
+            f"Taxonomy `{taxonomy.name}` of {vocabulary.name} {vocabulary.version}; "
             f"corpus `{corpora[0]}` of {documents:,} documents; IC `{papers.ic}`.\n"
         )
         papers.measures_2017()

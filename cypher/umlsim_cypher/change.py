@@ -5,6 +5,7 @@ still has its name, it is written beside that under a temporary name. One small 
 drafts in use and turns what they replace into drafts. `tidying` does the rest, now or under the next writer.
 """
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,13 +15,14 @@ from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerErr
 from umlsim_common.progress import note
 from umlsim_common.scratch import sweep_scratch
 from umlsim_cypher import catalog, kept
-from umlsim_cypher.catalog import LABELS, Entry
+from umlsim_cypher.catalog import E
+from umlsim_cypher.entry import Entry, VocabularyEntry
 from umlsim_cypher.graph import Graph
-from umlsim_cypher.storage import STORED_BY_NAME
 from umlsim_cypher.tidying import tidy
 from umlsim_cypher.writer import Writer, writing
 
-# Dots part a property's key and colons a measure's options. A run's name is only ever a value.
+# Names go into property keys (`hp.ic.seco`) and measure options (`lin:ic=seco`), so they may not contain
+# dots or colons. A run's name goes into neither.
 NAME = re.compile(r"\w[\w-]{0,99}")
 RUN_NAME = re.compile(r"\S[^\x00-\x1f]{0,199}")
 
@@ -30,13 +32,6 @@ def check_name(kind: str, name: str) -> None:
         raise InputError(f"{name!r} cannot name a run: use one line of 1 to 200 characters.")
     if kind != "run" and not NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot be a name: use up to 100 letters, digits, '_' and '-'.")
-
-
-def _is_the_users(entry: Entry) -> bool:
-    """Whether a user gave it or asked to keep it. umlsim works the rest out from other entries."""
-    from_a_corpus = entry.kind == "ic" and len(entry.needs) > 1
-    worked_out = entry.kind == "taxonomy" or entry.details.get("builtIn") or entry.details.get("learnt")
-    return not (worked_out or from_a_corpus)
 
 
 class Change:
@@ -53,7 +48,7 @@ class Change:
     def holder(self, entry: Entry) -> Entry | None:
         """The entry that has this one's name, unless it is on its way out."""
         staying = (old for old in self.existing if old.key not in self.removed)
-        return next((old for old in staying if old.slot == entry.slot), None)
+        return next((old for old in staying if old.full_name == entry.full_name), None)
 
     def check(self, entry: Entry, replace: bool = False) -> None:
         """Refuse now what `add` would refuse, before long work is spent on it."""
@@ -63,25 +58,32 @@ class Change:
                 raise NameInUse.by(old)
             self._ask_consent(old, self._dependants(old))
 
-    def add(self, entry: Entry, replace: bool = False) -> Entry:
-        """Start an entry. Write its data under its `stored_name`. Its details may be filled in later."""
+    def add(self, entry: E, replace: bool = False) -> E:
+        """Create the entry's draft. Write its data under the `stored_name` of the entry that is returned."""
         self.check(entry, replace)
         if old := self.holder(entry):
             self.remove(old)
         live = {known.key for known in self.existing + self.added} - self.removed.keys()
         if not live.issuperset(entry.needs):
             raise StaleData(f"What the {entry} was made from has since been replaced. Run this again.")
-        if entry.kind in STORED_BY_NAME:
-            self._find_place(entry)
-        self.writer.rows("catalog/draft", entry=entry.node() | {"name": entry.stored_name, "storedAs": None})
+        if entry.stored_by_name:
+            entry = self._with_free_address(entry)
+        draft = dataclasses.replace(entry, name=entry.stored_name, stored_as=None)
+        self.writer.rows("catalog/draft", entry=draft.node())
         self.added.append(entry)
         return entry
 
-    def _find_place(self, entry: Entry) -> None:
-        taken = {other.place for other in self.existing + catalog.drafts(self.writer)}
+    def update(self, entry: Entry) -> None:
+        """Publish this version of an added entry: one with the fields that only writing its data gave."""
+        position = [added.key for added in self.added].index(entry.key)
+        self.added[position] = entry
+
+    def _with_free_address(self, entry: E) -> E:
+        taken = {other.storage_address for other in self.existing + catalog.drafts(self.writer)}
         temporary_names = (f"{entry.name}~{number}" for number in count(1))
-        while entry.place in taken:
-            entry.details["storedAs"] = next(temporary_names)
+        while entry.storage_address in taken:
+            entry = dataclasses.replace(entry, stored_as=next(temporary_names))
+        return entry
 
     def remove(self, entry: Entry) -> None:
         """Remove an entry and all that was made from it."""
@@ -102,12 +104,12 @@ class Change:
     def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
         if self._force or entry.key in self._harmless:
             return
-        losses = [f"the {other}" for other in dependants if _is_the_users(other)]
+        losses = [f"the {other}" for other in dependants if other.is_the_users]
         keys = [doomed.key for doomed in [entry, *dependants]]
         if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
             losses.append(f"{links:,} of your own relationships to the nodes that describe it")
-        if entry.kind == "vocabulary":
-            release = {"load": entry.load, "relations": entry.details["relations"]}
+        if isinstance(entry, VocabularyEntry):
+            release = {"load": entry.load, "relations": entry.relations}
             links = self.writer.row("catalog/foreign_links", **release)["links"]
             losses += [f"{links:,} of your own relationships to its concepts"] if links else []
         if losses:
@@ -121,9 +123,9 @@ class Change:
         kept.publish(self.writer.graph, self.existing, self.added)
         self.writer.begin()
         for old in self.removed.values():
-            self.writer.rows("catalog/retire", key=old.key, label=LABELS[old.kind])
+            self.writer.rows("catalog/retire", key=old.key, label=old.label)
         for entry in self.added:
-            self.writer.rows("catalog/publish", entry=entry.node(), label=LABELS[entry.kind])
+            self.writer.rows("catalog/publish", entry=entry.node(), label=entry.label)
         self.writer.commit()
 
 
@@ -146,7 +148,7 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
             tidy(writer)
         except ServerError:
             note("The change is made. Neo4j failed while clearing up after it; the next change does that.")
-    renewed = {entry.slot for entry in change.added}
-    gone = [old for old in list(change.removed.values())[1:] if old.slot not in renewed]
-    if gone := [old for old in gone if not old.details.get("builtIn")]:
+    renewed = {entry.full_name for entry in change.added}
+    gone = [old for old in list(change.removed.values())[1:] if old.full_name not in renewed]
+    if gone := [old for old in gone if not old.is_built_in]:
         note(f"Removed with it: {', '.join(map(str, gone))}.")

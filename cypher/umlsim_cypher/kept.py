@@ -16,7 +16,7 @@ from pathlib import Path
 
 from umlsim_common import atomic, locations
 from umlsim_cypher import catalog
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import Entry
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.managed import ManagedServer
 

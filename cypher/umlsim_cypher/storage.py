@@ -12,12 +12,9 @@ from typing import Any
 import numpy as np
 
 from umlsim_cypher import vectors
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import Entry, VectorsEntry
 from umlsim_cypher.graph import Row, Runner
 from umlsim_cypher.writer import Writer
-
-WITH_EDGES = ("taxonomy", "run")
-STORED_BY_NAME = (*WITH_EDGES, "ic")
 
 PAGE_ROWS = 10_000
 """Edges, or concepts whose properties change, in one transaction."""
@@ -54,7 +51,7 @@ def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
 
 def copy(writer: Writer, source: Entry, target: Entry) -> None:
     """Write the data of an entry that is stored by name again, under the target's name."""
-    if source.kind in WITH_EDGES:
+    if source.has_edges:
         for _ in edge_pages(writer, f"copy/{source.kind}", source, to=target.stored_name):
             pass
     if keys := source.concept_properties:
@@ -63,30 +60,21 @@ def copy(writer: Writer, source: Entry, target: Entry) -> None:
 
 def erase(writer: Writer, draft: Entry) -> None:
     """Delete a draft's data. It may be called again after a failure, and goes on with what is left."""
-    if draft.kind in WITH_EDGES:
+    if draft.has_edges:
         for _ in edge_pages(writer, f"sweep/{draft.kind}", draft):
             pass
     if keys := draft.concept_properties:
         _run(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
-    if draft.kind == "vectors":
+    if isinstance(draft, VectorsEntry):
         vectors.drop_index(writer.graph, draft.key)
-        _erase_parts(writer, draft.load, draft.key)
-    if draft.kind == "vocabulary":
-        _erase_parts(writer, draft.load, None)
-        _run(writer, "sweep/edges", PAGE_ROWS, load=draft.load)
-        _run(writer, "sweep/vocabulary", PAGE_NODES, load=draft.load)
-        _run(writer, "sweep/retired", 1, load=draft.load)
+    for step in draft.delete_steps:
+        _run(writer, step.query, PAGE_NODES if step.deletes_nodes else PAGE_ROWS, **step.parameters)
 
 
 def delete_node(writer: Writer, draft: Entry) -> None:
     """Delete the node that describes a draft, and any relationships that a user gave it."""
     _run(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
     writer.rows("catalog/delete", key=draft.key)
-
-
-def _erase_parts(writer: Writer, load: str, vectors_key: str | None) -> None:
-    _run(writer, "sweep/part_links", PAGE_ROWS, load=load, vectors=vectors_key)
-    _run(writer, "sweep/parts", PAGE_NODES, load=load, vectors=vectors_key)
 
 
 def _run(writer: Writer, query: str, limit: int, **parameters: Any) -> None:

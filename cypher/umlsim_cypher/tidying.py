@@ -7,7 +7,7 @@ from dataclasses import replace
 from umlsim_common.errors import ServerError
 from umlsim_common.progress import note
 from umlsim_cypher import catalog, kept, storage
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
 from umlsim_cypher.writer import Writer
 
 
@@ -17,11 +17,11 @@ def tidy(writer: Writer) -> None:
     A step that Neo4j refuses is left for the next writer. Only a writer that cannot go on raises.
     """
     drafts = catalog.drafts(writer)
-    whole_loads = {draft.load for draft in drafts if draft.kind == "vocabulary"}
+    whole_loads = {draft.load for draft in drafts if isinstance(draft, VocabularyEntry)}
     for draft in drafts:
         with _or_later(writer, draft):
             _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, whole_loads))
-    for entry in catalog.entries(writer, *storage.STORED_BY_NAME):
+    for entry in catalog.entries(writer):
         if entry.stored_name != entry.name:
             with _or_later(writer, entry):
                 _move_to_own_name(writer, entry)
@@ -37,9 +37,7 @@ def _or_later(writer: Writer, entry: Entry) -> Iterator[None]:
 
 
 def _has_no_data_of_its_own(draft: Entry, whole_loads: set[str]) -> bool:
-    # umlsim 0.1 marked a draft as erased when the data under its name was another entry's.
-    is_erased = draft.details.get("erased", False)
-    return draft.kind in storage.STORED_BY_NAME and (is_erased or draft.load in whole_loads)
+    return draft.stored_by_name and (draft.erased or draft.load in whole_loads)
 
 
 def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
@@ -51,9 +49,9 @@ def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
 
 def _move_to_own_name(writer: Writer, entry: Entry) -> None:
     """The copy is a draft like any other, so readers use one whole set of data at every moment."""
-    copy = replace(entry, key=catalog.new_key(), details={})
-    others = catalog.drafts(writer) + catalog.entries(writer, entry.kind)
-    if copy.place in {other.place for other in others}:
+    copy = replace(entry, key=new_key(), stored_as=None)
+    others = catalog.drafts(writer) + catalog.entries(writer, type(entry))
+    if copy.storage_address in {other.storage_address for other in others}:
         return
     writer.rows("catalog/draft", entry=copy.node())
     storage.copy(writer, entry, copy)

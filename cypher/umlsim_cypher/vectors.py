@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from umlsim_cypher import bulk
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import VectorsEntry
 from umlsim_cypher.escaping import identifier, literal
 from umlsim_cypher.graph import Graph, Row
 from umlsim_cypher.library import query
@@ -30,12 +30,12 @@ def _change_schema(graph: Graph, name: str, **texts: str) -> None:
         session.execute_write(lambda transaction: transaction.run(statement).consume())
 
 
-def write(writer: Writer, entry: Entry, batches: Iterable[Row]) -> None:
+def write(writer: Writer, entry: VectorsEntry, batches: Iterable[Row]) -> None:
     """Batches have `id` and `vector`. The writer must not be in a transaction: that would block the index.
 
     Neo4j fills the index in the background, and a search waits for it.
     """
-    label, total = _label(entry.key), entry.details["concepts"]
+    label, total = _label(entry.key), entry.concepts
     shared = {"load": entry.load, "key": entry.key, "label": label}
     bulk.write(writer, "vectors/write", batches, "Writing vectors", total, **shared)
     _change_schema(
@@ -43,7 +43,7 @@ def write(writer: Writer, entry: Entry, batches: Iterable[Row]) -> None:
         "vectors/create_index",
         index=identifier(index_name(entry.key)),
         label=identifier(label),
-        dimensions=literal(entry.details["dimensions"]),
+        dimensions=literal(entry.dimensions),
     )
 
 

@@ -60,7 +60,7 @@ class Release:
     """
 
     format: str
-    """`umls`, `snomed`, `mesh` or `obo`."""
+    """The name shown in listings, such as `obo`. No behaviour depends on it."""
     name: str
     version: str
     concepts: pl.LazyFrame
@@ -75,6 +75,12 @@ class Release:
     """The stored `rela` for each one that was turned round, as `isa` for `inverse_isa`."""
     type_definitions: Mapping[str, str] = field(default_factory=dict)
     """The definition of each semantic type, by its name."""
+    is_metathesaurus: bool = False
+    """Whether it merges several sources under CUIs, each with a hierarchy of its own."""
+    codes_are_xrefs: bool = False
+    """Whether its codes are cross-references to other vocabularies, and not its own identifiers."""
+    extra_gloss_items: Sequence[str] = ()
+    """What the default gloss takes besides the papers' items, such as `RO` where such links are curated."""
     read: Counter[str] = field(default_factory=Counter)
     """How many of what were read, as in `{"MRREL rows": 612}`."""
     left_out: Counter[str] = field(default_factory=Counter)

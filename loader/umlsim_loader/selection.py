@@ -1,13 +1,12 @@
 """Which of a vocabulary's relations a taxonomy is made of."""
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from umlsim_common.errors import InputError, NotFound
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
 from umlsim_loader.config import Selection, read_config
 
 STORED_AS = {"PAR": "CHD", "CHD": "CHD", "IS_A": "CHD", "RB": "RN", "RN": "RN"}
@@ -26,10 +25,10 @@ class Recipe:
     relas: Sequence[str] = ()
 
     @classmethod
-    def of(cls, taxonomy: Entry) -> "Recipe":
-        return cls(*(taxonomy.details[part] for part in ("sources", "relations", "relas")))
+    def of(cls, taxonomy: TaxonomyEntry) -> "Recipe":
+        return cls(taxonomy.sources, taxonomy.relations, taxonomy.relas)
 
-    def kinds(self, vocabulary: Entry) -> list[str]:
+    def kinds(self, vocabulary: VocabularyEntry) -> list[str]:
         """The vocabulary's `source|rel|rela` that the recipe selects."""
         rels = {STORED_AS.get(relation.upper()) for relation in self.relations}
         attributes, relas = stored_relas(vocabulary, self.relations), stored_relas(vocabulary, self.relas)
@@ -39,9 +38,9 @@ class Recipe:
             if source in self.sources and (rel in rels or rela in attributes) and (not relas or rela in relas)
         ]
 
-    def downward_kinds(self, vocabulary: Entry) -> list[str]:
+    def downward_kinds(self, vocabulary: VocabularyEntry) -> list[str]:
         """Those of `kinds` that are stored from parent to child, and so must be reversed."""
-        inverses = json.loads(vocabulary.details["inverseRelas"])
+        inverses = vocabulary.inverse_relas
         downward = {stored for other, stored in inverses.items() if self._leads_up(other, stored)}
         return [
             kind
@@ -58,35 +57,34 @@ class Recipe:
         return rela in self.relations and inverse not in self.relations
 
 
-def _kinds(vocabulary: Entry) -> list[list[str]]:
-    return [kind.split("|", 2) for kind in vocabulary.details["relationKinds"]]
+def _kinds(vocabulary: VocabularyEntry) -> list[list[str]]:
+    return [kind.split("|", 2) for kind in vocabulary.relation_kinds]
 
 
-def stored_relas(vocabulary: Entry, relas: Collection[str]) -> set[str]:
-    inverses = {"inverse_isa": "isa"} | json.loads(vocabulary.details["inverseRelas"])
+def stored_relas(vocabulary: VocabularyEntry, relas: Collection[str]) -> set[str]:
+    inverses = {"inverse_isa": "isa", **vocabulary.inverse_relas}
     return {inverses.get(rela, rela) for rela in relas}
 
 
-def _sources(vocabulary: Entry, rels: Collection[str] = ("CHD", "RN")) -> list[str]:
+def _sources(vocabulary: VocabularyEntry, rels: Collection[str] = ("CHD", "RN")) -> list[str]:
     return sorted({source for source, rel, _ in _kinds(vocabulary) if rel in rels})
 
 
-def default_recipes(vocabulary: Entry) -> dict[str, Recipe]:
+def default_recipes(vocabulary: VocabularyEntry) -> dict[str, Recipe]:
     """The taxonomies that a load builds, by name."""
     sources = _sources(vocabulary, ["CHD"])
     if not sources and (broader := _sources(vocabulary, ["RN"])):  # as in RxNorm
         return {vocabulary.name: Recipe(broader, ("RB", "RN"))}
-    usual = [
-        s
-        for s in ("SNOMEDCT_US", "SNOMEDCT", "MSH")
-        if s in sources and vocabulary.details["format"] == "umls"
-    ]
+    usual = [s for s in ("SNOMEDCT_US", "SNOMEDCT", "MSH") if s in sources and vocabulary.is_metathesaurus]
     apart = {f"{vocabulary.name}_{source.lower()}": Recipe([source]) for source in usual}
     return apart or {vocabulary.name: Recipe(sources)}
 
 
 def checked_recipe(
-    vocabulary: Entry, sources: Sequence[str] = (), relations: Sequence[str] = (), relas: Sequence[str] = ()
+    vocabulary: VocabularyEntry,
+    sources: Sequence[str] = (),
+    relations: Sequence[str] = (),
+    relas: Sequence[str] = (),
 ) -> Recipe:
     """A recipe from a user's words, each of which must mean something in this vocabulary."""
     present = {source.upper(): source for source, _, _ in _kinds(vocabulary)}
@@ -111,7 +109,7 @@ def checked_recipe(
     return Recipe(sorted(set(chosen or (kind.split("|")[0] for kind in everywhere))), relations, list(relas))
 
 
-def config_recipe(vocabulary: Entry, path: Path) -> Recipe:
+def config_recipe(vocabulary: VocabularyEntry, path: Path) -> Recipe:
     """A recipe from a UMLS::Similarity config file, with that program's defaults."""
     config = read_config(path)
 

@@ -1,7 +1,6 @@
 """Builds a taxonomy in Neo4j: its IS_A edges and its concepts' depths."""
 
-import json
-from dataclasses import asdict
+from dataclasses import replace
 
 import polars as pl
 import pyarrow as pa
@@ -9,7 +8,7 @@ import pyarrow as pa
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
 from umlsim_cypher import bulk
-from umlsim_cypher.catalog import ROOT_NAME, Entry
+from umlsim_cypher.entry import ROOT_NAME, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Runner
 from umlsim_loader.hierarchy import Hierarchy, make_hierarchy
 from umlsim_loader.release import KIND_NAME, Release
@@ -20,16 +19,20 @@ DROPPED_SHOWN = 5
 
 
 def build_taxonomy(
-    writer: Runner, vocabulary: Entry, taxonomy: Entry, recipe: Recipe, release: Release | None
-) -> None:
-    """Write the taxonomy that the recipe selects, and fill in its entry's details.
+    writer: Runner,
+    vocabulary: VocabularyEntry,
+    taxonomy: TaxonomyEntry,
+    recipe: Recipe,
+    release: Release | None,
+) -> TaxonomyEntry:
+    """Write the taxonomy that the recipe selects, and return its completed entry.
 
     The links come from the release during its load, and from Neo4j afterwards.
     """
     hierarchy = _hierarchy(_upward_links(writer, vocabulary, recipe, release), vocabulary, recipe)
     load = vocabulary.load
-    if hierarchy.root == vocabulary.details["root"]:
-        number = vocabulary.details["rootNumber"]
+    if hierarchy.root == vocabulary.root:
+        number = vocabulary.root_number
         writer.rows(
             "taxonomy/root",
             load=load,
@@ -54,24 +57,28 @@ def build_taxonomy(
     bulk.set_properties(writer, load, ids, dict(zip(taxonomy.concept_properties, depths, strict=True)))
 
     dropped = [f"{child} -> {parent}" for child, parent in hierarchy.dropped.rows()]
-    taxonomy.details |= asdict(recipe) | {
-        "root": hierarchy.root,
-        "concepts": len(concepts),
-        "edges": len(edges),
-        "depth": concepts["depth"].max(),
-        "droppedEdges": dropped,
-        "checksum": writer.row("taxonomy/checksum", load=load, taxonomy=taxonomy.stored_name)["checksum"],
-    }
-    note(
-        f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, "
-        f"{taxonomy.details['depth']} levels."
+    taxonomy = replace(
+        taxonomy,
+        sources=recipe.sources,
+        relations=recipe.relations,
+        relas=recipe.relas,
+        root=hierarchy.root,
+        concepts=len(concepts),
+        edges=len(edges),
+        depth=int(concepts["depth"].to_numpy().max()),
+        dropped_edges=dropped,
+        checksum=writer.row("taxonomy/checksum", load=load, taxonomy=taxonomy.stored_name)["checksum"],
     )
+    note(f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, {taxonomy.depth} levels.")
     if dropped:
         shown = ", ".join(dropped[:DROPPED_SHOWN]) + (", ..." if len(dropped) > DROPPED_SHOWN else "")
         note(f"  Edges dropped to break cycles: {len(dropped):,} ({shown}).")
+    return taxonomy
 
 
-def _upward_links(runner: Runner, vocabulary: Entry, recipe: Recipe, release: Release | None) -> pl.DataFrame:
+def _upward_links(
+    runner: Runner, vocabulary: VocabularyEntry, recipe: Recipe, release: Release | None
+) -> pl.DataFrame:
     downward = recipe.downward_kinds(vocabulary)
     upward = [kind for kind in recipe.kinds(vocabulary) if kind not in downward]
     links = _links(runner, vocabulary, upward, release)
@@ -81,7 +88,9 @@ def _upward_links(runner: Runner, vocabulary: Entry, recipe: Recipe, release: Re
     return pl.concat([links, stored.select(child="parent", parent="child", source="source")])
 
 
-def _links(runner: Runner, vocabulary: Entry, kinds: list[str], release: Release | None) -> pl.DataFrame:
+def _links(
+    runner: Runner, vocabulary: VocabularyEntry, kinds: list[str], release: Release | None
+) -> pl.DataFrame:
     if release:
         chosen = release.relations.filter(
             ~pl.col("suppressed"), KIND_NAME.is_in(pl.lit(kinds, pl.List(pl.String)))
@@ -91,7 +100,7 @@ def _links(runner: Runner, vocabulary: Entry, kinds: list[str], release: Release
     return pl.concat(pl.DataFrame({column: page[column] for column in LINKS}, LINKS) for page in pages)
 
 
-def _hierarchy(links: pl.DataFrame, vocabulary: Entry, recipe: Recipe) -> Hierarchy:
+def _hierarchy(links: pl.DataFrame, vocabulary: VocabularyEntry, recipe: Recipe) -> Hierarchy:
     links = links.filter(pl.col("child") != pl.col("parent"))
     if links.is_empty():
         wanted = ", ".join([*recipe.relations, *recipe.relas])
@@ -99,7 +108,5 @@ def _hierarchy(links: pl.DataFrame, vocabulary: Entry, recipe: Recipe) -> Hierar
             f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, "
             "so no hierarchy."
         )
-    own = {s: c for s, c in json.loads(vocabulary.details["sourceConcepts"]).items() if s in recipe.sources}
-    return make_hierarchy(
-        links, vocabulary.details["root"], own if vocabulary.details["format"] == "umls" else None
-    )
+    own = {s: c for s, c in vocabulary.source_concepts.items() if s in recipe.sources}
+    return make_hierarchy(links, vocabulary.root, own if vocabulary.is_metathesaurus else None)

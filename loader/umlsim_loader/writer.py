@@ -1,8 +1,8 @@
 """Writes any release's tables to Neo4j, a range of concepts at a time."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -11,7 +11,7 @@ import pyarrow as pa
 from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_common.progress import progress
 from umlsim_cypher import bulk
-from umlsim_cypher.catalog import Entry, new_key
+from umlsim_cypher.entry import VocabularyEntry
 from umlsim_cypher.graph import Row, Runner
 from umlsim_loader.release import KIND_NAME, Release
 
@@ -22,50 +22,48 @@ MAX_NAME_BYTES = 8_000
 KIND = ["rel", "rela", "source", "suppressed"]
 
 
-def vocabulary_entry(name: str) -> Entry:
-    load = new_key()
-    return Entry("vocabulary", name, name, load, key=load)
-
-
 class ReleaseWriter:
-    """Fills in the entry's details at once. Then write the concepts, and then the rest.
+    """Add `vocabulary` to the change, then write the concepts, and then the rest.
 
     Taxonomies are best built between the two: Neo4j finds ancestors faster among concepts with few edges.
     """
 
-    def __init__(self, writer: Runner, release: Release, vocabulary: Entry) -> None:
-        self._writer, self._release, self._vocabulary = writer, release, vocabulary
+    def __init__(self, writer: Runner, release: Release, name: str, files: Sequence[str]) -> None:
+        self._writer = writer
+        self._release = release
         self.written: Counter[str] = Counter()
         ids = release.concepts.select("id").collect()["id"]
         if ids.is_empty():
             raise InputError("The release holds no concepts.")
         _check_lengths(release)
         # A taxonomy may need a root above the release's own top concepts, so a number is kept for one.
-        root = "C0000000" if release.format == "umls" else "ROOT"
+        root = "C0000000" if release.is_metathesaurus else "ROOT"
         self._places = pl.DataFrame({"id": ids.append(pl.Series([root])).unique().sort()}).with_row_index(
             "number"
         )
         self._kinds = release.relations.group_by(KIND).len().sort(KIND).collect(engine="streaming")
-        vocabulary.details |= {
-            "format": release.format,
-            "version": release.version,
-            "concepts": len(ids),
-            "relations": self._kinds["len"].sum(),
-            "gradedCodes": True,  # in 0.1.0, an ontology's `minorCodes` went by the order of ids
-            "numbers": len(self._places),
-            "root": root,
-            "rootNumber": self._places["id"].index_of(root),
-            "relationKinds": self._kinds.filter(~pl.col("suppressed"))
-            .select(KIND_NAME)
-            .to_series()
-            .to_list(),
-            "sourceConcepts": json.dumps(dict(release.source_concepts)),
-            "inverseRelas": json.dumps(dict(release.inverse_relas)),
-            "typeDefinitions": json.dumps(dict(release.type_definitions)),
-        }
+        self.vocabulary = replace(
+            VocabularyEntry.new(name),
+            format=release.format,
+            version=release.version,
+            files=files,
+            concepts=len(ids),
+            relations=int(self._kinds["len"].sum()),
+            numbers=len(self._places),
+            root=root,
+            root_number=int(self._places["id"].search_sorted(root)),
+            relation_kinds=self._kinds.filter(~pl.col("suppressed")).select(KIND_NAME).to_series().to_list(),
+            graded_codes=True,
+            source_concepts=release.source_concepts,
+            inverse_relas=release.inverse_relas,
+            type_definitions=release.type_definitions,
+            is_metathesaurus=release.is_metathesaurus,
+            codes_are_xrefs=release.codes_are_xrefs,
+            extra_gloss_items=release.extra_gloss_items,
+        )
 
     def write_concepts(self) -> None:
-        self._nodes = _write_concepts(self._writer, self._release, self._vocabulary, self._places)
+        self._nodes = _write_concepts(self._writer, self._release, self.vocabulary, self._places)
         self.written["concepts"] = len(self._nodes)
 
     def write_the_rest(self) -> None:
@@ -78,10 +76,10 @@ class ReleaseWriter:
         write(
             "definitions", _definitions(release, nodes), release.definitions.select(pl.len()).collect().item()
         )
-        relations = self._vocabulary.details["relations"]
+        relations = self.vocabulary.relations
         write("relations", _relations(release, nodes, self._kinds), relations, serial=True)
         retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
-        write("retired ids", bulk.batches(retired), len(retired), load=self._vocabulary.load)
+        write("retired ids", bulk.batches(retired), len(retired), load=self.vocabulary.load)
 
 
 def _check_lengths(release: Release) -> None:
@@ -96,7 +94,7 @@ def _ranges(ids: pl.DataFrame) -> Iterator[tuple[pl.Expr, pl.Expr]]:
 
 
 def _write_concepts(
-    writer: Runner, release: Release, vocabulary: Entry, places: pl.DataFrame
+    writer: Runner, release: Release, vocabulary: VocabularyEntry, places: pl.DataFrame
 ) -> pl.DataFrame:
     """Returns the `id` and `node` (element id) of each concept, by id."""
     ids: list[pl.Series] = []

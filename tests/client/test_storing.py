@@ -172,10 +172,7 @@ def test_the_default_taxonomy_is_the_first_until_another_is_chosen(db, golden, t
 
 def test_taxonomies_by_options_match_those_by_config(db, golden):
     built = db.add_taxonomy("by_options", "mini", sources="minict", relations=["PAR"], relas=["inverse_isa"])
-    assert (
-        built._engine.snapshot.entry.details["checksum"]
-        == golden["isa"]._engine.snapshot.entry.details["checksum"]
-    )
+    assert built._engine.snapshot.entry.checksum == golden["isa"]._engine.snapshot.entry.checksum
     db.drop_taxonomy("by_options")
     assert db.cypher("MATCH ()-[r:IS_A {taxonomy: 'by_options'}]->() RETURN count(r) AS n").n[0] == 0
 

@@ -17,6 +17,7 @@ from umlsim_common import locations
 from umlsim_common.errors import InputError, LimitExceeded, UnknownConcept
 from umlsim_cypher import vectors
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import VectorsEntry
 from umlsim_cypher.library import query
 
 M = "embedding"
@@ -161,7 +162,7 @@ def test_only_asking_stores_vectors_which_go_with_their_entry(db, fresh, organs)
     assert found["id"].tolist() == exact["id"].tolist()
     assert found["score"].tolist() == pytest.approx(exact["score"].tolist(), abs=1e-5)
 
-    key = fresh._engine.snapshot.named("vectors", "vocabulary").key
+    key = fresh._engine.snapshot.named(VectorsEntry, "vocabulary").key
     assert vectors.index_name(key) in indexes(db) - before
     fresh.drop("vectors", "vocabulary")
     assert vectors.index_name(key) not in indexes(db)
@@ -225,7 +226,7 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
 
     fresh.add_corpus("notes", file, replace=True)
     fresh.store_vectors()
-    shutil.rmtree(locations.corpora() / fresh._engine.snapshot.named("vectors", "notes").key)
+    shutil.rmtree(locations.corpora() / fresh._engine.snapshot.named(VectorsEntry, "notes").key)
     assert fresh.similarity("Eczema", "Kidney stone", f"{M}:corpus=notes") == taught
 
     fresh.add_corpus("more", file)

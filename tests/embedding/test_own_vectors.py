@@ -9,6 +9,7 @@ import pytest
 from umlsim.io.vectors import read_vectors
 from umlsim_common import locations
 from umlsim_common.errors import ConsentNeeded, InputError, LimitExceeded, NameInUse, StaleData
+from umlsim_cypher.entry import VectorsEntry
 from umlsim_cypher.library import query
 
 VECTORS = {"heart": [1, 0, 0], "disease": [0, 2, 0], "Kidney": [0, 0.5, 1.5], "café": [-1, 0.25, 3]}
@@ -149,7 +150,7 @@ def test_replacing_and_dropping(fresh, saved):
 
     fresh.add_vectors("own", saved(b"ORG:3 1 0\nORG:4 -2 0\n"), replace=True)
     assert fresh.score(["ORG:3"], ["ORG:4"], M, store="by own vectors")[M][0] == -1
-    folder = locations.corpora() / fresh._engine.snapshot.named("vectors", "own").key
+    folder = locations.corpora() / fresh._engine.snapshot.named(VectorsEntry, "own").key
     with pytest.raises(ConsentNeeded):
         fresh.drop("vectors", "own")
     fresh.drop("vectors", "own", force=True)
@@ -158,6 +159,6 @@ def test_replacing_and_dropping(fresh, saved):
 
 def test_a_missing_file_is_named(fresh, saved):
     fresh.add_vectors("own", saved(lines(VECTORS)))
-    shutil.rmtree(locations.corpora() / fresh._engine.snapshot.named("vectors", "own").key)
+    shutil.rmtree(locations.corpora() / fresh._engine.snapshot.named(VectorsEntry, "own").key)
     with pytest.raises(StaleData, match="UMLSIM_CORPORA"):
         fresh.similarity("ORG:2", "ORG:6", M)

@@ -14,6 +14,7 @@ from umlsim.io.word_matrix import read_matrix
 from umlsim_common import locations
 from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, StaleData
 from umlsim_common.files import InputFile
+from umlsim_cypher.entry import MatrixEntry
 
 SIDE = GOLDEN / "side"
 INDEX = "heart 1 0 12\nlung 2 12 10\nvein 3 0\n"
@@ -88,7 +89,7 @@ def test_fractions_and_negative_cells(mini, tmp_path):
     )
     with pytest.raises(InputError, match=r"several matrices \(perl, signed\)"):
         mini.similarity("heart", "lung", "vector")
-    folder = locations.corpora() / mini._engine.snapshot.named("matrix", "signed").key
+    folder = locations.corpora() / mini._engine.snapshot.named(MatrixEntry, "signed").key
     shutil.move(folder, tmp_path / "moved")
     with pytest.raises(StaleData, match="Set UMLSIM_CORPORA"):
         mini.similarity("heart", "lung", "vector:matrix=signed")

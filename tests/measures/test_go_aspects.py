@@ -8,6 +8,7 @@ import pytest
 import umlsim
 from support import write_obo
 from umlsim.snapshot.cache import cache_folder
+from umlsim_cypher.entry import IcEntry
 
 FUNCTION, PROCESS, COMPONENT = "GO:0003674", "GO:0008150", "GO:0005575"
 CATALYSIS, BINDING = "GO:0003824", "GO:0005488"
@@ -66,7 +67,7 @@ def test_the_ic_that_0_1_0_stored_for_an_aspect_is_not_used(db, go):
     db.cypher(
         "MATCH (c:Concept {vocabulary: 'small_go', id: $id}) SET c.`small_go.ic.seco` = 0.3", id=FUNCTION
     )
-    shutil.rmtree(cache_folder(go._engine.snapshot.named("ic", "seco").key))
+    shutil.rmtree(cache_folder(go._engine.snapshot.named(IcEntry, "seco").key))
     with umlsim.connect() as again:
         assert both_ways(again, again.taxonomy("small_go"), CATALYSIS, BINDING, "seco") == (0, 0)
         assert both_ways(again, again.taxonomy("small_go"), FUNCTION, BINDING, "seco") == (0, 0)

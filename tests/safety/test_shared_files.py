@@ -12,6 +12,7 @@ from safety import scenes
 from umlsim.store import backup
 from umlsim_common import locations
 from umlsim_cypher import kept
+from umlsim_cypher.entry import VectorsEntry
 from umlsim_cypher.managed import ManagedServer
 
 ANOTHER_KEY = "0123456789abcdef"
@@ -27,7 +28,7 @@ def add_vectors(db, name, tmp_path):
     """Returns their folder."""
     (file := tmp_path / "two.vec").write_text("2 2\nS:1 1 0\nS:2 -1 0\n")
     db.taxonomy("base").add_vectors(name, file)
-    return locations.corpora() / db.taxonomy("base")._engine.snapshot.named("vectors", name).key
+    return locations.corpora() / db.taxonomy("base")._engine.snapshot.named(VectorsEntry, name).key
 
 
 def score(db, name):

@@ -110,7 +110,7 @@ def _draft(header: _Stanza) -> Draft:
     name = re.sub(r"[^a-z0-9_-]+", "_", stem.lower()).strip("_") or "obo"
     version = header.text("data-version")
     date = re.search(r"\d{4}-\d\d-\d\d", version)
-    return Draft("obo", name, date[0] if date else version, source=name.upper())
+    return Draft("obo", name, date[0] if date else version, source=name.upper(), codes_are_xrefs=True)
 
 
 def _stanzas(file: InputFile, advance: Advance) -> Iterator[_Stanza]:

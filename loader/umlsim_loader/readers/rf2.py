@@ -108,7 +108,10 @@ def recognises(file: InputFile) -> bool:
 
 def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     parts = _choose_parts(files)
-    draft = Draft("snomed", "snomed", parts[-1].date, source="SNOMEDCT_US")
+    # SNOMED CT defines concepts by links and seldom by text, so a gloss takes the linked names.
+    draft = Draft(
+        "snomed", "snomed", parts[-1].date, source="SNOMEDCT_US", extra_gloss_items=("RO", "LINKNAME")
+    )
     check_sources(TITLE, [draft.source, "SNOMEDCT"], options)
     left_out = draft.left_out
 

@@ -99,6 +99,8 @@ class Draft:
     name: str
     version: str
     source: str
+    codes_are_xrefs: bool = False
+    extra_gloss_items: Sequence[str] = ("RO",)
     read: Counter[str] = field(default_factory=Counter)
     left_out: Counter[str] = field(default_factory=Counter)
 
@@ -143,6 +145,8 @@ class Draft:
             definitions=texts(_frame(definitions, DEFINITIONS, 2)).lazy(),
             relations=facts.with_columns(source=source, suppressed=False).lazy(),
             retired=follow_successors(_frame(retired, RETIRED, 3), live, left_out).lazy(),
+            codes_are_xrefs=self.codes_are_xrefs,
+            extra_gloss_items=self.extra_gloss_items,
             read=self.read,
             left_out=+left_out,
         )

@@ -108,7 +108,7 @@ def browser(
         note(f"Drop the files in {export} onto Browser's window, then run `:config autoComplete: false`.")
         return
     connection, query = database(uri), None
-    if a is not None:
+    if a is not None and b is not None:
         taxonomy = connection.taxonomy(chosen)
         if not (path := taxonomy.path(a, b)):
             raise InputError(f"{a!r} and {b!r} are not both in the taxonomy {taxonomy.name!r}.")

@@ -26,14 +26,12 @@ class TaxonomyBase:
 
     def __repr__(self) -> str:
         engine = self._opened or self._engine
-        concepts, vocabulary = engine.snapshot.entry.details["concepts"], engine.vocabulary.entry
-        release = f"{vocabulary.name} {vocabulary.details['version']}".strip()
+        concepts, vocabulary = engine.snapshot.entry.concepts, engine.vocabulary.entry
+        release = f"{vocabulary.name} {vocabulary.version}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
 
     def _open(self) -> Engine:
-        snapshot = Snapshot(
-            self.graph, self.name, catalog.entries(self.graph, *(catalog.LABELS.keys() - {"run"}))
-        )
+        snapshot = Snapshot(self.graph, self.name, catalog.entries(self.graph, *catalog.snapshot_kinds()))
         check_edges(self.graph, snapshot.entry)
         return Engine(snapshot)
 

@@ -13,6 +13,7 @@ from umlsim_common.errors import NotFound, UmlsimError
 from umlsim_common.locations import expanded
 from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import TaxonomyEntry
 from umlsim_cypher.graph import Graph
 
 
@@ -107,7 +108,7 @@ class Database:
     def use_taxonomy(self, name: str) -> None:
         """Make a taxonomy the default, for everyone who uses this database."""
         with changing(self.graph) as change:
-            change.writer.rows("catalog/use", name=catalog.pick(change.existing, "taxonomy", name).name)
+            change.writer.rows("catalog/use", name=catalog.pick(change.existing, TaxonomyEntry, name).name)
 
     def vocabularies(self) -> pd.DataFrame:
         return inventory.listing(self.graph, "vocabulary")

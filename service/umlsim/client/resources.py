@@ -1,6 +1,5 @@
 """The methods of `Taxonomy` for adding, listing and dropping what measures read."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from umlsim.client.base import TaxonomyBase
 from umlsim.io.arguments import Paths, as_given
 from umlsim.io.source import TablePath
 from umlsim.store import ic, inventory
-from umlsim_cypher.change import changing
 
 
 class ResourceMethods(TaxonomyBase):
@@ -24,20 +22,7 @@ class ResourceMethods(TaxonomyBase):
         force: bool = False,
     ) -> None:
         """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
-        engine, source = (
-            self._engine,
-            Path(counts).name if isinstance(counts, str | os.PathLike) else "a mapping",
-        )
-        with changing(self.graph, force) as change:
-            change.check(engine.snapshot.entry.child("ic", name), replace)
-            ic.write_ic(
-                change,
-                engine.snapshot,
-                {name: ic.from_source(engine.snapshot, counts, smooth)},
-                replace,
-                source=source,
-                smooth=smooth,
-            )
+        ic.add_ic(self.graph, self._engine.snapshot, name, counts, smooth=smooth, replace=replace, force=force)
 
     def add_corpus(
         self,

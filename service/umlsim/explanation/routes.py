@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from umlsim.scoring.engine import Engine
-from umlsim.snapshot.taxonomy import ic_property
+from umlsim_cypher.entry import IcEntry
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def find_routes(engine: Engine, ids: Sequence[str], course: Course) -> Routes:
     pair = dict(zip("ab", ids, strict=False))
     least = runner.rows("lcs", taxonomy=engine.snapshot.name, **pair) if len(ids) == 2 else []
     way = runner.row("explore/any_way", **pair, **where)["ids"] if course.any_direction and least else []
-    ic = ic_property(engine.snapshot.named("ic", course.ic))
+    ic = engine.snapshot.named(IcEntry, course.ic).property_key
     rows = runner.rows("explore/above", ids=ids, also=way, ic=ic, **where)
     nodes = {row["id"]: Node(parents=tuple(row.pop("parents")), **row) for row in rows}
     lcs = [nodes[row["id"]] for row in least]

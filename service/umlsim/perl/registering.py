@@ -14,6 +14,7 @@ from umlsim_common.errors import InputError, NameInUse
 from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 from umlsim_cypher import catalog
+from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
 from umlsim_loader.config import Config, read_config
 from umlsim_loader.selection import Recipe, config_recipe
 
@@ -69,13 +70,13 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
         if has_hierarchy:
             raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
         return db.taxonomy(flags["taxonomy"])
-    default, entries = db.taxonomy(), catalog.entries(db.graph, "vocabulary", "taxonomy")
+    default, entries = db.taxonomy(), catalog.entries(db.graph, VocabularyEntry, TaxonomyEntry)
     vocabulary = default._engine.vocabulary.entry
-    if named := [e for e in entries if e.kind == "vocabulary" and e.name == flags.get("database")]:
+    if named := [e for e in catalog.of_kind(entries, VocabularyEntry) if e.name == flags.get("database")]:
         vocabulary = named[0]
     elif "database" in flags:
         note(f"No effect of --database: no vocabulary has that name, so {vocabulary.name!r} is used.")
-    built = [entry for entry in entries if entry.kind == "taxonomy" and entry.load == vocabulary.load]
+    built = [entry for entry in catalog.of_kind(entries, TaxonomyEntry) if entry.load == vocabulary.load]
     built.sort(key=lambda entry: entry.name != default.name)
     recipe = config_recipe(vocabulary, Path(flags["config"])) if has_hierarchy else Recipe(["MSH"])
     if not (kinds := set(recipe.kinds(vocabulary))) and not has_hierarchy and built:

@@ -36,14 +36,14 @@ def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
     engine = taxonomy._engine
     scorer = engine.scorer(spelled)
     if "t" not in flags:
-        version = engine.vocabulary.entry.details["version"]
+        version = engine.vocabulary.entry.version
         release = f"{engine.vocabulary.name} {version}"
         note(f"Scoring by {scorer.spelled_out} on the {engine.snapshot.entry} of {release}.")
     for difference in differences(measure.name, set(scorer.spelled_out.split(":")), flags):
         note(difference)
 
     items = engine.lexicon.senses(texts.dictionary, every_sense=True)
-    if engine.vocabulary.entry.details["format"] == "umls" and (sources := _sources(engine, measure, config)):
+    if engine.vocabulary.entry.is_metathesaurus and (sources := _sources(engine, measure, config)):
         items = within_sources(engine, items, sources)
     scorer, (items,) = with_free_text(scorer, items)
     printer, places = Printer(engine, scorer, items, int(flags.get("precision", 4))), texts.indices.to_numpy()
@@ -59,7 +59,7 @@ def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
 
 def _sources(engine: Engine, measure: Measure, config: Config) -> Selection | None:
     if measure.group in ("taxonomy", "IC"):
-        return Selection(tuple(engine.snapshot.entry.details["sources"]))
+        return Selection(tuple(engine.snapshot.entry.sources))
     return config.sabdef if "gloss" in measure.options else None
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.snapshot.ancestry import Ancestry
 from umlsim.snapshot.cache import cached_arrays
-from umlsim.snapshot.taxonomy import Snapshot, ic_property
+from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_cypher import catalog
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import IcEntry
 
 
 def sanchez(ancestry: Ancestry) -> Scores:
@@ -71,17 +71,21 @@ def from_probabilities(ancestry: Ancestry, nodes: Array, values: Array) -> Score
     return from_shares(shares, 1)
 
 
-def open_ic(snapshot: Snapshot, entry: Entry, known: Scores | None = None) -> Scores:
+def open_ic(snapshot: Snapshot, entry: IcEntry, known: Scores | None = None) -> Scores:
     """The information content of each node. `known` spares reading back what was just written."""
 
-    def read(stored: Entry) -> Scores:
+    def read(stored: IcEntry) -> Scores:
         values = np.full(len(snapshot.vocabulary), np.nan)
-        for part in snapshot.vocabulary.scan("snapshot/property", "Reading IC", key=ic_property(stored)):
+        for part in snapshot.vocabulary.scan("snapshot/property", "Reading IC", key=stored.property_key):
             values[part["number"]] = part["value"]
         return values[snapshot.ancestry.concept]
 
     def fetch() -> dict[str, Scores]:
-        return {"ic": catalog.read_whole(snapshot.vocabulary.runner, entry, read) if known is None else known}
+        return {
+            "ic": catalog.read_consistently(snapshot.vocabulary.runner, entry, read)
+            if known is None
+            else known
+        }
 
     # Applied on reading, since 0.1.0 stored an IC for GO's aspects.
     stored = cached_arrays(entry.key, "ic", fetch)["ic"]

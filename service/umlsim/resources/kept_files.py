@@ -7,7 +7,7 @@ from pathlib import Path
 from umlsim_common import locations
 from umlsim_common.errors import StaleData
 from umlsim_cypher import kept
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import Entry
 
 
 class UnreadableFiles(StaleData):

@@ -14,6 +14,7 @@ from umlsim.scoring.members import Members
 from umlsim.scoring.senses import best_block, best_pairs
 from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import LimitExceeded
+from umlsim_cypher.entry import IcEntry
 
 MAX_CELLS_IN_A_PAIR = 100_000_000
 
@@ -53,7 +54,7 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
 def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
     """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
     ancestry, closures, unused = engine.snapshot.ancestry, [], []
-    weights = open_ic(engine.snapshot, engine.snapshot.named("ic", ic)) if ic else np.ones(len(ancestry))
+    weights = open_ic(engine.snapshot, engine.snapshot.named(IcEntry, ic)) if ic else np.ones(len(ancestry))
     for side in sides:
         starts, concepts = side.senses.spread(side.codes)
         nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))

@@ -79,10 +79,8 @@ def coverage_hint(engine: Engine, scorer: Scorer, concepts: Numbers) -> str:
     outside = known[scorer.gaps(known).get(OUTSIDE, np.zeros(len(known), np.bool_))]
     if not len(outside):
         return ""
-    kinds = [kind.split("|") for kind in engine.vocabulary.entry.details["relationKinds"]]
-    others = {source for source, rel, _ in kinds if rel == "CHD"} - set(
-        engine.snapshot.entry.details["sources"]
-    )
+    kinds = [kind.split("|") for kind in engine.vocabulary.entry.relation_kinds]
+    others = {source for source, rel, _ in kinds if rel == "CHD"} - set(engine.snapshot.entry.sources)
     term_sources = engine.vocabulary.concepts["term_sources"]
     sample = outside[:: 1 + len(outside) // CONCEPTS_SAMPLED].tolist()
     covers = Counter(

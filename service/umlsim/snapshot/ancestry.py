@@ -12,7 +12,8 @@ from umlsim.arrays.compiled import Array, Numbers, offsets_of
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim_common.errors import LimitExceeded
-from umlsim_cypher.catalog import Entry, read_whole
+from umlsim_cypher.catalog import read_consistently
+from umlsim_cypher.entry import TaxonomyEntry
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -86,14 +87,16 @@ class Ancestry:
         return np.searchsorted(self.starts, np.flatnonzero(self.ancestors == node), side="right") - 1
 
 
-def open_ancestry(vocabulary: Vocabulary, taxonomy: Entry) -> Ancestry:
+def open_ancestry(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> Ancestry:
     def fetch() -> dict[str, Array]:
-        return _arrays(vocabulary, *read_whole(vocabulary.runner, taxonomy, partial(_read, vocabulary)))
+        return _arrays(
+            vocabulary, *read_consistently(vocabulary.runner, taxonomy, partial(_read, vocabulary))
+        )
 
     return Ancestry(**cached_arrays(taxonomy.key, "ancestry", fetch))
 
 
-def _read(vocabulary: Vocabulary, taxonomy: Entry) -> tuple[list[Array], ...]:
+def _read(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> tuple[list[Array], ...]:
     numbers, depths, sizes, ancestors, steps, pairs = [], [], [], [], [], 0
     for part in vocabulary.scan("snapshot/ancestors", "Finding ancestors", taxonomy=taxonomy.stored_name):
         number, sets = np.array(part["number"], np.int32), pa.array(part["packed"], pa.list_(pa.int64()))

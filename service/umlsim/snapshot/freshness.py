@@ -6,11 +6,11 @@ from umlsim.snapshot.cache import cache_folder, evict_other_versions
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import StaleData
 from umlsim_cypher import catalog, kept
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import TaxonomyEntry
 from umlsim_cypher.graph import Graph, Runner
 
 
-def check_edges(graph: Graph, taxonomy: Entry) -> None:
+def check_edges(graph: Graph, taxonomy: TaxonomyEntry) -> None:
     """Refuse a taxonomy whose IS_A edges were edited. They are summed only if anything was written since."""
     bookmark, checked = graph.bookmark(), cache_folder(taxonomy.key) / "checked"
     with suppress(FileNotFoundError):
@@ -20,10 +20,10 @@ def check_edges(graph: Graph, taxonomy: Entry) -> None:
     kept.delete_outdated_snapshots(graph)
     evict_other_versions()
 
-    def checksum(stored: Entry) -> str:
+    def checksum(stored: TaxonomyEntry) -> str:
         return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
 
-    if catalog.read_whole(graph, taxonomy, checksum) != taxonomy.details["checksum"]:
+    if catalog.read_consistently(graph, taxonomy, checksum) != taxonomy.checksum:
         raise StaleData(
             f"The IS_A edges of the {taxonomy} were changed by hand. "
             f"Rebuild it: umlsim taxonomy add {taxonomy.name} --replace"
@@ -34,5 +34,6 @@ def check_edges(graph: Graph, taxonomy: Entry) -> None:
 
 def is_current(runner: Runner, snapshot: Snapshot) -> bool:
     """Whether the database still has the snapshot's entries, with their data under the same names."""
-    found = runner.row("catalog/keys", taxonomy=snapshot.name)["stored"]
+    kinds = [one.kind for one in catalog.snapshot_kinds()]
+    found = runner.row("catalog/keys", taxonomy=snapshot.name, kinds=kinds)["stored"]
     return dict(found) == {entry.key: entry.stored_name for entry in snapshot.entries}

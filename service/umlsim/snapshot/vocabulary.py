@@ -1,6 +1,5 @@
 """One load of a vocabulary as columns, with a row per concept in the order of ids."""
 
-import json
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -14,7 +13,7 @@ from umlsim.arrays.strings import TEXT
 from umlsim.snapshot.cache import cached_table
 from umlsim_common.errors import StaleData
 from umlsim_common.progress import progress
-from umlsim_cypher.catalog import ROOT_NAME, Entry
+from umlsim_cypher.entry import ROOT_NAME, Entry, VocabularyEntry
 from umlsim_cypher.graph import Row, Runner
 
 T = TypeVar("T")
@@ -40,7 +39,7 @@ def _table(columns: Row, schema: pa.Schema) -> pa.Table:
 class Vocabulary:
     """Each table is fetched from Neo4j when first needed, and mapped from disk after that."""
 
-    def __init__(self, runner: Runner, entry: Entry) -> None:
+    def __init__(self, runner: Runner, entry: VocabularyEntry) -> None:
         self.runner, self.entry = runner, entry
         self.name, self.load = entry.name, entry.load
         self._derived: dict[object, Any] = {}
@@ -108,7 +107,7 @@ class Vocabulary:
 
     @property
     def type_definitions(self) -> dict[str, str]:
-        return dict(json.loads(self.entry.details["typeDefinitions"]))
+        return dict(self.entry.type_definitions)
 
     def ids_of(self, numbers: Array) -> pa.Array:
         """Null where a number is no concept's."""
@@ -147,17 +146,17 @@ class Vocabulary:
             raise StaleData(f"The {entry} was replaced or dropped while it was being read. Run this again.")
 
     def _fetch_concepts(self) -> Iterator[pa.Table]:
-        details, count = self.entry.details, 0
+        count = 0
         # The spare root has its row whether or not a taxonomy has needed its node.
         empty: Row = {name: [[]] for name in CONCEPTS.names}
         root = _table(
-            empty | {"id": [details["root"]], "name": [ROOT_NAME], "term_sources": [[""]]}, CONCEPTS
+            empty | {"id": [self.entry.root], "name": [ROOT_NAME], "term_sources": [[""]]}, CONCEPTS
         )
-        place = details["rootNumber"]
-        with progress("Reading concepts", details["concepts"]) as advance:
+        place = self.entry.root_number
+        with progress("Reading concepts", self.entry.concepts) as advance:
             for page in self.runner.pages("snapshot/concepts", load=self.load):
                 part = _table(page, CONCEPTS)
-                if 0 <= (at := place - count) < len(part) and page["id"][at] != details["root"]:
+                if 0 <= (at := place - count) < len(part) and page["id"][at] != self.entry.root:
                     part = pa.concat_tables([part[:at], root, part[at:]]).combine_chunks()
                 count += len(part)
                 advance(len(part))
@@ -165,7 +164,7 @@ class Vocabulary:
         if count == place:
             count += 1
             yield root
-        if count != details["numbers"]:
+        if count != self.entry.numbers:
             raise StaleData(
                 f"Concepts of the {self.entry} were added or deleted by hand. Load it again with --replace."
             )

@@ -16,6 +16,7 @@ from umlsim_common import atomic, locations
 from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_cypher import catalog, kept
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import RunEntry, VocabularyEntry
 from umlsim_cypher.graph import FORMAT as GRAPH_FORMAT
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.managed import ManagedServer
@@ -143,7 +144,7 @@ def _require_empty(server: ManagedServer) -> None:
         return
     try:
         with closing(Graph()) as graph:
-            held = [str(entry) for entry in catalog.entries(graph, "vocabulary", "run")]
+            held = [str(entry) for entry in catalog.entries(graph, VocabularyEntry, RunEntry)]
             if not (nodes := graph.row("schema/nodes")["nodes"]):
                 return
         loss = f"the database's {nodes:,} nodes" + (f" ({', '.join(held)})" if held else "")

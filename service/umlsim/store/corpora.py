@@ -1,5 +1,6 @@
 """Adding a corpus to a taxonomy."""
 
+import dataclasses
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -23,8 +24,8 @@ from umlsim_common import locations
 from umlsim_common.errors import InputError, NameInUse, UmlsimError
 from umlsim_common.progress import note
 from umlsim_cypher import catalog, kept
-from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import CorpusEntry, Entry, IcEntry, VectorsEntry
 from umlsim_cypher.graph import Graph
 
 MAX_WINDOW = 50
@@ -53,11 +54,13 @@ def add_corpus(
             f"A corpus adds an IC and vectors of its name, and {name!r} is built in. Choose another."
         )
     span = None if years is None else parse_years(years)
-    files, entry = find_files(as_paths(paths)), snapshot.entry.child("corpus", name)
+    files = find_files(as_paths(paths))
+    common = snapshot.entry.child_fields(name)
+    entry = CorpusEntry(**common, files=len(files), window=window, stem=pipeline.stem)
     tables = {locations.expanded(path).absolute(): path for path in paths if isinstance(path, TableFile)}
     with changing(graph, force) as change:
-        for kind in "corpus", "ic", "vectors":
-            change.check(snapshot.entry.child(kind, name), replace)
+        for kind in CorpusEntry, IcEntry, VectorsEntry:
+            change.check(kind(**common), replace)
 
     with _building(graph, entry) as (work, folder):
         census = Workshop(snapshot, work, pipeline, span, window, tables).count(files, scheduler, folder)
@@ -67,16 +70,17 @@ def add_corpus(
             f"{(counts > 0).sum():,} concepts.{census.omissions()}"
         )
         found = f"{min(census.years)}-{max(census.years)}" if census.years else ""
-        entry.details |= {"documents": census.documents, "years": found, "files": len(files)}
-        entry.details |= {"window": window, "stem": pipeline.stem}
+        entry = dataclasses.replace(entry, documents=census.documents, years=found)
         with changing(graph, force) as change:
             change.add(entry, replace)
-            if old := change.holder(snapshot.entry.child("vectors", name)):  # a user's own
+            if old := change.holder(VectorsEntry(**common)):  # a user's own
                 change.check(old, replace)
                 change.remove(old)
             values = from_counts(snapshot.ancestry, counts[snapshot.ancestry.concept], smooth)
-            source = f"the {entry}"
-            ic.write_ic(change, snapshot, {name: values}, replace, (entry.key,), source=source, smooth=smooth)
+            ic_entry = IcEntry(
+                **snapshot.entry.child_fields(name, entry.key), source=f"the {entry}", smooth=smooth
+            )
+            ic.write_ic(change, snapshot, [(ic_entry, values)], replace)
 
 
 def parse_years(years: GivenYears) -> Years:
@@ -120,7 +124,7 @@ def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
 
 def _clear_attempts(graph: Graph, entry: Entry, work: Path) -> None:
     """Delete the corpus folders that were written and never put in use. Each left a marker of its key."""
-    in_use = {corpus.key for corpus in catalog.entries(graph, "corpus")}
+    in_use = {corpus.key for corpus in catalog.entries(graph, CorpusEntry)}
     for marker in work.glob(f"{'[0-9a-f]' * len(entry.key)}.{entry.load}"):
         if marker.stem not in in_use:
             shutil.rmtree(locations.corpora() / marker.stem, ignore_errors=True)

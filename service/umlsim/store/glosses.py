@@ -1,5 +1,6 @@
 """Adding a gloss or a word matrix under a name."""
 
+import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from umlsim_common.files import InputFile
 from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import GlossEntry, MatrixEntry
 from umlsim_cypher.graph import Graph
 
 
@@ -32,14 +34,14 @@ def add_gloss(
 ) -> None:
     if name == DEFAULT_GLOSS:
         raise InputError(f"The gloss {name!r} is built in. Choose another name.")
-    vocabulary, entry = snapshot.vocabulary, snapshot.entry.child("gloss", name)
+    vocabulary = snapshot.vocabulary
+    entry = GlossEntry(**snapshot.entry.child_fields(name), stem=pipeline.stem, pipeline=pipeline.to_json())
     with changing(graph, force) as change:
         change.check(entry, replace)
         path = expanded(config) if config else None
         chosen = as_words(items)
         recipe = checked_recipe(vocabulary, path, as_words(sources), chosen)
-        entry.details |= recipe.details() | {"stem": pipeline.stem, "pipeline": pipeline.to_json()}
-        change.add(entry, replace)
+        entry = change.add(recipe.recorded_in(entry), replace)
         glosses = Glosses(vocabulary, recipe, pipeline, entry)
         covered = int(glosses.lengths.astype(bool).sum())
         if not covered:
@@ -52,7 +54,7 @@ def add_gloss(
             raise InputError(f"{_nothing_from(refused)} Choose other items or sources.")
     if glosses.empty_items:
         note(_nothing_from(glosses.empty_items))
-    note(f"{covered:,} of {vocabulary.entry.details['concepts']:,} concepts have a gloss.")
+    note(f"{covered:,} of {vocabulary.entry.concepts:,} concepts have a gloss.")
 
 
 def _nothing_from(items: list[str]) -> str:
@@ -74,10 +76,10 @@ def add_matrix(
     replace: bool,
     force: bool,
 ) -> None:
-    entry = snapshot.entry.child("matrix", name)
+    entry = MatrixEntry(**snapshot.entry.child_fields(name))
     with changing(graph, force) as change:
         change.check(entry, replace)
         words, cells = read_matrix(InputFile(expanded(matrix)), InputFile(expanded(index)))
-        entry.details |= {"words": len(words), "cells": int(cells.nnz)}
+        entry = dataclasses.replace(entry, words=len(words), cells=int(cells.nnz))
         write_matrix(change.add(entry, replace), words, cells)
     note(f"Read {cells.nnz:,} cells for {len(words):,} words.")

@@ -1,54 +1,70 @@
 """Adding information content to a taxonomy: from its hierarchy, or from a user's counts."""
 
+import dataclasses
 import os
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Scores
 from umlsim.resources.information import INTRINSIC, from_annotations, from_counts, from_probabilities, open_ic
-from umlsim.snapshot.taxonomy import Snapshot, ic_property
+from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
 from umlsim_cypher import bulk
-from umlsim_cypher.catalog import Entry
-from umlsim_cypher.change import Change
+from umlsim_cypher.change import Change, changing
+from umlsim_cypher.entry import IcEntry
+from umlsim_cypher.graph import Graph
 
 CountsSource = str | os.PathLike[str] | Mapping[str, float]
 
 
-def write_ic(
-    change: Change,
+def add_ic(
+    graph: Graph,
     snapshot: Snapshot,
-    values: Mapping[str, Scores],
-    replace: bool = False,
-    needs: tuple[str, ...] = (),
-    **details: Any,
-) -> list[Entry]:
-    """Register each named IC, given by node, and write it onto the concepts."""
-    if taken := [name for name in values if name in INTRINSIC and not details.get("builtIn")]:
-        raise InputError(f"The IC {taken[0]!r} is built in. Choose another name.")
-    entries = [change.add(snapshot.entry.child("ic", name, needs, **details), replace) for name in values]
-    columns = {ic_property(entry): open_ic(snapshot, entry, known=values[entry.name]) for entry in entries}
-    for entry in entries:
-        entry.details["concepts"] = int(np.isfinite(values[entry.name]).sum())
+    name: str,
+    counts: CountsSource,
+    *,
+    smooth: bool,
+    replace: bool,
+    force: bool,
+) -> None:
+    source = Path(counts).name if isinstance(counts, str | os.PathLike) else "a mapping"
+    entry = IcEntry(**snapshot.entry.child_fields(name), source=source, smooth=smooth)
+    with changing(graph, force) as change:
+        change.check(entry, replace)
+        write_ic(change, snapshot, [(entry, from_source(snapshot, counts, smooth))], replace)
+
+
+def write_ic(
+    change: Change, snapshot: Snapshot, ics: Iterable[tuple[IcEntry, Scores]], replace: bool = False
+) -> None:
+    """Add each entry, and write its values, given by node, onto the concepts."""
+    columns = {}
+    for entry, values in ics:
+        if entry.name in INTRINSIC and not entry.built_in:
+            raise InputError(f"The IC {entry.name!r} is built in. Choose another name.")
+        added = change.add(dataclasses.replace(entry, concepts=int(np.isfinite(values).sum())), replace)
+        columns[added.property_key] = open_ic(snapshot, added, known=values)
     bulk.set_properties(
         change.writer,
         snapshot.vocabulary.load,
         snapshot.vocabulary.ids_of(snapshot.ancestry.concept),
         columns,
     )
-    return entries
 
 
 def write_intrinsic(change: Change, snapshot: Snapshot) -> None:
-    values = {name: compute(snapshot.ancestry) for name, compute in INTRINSIC.items()}
-    write_ic(change, snapshot, values, builtIn=True, source="the hierarchy")
+    ics = []
+    for name, compute in INTRINSIC.items():
+        entry = IcEntry(**snapshot.entry.child_fields(name), source="the hierarchy", built_in=True)
+        ics.append((entry, compute(snapshot.ancestry)))
+    write_ic(change, snapshot, ics)
 
 
 def from_source(snapshot: Snapshot, source: CountsSource, smooth: bool) -> Scores:

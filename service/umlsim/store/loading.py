@@ -1,5 +1,6 @@
 """Loading a release and building taxonomies, each as one change."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,15 +15,15 @@ from umlsim_common.errors import InputError
 from umlsim_common.progress import note
 from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import catalog
-from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing, check_name
+from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_write
 from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
 from umlsim_loader.taxonomy import build_taxonomy
-from umlsim_loader.writer import ReleaseWriter, vocabulary_entry
+from umlsim_loader.writer import ReleaseWriter
 
 
 def load(
@@ -39,19 +40,18 @@ def load(
     """Returns the name of the first taxonomy built."""
     with changing(graph, force) as change, scratch_folder() as scratch:
         if name:
-            change.check(vocabulary_entry(name), replace)
+            change.check(VocabularyEntry.new(name), replace)
         release = read_release(paths, ReadOptions(scratch, sources, languages, suppressed))
-        vocabulary = change.add(vocabulary_entry(name or release.name), replace)
-        vocabulary.details["files"] = [path.name for path in paths]
+        change.check(VocabularyEntry.new(name or release.name), replace)
         note(f"Read {_listed(release.read)}.")
-        writer = ReleaseWriter(change.writer, release, vocabulary)
-        sizes = vocabulary.details
+        writer = ReleaseWriter(change.writer, release, name or release.name, [path.name for path in paths])
+        vocabulary = change.add(writer.vocabulary, replace)
         check_room_to_write(
-            sizes["concepts"], sizes["relations"], locations.home(), graph.managed is not None
+            vocabulary.concepts, vocabulary.relations, locations.home(), graph.managed is not None
         )
         recipes = default_recipes(vocabulary) | _recipes_carried_over(change, vocabulary)
         for taxonomy in recipes:
-            change.check(vocabulary.child("taxonomy", taxonomy))
+            change.check(vocabulary.new_taxonomy(taxonomy))
         writer.write_concepts()
         for taxonomy, recipe in recipes.items():
             snapshot = _build(change, vocabulary, taxonomy, recipe, release)
@@ -69,10 +69,10 @@ def _listed(counts: Counter[str]) -> str:
     return "; ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "nothing"
 
 
-def _recipes_carried_over(change: Change, vocabulary: Entry) -> dict[str, Recipe]:
+def _recipes_carried_over(change: Change, vocabulary: VocabularyEntry) -> dict[str, Recipe]:
     """The replaced release's taxonomies, where the new one has links for them."""
-    recipes = {old.name: Recipe.of(old) for old in change.removed.values() if old.kind == "taxonomy"}
-    if vocabulary.details["format"] != "umls":  # there is one source, which may be named after the file
+    recipes = {old.name: Recipe.of(old) for old in catalog.of_kind(change.removed.values(), TaxonomyEntry)}
+    if not vocabulary.is_metathesaurus:  # there is one source, which may be named after the file
         sources = default_recipes(vocabulary)[vocabulary.name].sources
         recipes = {name: Recipe(sources, old.relations, old.relas) for name, old in recipes.items()}
     return {name: recipe for name, recipe in recipes.items() if recipe.kinds(vocabulary)}
@@ -94,7 +94,9 @@ def add_taxonomy(
     if config and (sources or relations or relas):
         raise InputError("Give a config file or sources and relations, not both.")
     with changing(graph, force) as change:
-        old = next((entry for entry in change.existing if entry.slot == ("taxonomy", name, "")), None)
+        old = next(
+            (entry for entry in catalog.of_kind(change.existing, TaxonomyEntry) if entry.name == name), None
+        )
         base = _vocabulary(change.existing, vocabulary or (old.vocabulary if old else None))
         if config:
             recipe = config_recipe(base, config)
@@ -105,27 +107,28 @@ def add_taxonomy(
         _build(change, base, name, recipe, replace=replace)
 
 
-def _vocabulary(entries: Sequence[Entry], name: str | None) -> Entry:
-    vocabularies = [entry for entry in entries if entry.kind == "vocabulary"]
+def _vocabulary(entries: Sequence[Entry], name: str | None) -> VocabularyEntry:
+    vocabularies = catalog.of_kind(entries, VocabularyEntry)
     if name is None and len(vocabularies) != 1:
         raise InputError(f"Name the vocabulary. Loaded: {', '.join(v.name for v in vocabularies) or 'none'}.")
-    return catalog.pick(vocabularies, "vocabulary", name or vocabularies[0].name)
+    return catalog.pick(vocabularies, VocabularyEntry, name or vocabularies[0].name)
 
 
 def _build(
     change: Change,
-    vocabulary: Entry,
+    vocabulary: VocabularyEntry,
     name: str,
     recipe: Recipe,
     release: Release | None = None,
     replace: bool = False,
 ) -> Snapshot:
-    taxonomy = change.add(vocabulary.child("taxonomy", name), replace)
-    taxonomy.details |= {"chosen": False, "since": taxonomy.created}
-    for old in change.removed.values():
-        if old.slot == taxonomy.slot:  # a rebuilt default stays the default
-            taxonomy.details |= {key: old.details[key] for key in ("chosen", "since")}
-    build_taxonomy(change.writer, vocabulary, taxonomy, recipe, release)
+    taxonomy = change.add(vocabulary.new_taxonomy(name), replace)
+    taxonomy = dataclasses.replace(taxonomy, since=taxonomy.created)
+    for old in catalog.of_kind(change.removed.values(), TaxonomyEntry):
+        if old.name == name:  # a rebuilt default stays the default
+            taxonomy = dataclasses.replace(taxonomy, chosen=old.chosen, since=old.since)
+    taxonomy = build_taxonomy(change.writer, vocabulary, taxonomy, recipe, release)
+    change.update(taxonomy)
     snapshot = Snapshot(change.writer, name, [vocabulary, taxonomy])
     ic.write_intrinsic(change, snapshot)
     return snapshot

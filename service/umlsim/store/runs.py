@@ -16,8 +16,8 @@ from umlsim.scoring.engine import Engine
 from umlsim_common.errors import NameInUse, StaleData
 from umlsim_common.progress import note
 from umlsim_cypher import bulk, catalog, storage
-from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import changing, check_name
+from umlsim_cypher.entry import Entry, RunEntry
 from umlsim_cypher.graph import Graph, Row
 
 EXPORTED = {
@@ -35,8 +35,8 @@ EXPORTED = {
 def check_free(graph: Graph, name: str, measures: Sequence[str], replace: bool) -> None:
     """Before long work, refuse a name that `store` is sure to refuse."""
     check_name("run", name)
-    for run in catalog.entries(graph, "run"):
-        if run.name == name and set(run.details["measures"]) != set(measures) and not replace:
+    for run in catalog.entries(graph, RunEntry):
+        if run.name == name and set(run.measures) != set(measures) and not replace:
             raise NameInUse.by(run)
 
 
@@ -47,10 +47,8 @@ def store(
     edges = {measure: some.storable(len(engine.vocabulary)) for measure, some in by_measure.items()}
     total, made_from = sum(len(some.a) for some in edges.values()), engine.provenance(list(edges))
     needs = sorted({key for measure in edges for key in engine.scorer(measure).needs})
-    run = engine.snapshot.entry.child(
-        "run",
-        name,
-        needs,
+    run = RunEntry(
+        **engine.snapshot.entry.child_fields(name, *needs),
         measures=list(edges),
         options=made_from["measures"],
         version=made_from["version"],
@@ -60,10 +58,11 @@ def store(
         digest=_digest([engine.snapshot.entry.key, *needs, *made_from["measures"]], edges),
     )
     with changing(graph) as change:
-        if (old := change.holder(run)) and old.details["digest"] == run.details["digest"] and not replace:
+        old = change.holder(run)
+        if isinstance(old, RunEntry) and old.digest == run.digest and not replace:
             note(f"The {run} already holds these scores.")
             return
-        change.add(run, replace)
+        run = change.add(run, replace)
         concepts = np.unique(np.concatenate([end for some in edges.values() for end in (some.a, some.b)]))
         nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
         for measure, some in edges.items():
@@ -107,7 +106,7 @@ def _batches(engine: Engine, measure: str, edges: Edges, concepts: Numbers, node
 
 def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     """A run's edges in parts, in the order of ids."""
-    run = catalog.pick(catalog.entries(graph, "run"), "run", name)
+    run = catalog.pick(catalog.entries(graph, RunEntry), RunEntry, name)
     is_empty = True
     for pages in storage.edge_pages(graph, "run/export", run):
         _require_unmoved(graph, run)

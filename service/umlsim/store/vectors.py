@@ -1,5 +1,6 @@
 """Registering a user's own word or concept vectors."""
 
+import dataclasses
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,8 +23,8 @@ from umlsim_common.errors import InputError
 from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 from umlsim_cypher import vectors
-from umlsim_cypher.catalog import Entry
 from umlsim_cypher.change import Change, changing
+from umlsim_cypher.entry import CorpusEntry, VectorsEntry
 from umlsim_cypher.graph import Graph, Row
 
 
@@ -37,9 +38,9 @@ def add_vectors(
     force: bool = False,
 ) -> None:
     """Keys may be ids, codes, terms or words. Use the result as in `embedding:vectors=NAME`."""
-    if name == VOCABULARY or any(e.name == name and e.kind == "corpus" for e in snapshot.entries):
+    if name == VOCABULARY or snapshot.find(CorpusEntry, name):
         raise InputError(f"{name!r} names vectors that umlsim learns by itself. Choose another name.")
-    entry = snapshot.entry.child("vectors", name, source=expanded(file).name)
+    entry = VectorsEntry(**snapshot.entry.child_fields(name), source=expanded(file).name)
     with changing(graph, force) as change:
         change.check(entry, replace)
         keys, vectors = read_vectors(file)
@@ -49,9 +50,9 @@ def add_vectors(
                 f"Nothing in {file}, such as {keys[0].as_py()[:40]!r}, is an id, a code, a term or a word "
                 f"of the {snapshot.vocabulary.entry}."
             )
-        store(change, snapshot, entry, space, replace)
+        entry = store(change, snapshot, entry, space, replace)
         save_space(entry, space)
-    covered, total = entry.details["concepts"], len(snapshot.vocabulary) - 1  # less the spare root
+    covered, total = entry.concepts, len(snapshot.vocabulary) - 1  # less the spare root
     note(f"Read {len(keys):,} vectors, which give one to {covered:,} of {total:,} concepts.")
 
 
@@ -115,7 +116,7 @@ BATCH_VALUES = 500_000
 def store_learnt(graph: Graph, snapshot: Snapshot, name: str | None) -> None:
     """Copy learnt vectors to Neo4j: the vocabulary's, a corpus's, or by default those of `embedding`."""
     name = chosen_vectors(snapshot, {} if name is None else {"vectors": name})
-    if any(entry.kind == "vectors" and entry.name == name for entry in snapshot.entries):
+    if snapshot.find(VectorsEntry, name):
         note(f"The vectors {name!r} are in Neo4j already.")
         return
     space = learnt_space(
@@ -123,16 +124,19 @@ def store_learnt(graph: Graph, snapshot: Snapshot, name: str | None) -> None:
     )  # before the change, so that other writers need not wait for it
     entry = _learnt_entry(snapshot, name)
     with changing(graph) as change:
-        store(change, snapshot, entry, space)
+        entry = store(change, snapshot, entry, space)
         save_space(entry, space)
-    note(f"Stored the vectors {name!r}, of {entry.details['concepts']:,} concepts.")
+    note(f"Stored the vectors {name!r}, of {entry.concepts:,} concepts.")
 
 
-def store(change: Change, snapshot: Snapshot, entry: Entry, space: Space, replace: bool = False) -> None:
+def store(
+    change: Change, snapshot: Snapshot, entry: VectorsEntry, space: Space, replace: bool = False
+) -> VectorsEntry:
     """Add the entry, and write its concepts' vectors to Neo4j under an index of their own."""
     having, dimensions = np.flatnonzero(space.concepts.any(axis=1)), space.concepts.shape[1]
-    entry.details |= {"dimensions": dimensions, "concepts": len(having)}
-    entry.details["index"] = vectors.index_name(entry.key)
+    entry = dataclasses.replace(
+        entry, dimensions=dimensions, concepts=len(having), index=vectors.index_name(entry.key)
+    )
     change.add(entry, replace)
 
     def batches() -> Iterator[Row]:
@@ -142,10 +146,11 @@ def store(change: Change, snapshot: Snapshot, entry: Entry, space: Space, replac
             yield {"id": ids, "vector": (space.concepts[part] / ONE).tolist()}
 
     vectors.write(change.writer, entry, batches())
+    return entry
 
 
-def _learnt_entry(snapshot: Snapshot, name: str) -> Entry:
+def _learnt_entry(snapshot: Snapshot, name: str) -> VectorsEntry:
     if name == VOCABULARY:
-        return snapshot.entry.child("vectors", name, source="the vocabulary", learnt=True)
-    corpus = snapshot.named("corpus", name)
-    return snapshot.entry.child("vectors", name, [corpus.key], source=f"the {corpus}", learnt=True)
+        return VectorsEntry(**snapshot.entry.child_fields(name), source="the vocabulary", learnt=True)
+    corpus = snapshot.named(CorpusEntry, name)
+    return VectorsEntry(**snapshot.entry.child_fields(name, corpus.key), source=f"the {corpus}", learnt=True)

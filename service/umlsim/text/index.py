@@ -52,10 +52,10 @@ class _Entries(NamedTuple):
 
 
 def build_index(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Index:
-    is_ontology = vocabulary.entry.details["format"] == "obo"
+    has_xrefs = vocabulary.entry.codes_are_xrefs
     sources = chain(
         _ids(vocabulary),
-        _cross_references(vocabulary) if is_ontology else _source_codes(vocabulary),
+        _cross_references(vocabulary) if has_xrefs else _source_codes(vocabulary),
         _terms(vocabulary),
         _retired_ids(vocabulary, numbers_of),
     )
@@ -79,7 +79,7 @@ def _batches(vocabulary: Vocabulary) -> Iterator[tuple[pa.RecordBatch, Array]]:
 def _ids(vocabulary: Vocabulary) -> Iterator[_Entries]:
     for batch, concepts in _batches(vocabulary):
         # The root that umlsim adds must not hide a concept that is called "root".
-        own = concepts != vocabulary.entry.details["rootNumber"]
+        own = concepts != vocabulary.entry.root_number
         yield _Entries(Match.ID, batch["id"].filter(own), concepts[own])
 
 
@@ -116,7 +116,7 @@ def _cross_references(vocabulary: Vocabulary) -> Iterator[_Entries]:
     code_parts, concept_parts, minor_parts = zip(*_codes(vocabulary), strict=True)
     codes = pa.concat_arrays(code_parts)
     concepts = np.concatenate(concept_parts)
-    loose = np.concatenate(minor_parts) & vocabulary.entry.details.get("gradedCodes", False)
+    loose = np.concatenate(minor_parts) & vocabulary.entry.graded_codes
     yield _Entries(Match.LOOSE_CODE, codes.filter(loose), concepts[loose])
 
     codes = codes.filter(~loose)

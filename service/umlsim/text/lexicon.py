@@ -204,7 +204,7 @@ class Lexicon:
     def _missing_sources(self, unknown: pa.LargeStringArray) -> pa.Array:
         """For each unknown code, a hint where the vocabulary has no code at all of that source."""
         hints = pa.repeat(pa.scalar("", TEXT), len(unknown))
-        if self.vocabulary.entry.details["format"] == "umls":
+        if self.vocabulary.entry.is_metathesaurus:
             return hints
         plain = normalised(unknown)
         for source, (name, pattern) in USUAL_CODES.items():

@@ -14,7 +14,7 @@ from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.tokens import APOSTROPHE, PAUSE, Written, split
-from umlsim_cypher.catalog import ROOT_NAME
+from umlsim_cypher.entry import ROOT_NAME
 
 if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot

@@ -5,8 +5,8 @@ from typing import Any
 from umlsim.arrays.compiled import Numbers
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.scoring.engine import Engine
-from umlsim.snapshot.taxonomy import ic_property
 from umlsim.web import limits
+from umlsim_cypher.entry import IcEntry
 
 
 def describe(
@@ -19,7 +19,7 @@ def describe(
         load=engine.vocabulary.load,
         taxonomy=engine.snapshot.name,
         stored_taxonomy=engine.snapshot.entry.stored_name,
-        ic=ic_property(engine.snapshot.named("ic", ic)),
+        ic=engine.snapshot.named(IcEntry, ic).property_key,
         offset=offset,
         limit=limit,
     )

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from umlsim.client.aliases import Combine
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.web import limits
 from umlsim_common.errors import InputError
@@ -65,14 +66,14 @@ class SetPairs(Coded):
     a: Sets
     b: Sets
     measure: str = DEFAULT_MEASURE
-    combine: str = Field("bma", description="bma, pooled, max, average, simui or simgic.")
+    combine: Combine = "bma"
 
 
 class Ranking(Coded):
     query: Concepts
     sets: dict[str, Concepts] = Field(description="The members of each set, by its name.")
     measure: str = DEFAULT_MEASURE
-    combine: str = "bma"
+    combine: Combine = "bma"
     k: int | None = 10
 
 

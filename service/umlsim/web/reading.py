@@ -20,6 +20,7 @@ from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
 from umlsim_common.errors import ServerError, StaleData
 from umlsim_cypher import catalog
+from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
 
 
 def _listed(concepts: list[LiveConcept]) -> Response:
@@ -28,23 +29,23 @@ def _listed(concepts: list[LiveConcept]) -> Response:
 
 def _overview(db: Database) -> list[dict[str, Any]]:
     """From one reading of the catalog, so that a release and its revision always match."""
-    entries = [entry for entry in catalog.entries(db.graph) if entry.kind != "run"]
-    by_key = {entry.key: entry for entry in entries}
+    entries = catalog.entries(db.graph, *catalog.snapshot_kinds())
+    by_key = {entry.key: entry for entry in catalog.of_kind(entries, VocabularyEntry)}
 
-    def row(taxonomy: catalog.Entry) -> dict[str, Any]:
+    def row(taxonomy: TaxonomyEntry) -> dict[str, Any]:
         if taxonomy.load not in by_key:
             raise StaleData(f"The {taxonomy} is being replaced. Ask again.")
         own = [entry for entry in entries if entry.taxonomy == taxonomy.name]
         return {
             "name": taxonomy.name,
             "vocabulary": taxonomy.vocabulary,
-            "version": by_key[taxonomy.load].details["version"],
-            "concepts": taxonomy.details["concepts"],
+            "version": by_key[taxonomy.load].version,
+            "concepts": taxonomy.concepts,
             "revision": revision(entry.key for entry in own),
             "registered": [{"kind": one.kind, "name": one.name} for one in own if one is not taxonomy],
         }
 
-    return [row(entry) for entry in entries if entry.kind == "taxonomy"]
+    return [row(entry) for entry in catalog.of_kind(entries, TaxonomyEntry)]
 
 
 def reading_routes(service: Service) -> APIRouter:

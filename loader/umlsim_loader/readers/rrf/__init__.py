@@ -45,6 +45,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
         source_concepts=atoms.source_concepts,
         inverse_relas=relations.inverse_relas,
         type_definitions=dict(types.select("name", "text").rows()),
+        is_metathesaurus=True,
         read=package.read,
         left_out=+left_out,
     )

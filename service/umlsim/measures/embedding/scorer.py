@@ -18,6 +18,7 @@ from umlsim.resources.embedding.opening import chosen_vectors, learnt_space
 from umlsim.resources.embedding.space import Space, read_space
 from umlsim.resources.options import Options
 from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_cypher.entry import CorpusEntry, VectorsEntry
 
 if TYPE_CHECKING:
     from umlsim.resources.embedding.composing import Composed, Composer
@@ -168,10 +169,9 @@ class EmbeddingScorer(Scorer):
 
 def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
     name = chosen_vectors(snapshot, options)
-    named = {entry.kind: entry for entry in snapshot.entries if entry.name == name}
-    stored = named.get("vectors")
-    own = stored if stored and not stored.details.get("learnt") else None
+    stored = snapshot.find(VectorsEntry, name)
+    own = stored if stored and not stored.learnt else None
     space = read_space(own) if own else learnt_space(snapshot, name, stored)
-    scorer, basis = EmbeddingScorer(snapshot, space), own or named.get("corpus")
+    scorer, basis = EmbeddingScorer(snapshot, space), own or snapshot.find(CorpusEntry, name)
     scorer.settings, scorer.needs = {"vectors": name}, [basis.key] if basis else []
     return scorer

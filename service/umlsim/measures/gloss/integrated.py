@@ -51,7 +51,7 @@ def _one_word_terms(vocabulary: Vocabulary, pipeline: Pipeline, among: Numbers) 
     """`word` and `concept`. Stop words count here, or `hepatitis` would name Hepatitis A."""
     whole, wanted = replace(pipeline, stop_words=(), stop_patterns=()), np.zeros(len(vocabulary), np.bool_)
     wanted[among] = True
-    wanted[vocabulary.entry.details["rootNumber"]] = False
+    wanted[vocabulary.entry.root_number] = False
     parts = []
     for terms in vocabulary.terms():
         terms = terms.filter(wanted[terms["concept"].to_numpy()])

@@ -18,6 +18,7 @@ from umlsim.resources.information import open_ic
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
 from umlsim_common.errors import InputError
+from umlsim_cypher.entry import IcEntry
 
 if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
@@ -42,7 +43,7 @@ class AncestorScorer(Scorer):
         self.definition, self.ancestry, self._key = definition, snapshot.ancestry, snapshot.entry.key
         self.ic, settings = None, {}
         if definition.lcs == Lcs.MOST_INFORMATIVE:
-            entry = snapshot.named("ic", options.get("ic", DEFAULT_IC))
+            entry = snapshot.named(IcEntry, options.get("ic", DEFAULT_IC))
             self.ic, self.needs, self._key = open_ic(snapshot, entry), [entry.key], entry.key
             settings["ic"] = entry.name
         if "distance" in options:
@@ -58,7 +59,7 @@ class AncestorScorer(Scorer):
             ancestry.ancestors,
             ancestry.steps,
             table.reshape(len(ancestry), -1),
-            float(snapshot.entry.details["depth"]),
+            float(snapshot.entry.depth),
             compile_formula(definition.formula).address,
         )
         self._scratch = threading.local()

@@ -15,7 +15,7 @@ from umlsim.arrays.storage import read_arrays, write_arrays
 from umlsim.resources.kept_files import check_format, reading
 from umlsim.text.pipeline import Pipeline
 from umlsim_common.errors import InputError, NotFound
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import CorpusEntry
 
 if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
@@ -29,13 +29,13 @@ class Corpus:
     A document's concepts are its headings or tags, and with `mentions` also those that its text names.
     """
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: CorpusEntry) -> None:
         self.entry = entry
         with reading(entry) as self.folder:
             self._about = json.loads((self.folder / "corpus.json").read_text(encoding="utf-8"))
             check_format(entry, self._about["format"], FORMAT)
             self._totals = read_arrays(self.folder / "totals.arrow")
-        self.documents: int = entry.details["documents"]
+        self.documents: int = entry.documents
         self.words: pa.LargeStringArray = self._totals["words"]
         """The commonest first."""
         self.word_counts: Array = self._totals["word_counts"]
@@ -84,8 +84,8 @@ def _kind(mentions: bool) -> str:
 def open_corpus(snapshot: "Snapshot", name: str | None) -> Corpus:
     """With no name, the taxonomy's only corpus."""
     if name is not None:
-        return Corpus(snapshot.named("corpus", name))
-    entries = [entry for entry in snapshot.entries if entry.kind == "corpus"]
+        return Corpus(snapshot.named(CorpusEntry, name))
+    entries = snapshot.of_kind(CorpusEntry)
     if not entries:
         raise NotFound(f"The {snapshot.entry} has no corpus. Add one: umlsim corpus add NAME FILES")
     if len(entries) > 1:

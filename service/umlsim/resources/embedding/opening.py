@@ -12,7 +12,7 @@ from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import CorpusEntry, Entry, VectorsEntry
 
 VOCABULARY = "vocabulary"
 """The name of the vectors that are learnt without a corpus. A corpus's have its name."""
@@ -38,12 +38,12 @@ def learnt_space(snapshot: Snapshot, name: str, stored: Entry | None) -> Space:
 def chosen_vectors(snapshot: Snapshot, options: Options) -> str:
     if len(options) > 1:
         raise InputError("embedding takes either corpus= or vectors=, not both.")
-    corpora = [entry.name for entry in snapshot.entries if entry.kind == "corpus"]
+    corpora = [entry.name for entry in snapshot.of_kind(CorpusEntry)]
     if "vectors" in options:
         name = options["vectors"]
-        return name if name in (VOCABULARY, *corpora) else snapshot.named("vectors", name).name
+        return name if name in (VOCABULARY, *corpora) else snapshot.named(VectorsEntry, name).name
     if "corpus" in options:
-        return snapshot.named("corpus", options["corpus"]).name
+        return snapshot.named(CorpusEntry, options["corpus"]).name
     if len(corpora) > 1:
         open_corpus(snapshot, None)  # asks for a name
     return corpora[0] if corpora else VOCABULARY

@@ -11,7 +11,7 @@ from umlsim.arrays.linear import unit
 from umlsim.arrays.storage import read_arrays, write_arrays
 from umlsim.arrays.strings import TEXT
 from umlsim.resources.kept_files import check_format, new_folder, reading
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import Entry
 
 FORMAT = 1
 NO_KEYS = pa.array([], TEXT)

@@ -251,7 +251,7 @@ def learn(snapshot: Snapshot, corpus: "Corpus | None") -> Space:
         advance(1)
         _centre(concepts, stems, np.ones(len(concepts), np.float32))
         _remove_kinds(snapshot, concepts)
-        concepts[snapshot.vocabulary.entry.details["rootNumber"]] = 0
+        concepts[snapshot.vocabulary.entry.root_number] = 0
         integers = concepts.view(np.int32)  # in place, which spares another file of this size
         for rows in blocks(len(concepts)):
             integers[rows] = whole(concepts[rows])

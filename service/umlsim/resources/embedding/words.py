@@ -41,7 +41,7 @@ def bag(tokens: Tokens) -> Sparse:
 
 def all_terms(snapshot: Snapshot) -> tuple[Array, Tokens]:
     """The concept and the words of every name and synonym. The added root has none."""
-    root = snapshot.vocabulary.entry.details["rootNumber"]
+    root = snapshot.vocabulary.entry.root_number
     concepts = []
     parts = []
     for (

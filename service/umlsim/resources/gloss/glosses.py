@@ -14,7 +14,7 @@ from umlsim.resources.gloss.recipe import Recipe
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline, make_pipeline
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import GlossEntry
 
 if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
@@ -74,7 +74,7 @@ class Glosses:
     """A vocabulary's super-glosses by one recipe and one pipeline. `entry` is None for the default."""
 
     def __init__(
-        self, vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline, entry: Entry | None
+        self, vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline, entry: GlossEntry | None
     ) -> None:
         self.pipeline, self.digest = pipeline, digest(recipe, pipeline)
         self.name, self.needs = (entry.name, [entry.key]) if entry else (DEFAULT_GLOSS, [])
@@ -110,5 +110,5 @@ def open_glosses(
     vocabulary, name = snapshot.vocabulary, options.get("gloss", DEFAULT_GLOSS)
     if name == DEFAULT_GLOSS:
         return Glosses(vocabulary, Recipe.default(vocabulary), pipeline or make_pipeline(), None)
-    entry = snapshot.named("gloss", name)
-    return Glosses(vocabulary, Recipe.of(entry), Pipeline.from_json(entry.details["pipeline"]), entry)
+    entry = snapshot.named(GlossEntry, name)
+    return Glosses(vocabulary, Recipe.of(entry), Pipeline.from_json(entry.pipeline), entry)

@@ -14,7 +14,7 @@ from umlsim.resources.kept_files import check_format, new_folder, reading
 from umlsim.resources.options import Options
 from umlsim.text.pipeline import Pipeline
 from umlsim_common.errors import InputError
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import CorpusEntry, Entry, MatrixEntry
 
 if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
@@ -77,10 +77,10 @@ class WordMatrix:
 def _registered(snapshot: "Snapshot", options: Options) -> Entry | None:
     """The matrix that is named; or the only one, if there is no corpus."""
     if "matrix" in options:
-        return snapshot.named("matrix", options["matrix"])
-    if "corpus" in options or any(entry.kind == "corpus" for entry in snapshot.entries):
+        return snapshot.named(MatrixEntry, options["matrix"])
+    if "corpus" in options or snapshot.of_kind(CorpusEntry):
         return None
-    found = [entry for entry in snapshot.entries if entry.kind == "matrix"]
+    found = snapshot.of_kind(MatrixEntry)
     if len(found) > 1:
         names = ", ".join(sorted(entry.name for entry in found))
         raise InputError(

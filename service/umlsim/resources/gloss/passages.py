@@ -124,7 +124,7 @@ def _segments(vocabulary: Vocabulary, recipe: Recipe) -> Iterator[Segments]:
 def _names(vocabulary: Vocabulary, terms: pa.Table, sources: Selection) -> pa.Table:
     """A row per distinct concept, source and lower-cased name, in that order."""
     spare_root = pc.and_(
-        pc.equal(terms["concept"], vocabulary.entry.details["rootNumber"]), pc.equal(terms["sources"], "")
+        pc.equal(terms["concept"], vocabulary.entry.root_number), pc.equal(terms["sources"], "")
     )
     terms = terms.filter(pc.invert(spare_root))
     each = pc.split_pattern(terms["sources"], "|")

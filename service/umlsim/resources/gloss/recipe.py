@@ -1,14 +1,14 @@
 """What goes into a super-gloss."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow.compute as pc
 
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim_common.errors import InputError, NotFound
-from umlsim_cypher.catalog import Entry
+from umlsim_cypher.entry import GlossEntry
 from umlsim_loader.config import Selection, read_config
 from umlsim_loader.selection import RENAMED_SOURCES, stored_relas
 
@@ -17,8 +17,6 @@ UMLS_ITEMS = ("ST", "PAR", "CHD", "SIB", "SYN", "RB", "RN", "RO", "CUI", "TERM")
 ITEMS = (*UMLS_ITEMS, "LINKNAME")
 """With LINKNAME, a linked concept gives its name as well as its definitions."""
 PAPER_ITEMS = ("PAR", "CHD", "RB", "RN", "CUI", "TERM")
-FURTHER_ITEMS = {"mesh": ("RO",), "obo": ("RO",), "snomed": ("RO", "LINKNAME")}
-"""Outside the UMLS, RO links are few and deliberate. SNOMED CT defines by links, and seldom by text."""
 OTHER_RELS = ("AQ", "QB", "RL", "RQ", "RU", "SY", "XR", "DEL")
 """A config file may name these, to no effect."""
 EVERY = Selection((), exclude=True)
@@ -33,16 +31,14 @@ class Recipe:
 
     @classmethod
     def default(cls, vocabulary: Vocabulary) -> "Recipe":
-        return cls(_in_order(PAPER_ITEMS + FURTHER_ITEMS.get(vocabulary.entry.details["format"], ())))
+        return cls(_in_order(PAPER_ITEMS + tuple(vocabulary.entry.extra_gloss_items)))
 
     @classmethod
-    def of(cls, gloss: Entry) -> "Recipe":
-        return cls(
-            tuple(gloss.details["items"]), *(_read(gloss.details[key]) for key in ("sources", "relas"))
-        )
+    def of(cls, gloss: GlossEntry) -> "Recipe":
+        return cls(tuple(gloss.items), _read(gloss.sources), _read(gloss.relas))
 
-    def details(self) -> dict[str, list[str]]:
-        return {"items": list(self.items), "sources": _written(self.sources), "relas": _written(self.relas)}
+    def recorded_in(self, gloss: GlossEntry) -> GlossEntry:
+        return replace(gloss, items=self.items, sources=_written(self.sources), relas=_written(self.relas))
 
 
 def _written(selection: Selection) -> list[str]:
@@ -105,7 +101,7 @@ def _items(selection: Selection, ignored: Collection[str] = ()) -> tuple[str, ..
 
 
 def _kinds(vocabulary: Vocabulary) -> list[list[str]]:
-    return [kind.split("|", 2) for kind in vocabulary.entry.details["relationKinds"]]
+    return [kind.split("|", 2) for kind in vocabulary.entry.relation_kinds]
 
 
 def _sources(vocabulary: Vocabulary, selection: Selection) -> Selection:
