@@ -6,7 +6,10 @@ import pytest
 from hypothesis import settings
 
 import umlsim
-from support import GOLDEN, hpo, shared
+from support import GOLDEN, hpo, shared, write_obo
+from umlsim.store import inventory
+from umlsim_cypher import catalog
+from umlsim_cypher.entry import KINDS
 from umlsim_cypher.managed import ManagedServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -53,3 +56,17 @@ def hp(db):
 @pytest.fixture(scope="session")
 def mesh(db):
     return db.load(shared("data/mesh/desc2024.xml.gz"))
+
+
+@pytest.fixture
+def example_folder(db, hp, tmp_path, monkeypatch):
+    """The working folder of a documented example. What the example stores is dropped after it."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "phenotype.hpoa").symlink_to(hpo("phenotype.hpoa"))
+    write_obo(tmp_path / "small.obo", {"S:1": [], "S:2": ["S:1"], "S:3": ["S:1"]})
+    before = {entry.full_name for entry in catalog.entries(db.graph, *KINDS.values())}
+    db.use_taxonomy("hp")
+    yield tmp_path
+    while added := [e for e in catalog.entries(db.graph, *KINDS.values()) if e.full_name not in before]:
+        oldest = min(added, key=lambda entry: entry.created)  # what was made from it goes with it
+        inventory.drop(db.graph, oldest.kind, oldest.name, oldest.taxonomy, force=True)

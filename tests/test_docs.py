@@ -8,9 +8,10 @@ import sys
 import pytest
 
 import umlsim
+from examples import run_examples
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -26,23 +27,26 @@ def pages_with(language):
 
 
 @pages_with("python")
-def test_python_examples(page, db, hp, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    db.use_taxonomy("hp")
-    names = {"umlsim": umlsim, "db": db}
+def test_python_examples(page, db, hp, example_folder):
+    names = {"umlsim": umlsim, "db": db, "hp": hp}
     for block in blocks(page, "python"):
         exec(compile(block, page.name, "exec"), names)
 
 
+@pages_with("pycon")
+def test_examples_with_output(page, db, hp, example_folder):
+    run_examples("\n".join(blocks(page, "pycon")), {"umlsim": umlsim, "db": db, "hp": hp}, page.name)
+
+
 @pages_with("console")
-def test_command_examples(page, hp, tmp_path):
+def test_command_examples(page, example_folder):
     """Each command succeeds, and prints the lines shown under it."""
     for block in blocks(page, "console"):
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *shown = example.splitlines()
             arguments = [sys.executable, "-m", *shlex.split(command, comments=True)]
             printed = subprocess.run(
-                arguments, cwd=tmp_path, check=True, capture_output=True, encoding="utf-8"
+                arguments, cwd=example_folder, check=True, capture_output=True, encoding="utf-8"
             ).stdout
             assert printed and {line.rstrip() for line in shown} <= {
                 "",

@@ -1,4 +1,4 @@
-"""Every error that umlsim raises on purpose. Each message is one line that names the cause."""
+"""Every error and warning that umlsim raises on purpose. Each message is one line that names the cause."""
 
 from collections.abc import Iterable, Sequence
 
@@ -50,3 +50,15 @@ class ConsentNeeded(UmlsimError):
 
 class StaleData(UmlsimError):
     """Something stored no longer matches what it was made from, or is in a newer format."""
+
+
+class UmlsimWarning(UserWarning):
+    """The base of all of umlsim's warnings."""
+
+
+class InputWarning(UmlsimWarning):
+    """Part of a file was left out, or the file was read in a way that is worth checking."""
+
+
+class ScoreWarning(UmlsimWarning):
+    """Some concepts got no score, or another concept was scored in their place."""

@@ -1,18 +1,59 @@
-"""Notes and progress bars. They go to standard error, so that standard output holds only data."""
+"""Notes, warnings and progress bars. They go to standard error, so that standard output holds only data."""
 
+import logging
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from inspect import currentframe
+
+from umlsim_common.errors import UmlsimWarning
 
 QUIET = ContextVar("quiet", default=False)
 """Set where the notes are for someone who cannot see this terminal, as in a request to the HTTP API."""
 
 
+class _DefaultHandler(logging.Handler):
+    """Prints to standard error, unless the application's own logging does that already."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        streams = [getattr(handler, "stream", None) for handler in logging.root.handlers]
+        # With standard error closed it is None, and `print` would fall back to standard output.
+        if sys.stderr and sys.stderr not in streams:
+            print(self.format(record), file=sys.stderr, flush=True)
+
+
+LOGGER = logging.getLogger("umlsim")
+LOGGER.addHandler(_DefaultHandler())
+if LOGGER.level == logging.NOTSET:
+    LOGGER.setLevel(logging.INFO)
+
+
 def note(message: str) -> None:
-    # With standard error closed it is None, and `print` would fall back to standard output.
-    if sys.stderr and not QUIET.get():
-        print(message, file=sys.stderr, flush=True)
+    """Say what is being done, or what was done."""
+    if not QUIET.get():
+        LOGGER.info(message)
+
+
+def warn(message: str, category: type[UmlsimWarning]) -> None:
+    """Say that a result may not be what the caller expects. The caller may turn this into an error."""
+    if QUIET.get():
+        return
+    stacklevel = 1
+    frame = currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("umlsim"):
+        stacklevel += 1
+        frame = frame.f_back
+    warnings.warn(message, category, stacklevel=stacklevel)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each warning as a note, without the file and line that only a programmer wants."""
+    with warnings.catch_warnings(action="always", category=UmlsimWarning):
+        warnings.showwarning = lambda message, *_, **__: note(str(message))
+        yield
 
 
 @contextmanager
@@ -22,13 +63,14 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     console = Console(stderr=True)
+    is_wanted = LOGGER.isEnabledFor(logging.INFO) and not QUIET.get()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     with Progress(
         *columns,
         TimeRemainingColumn(),
         console=console,
         transient=True,
-        disable=QUIET.get() or not (console.is_terminal or console.is_jupyter),
+        disable=not (is_wanted and (console.is_terminal or console.is_jupyter)),
     ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda amount: bar.advance(task, amount)

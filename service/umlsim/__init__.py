@@ -1,4 +1,16 @@
-"""How alike are two biomedical concepts, and why? Start with `umlsim.connect()`."""
+"""How alike are two biomedical concepts, and why?
+
+`connect` gives a `Database`, which loads vocabularies. Its `taxonomy` gives a `Taxonomy`, which links text to
+concepts, scores and explains them, and compares sets of them.
+
+Notes go to the logger `umlsim`. Errors derive from `UmlsimError`, and warnings from `UmlsimWarning`.
+
+Examples
+--------
+>>> hp = umlsim.connect().taxonomy("hp")
+>>> round(hp.similarity("Seizure", "Ataxia", "lin"), 2)
+0.55
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,12 +18,15 @@ from typing import TYPE_CHECKING
 from umlsim_common.errors import (
     ConsentNeeded,
     InputError,
+    InputWarning,
     LimitExceeded,
     NameInUse,
     NotFound,
+    ScoreWarning,
     ServerError,
     StaleData,
     UmlsimError,
+    UmlsimWarning,
     UnknownConcept,
 )
 
@@ -26,14 +41,17 @@ __all__ = [
     "ConsentNeeded",
     "Database",
     "InputError",
+    "InputWarning",
     "LimitExceeded",
     "NameInUse",
     "NotFound",
+    "ScoreWarning",
     "ServerError",
     "StaleData",
     "TableFile",
     "Taxonomy",
     "UmlsimError",
+    "UmlsimWarning",
     "UnknownConcept",
     "connect",
 ]
@@ -53,3 +71,6 @@ if not TYPE_CHECKING:
         if name not in _LAZY:
             raise AttributeError(f"module 'umlsim' has no attribute {name!r}")
         return getattr(import_module(f"umlsim.{_LAZY[name]}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -44,7 +44,7 @@ def test_a_near_spelling_is_suggested_and_never_used(hp):
     assert raised.value.suggestions[0] == "Seizure"
 
 
-def test_a_bad_row_costs_only_itself(golden, capsys):
+def test_a_bad_row_costs_only_itself(golden, recwarn):
     scores = golden["msh"].score([HEART, "no such", None, "hiccup", "heart"], [LUNG] * 5, "path")
     assert list(scores.columns) == ["a", "b", "a_id", "b_id", "path", "note"]
     np.testing.assert_array_equal(scores.path, [0.2, np.nan, np.nan, np.nan, 0.2])
@@ -56,7 +56,7 @@ def test_a_bad_row_costs_only_itself(golden, capsys):
         "",
     ]
     assert list(scores.a_id.fillna("")) == [HEART, "", "", "C9000175", HEART]
-    assert "Scored 2 of 5 pairs by path" in capsys.readouterr().err
+    assert "Scored 2 of 5 pairs by path" in str(recwarn.pop(umlsim.ScoreWarning).message)
     assert golden["msh"].similarity("hiccup", "heart") is None
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from umlsim.io.documents import table
+from umlsim_common.errors import InputWarning
 from umlsim_common.files import InputFile
 
 
@@ -26,8 +27,7 @@ def test_the_way_of_saving_changes_no_document(tmp_path, name, content):
     assert read(tmp_path / name, content) == [(["a b"], ["Aorta", "Bell's, Left"]), (["c"], [])]
 
 
-def test_text_that_a_stray_tab_cuts_off_is_reported(tmp_path, capsys):
-    assert read(tmp_path / "a.tsv", "id\ttext\nn1\tchest pain\tand fever\nn2\tcough\n")[0][0] == [
-        "chest pain"
-    ]
-    assert "left out column 3, which has no header and holds 'and fever'" in capsys.readouterr().err
+def test_text_that_a_stray_tab_cuts_off_is_reported(tmp_path):
+    with pytest.warns(InputWarning, match="left out column 3, which has no header and holds 'and fever'"):
+        documents = read(tmp_path / "a.tsv", "id\ttext\nn1\tchest pain\tand fever\nn2\tcough\n")
+    assert documents[0][0] == ["chest pain"]

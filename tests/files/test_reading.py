@@ -17,7 +17,7 @@ from umlsim.io.columns import numbers
 from umlsim.io.reading import read_list, read_pairs
 from umlsim.io.source import TableFile
 from umlsim.io.table import read_table
-from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.errors import InputError, InputWarning, LimitExceeded
 
 TERMS = {"heart", "lung", "asthma", "disease", "drug", "anemia", "anemia, aplastic", "heart, artificial"}
 PAIRS = [["heart", "lung"], ["asthma", "Anemia, Aplastic"]]
@@ -128,11 +128,11 @@ def test_naming_the_columns_makes_a_header(save):
     assert pairs(save("Disease,Drug\nheart,lung\n"), ["drug", "disease"]) == [["lung", "heart"]]
 
 
-def test_what_is_skipped_on_little_evidence_is_reported(save, capsys):
-    assert pairs(save("hart,lnug\nC0000001,C0000002\n")) == [["C0000001", "C0000002"]]
-    assert "took 'hart', 'lnug' as the header" in capsys.readouterr().err
-    pairs(save("My pairs\nheart,lung\n"))
-    assert "'My pairs'" in capsys.readouterr().err
+def test_what_is_skipped_on_little_evidence_is_reported(save):
+    with pytest.warns(InputWarning, match="took 'hart', 'lnug' as the header"):
+        assert pairs(save("hart,lnug\nC0000001,C0000002\n")) == [["C0000001", "C0000002"]]
+    with pytest.warns(InputWarning, match="'My pairs'"):
+        pairs(save("My pairs\nheart,lung\n"))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import GOLDEN
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 from umlsim_loader import release as schemas
 from umlsim_loader.readers import delimited, read_release
 from umlsim_loader.readers.rrf import relations
@@ -238,6 +238,6 @@ def test_the_installers_shortened_rows_are_refused(read):
         read(MRREL=[row(A, "PAR", B), row("", "PAR", C)])
 
 
-def test_a_row_count_that_differs_from_mrfiles_is_noted(read, capsys):
-    read(MRFILES=["MRCONSO.RRF|Names|CUI|18|5|100|"])
-    assert "has 4 rows, but MRFILES.RRF lists 5" in capsys.readouterr().err
+def test_a_row_count_that_differs_from_mrfiles_is_noted(read):
+    with pytest.warns(InputWarning, match=r"has 4 rows, but MRFILES\.RRF lists 5"):
+        read(MRFILES=["MRCONSO.RRF|Names|CUI|18|5|100|"])

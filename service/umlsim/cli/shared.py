@@ -12,7 +12,7 @@ import typer
 from umlsim.cli.checked import CheckedGroup
 from umlsim_common.errors import InputError, UmlsimError
 from umlsim_common.locations import output_file
-from umlsim_common.progress import note
+from umlsim_common.progress import note, plain_warnings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,7 +143,8 @@ def run(app: typer.Typer, name: str) -> None:
     """Run a command line, ending in one line for every ordinary failure."""
     _replace_closed_streams()
     try:
-        app(prog_name=name)
+        with plain_warnings():
+            app(prog_name=name)
     except UmlsimError as error:
         sys.exit(f"{name}: {error}")
     except OSError as error:

@@ -22,7 +22,9 @@ class ResourceMethods(TaxonomyBase):
         force: bool = False,
     ) -> None:
         """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
-        ic.add_ic(self.graph, self._engine.snapshot, name, counts, smooth=smooth, replace=replace, force=force)
+        ic.add_ic(
+            self.graph, self._engine.snapshot, name, counts, smooth=smooth, replace=replace, force=force
+        )
 
     def add_corpus(
         self,

@@ -14,7 +14,8 @@ from umlsim.scoring.edges import Edges
 from umlsim.scoring.matrix import MatrixJob
 from umlsim.scoring.pairs import score_pairs
 from umlsim.store import runs
-from umlsim_common.progress import note
+from umlsim_common.errors import ScoreWarning
+from umlsim_common.progress import warn
 
 if TYPE_CHECKING:
     from umlsim.explanation.explain import Explanation
@@ -49,7 +50,7 @@ class ScoreMethods(TaxonomyBase):
         frame = result.frame(index)
         frame.attrs["summary"] = result.summary()
         if not result.complete:
-            note(frame.attrs["summary"])
+            warn(frame.attrs["summary"], ScoreWarning)
         if store is not None:
             edges = {measure: Edges(s.a, s.b, s.scores) for measure, s in result.by_measure.items()}
             runs.store(

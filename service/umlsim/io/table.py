@@ -27,10 +27,10 @@ from umlsim.io.header import Row, Top, find_top, is_remark, stated_top
 from umlsim.io.separator import find_separator, named_separator
 from umlsim.io.source import TableFile, TablePath, as_table_file, option
 from umlsim.io.typed import json_grid, parquet_grid, workbook_grids
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import check_expansion
 from umlsim_common.locations import expanded
-from umlsim_common.progress import note
+from umlsim_common.progress import warn
 
 _TOP_ROWS = 60
 _LONGEST_CONCEPT = 4000
@@ -75,7 +75,7 @@ def read_table(
     except InputError as error:
         raise type(error)(f"{file}: {error}") from error
     for message in table.attrs.pop("notes"):
-        note(f"{file}: {message}")
+        warn(f"{file}: {message}", InputWarning)
     return table
 
 
@@ -170,7 +170,8 @@ def _as_utf8(data: bytes, file: TableFile) -> bytes:
         if not is_sound or "\0" in text:
             raise InputError(f"it is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
         if decoded.original_encoding == "windows-1252":
-            note(f"{file}: read as Windows-1252. If it is not, give {option(file, 'encoding')}.")
+            advice = f"If it is not, give {option(file, 'encoding')}."
+            warn(f"{file}: read as Windows-1252. {advice}", InputWarning)
     return text.encode(errors="replace")
 
 

@@ -14,7 +14,8 @@ from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.text.lexicon import joined
 from umlsim.text.senses import Senses
-from umlsim_common.progress import note
+from umlsim_common.errors import ScoreWarning
+from umlsim_common.progress import warn
 
 CONCEPTS_SAMPLED = 1_000
 NOTES_SHOWN = 20
@@ -110,4 +111,4 @@ def report(notes: Sequence[str]) -> None:
     """Tell the user the first few of a result's notes."""
     if notes:
         more = f"; and {len(notes) - NOTES_SHOWN:,} more" if len(notes) > NOTES_SHOWN else ""
-        note(f"Note: {'; '.join(notes[:NOTES_SHOWN])}{more}.")
+        warn(f"Note: {'; '.join(notes[:NOTES_SHOWN])}{more}.", ScoreWarning)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import InputFile
-from umlsim_common.progress import note, progress
+from umlsim_common.progress import progress, warn
 from umlsim_loader.readers.delimited import Layout, read_blocks
 
 FULL_DOWNLOAD = "the Metathesaurus zip (such as umls-2026AA-metathesaurus-full.zip)"
@@ -83,7 +83,8 @@ class Package:
             self.read[f"{table} rows"] = total
             listed = self._listed_rows.get(f"{table}.RRF", "")
             if listed.isdecimal() and int(listed) != total:
-                note(f"{file} has {total:,} rows, but MRFILES.RRF lists {int(listed):,}. Is it cut short?")
+                problem = f"{file} has {total:,} rows, but MRFILES.RRF lists {int(listed):,}."
+                warn(f"{problem} Is it cut short?", InputWarning)
 
     def whole(self, table: str) -> pl.DataFrame:
         return pl.concat(self.blocks(table))

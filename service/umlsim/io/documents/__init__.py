@@ -8,9 +8,9 @@ from pathlib import Path
 from umlsim.io.documents import medline, pubmed, table
 from umlsim.io.documents.document import Document
 from umlsim.io.source import TableFile
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import InputFile, list_files, text_lines
-from umlsim_common.progress import note
+from umlsim_common.progress import warn
 
 BESIDE_THE_DATA = re.compile(r"readme(\..*)?|.*\.md5|.*_stats\.html|~\$.*", re.IGNORECASE)
 
@@ -29,7 +29,7 @@ def find_files(paths: Sequence[Path]) -> list[InputFile]:
         )
     for file in found.values():
         if file.path.exists() and not file.size:
-            note(f"{file} is empty.")
+            warn(f"{file} is empty.", InputWarning)
     return sorted(found.values(), key=lambda f: (re.sub(r"\d+", lambda n: n[0].zfill(20), f.name), str(f)))
 
 

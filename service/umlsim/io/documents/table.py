@@ -16,9 +16,9 @@ from umlsim.io.documents.document import PART_CHARACTERS, PART_DOCUMENTS, PMID, 
 from umlsim.io.grid import Known
 from umlsim.io.roles import Column, Role, Table, assign, read_for, undecided
 from umlsim.io.source import TableFile
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import InputFile
-from umlsim_common.progress import note
+from umlsim_common.progress import warn
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".json", ".jsonl")
 TEXT_HEADER = "title|abstract|text|body|content|notes?|summary|document|report"
@@ -95,8 +95,9 @@ def read(
     table.report()
     for name in table.others:
         if name.isdecimal() and len(prose := frame[name][frame[name].str.contains(" ")]):
-            note(
-                f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}."
+            warn(
+                f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}.",
+                InputWarning,
             )
     columns = [
         _pmids(table),
