@@ -1,0 +1,277 @@
+"""Whether a text denies a finding, puts it in the past, or says it of a relative.
+
+This follows ConText (Harkema et al. 2009): a cue such as "no" or "family history of" covers the words after
+it, or before it, up to the end of the sentence or a word such as "but". The lists of cues are model-written.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from enum import Enum, IntFlag
+from typing import NamedTuple
+
+
+class Assertion(IntFlag):
+    """What the words around a finding say of it. No flag means that the patient has it now."""
+
+    NEGATED = 1
+    HISTORICAL = 2
+    FAMILY = 4
+    UNCERTAIN = 8
+
+
+AFFIRMED = Assertion(0)
+_EVERY_FLAG = ~AFFIRMED
+
+
+class _Role(Enum):
+    BEFORE = "stands before the findings that it covers"
+    AFTER = "stands after them"
+    TERMINATOR = "ends the scope of other cues"
+    PSEUDO = "looks like a cue, and is none"
+
+
+class _Rule(NamedTuple):
+    role: _Role
+    flags: Assertion
+
+
+class _Cue(NamedTuple):
+    start: int
+    end: int
+    role: _Role
+    flags: Assertion
+
+
+_RELATIVES = (
+    "mother|father|mom|mum|dad|parent|parents|sister|sisters|brother|brothers|sibling|siblings|son|daughter|"
+    "aunt|uncle|cousin|niece|nephew|grandmother|grandfather|grandparent|grandparents|"
+    "maternal aunt|paternal aunt|maternal uncle|paternal uncle|maternal grandmother|paternal grandmother|"
+    "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members"
+)
+_PHRASES = {
+    _Rule(_Role.BEFORE, Assertion.NEGATED): (
+        "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
+        "free of|free from|absence of|no evidence of|no evidence for|no e/o|no sign of|no signs of|no known|"
+        "no symptoms of|no complaints of|no c/o|without evidence of|without signs of|never had|"
+        "does not have|did not have|doesn't have|didn't have|don't have|hasn't had|ruled out for|"
+        "none had|none of|failed to reveal|failed to show|rather than|unremarkable for"
+    ),
+    _Rule(_Role.AFTER, Assertion.NEGATED): (
+        "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
+        "were excluded|is absent|are absent|was absent|were absent|: absent|: no|: none|: denied|: negative|"
+        "not present|not seen|not found|not observed|not detected|not noted|not identified|not reported|"
+        "not evident|not appreciated|not elicited|was denied|were denied|is denied|did not occur"
+    ),
+    _Rule(_Role.BEFORE, Assertion.HISTORICAL): (
+        "history of|h/o|hx|hx of|pmh|pmhx|pmh of|past history|past history of|past medical history|"
+        "past medical history of|personal history of|previous|previously|prior|s/p|status post|former"
+    ),
+    _Rule(_Role.AFTER, Assertion.HISTORICAL): (
+        "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission"
+    ),
+    _Rule(_Role.BEFORE, Assertion.FAMILY): (
+        f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
+        f"f/h|f/h/o|maternal history of|paternal history of|{_RELATIVES}"
+    ),
+    _Rule(_Role.AFTER, Assertion.FAMILY): "|".join(
+        f"in {owner}{relative}"
+        for owner in ("", "his ", "her ", "the ", "a ", "their ")
+        for relative in (*_RELATIVES.split("|"), "family")
+    ),
+    _Rule(_Role.BEFORE, Assertion.UNCERTAIN): (
+        "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
+        "cannot rule out|screening for"
+    ),
+    _Rule(_Role.AFTER, Assertion.UNCERTAIN): (
+        "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
+        "not been ruled out|not been excluded|is suspected|was suspected"
+    ),
+    _Rule(_Role.TERMINATOR, _EVERY_FLAG): (
+        "but|however|although|though|whereas|while|except|apart from|aside from|other than|yet|"
+        "presents|presented|presenting|complains|now|today|currently"
+    ),
+    _Rule(_Role.TERMINATOR, Assertion.NEGATED): (
+        "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and has|and had|"
+        "and is|and was|and were|and a|and an|and the|, with|, has|, had|reports|endorses|admits|developed|"
+        "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some"
+    ),
+    _Rule(_Role.TERMINATOR, Assertion.FAMILY): "patient|proband|he|she",
+    _Rule(_Role.PSEUDO, AFFIRMED): (
+        "not only|not just|not necessarily|not always|not all|not known|not certain|not clear|whether or not|"
+        "no change|no increase|no decrease|no improvement|no difference|no differences|no longer than|"
+        "no significant difference|no significant differences|no significant change|no effect|no doubt|"
+        "with or without|with and without|with/without|without difficulty|not otherwise specified|"
+        "not elsewhere classified|not previously|natural history of|history of present illness|prior to|"
+        "day history of|week history of|month history of|year history of|hour history of|"
+        "previously described|previously reported|previous studies|mother reports|father reports|"
+        "parents report|mother reported|parents reported|mother noticed|parents noticed|per mother|per mom"
+    ),
+}
+
+_TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’]\w+)*|[,:]")
+"""A hyphenated word is one token, so that "no-reflow" and "mother-to-child" hold no cue."""
+_SENTENCE_END = re.compile(r"[.!?](?=\s+[^a-z\s])|[.!?](?<=[a-z]{4}.)\s|;|\n(?![a-z])")
+"""A single line break before a small letter is taken for wrapping."""
+MAX_SCOPE_WORDS = {_Role.BEFORE: 12, _Role.AFTER: 3}
+"""The most words between a cue and a finding that it covers, not counting other findings."""
+
+
+def _index_rules() -> dict[str, list[tuple[list[str], _Rule]]]:
+    """Each phrase with its rule, under its first token, longest first."""
+    rules: dict[str, _Rule] = {}
+    for rule, phrases in _PHRASES.items():
+        for phrase in phrases.split("|"):
+            earlier = rules.get(phrase, rule)
+            rules[phrase] = _Rule(rule.role, rule.flags | earlier.flags)
+    index: dict[str, list[tuple[list[str], _Rule]]] = {}
+    for phrase in sorted(rules, key=len, reverse=True):
+        tokens = phrase.split()
+        index.setdefault(tokens[0], []).append((tokens, rules[phrase]))
+    return index
+
+
+_RULES = _index_rules()
+
+
+def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
+    """The cues in `text[start:end]`, from left to right. Where two overlap, the longer wins."""
+    matches = list(_TOKEN.finditer(text, start, end))
+    tokens = [match[0].lower().replace("’", "'") for match in matches]
+    next_free = 0
+    for first, token in enumerate(tokens):
+        if token not in _RULES or first < next_free:
+            continue
+        for phrase, rule in _RULES[token]:
+            if tokens[first : first + len(phrase)] != phrase:
+                continue
+            cue = _Cue(matches[first].start(), matches[first + len(phrase) - 1].end(), *rule)
+            if token == ":" and text[cue.end : end].strip(" .\r\n")[:1].isalnum():
+                continue  # "fever: no" is an answer, but "eyes: no ptosis" is a heading
+            yield cue
+            # A terminator's last word can begin a cue: ", with no fever".
+            next_free = first + (1 if rule.role is _Role.TERMINATOR else len(phrase))
+            break
+
+
+def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
+    """What a document says of each finding, given as `(start, end)` in characters.
+
+    Words inside a finding are never cues: "migraine without aura" denies nothing that follows it.
+    """
+    boundaries = [0, *(match.end() for match in _SENTENCE_END.finditer(document)), len(document) + 1]
+    by_sentence: dict[int, list[int]] = {}
+    for position, (start, _) in enumerate(spans):
+        by_sentence.setdefault(bisect_right(boundaries, start) - 1, []).append(position)
+
+    assertions = [AFFIRMED] * len(spans)
+    for sentence, positions in by_sentence.items():
+        start, end = boundaries[sentence : sentence + 2]
+        cues = list(_find_cues(document, start, end))
+        if any(cue.role in MAX_SCOPE_WORDS for cue in cues):
+            findings = [spans[position] for position in positions]
+            for position, found in zip(positions, _apply_cues(document, cues, findings), strict=True):
+                assertions[position] = found
+    return assertions
+
+
+def _apply_cues(document: str, cues: list[_Cue], findings: list[tuple[int, int]]) -> list[Assertion]:
+    """Sweep one sentence forwards for the cues that precede findings, then backwards for the others."""
+    by_start = sorted(findings)
+    starts = [start for start, _ in by_start]
+    events: list[tuple[int, int, _Cue | int]] = [(*span, number) for number, span in enumerate(findings)]
+    for cue in cues:
+        previous = bisect_right(starts, cue.end - 1) - 1
+        if previous < 0 or by_start[previous][1] <= cue.start:
+            events.append((cue.start, cue.end, cue))
+    events.sort(key=lambda event: event[:2])
+
+    assertions = [AFFIRMED] * len(findings)
+    for role, ordered in (_Role.BEFORE, events), (_Role.AFTER, events[::-1]):
+        active = AFFIRMED
+        words_passed = 0
+        last_start = last_end = 0
+        for start, end, event in ordered:
+            if active:
+                gap = document[last_end:start] if role is _Role.BEFORE else document[end:last_start]
+                words_passed += len(gap.split())
+                # In "fever, pneumonia ruled out", only the pneumonia is.
+                if words_passed > MAX_SCOPE_WORDS[role] or (role is _Role.AFTER and "," in gap):
+                    active = AFFIRMED
+            if isinstance(event, int):
+                assertions[event] |= active
+                words_passed = 0
+            elif event.role is role:
+                active |= event.flags
+                words_passed = 0
+            elif event.role is _Role.TERMINATOR:
+                active &= ~event.flags
+            last_start = start
+            last_end = end
+    return assertions
+
+
+class EntryReading(NamedTuple):
+    """A problem-list entry without its cues, and what they said."""
+
+    text: str
+    assertion: Assertion
+
+
+_SELF_NEGATING = {
+    "afebrile": "fever",
+    "apyrexial": "fever",
+    "anicteric": "jaundice",
+    "nka": "allergy",
+    "nkda": "drug allergy",
+}
+_ENTRY_PREFIXES = [
+    (
+        re.compile(r"(?:old|past|remote|resolved|healed)\s+(?!age\b)|ex[- ](?!vivo)", re.I),
+        Assertion.HISTORICAL,
+    ),
+    (re.compile(r"FH\s+(?=\w)"), Assertion.FAMILY),
+    (re.compile(r"\?+|likely\s", re.I), Assertion.UNCERTAIN),
+]
+_ENTRY_SUFFIXES = [
+    (re.compile(r"(?:(?<!gram)[ ,-](?:negative|neg|absent|denied|free)|-ve)$", re.I), Assertion.NEGATED),
+    (re.compile(r"[ ,(](?:history|hx|h/o|history of|previous|old)\)?$", re.I), Assertion.HISTORICAL),
+    (re.compile(rf"[(,-] ?(?:{_RELATIVES}|family history|fhx)\)?$", re.I), Assertion.FAMILY),
+    (re.compile(r"\?$|[ ,(](?:suspected|possible|probable)\)?$", re.I), Assertion.UNCERTAIN),
+]
+"""Too weak to be cues in running text, but clear at the edge of a short entry."""
+_EDGE_MARKS = " \t\r\n,.:;-–—"
+_LINKING_WORDS = re.compile(r"(?:of|with|w/|has|had|have|any|a|an|died of|diagnosed with)\s+(?=\w\w)", re.I)
+
+
+def read_entry(entry: str) -> EntryReading:
+    """Take the cues off the two ends of a short entry: "no h/o MI" is "MI", negated and historical.
+
+    A cue in the middle is part of the finding, as in "migraine w/o aura". A few terms begin or end with a
+    cue ("No-Reflow Phenomenon" is safe, "Absence of speech" is not), so look the whole entry up first.
+    """
+    text = entry.strip()
+    assertion = AFFIRMED
+    while (shorter := _without_one_cue(text)) and shorter.text:
+        text = shorter.text
+        assertion |= shorter.assertion
+    if text.lower() in _SELF_NEGATING:
+        return EntryReading(_SELF_NEGATING[text.lower()], assertion | Assertion.NEGATED)
+    return EntryReading(text, assertion)
+
+
+def _without_one_cue(text: str) -> EntryReading | None:
+    for cue in _find_cues(text, 0, len(text)):
+        if cue.role is _Role.BEFORE and not text[: cue.start].strip(_EDGE_MARKS + "(["):
+            rest = text[cue.end :].lstrip(_EDGE_MARKS + ")]")
+            linking = _LINKING_WORDS.match(rest)
+            return EntryReading(rest[linking.end() :] if linking else rest, cue.flags)
+        if cue.role is _Role.AFTER and not text[cue.end :].strip(_EDGE_MARKS + ")]"):
+            return EntryReading(text[: cue.start].rstrip(_EDGE_MARKS + "(["), cue.flags)
+    for pattern, flags in _ENTRY_PREFIXES:
+        if match := pattern.match(text):
+            return EntryReading(text[match.end() :].lstrip(_EDGE_MARKS), flags)
+    for pattern, flags in _ENTRY_SUFFIXES:
+        if match := pattern.search(text):
+            return EntryReading(text[: match.start()].rstrip(_EDGE_MARKS), flags)
+    return None

@@ -1,0 +1,114 @@
+"""Negation, history and family history; and the abbreviations that a document defines."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from umlsim.text.assertions import AFFIRMED, Assertion, assertions_in, read_entry
+from umlsim.text.definitions import defined_abbreviations, find_definitions
+
+N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertion.UNCERTAIN
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "assertion"),
+    [
+        ("h/o MI", "MI", H),
+        ("No h/o MI", "MI", N | H),
+        ("old MI", "MI", H),
+        ("s/p TKR", "TKR", H),
+        ("pneumonia (resolved)", "pneumonia", H),
+        ("denies any chest pain", "chest pain", N),
+        ("PE ruled out", "PE", N),
+        ("PE not ruled out", "PE", U),
+        ("r/o MI", "MI", U),
+        ("HIV negative", "HIV", N),
+        ("fever: no", "fever", N),
+        ("afebrile", "fever", N),
+        ("FHx: breast ca", "breast ca", F),
+        ("no family history of colon cancer", "colon cancer", N | F),
+        ("mother had diabetes", "diabetes", F),
+        ("diabetes (father)", "diabetes", F),
+        ("stroke in her mother", "stroke", F),
+    ],
+)
+def test_an_entry_loses_its_cues(entry, text, assertion):
+    assert read_entry(entry) == (text, assertion)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "migraine w/o aura",
+        "non-small cell lung cancer",
+        "no-reflow phenomenon",
+        "gram negative sepsis",
+        "triple negative breast cancer",
+        "absence seizures",
+        "asthma, no exacerbation",
+        "familial hypercholesterolaemia",
+        "mother-to-child transmission",
+        "old age",
+        "no",
+        "FH",
+    ],
+)
+def test_a_term_is_not_taken_for_a_cue(entry):
+    assert read_entry(entry) == (entry, AFFIRMED)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("No {fever}, {cough} or {rash}, but has {pain}.", [N, N, N, AFFIRMED]),
+        ("No {fever}. {Cough} since May.", [N, AFFIRMED]),
+        ("no {fever}\nCough: {wheeze}", [N, AFFIRMED]),
+        ("There was no sign of\n{fever}.", [N]),
+        ("{Migraine without aura} and {nausea}.", [AFFIRMED, AFFIRMED]),
+        ("EYES: no {ptosis}; {myopia}", [N, AFFIRMED]),
+        ("{Ptosis}: no {myopia}", [AFFIRMED, N]),
+        ("{Fever}, {seizures} and {ataxia} were not observed.", [AFFIRMED, N, N]),
+        ("Not only {ataxia}, with or without {tremor}.", [AFFIRMED, AFFIRMED]),
+        ("Her mother had {epilepsy} and she has {ataxia}.", [F, AFFIRMED]),
+        ("History of {stroke}, presents with {fever}.", [H, AFFIRMED]),
+        ("A 3 day history of {cough}.", [AFFIRMED]),
+    ],
+)
+def test_cues_cover_their_scope(marked, expected):
+    spans = [
+        (match.start() - 2 * number, match.end() - 2 * number - 2)
+        for number, match in enumerate(re.finditer(r"\{.*?\}", marked))
+    ]
+    assert assertions_in(re.sub("[{}]", "", marked), spans) == expected
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        ("After a myocardial infarction (MI; n = 3), all", {"MI": "myocardial infarction"}),
+        ("We saw myotonic dystrophy (DM).", {"DM": "myotonic dystrophy"}),
+        ("In ataxia-telangiectasia (A-T) it is", {"A-T": "ataxia-telangiectasia"}),
+        ("Given cyclophosphamide (CYP) daily", {"CYP": "cyclophosphamide"}),
+        ("He has ASD (atrial septal defect).", {"ASD": "atrial septal defect"}),
+        ("Of heart defects (HDs)", {"HDs": "heart defects", "HD": "heart defects"}),
+        ("It rose (p < 0.05) in patients (1998) with fever (see below).", {}),
+    ],
+)
+def test_definitions(document, expected):
+    assert defined_abbreviations(document) == expected
+
+
+PIECES = ["no", "h/o", "mother", "(", ")", "AB", "a", "b", "İ", "-", ":", ",", ". ", "\n", " ", " ", "?"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
+def test_any_text_can_be_read(text):
+    reading = read_entry(text)
+    assert reading.text in text
+    assert bool(reading.text) == bool(text.strip())
+    assert len(assertions_in(text, [(0, 1), (len(text) // 2, len(text))])) == 2
+    for definition in find_definitions(text):
+        assert text[definition.long_start : definition.long_end] == definition.long_form
