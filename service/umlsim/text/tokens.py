@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, frozen, kernel, offsets_of
 from umlsim.arrays.strings import TEXT, as_texts
 
 PLAIN, PAUSE, APOSTROPHE = range(3)
 """What stands before a word. A pause is a comma, a full stop or the like, with a space."""
-_WORD, _SPACE, _STOP, _QUOTE, _OTHER = 1, 2, 4, 8, 16
+_SPACE, _STOP, _QUOTE, _OTHER, _LETTER, _DIGIT, _GREEK = (1 << bit for bit in range(7))
+"""The classes of characters. A word is a run of characters of one class, from `_LETTER` on."""
 
 
 @dataclass(frozen=True)
@@ -44,29 +46,48 @@ class Written(Tokens):
     """Words in their own case, with what stands before each."""
 
     before: Array
+    starts: Numbers
+    """Where each token starts in its text, counted in characters."""
+
+    @property
+    def ends(self) -> Numbers:
+        lengths: Numbers = pc.utf8_length(self.words).to_numpy().astype(np.int32)
+        return self.starts + lengths[self.ids]
 
 
 @cache
-def _classes() -> Array:
-    """By code point."""
-    letters = np.strings.isalnum(np.arange(0x110000, dtype=np.uint32).view("U1"))
-    classes = np.where(letters, np.uint8(_WORD), np.uint8(_OTHER))
-    classes[0x300:0x370] = _WORD  # accents written apart from their letters
-    for signs, kind in ("_", _WORD), (" \t\r\n\xa0", _SPACE), (",.;:!?", _STOP), ("'’", _QUOTE):
+def _classes(at_digits: bool) -> Array:
+    """The class of each code point."""
+    characters = np.arange(0x110000, dtype=np.uint32).view("U1")
+    classes = np.where(np.strings.isalnum(characters), np.uint8(_LETTER), np.uint8(_OTHER))
+    classes[0x300:0x370] = _LETTER  # accents written apart from their letters
+    for signs, kind in (" \t\r\n\xa0", _SPACE), (",.;:!?", _STOP), ("'’", _QUOTE):
         classes[[ord(sign) for sign in signs]] = kind
+    if at_digits:
+        classes[np.strings.isdigit(characters)] = _DIGIT
+        classes[ord("Α") : ord("Ω") + 1] = _GREEK
+        classes[ord("α") : ord("ω") + 1] = _GREEK
+    else:
+        classes[ord("_")] = _LETTER
     return classes
 
 
 @kernel
-def _split(bounds: Array, data: Array, classes: Array) -> tuple[Array, Array, Array, Array]:
-    """Each text's first token; and each token's bytes, their offsets, and what stands before it."""
+def _split(bounds: Array, data: Array, classes: Array) -> tuple[Array, Array, Array, Array, Array]:
+    """Each text's first token; and the tokens' bytes, offsets, preceding gaps and starts."""
     size = bounds[-1] - bounds[0]
-    most = size // 2 + len(bounds)
-    firsts, letters = np.zeros(len(bounds), np.int64), np.empty(size, np.uint8)
-    starts, before = np.empty(most + 1, np.int64), np.empty(most, np.uint8)
+    firsts = np.zeros(len(bounds), np.int64)
+    # Only the pages that are written take memory.
+    letters = np.empty(size, np.uint8)
+    offsets = np.empty(size + 1, np.int64)
+    before = np.empty(size, np.uint8)
+    starts = np.empty(size, np.int32)
     count = filled = 0
     for text in range(len(bounds) - 1):
-        at, end, gap = bounds[text], bounds[text + 1], _SPACE
+        at = bounds[text]
+        end = bounds[text + 1]
+        gap = previous = _SPACE
+        character = 0
         while at < end:
             point: Any = np.int64(data[at])
             width = 1
@@ -76,29 +97,34 @@ def _split(bounds: Array, data: Array, classes: Array) -> tuple[Array, Array, Ar
                 for i in range(at + 1, at + width):
                     point = point << 6 | data[i] & 0x3F
             kind = classes[min(point, len(classes) - 1)]
-            if kind != _WORD:
+            if kind < _LETTER:
                 gap |= kind
             else:
-                if gap:
+                if kind != previous:
                     pause = gap & _STOP and gap & _SPACE
-                    starts[count] = filled
+                    offsets[count] = filled
                     before[count] = PAUSE if pause else APOSTROPHE if gap == _QUOTE else PLAIN
-                    count, gap = count + 1, 0
+                    starts[count] = character
+                    count += 1
+                    gap = 0
                 for i in range(at, at + width):
                     letters[filled] = data[i]
                     filled += 1
+            previous = kind
             at += width
+            character += 1
         firsts[text + 1] = count
-    starts[count] = filled
-    return firsts, letters[:filled], starts[: count + 1], before[:count].copy()
+    offsets[count] = filled
+    return firsts, letters[:filled], offsets[: count + 1], before[:count].copy(), starts[:count].copy()
 
 
-def split(texts: pa.Array) -> Written:
+def split(texts: pa.Array, *, at_digits: bool = False) -> Written:
+    """With `at_digits`, digits and Greek letters are words of their own (`B12`, `TNFα`), and `_` is a gap."""
     texts = as_texts(texts)
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1].copy()
     content = frozen(np.frombuffer(data or b"", np.uint8))
-    firsts, letters, starts, before = _split(bounds, content, _classes())
-    words = pa.LargeStringArray.from_buffers(len(before), pa.py_buffer(starts), pa.py_buffer(letters))
+    firsts, letters, word_offsets, before, starts = _split(bounds, content, _classes(at_digits))
+    words = pa.LargeStringArray.from_buffers(len(before), pa.py_buffer(word_offsets), pa.py_buffer(letters))
     encoded = words.dictionary_encode()
-    return Written(firsts, encoded.indices.to_numpy(), encoded.dictionary, before)
+    return Written(firsts, encoded.indices.to_numpy(), encoded.dictionary, before, starts)
