@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import httpx
 import pytest
@@ -6,6 +7,7 @@ from playwright.sync_api import expect
 
 from awkward import load_shapes
 from chromium import chromium_browser
+from schemas import check_against_schema
 from served import serving
 
 PATIENCE_MS = 60_000
@@ -38,9 +40,16 @@ def guarded_url(shapes, token, tmp_path_factory):
         yield address
 
 
+@pytest.fixture(scope="session")
+def described(url):
+    return httpx.get(f"{url}/openapi.json", timeout=120, trust_env=False).json()
+
+
 @pytest.fixture
-def api(url):
-    with httpx.Client(base_url=f"{url}/api", timeout=120, trust_env=False) as client:
+def api(url, described):
+    """A client that holds every answer to its schema in /openapi.json."""
+    hooks = {"response": [partial(check_against_schema, described)]}
+    with httpx.Client(base_url=f"{url}/api", timeout=120, trust_env=False, event_hooks=hooks) as client:
         yield client
 
 

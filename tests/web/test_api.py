@@ -41,6 +41,7 @@ def problem(response):
 def test_one_score(api):
     answer = strict(api.get("/similarity", params=PAIR | {"measure": "wup"}))
     assert (answer["score"], answer["a_id"], answer["b_id"]) == (0.8, "S:square", "S:golden")
+    assert (answer["a_name"], answer["b_name"]) == ("Square", "Golden rectangle")
     assert (answer["taxonomy"], answer["measures"], answer["note"]) == ("shapes", ["wup"], "")
     assert strict(api.get("/similarity?a=Tile&b=Tile&measure=jcn"))["score"] == "inf"
 
@@ -48,8 +49,12 @@ def test_one_score(api):
 @pytest.mark.parametrize("repeats", [1, 2000])  # large tables are written by other code
 def test_many_scores(api, shapes, server_log, repeats):
     a, b = ["Square", "Tile", "no such", None] * repeats, ["Diamond", "Tile", "Tile", "Tile"] * repeats
-    answer = strict(api.post("/score", json={"a": a, "b": b, "measures": ["lin", "jcn"]}))
-    assert answer["rows"] == records(shapes.score(a, b, ["lin", "jcn"]))
+    body = {"a": a, "b": b, "measures": ["lin", "jcn"]}
+    expected = shapes.score(a, b, ["lin", "jcn"])
+    assert strict(api.post("/score", json=body | {"names": False}))["rows"] == records(expected)
+    answer = strict(api.post("/score", json=body))
+    names = {"a_name": ["Square", "Tile", None, None] * repeats, "b_name": shapes.names(expected["b_id"])}
+    assert answer["rows"] == records(expected.assign(**names))
     assert [row["jcn"] for row in answer["rows"][1:4]] == ["inf", None, None]
     assert answer["summary"].startswith("Scored") and "Scored" not in server_log.read_text()
 
@@ -75,7 +80,9 @@ def test_neighbours(api, shapes):
     )
     assert among["rows"] == [{"id": "S:tile", "name": "Tile", "score": 0.5}]
     assert strict(api.get("/nearest?concept=Square&candidates=Tile&candidates=Tile&measure=path")) == among
-    assert strict(api.post("/nearest_all", json=options))["rows"] == records(shapes.nearest_all(**options))
+    every = shapes.nearest_all(**options)
+    named = every.assign(a_name=shapes.names(every["a_id"]), b_name=shapes.names(every["b_id"]))
+    assert strict(api.post("/nearest_all", json=options))["rows"] == records(named)
 
 
 def test_sets(api, shapes):

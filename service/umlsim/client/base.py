@@ -1,5 +1,6 @@
 """What the methods of `Taxonomy` share: its connection, and an engine on the current data."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 from time import monotonic
@@ -29,6 +30,27 @@ class TaxonomyBase:
         concepts, vocabulary = engine.snapshot.entry.concepts, engine.vocabulary.entry
         release = f"{vocabulary.name} {vocabulary.version}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
+
+    def provenance(self, measures: str | Sequence[str] = ()) -> dict[str, Any]:
+        """Say what results are made from, as the `attrs` of every DataFrame do.
+
+        Parameters
+        ----------
+        measures : str or list of str, optional
+            Measures to spell out.
+
+        Returns
+        -------
+        dict
+            `taxonomy`, `vocabulary`, its release as `version`, the key of its `load`, and the `measures`
+            with every option in force.
+
+        Examples
+        --------
+        >>> hp.provenance("lin")["measures"]
+        ['lin:ic=sanchez']
+        """
+        return self._engine.provenance([measures] if isinstance(measures, str) else measures)
 
     def _open(self) -> Engine:
         snapshot = Snapshot(self.graph, self.name, catalog.entries(self.graph, *catalog.snapshot_kinds()))

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from fastapi import Response
 
 from umlsim.arrays.strings import TEXT
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.cells import json_value
 from umlsim.io.writing import as_json
 
@@ -27,6 +28,16 @@ def answer(values: dict[str, Any], **ready: bytes) -> Response:
 def table(frame: pd.DataFrame) -> Response:
     """Its `rows`, beside what it was made from."""
     return answer(dict(frame.attrs), rows=as_json(frame))  # type: ignore[arg-type]
+
+
+def with_names(taxonomy: Taxonomy, frame: pd.DataFrame) -> pd.DataFrame:
+    """Add `a_name` after `a_id`, and so on for each column of ids that has no names."""
+    for id_column in [column for column in frame.columns if column == "id" or column.endswith("_id")]:
+        name_column = f"{id_column.removesuffix('id')}name"
+        if name_column not in frame:
+            place = list(frame.columns).index(id_column) + 1
+            frame.insert(place, name_column, taxonomy.names(frame[id_column]))
+    return frame
 
 
 def square(frame: pd.DataFrame) -> Response:

@@ -4,6 +4,7 @@ import mimetypes
 from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import Depends, FastAPI
 from fastapi.responses import FileResponse
@@ -17,7 +18,14 @@ from umlsim.web.guard import Guard
 from umlsim.web.reading import reading_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
+from umlsim.web.sets import set_routes
 
+ROUTES = [
+    scoring_routes,
+    set_routes,
+    explaining_routes,
+    reading_routes,
+]
 STATIC = Path(__file__).with_name("static")
 DESCRIPTION = f"""How alike are two biomedical concepts, and why?
 
@@ -28,6 +36,13 @@ One request may have a body of {limits.BODY_BYTES >> 20} MiB, {limits.ITEMS:,} p
 {limits.SCORES:,} scores, {limits.MEMBER_PAIRS:,} pairs of members,
 {limits.MEASURES} measures, and {limits.NEIGHBOURS:,} as `k`. Its work may take {limits.SECONDS} seconds.
 """
+
+
+def _describe_token(description: dict[str, Any], required: bool) -> None:
+    """`Guard` checks the token before any body is read, so FastAPI does not know of it."""
+    scheme = {"type": "http", "scheme": "bearer", "description": "The server's UMLSIM_TOKEN."}
+    description["components"]["securitySchemes"] = {"token": scheme}
+    description["security"] = [{"token": []}] if required else [{"token": []}, {}]
 
 
 def create_app(service: Service, hosts: Collection[str] | None, token: str) -> ASGIApp:
@@ -41,7 +56,7 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
         generate_unique_id_function=lambda route: route.name,
     )
     checks = [Depends(parameters.check_address)]
-    for routes in scoring_routes, explaining_routes, reading_routes:
+    for routes in ROUTES:
         app.include_router(routes(service), prefix="/api", dependencies=checks, responses=errors.DOCUMENTED)
 
     @app.get("/", include_in_schema=False)
@@ -50,4 +65,5 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.mount("/static", StaticFiles(directory=STATIC))
+    _describe_token(app.openapi(), required=bool(token))
     return Guard(CancelOnDisconnect(app), hosts, token)

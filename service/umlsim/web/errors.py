@@ -42,8 +42,13 @@ class Failure(BaseModel):
     error: Problem
 
 
+MEANINGS = {status: kind.__doc__ for kind, status in STATUS.items()} | {
+    400: "The body cannot be read, or the work cannot be done as asked.",
+    401: "The server has a token, and the request did not send it.",
+    403: "The Host header does not name this server.",
+}
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
-    status: {"model": Failure, "description": kind.__doc__} for kind, status in STATUS.items()
+    status: {"model": Failure, "description": MEANINGS[status]} for status in sorted(MEANINGS)
 }
 
 

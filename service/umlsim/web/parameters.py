@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from umlsim.client.aliases import Combine
-from umlsim.measures.registry import DEFAULT_MEASURE
+from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.web import limits
 from umlsim_common.errors import InputError
 
@@ -18,6 +17,9 @@ TaxonomyName = Annotated[str | None, Query(max_length=limits.TEXT, description="
 
 Concepts = Annotated[list[str | None], Field(fail_fast=True)]
 Sets = Annotated[list[Concepts], Field(fail_fast=True)]
+WithNames = Annotated[
+    bool, Field(description="Give `a_name` and `b_name`. Without them an answer is smaller.")
+]
 
 
 @cache
@@ -53,6 +55,7 @@ class Pairs(Coded):
     a: Concepts
     b: Concepts
     measures: list[str] = [DEFAULT_MEASURE]
+    names: WithNames = True
 
 
 class Matrix(Coded):
@@ -60,21 +63,6 @@ class Matrix(Coded):
     columns: Concepts | None = Field(None, description="By default, the rows again.")
     measure: str = DEFAULT_MEASURE
     above: float | None = Field(None, description="Give only the cells closer than this, as a table.")
-
-
-class SetPairs(Coded):
-    a: Sets
-    b: Sets
-    measure: str = DEFAULT_MEASURE
-    combine: Combine = "bma"
-
-
-class Ranking(Coded):
-    query: Concepts
-    sets: dict[str, Concepts] = Field(description="The members of each set, by its name.")
-    measure: str = DEFAULT_MEASURE
-    combine: Combine = "bma"
-    k: int | None = 10
 
 
 class Neighbourhood(Body):
@@ -97,3 +85,7 @@ class Neighbourhood(Body):
 
 class Neighbours(Neighbourhood):
     concept: str
+
+
+class AllNeighbours(Neighbourhood):
+    names: WithNames = True

@@ -51,7 +51,7 @@ def _overview(db: Database) -> list[dict[str, Any]]:
 def reading_routes(service: Service) -> APIRouter:
     router, db = APIRouter(tags=["reading"]), service.db
 
-    @router.get("/health")
+    @router.get("/health", openapi_extra={"security": []})
     async def health() -> Response:
         """200 if Neo4j answers, and else 503. `warming` is true while measures are being made ready."""
 

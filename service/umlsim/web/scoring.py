@@ -4,24 +4,86 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Response
+from pydantic import ConfigDict, Field
 
+from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.explanation.explain import pair_note
 from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
-from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring.nearest import Among, NeighboursJob
 from umlsim.scoring.single import best_pair
 from umlsim.web import limits, parameters
-from umlsim.web.answers import answer, square, table
+from umlsim.web.answers import answer, square, table, with_names
+from umlsim.web.models import Model, Named, Note, Release, Score, Table
 from umlsim.web.parameters import Concept, Measure, TaxonomyName
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy
 
 
+class Pair(Model):
+    a: str | None
+    """As it was sent."""
+    b: str | None
+    a_id: str | None
+    """The concept that was scored. Null if the text names none."""
+    a_name: str | None = None
+    b_id: str | None
+    b_name: str | None = None
+    note: Note
+
+
+class Similarity(Pair, Release):
+    score: Score
+
+
+class ScoredPair(Pair):
+    """A pair, with its score under the name of each measure."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Score] = Field(init=False)
+
+
+class ScoredPairs(Table[ScoredPair]):
+    summary: str
+    """How many pairs were scored."""
+
+
+class Cell(Model):
+    a: str | None
+    b: str | None
+    score: Score
+
+
+class SquareMatrix(Table[str | None]):
+    columns: list[str | None]
+    scores: list[list[Score]]
+    """A list for each of `rows`, with a score for each of `columns`."""
+
+
+class Neighbour(Named):
+    score: Score
+    sense: str | None = None
+    """Where the text names several concepts, the id of the one that this neighbour is closest to."""
+
+
+class Nearest(Table[Neighbour]):
+    concepts: list[Named]
+    """What the text named."""
+
+
+class NeighbourPair(Model):
+    a_id: str
+    a_name: str | None = None
+    b_id: str
+    b_name: str | None = None
+    rank: int
+    score: Score
+
+
 def scoring_routes(service: Service) -> APIRouter:
     router = APIRouter(tags=["scoring"])
 
-    @router.get("/similarity")
+    @router.get("/similarity", response_model=Similarity)
     async def similarity(
         a: Concept, b: Concept, measure: Measure = DEFAULT_MEASURE, taxonomy: TaxonomyName = None
     ) -> Response:
@@ -33,22 +95,25 @@ def scoring_routes(service: Service) -> APIRouter:
             a_id, b_id = engine.vocabulary.ids_of(np.array([x, y])).to_pylist()
             note = pair_note(engine, a, b, measure, score)
             pair = {"score": score, "a": a, "b": b, "a_id": a_id, "b_id": b_id, "note": note}
+            pair["a_name"], pair["b_name"] = engine.vocabulary.names_of(np.array([x, y])).to_pylist()
             return answer(pair | engine.provenance([measure]))
 
         return await service.single(taxonomy, work, measure, queries=False)
 
-    @router.post("/score")
+    @router.post("/score", response_model=ScoredPairs)
     async def score(body: parameters.Pairs) -> Response:
         """`rows` has each pair's `a`, `b`, `a_id`, `b_id`, its score by each measure, and `note`."""
         limits.check(max(len(body.a), len(body.b)), limits.ITEMS, "pairs")
         limits.check(len(body.measures), limits.MEASURES, "measures")
         limits.check(len(body.a) * len(body.measures), limits.SCORES, "scores")
-        return await service.bulk(
-            body.taxonomy,
-            lambda chosen: table(chosen.score(body.a, body.b, body.measures, source=body.source)),
-        )
 
-    @router.post("/matrix")
+        def work(chosen: Taxonomy) -> Response:
+            frame = chosen.score(body.a, body.b, body.measures, source=body.source)
+            return table(with_names(chosen, frame) if body.names else frame)
+
+        return await service.bulk(body.taxonomy, work)
+
+    @router.post("/matrix", response_model=SquareMatrix | Table[Cell])
     async def matrix(body: parameters.Matrix) -> Response:
         """`rows`, `columns` and `scores`. With `above`, `rows` has each cell's `a`, `b` and `score`."""
         shape = len(body.rows), len(body.rows if body.columns is None else body.columns)
@@ -61,7 +126,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
         return await service.bulk(body.taxonomy, work)
 
-    @router.get("/nearest")
+    @router.get("/nearest", response_model=Nearest)
     async def nearest(query: Annotated[parameters.Neighbours, Query()]) -> Response:
         """`rows` has the `id`, `name` and `score` of the exact `k` closest concepts."""
         options = query.options()
@@ -73,13 +138,13 @@ def scoring_routes(service: Service) -> APIRouter:
 
         return await service.single(query.taxonomy, work, query.measure)
 
-    @router.post("/nearest")
+    @router.post("/nearest", response_model=Nearest)
     async def nearest_among(body: parameters.Neighbours) -> Response:
         """The same, for more `candidates` than an address can hold."""
         return await nearest(body)
 
-    @router.post("/nearest_all")
-    async def nearest_all(body: parameters.Neighbourhood) -> Response:
+    @router.post("/nearest_all", response_model=Table[NeighbourPair])
+    async def nearest_all(body: parameters.AllNeighbours) -> Response:
         """`rows` has the `a_id`, `b_id`, `rank` and `score` of every concept's neighbours."""
         body.check()
 
@@ -90,37 +155,9 @@ def scoring_routes(service: Service) -> APIRouter:
             limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
             if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):
                 limits.check(count**2, limits.COMPARISONS, "pairs to compare")
-            return table(job.frame(job.whole(limits.ITEMS)))
+            frame = job.frame(job.whole(limits.ITEMS))
+            return table(with_names(chosen, frame) if body.names else frame)
 
         return await service.bulk(body.taxonomy, work)
-
-    @router.post("/score_sets")
-    async def score_sets(body: parameters.SetPairs) -> Response:
-        """`rows` has a `score` and `note` for each pair of sets."""
-        limits.check(max(len(body.a), len(body.b)), limits.ITEMS, "pairs of sets")
-        member_pairs = sum(len(a) * len(b) for a, b in zip(body.a, body.b, strict=False))
-        limits.check(member_pairs, limits.MEMBER_PAIRS, "pairs of members")
-        return await service.bulk(
-            body.taxonomy,
-            lambda chosen: table(
-                chosen.score_sets(body.a, body.b, body.measure, body.combine, source=body.source)
-            ),
-        )
-
-    @router.post("/rank_sets")
-    async def rank_sets(body: parameters.Ranking) -> Response:
-        """`rows` has the `id`, `name`, `score` and `note` of the sets most like `query`."""
-        limits.check(len(body.sets), limits.ITEMS, "sets")
-        limits.check(
-            len(body.query) * sum(map(len, body.sets.values())), limits.MEMBER_PAIRS, "pairs of members"
-        )
-        return await service.bulk(
-            body.taxonomy,
-            lambda chosen: table(
-                chosen.rank_sets(
-                    body.query, body.sets, body.measure, body.k, body.combine, source=body.source
-                )
-            ),
-        )
 
     return router
