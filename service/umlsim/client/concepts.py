@@ -9,6 +9,28 @@ from umlsim.scoring.alignment import shared_index
 
 
 class ConceptMethods(TaxonomyBase):
+    def knows(self, text: str, source: str | None = None) -> bool:
+        """Say whether a text names a concept exactly.
+
+        Parameters
+        ----------
+        text : str
+            An id, a code or a term.
+        source : str, optional
+            The text is a bare code of this source.
+
+        Returns
+        -------
+        bool
+            True if it names one concept or several, in the taxonomy or outside it.
+
+        Examples
+        --------
+        >>> hp.knows("nearsightedness"), hp.knows("can't see far")
+        (True, False)
+        """
+        return self._engine.lexicon.knower(source)(text)
+
     def names(self, ids: Concepts) -> "pd.Series[str]":
         """Look up the preferred terms of many ids.
 
