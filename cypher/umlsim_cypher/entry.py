@@ -203,6 +203,8 @@ class VocabularyEntry(Entry):
     """Each distinct `source|rel|rela` among the relations that are not suppressed."""
     graded_codes: bool = False
     """Whether concepts' `minorCodes` can be trusted. In umlsim 0.1 an ontology's went by the order of ids."""
+    has_tree_numbers: bool = False
+    """Whether its concepts have MeSH's `treeNumbers`."""
     source_concepts: Mapping[str, str] = field(default_factory=dict)
     inverse_relas: Mapping[str, str] = field(default_factory=dict)
     type_definitions: Mapping[str, str] = field(default_factory=dict)
@@ -218,6 +220,11 @@ class VocabularyEntry(Entry):
     @classmethod
     def from_node(cls, node: Mapping[str, Any]) -> Self:
         return super().from_node({**_TRAITS_IN_0_1.get(node.get("format", ""), {}), **node})
+
+    @property
+    def needs_reload_for_tree_numbers(self) -> bool:
+        """umlsim 0.1 read MeSH's tree numbers without storing them."""
+        return self.format == "mesh" and not self.has_tree_numbers
 
     def new_taxonomy(self, name: str) -> "TaxonomyEntry":
         return TaxonomyEntry(name=name, vocabulary=self.name, load=self.load, taxonomy=name, needs=[self.key])

@@ -40,6 +40,9 @@ RETIRED = pl.Schema({"id": pl.String, "successor": pl.String, "exact": pl.Boolea
 """Ids that are no longer concepts. A successor is a live concept, or null where the id was deleted.
 An `exact` successor stands for the id; the others are only offered."""
 
+TREE_NUMBERS = pl.Schema({"id": pl.String, "tree_number": pl.String})
+"""MeSH's positions in its trees, such as `C14.280.647`. A category's is its letter."""
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -69,6 +72,7 @@ class Release:
     definitions: pl.LazyFrame
     relations: pl.LazyFrame
     retired: pl.LazyFrame
+    tree_numbers: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=TREE_NUMBERS))
     source_concepts: Mapping[str, str] = field(default_factory=dict)
     """For the UMLS, the concept that stands for each source."""
     inverse_relas: Mapping[str, str] = field(default_factory=dict)

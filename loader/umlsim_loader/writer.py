@@ -54,6 +54,7 @@ class ReleaseWriter:
             root_number=int(self._places["id"].search_sorted(root)),
             relation_kinds=self._kinds.filter(~pl.col("suppressed")).select(KIND_NAME).to_series().to_list(),
             graded_codes=True,
+            has_tree_numbers=not release.tree_numbers.head(1).collect().is_empty(),
             source_concepts=release.source_concepts,
             inverse_relas=release.inverse_relas,
             type_definitions=release.type_definitions,
@@ -126,6 +127,7 @@ def _concepts(release: Release, places: pl.DataFrame, in_range: pl.Expr) -> pl.D
     names = concepts.select("id", text="name")
     synonyms = terms.join(names, on=["id", "text"], how="anti").sort("text").group_by("id")
     codes = release.codes.filter(in_range).sort("code").group_by("id")
+    tree_numbers = release.tree_numbers.filter(in_range).sort("tree_number").group_by("id")
     none = pl.lit([], pl.List(pl.String))
     return (
         concepts.join(places.lazy().filter(in_range), on="id")
@@ -134,10 +136,12 @@ def _concepts(release: Release, places: pl.DataFrame, in_range: pl.Expr) -> pl.D
         .join(
             codes.agg(codes="code", minor_codes=pl.col("code").filter(~pl.col("main"))), on="id", how="left"
         )
+        .join(tree_numbers.agg(tree_numbers="tree_number"), on="id", how="left")
         .select(
             "id",
             "number",
             "name",
+            "tree_numbers",
             pl.col("synonyms", "codes", "semantic_types").fill_null(none),
             term_sources=pl.concat_list(
                 pl.col("source").fill_null(""), pl.col("term_sources").fill_null(none)

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import cast
 
+import polars as pl
 from lxml import etree
 
 from umlsim_common.errors import InputError
 from umlsim_common.files import InputFile, xml_records
 from umlsim_common.progress import progress
 from umlsim_loader.readers.tables import Draft, refuse_filters
-from umlsim_loader.release import ReadOptions, Release
+from umlsim_loader.release import TREE_NUMBERS, ReadOptions, Release
 
 TITLE = "MeSH XML"
 
@@ -88,7 +90,7 @@ class _Records:
         self.terms: list[tuple[str, str]] = []
         self.definitions: list[tuple[str, str]] = []
         self.relations: list[tuple[str, str, str, str]] = []
-        self.places: list[tuple[str, str]] = []
+        self.tree_numbers: list[tuple[str, str]] = []
 
     def add(self, file: InputFile, record: etree._Element) -> None:
         ids, names = _id(record), _name(record)
@@ -99,7 +101,7 @@ class _Records:
         self.names.append((id, names[0]))
         self.terms += [(id, text) for text in _terms(record)]
         self.definitions += [(id, text) for text in _definitions(record)]
-        self.places += [(number, id) for number in _tree_numbers(record)]
+        self.tree_numbers += [(id, number) for number in _tree_numbers(record)]
         for links in record.iterchildren(*_LINKS):
             ends, rel, rela = _LINKS[links.tag]
             self.relations += [(id, end.lstrip("*"), rel, rela) for end in ends(record)]
@@ -107,7 +109,7 @@ class _Records:
     def finish(self) -> Release:
         codes = [(id, f"MSH:{id}") for id, _ in self.names]
         self._add_hierarchy()
-        return self.draft.finish(
+        release = self.draft.finish(
             names=self.names,
             terms=self.terms,
             codes=codes,
@@ -115,14 +117,18 @@ class _Records:
             relations=self.relations,
             retired=[],
         )
+        tree_numbers = pl.DataFrame(self.tree_numbers, TREE_NUMBERS, orient="row").unique()
+        return replace(release, tree_numbers=tree_numbers.lazy())
 
     def _add_hierarchy(self) -> None:
-        holders = dict(self.places)
-        for letter in sorted({number[0] for number in holders if "." not in number}):
-            holders[letter] = f"CAT-{letter}"
-            self.names.append((holders[letter], f"{CATEGORIES.get(letter, letter)} (category)"))
-        for number, id in self.places:
+        """Link each descriptor to the holder of each of its tree numbers' parents, adding the categories."""
+        letters = sorted({number[0] for _, number in self.tree_numbers if "." not in number})
+        categories = [(f"CAT-{letter}", letter) for letter in letters]
+        self.names += [(id, f"{CATEGORIES.get(letter, letter)} (category)") for id, letter in categories]
+        holders = {number: id for id, number in self.tree_numbers + categories}
+        for id, number in self.tree_numbers:
             if parent := holders.get(number.rpartition(".")[0] or number[0]):
                 self.relations.append((id, parent, "CHD", ""))
             else:
                 self.draft.left_out["tree numbers whose parent is not in the file"] += 1
+        self.tree_numbers += categories

@@ -16,9 +16,10 @@ from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import NOTES_SHOWN, member_notes, report
-from umlsim.scoring.single import concepts_of, known_senses
+from umlsim.scoring.single import known_senses
 from umlsim.text.senses import UNKNOWN
-from umlsim_common.errors import InputError, LimitExceeded, NotFound
+from umlsim.text.under import one_or_several, under_mask
+from umlsim_common.errors import LimitExceeded, NotFound
 from umlsim_common.progress import progress
 
 MAX_ROWS_IN_MEMORY = 100_000_000
@@ -38,12 +39,16 @@ class Among:
     candidates: Iterable[object] | None = None
 
     def __post_init__(self) -> None:
-        if self.candidates is not None:  # an iterator could be read only once
+        # An iterator could be read only once.
+        if self.under is not None:
+            object.__setattr__(self, "under", one_or_several(self.under))
+        if self.candidates is not None:
             object.__setattr__(self, "candidates", as_texts(self.candidates))
 
     def record(self) -> dict[str, object]:
         """The conditions, for a run's record."""
-        under = None if self.under is None else as_text(self.under)
+        tops = [] if self.under is None else one_or_several(self.under)
+        under = tops[0] if len(tops) == 1 else tops or None
         candidates = None if self.candidates is None else as_texts(self.candidates).to_pylist()
         return {"under": under, "semantic_type": self.semantic_type, "candidates": candidates}
 
@@ -51,19 +56,7 @@ class Among:
         """None where all may; and what to say about unknown candidates."""
         chosen, notes = [], []
         if self.under is not None:
-            tops = engine.snapshot.ancestry.nodes_of(concepts_of(engine, self.under))
-            if (tops < 0).all():
-                raise InputError(
-                    f"{as_text(self.under)!r} is outside the {engine.snapshot.entry}, so nothing is under it."
-                )
-            chosen.append(
-                np.concatenate(
-                    [
-                        engine.snapshot.ancestry.concept[engine.snapshot.ancestry.below(top)]
-                        for top in tops[tops >= 0]
-                    ]
-                )
-            )
+            chosen.append(np.flatnonzero(under_mask(engine.snapshot, self.under)))
         if self.semantic_type is not None:
             chosen.append(_of_type(engine, self.semantic_type))
         if self.candidates is not None:

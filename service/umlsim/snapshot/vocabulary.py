@@ -29,6 +29,7 @@ RELATIONS = pa.schema(
     | {"suppressed": pa.bool_()}
 )
 RETIRED = pa.schema({"id": TEXT, "successor": TEXT, "exact": pa.bool_()})
+TREE_NUMBERS = pa.schema({"concept": pa.int32(), "tree_number": TEXT})
 RANGE_CONCEPTS = 5_000
 
 
@@ -91,6 +92,13 @@ class Vocabulary:
         """The columns of `DEFINITIONS`, by concept and then in the release's order."""
         return self._by_ranges("definitions", "definitions", DEFINITIONS)
 
+    @cached_property
+    def tree_numbers(self) -> pa.Table:
+        """The columns of `TREE_NUMBERS`. Only MeSH has any."""
+        if not self.entry.has_tree_numbers:
+            return TREE_NUMBERS.empty_table()
+        return self._by_ranges("tree_numbers", "tree_numbers", TREE_NUMBERS)
+
     def relations(self, *rels: str) -> pa.Table:
         """The columns of `RELATIONS`, for stored RELs: CHD and RN lead from child to parent."""
         return self._by_ranges(f"relations-{'-'.join(sorted(rels))}", "relations", RELATIONS, rels=list(rels))
@@ -134,7 +142,7 @@ class Vocabulary:
 
     def _by_ranges(self, name: str, query: str, schema: pa.Schema, **parameters: Any) -> pa.Table:
         def fetch() -> Iterator[pa.Table]:
-            for row in self.scan(f"snapshot/{query}", f"Reading {query}", **parameters):
+            for row in self.scan(f"snapshot/{query}", f"Reading {query.replace('_', ' ')}", **parameters):
                 yield _table(row, schema)
             self.require(self.entry)
 

@@ -31,9 +31,11 @@ class Match(IntEnum):
     TERM = 5
     GREEK_TERM = 6
     """A term with its Greek letters spelt out."""
-    RETIRED = 7
+    TREE_NUMBER = 7
+    """A MeSH tree number without the prefix `MSH:`. A term such as `G17` comes first."""
+    RETIRED = 8
     """Names no concept. The target is a row of the retired ids."""
-    LOOSE_CODE = 8
+    LOOSE_CODE = 9
     """Names no concept. The target cites the code as broader, narrower or related."""
 
 
@@ -56,6 +58,7 @@ def build_index(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Index:
     sources = chain(
         _ids(vocabulary),
         _cross_references(vocabulary) if has_xrefs else _source_codes(vocabulary),
+        _tree_numbers(vocabulary),
         _terms(vocabulary),
         _retired_ids(vocabulary, numbers_of),
     )
@@ -163,6 +166,17 @@ def _ancestors(vocabulary: Vocabulary, concepts: Array) -> dict[int, set[int]]:
             found |= frontier
         ancestors[concept] = found
     return ancestors
+
+
+def _tree_numbers(vocabulary: Vocabulary) -> Iterator[_Entries]:
+    table = vocabulary.tree_numbers
+    if not len(table):
+        return
+    table = table.filter(pc.greater(pc.utf8_length(table["tree_number"]), 1))  # a letter alone is no code
+    numbers = as_texts(table["tree_number"])
+    concepts = table["concept"].to_numpy()
+    yield _Entries(Match.TREE_NUMBER, numbers, concepts)
+    yield _Entries(Match.CODE, pc.utf8_replace_slice(numbers, 0, 0, "MSH:"), concepts)
 
 
 def _terms(vocabulary: Vocabulary) -> Iterator[_Entries]:

@@ -1,0 +1,63 @@
+"""The argument `under`: one concept or several, which stand for everything below them."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from umlsim.arrays.compiled import Array
+from umlsim.arrays.strings import as_text, as_texts
+from umlsim.snapshot.subtrees import concepts_under, follows_tree_numbers
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.text.lexicon import open_lexicon
+from umlsim.text.senses import UNKNOWN
+from umlsim_common.errors import InputError
+
+_TREE_NUMBER = re.compile(r"(?:.*[:/])?([A-Z]\d\d(?:\.\d+)*)")
+
+
+def one_or_several(concepts: object) -> list[str]:
+    """The texts of one concept, or of a list of them."""
+    if isinstance(concepts, Iterable) and not isinstance(concepts, str):
+        return list(as_texts(concepts).to_pylist())
+    return [as_text(concepts)]
+
+
+def typed_tree_number(vocabulary: Vocabulary, text: str, concept: int) -> str | None:
+    """The concept's tree number, if that is how the text names it. It then stands for that branch alone."""
+    typed = _TREE_NUMBER.fullmatch(text.strip().upper())
+    if typed and vocabulary.derived(_holders).get(typed[1]) == concept:
+        return typed[1]
+    return None
+
+
+def _holders(vocabulary: Vocabulary) -> dict[str, int]:
+    table = vocabulary.tree_numbers
+    return dict(zip(table["tree_number"].to_pylist(), table["concept"].to_pylist(), strict=True))
+
+
+def under_mask(snapshot: Snapshot, under: object) -> Array:
+    """A mask over the vocabulary's concepts: those that `under` names, and all below them."""
+    from umlsim.text.search import unknown_concept  # a search can itself take `under`
+
+    texts = one_or_several(under)
+    if not texts:
+        raise InputError("`under` is empty. Give at least one concept, or leave it out.")
+    by_tree_numbers = follows_tree_numbers(snapshot)
+    lexicon = open_lexicon(snapshot.vocabulary)
+    tops: list[int] = []
+    branches = []
+    for text in texts:
+        senses = lexicon.senses_of_one(text)
+        if senses.codes[0] == UNKNOWN:
+            raise unknown_concept(snapshot, text, senses.remark(0))
+        concepts = senses.spread()[1]
+        concepts = concepts[snapshot.ancestry.nodes_of(concepts) >= 0]
+        if not len(concepts):
+            raise InputError(f"{text!r} is outside the {snapshot.entry}, so nothing is under it.")
+        if by_tree_numbers and (branch := typed_tree_number(snapshot.vocabulary, text, int(concepts[0]))):
+            branches.append(branch)
+        else:
+            tops += concepts.tolist()
+    return concepts_under(snapshot, np.array(tops, np.int32), branches)
