@@ -1,10 +1,10 @@
 """The methods of `Taxonomy` for adding, listing and dropping what measures read."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import pandas as pd
 
+from umlsim.client.aliases import FilePath, ResourceKind, Words
 from umlsim.client.base import TaxonomyBase
 from umlsim.io.arguments import Paths, as_given
 from umlsim.io.source import TablePath
@@ -21,7 +21,29 @@ class ResourceMethods(TaxonomyBase):
         replace: bool = False,
         force: bool = False,
     ) -> None:
-        """Information content from counts, probabilities or annotations, for use as in `lin:ic=NAME`."""
+        """Add an information content made from your own counts, for use as in `lin:ic=NAME`.
+
+        A concept's count is added to those of its ancestors, and its IC is −log₁₀ of its share of the total.
+
+        Parameters
+        ----------
+        name : str
+            The name of the new IC.
+        counts : path, TableFile or mapping
+            A count for each concept; or a file of counts, of probabilities, or of annotations such as a GAF.
+        smooth : bool, default False
+            Add one to each concept's count. Otherwise a concept with no count at or below it has no IC.
+        replace : bool, default False
+            Replace the IC of this name, if there is one.
+        force : bool, default False
+            Agree to lose the stored runs that used what is replaced.
+
+        Examples
+        --------
+        >>> hp.add_ic("clinic", {"Myopia": 6, "Astigmatism": 4, "Seizure": 90})
+        >>> round(hp.similarity("Myopia", "Astigmatism", "res:ic=clinic"), 3)
+        1.0
+        """
         ic.add_ic(
             self.graph, self._engine.snapshot, name, counts, smooth=smooth, replace=replace, force=force
         )
@@ -33,15 +55,50 @@ class ResourceMethods(TaxonomyBase):
         *,
         years: str | int | Sequence[int | None] | None = None,
         scheduler: str | None = None,
-        stoplist: str | Path | None = "default",
-        compounds: str | Path | None = None,
+        stoplist: FilePath | None = "default",
+        compounds: FilePath | None = None,
         stem: bool = False,
         window: int = 1,
         smooth: bool = False,
         replace: bool = False,
         force: bool = False,
     ) -> None:
-        """Count documents for the corpus measures, `o2vector` and `embedding`. Adds an IC of that name."""
+        """Count the words and concepts of documents, for the corpus measures, `o2vector` and `embedding`.
+
+        This also adds an IC of the same name.
+
+        Parameters
+        ----------
+        name : str
+            The name of the new corpus.
+        files : path or list of paths
+            Files, folders or zips of PubMed XML, MEDLINE text, tables, or text with a document on each line.
+        years : int, str or (int, int), optional
+            Keep only the documents of these years, as in `2015`, `"2010-"` or `(2010, 2020)`.
+        scheduler : str, optional
+            The address of a Dask scheduler. By default this machine's cores do the counting.
+        stoplist : path, "default" or None, default "default"
+            A file of words to leave out, the built-in English list, or no list.
+        compounds : path, optional
+            A file of phrases, each of which counts as one word.
+        stem : bool, default False
+            Stem the words by Porter's algorithm.
+        window : int, default 1
+            A bigram pairs a word with each of this many words after it.
+        smooth : bool, default False
+            Add one to each concept's count in the IC.
+        replace : bool, default False
+            Replace the corpus of this name, if there is one.
+        force : bool, default False
+            Agree to lose the stored runs that used what is replaced.
+
+        Examples
+        --------
+        >>> size = Path("notes.txt").write_text("Seizure and ataxia.\\nSeizure with myopia.\\n")
+        >>> hp.add_corpus("notes", "notes.txt")
+        >>> round(hp.similarity("Seizure", "Ataxia", "dice:corpus=notes"), 2)
+        0.67
+        """
         from umlsim.store.corpora import add_corpus
         from umlsim.text.pipeline import make_pipeline
 
@@ -55,16 +112,46 @@ class ResourceMethods(TaxonomyBase):
         self,
         name: str,
         *,
-        config: str | Path | None = None,
-        sources: str | Iterable[str] | None = None,
-        items: str | Iterable[str] | None = None,
-        stoplist: str | Path | None = "default",
-        compounds: str | Path | None = None,
+        config: FilePath | None = None,
+        sources: Words | None = None,
+        items: Words | None = None,
+        stoplist: FilePath | None = "default",
+        compounds: FilePath | None = None,
         stem: bool = False,
         replace: bool = False,
         force: bool = False,
     ) -> None:
-        """Say what text stands for a concept, for use as in `lesk:gloss=NAME`."""
+        """Say which text stands for a concept, for use as in `lesk:gloss=NAME`.
+
+        Parameters
+        ----------
+        name : str
+            The name of the new gloss.
+        config : path, optional
+            A configuration file of UMLS::Similarity, in place of `sources` and `items`.
+        sources : Words, optional
+            Use only the definitions, links and names of these sources.
+        items : Words, optional
+            `CUI` for the concept's definitions; `TERM` for its names; `PAR`, `CHD`, `SIB`, `RB`, `RN` or `RO`
+            for linked concepts' definitions; `LINKNAME` for their names; and `ST` for its
+            semantic types' definitions. By default, those of the vocabulary's default gloss.
+        stoplist : path, "default" or None, default "default"
+            A file of words to leave out, the built-in English list, or no list.
+        compounds : path, optional
+            A file of phrases, each of which counts as one word.
+        stem : bool, default False
+            Stem the words by Porter's algorithm.
+        replace : bool, default False
+            Replace the gloss of this name, if there is one.
+        force : bool, default False
+            Agree to lose the stored runs that used what is replaced.
+
+        Examples
+        --------
+        >>> hp.add_gloss("names", items="TERM")
+        >>> hp.similarity("Myopia", "High myopia", "lesk:gloss=names") > 0
+        True
+        """
         from umlsim.store.glosses import add_gloss
         from umlsim.text.pipeline import make_pipeline
 
@@ -74,9 +161,31 @@ class ResourceMethods(TaxonomyBase):
         )  # fmt: skip
 
     def add_matrix(
-        self, name: str, matrix: str | Path, index: str | Path, *, replace: bool = False, force: bool = False
+        self, name: str, matrix: FilePath, index: FilePath, *, replace: bool = False, force: bool = False
     ) -> None:
-        """Register a word matrix of UMLS::Similarity, for use as in `o2vector:matrix=NAME`."""
+        """Add a word co-occurrence matrix of UMLS::Similarity, for use as in `o2vector:matrix=NAME`.
+
+        Parameters
+        ----------
+        name : str
+            The name of the new matrix.
+        matrix : path
+            Its rows, as in `vector-matrix.dat`.
+        index : path
+            Its words, as in `vector-index.dat`.
+        replace : bool, default False
+            Replace the matrix of this name, if there is one.
+        force : bool, default False
+            Agree to lose the stored runs that used what is replaced.
+
+        Examples
+        --------
+        >>> size = Path("index.dat").write_text("eye 1 0\\nlens 2 7\\n")
+        >>> size = Path("matrix.dat").write_text("1: 2 5\\n2: 1 3\\n")
+        >>> hp.add_matrix("tiny", "matrix.dat", "index.dat")
+        >>> "tiny" in hp.registered("matrix")["name"].tolist()
+        True
+        """
         from umlsim.store.glosses import add_matrix
 
         add_matrix(self.graph, self._engine.snapshot, name, matrix, index, replace=replace, force=force)
@@ -115,12 +224,43 @@ class ResourceMethods(TaxonomyBase):
 
         store_learnt(self.graph, self._engine.snapshot, name)
 
-    def registered(self, kind: str) -> pd.DataFrame:
-        """What is registered with this taxonomy, of one kind, such as `ic`."""
+    def registered(self, kind: ResourceKind) -> pd.DataFrame:
+        """List the resources of one kind that this taxonomy has.
+
+        Parameters
+        ----------
+        kind : ResourceKind
+            Such as `"ic"` or `"corpus"`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Oldest first: `name`, some columns that depend on the kind, and `created`.
+
+        Examples
+        --------
+        >>> {"sanchez", "seco"} <= set(hp.registered("ic")["name"])
+        True
+        """
         inventory.check_registered(kind)
         return inventory.listing(self.graph, kind, self.name)
 
-    def drop(self, kind: str, name: str, *, force: bool = False) -> None:
-        """Drop something registered with this taxonomy. `force` agrees to lose the runs that used it."""
+    def drop(self, kind: ResourceKind, name: str, *, force: bool = False) -> None:
+        """Delete one of this taxonomy's resources.
+
+        Parameters
+        ----------
+        kind : ResourceKind
+            Such as `"ic"` or `"corpus"`.
+        name : str
+            The resource.
+        force : bool, default False
+            Agree to lose the stored runs that used it.
+
+        Examples
+        --------
+        >>> hp.add_ic("clinic", {"Myopia": 6, "Seizure": 90})
+        >>> hp.drop("ic", "clinic")
+        """
         inventory.check_registered(kind)
         inventory.drop(self.graph, kind, name, self.name, force)

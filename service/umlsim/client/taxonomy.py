@@ -18,7 +18,15 @@ class Taxonomy(
     ResourceMethods,
     EvaluationMethods,
 ):
-    """A concept is an id, a source code, a retired id or a term. A measure is a name with options.
+    """A hierarchy of concepts, and all that can be asked of it. `Database.taxonomy` opens one.
 
-    Every DataFrame that comes back says in its `attrs` which taxonomy, release and options made it.
+    A concept is given as an id, a source code, a retired id or a term. A measure is a name with options,
+    as in `lin:ic=seco`. Each DataFrame says in its `attrs` which taxonomy, release and options made it.
+
+    Examples
+    --------
+    >>> hp = db.taxonomy("hp")
+    >>> hp.score(["Seizure"], ["Ataxia"], "lin")[["a_id", "b_id", "lin"]].round(2)
+             a_id        b_id   lin
+    0  HP:0001250  HP:0001251  0.55
     """

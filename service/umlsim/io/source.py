@@ -30,8 +30,9 @@ class TableFile:
 
     Examples
     --------
-    >>> visits = TableFile("visits.xlsx", sheet="2024", columns={"concept": "dx", "count": "seen"})
-    >>> hp.add_ic("visits", visits)  # doctest: +SKIP
+    >>> pd.DataFrame({"dx": ["Myopia", "Seizure"], "age": [9, 40], "seen": [3, 7]}).to_csv("visits.csv")
+    >>> visits = umlsim.TableFile("visits.csv", columns={"concept": "dx", "count": "seen"})
+    >>> hp.add_ic("visits", visits)
     """
 
     path: str | os.PathLike[str]

@@ -1,8 +1,8 @@
 """Adding a gloss or a word matrix under a name."""
 
 import dataclasses
+import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from umlsim.io.arguments import as_words
 from umlsim.io.word_matrix import read_matrix
@@ -26,7 +26,7 @@ def add_gloss(
     name: str,
     pipeline: Pipeline,
     *,
-    config: str | Path | None,
+    config: str | os.PathLike[str] | None,
     sources: str | Iterable[str] | None,
     items: str | Iterable[str] | None,
     replace: bool,
@@ -70,8 +70,8 @@ def add_matrix(
     graph: Graph,
     snapshot: Snapshot,
     name: str,
-    matrix: str | Path,
-    index: str | Path,
+    matrix: str | os.PathLike[str],
+    index: str | os.PathLike[str],
     *,
     replace: bool,
     force: bool,

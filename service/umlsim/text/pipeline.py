@@ -1,10 +1,10 @@
 """The one way from text to words, for glosses, corpora and terms alike."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -100,7 +100,9 @@ def _stemmed(words: pa.Array) -> pa.Array:
 
 
 def make_pipeline(
-    stoplist: str | Path | None = "default", compounds: str | Path | None = None, stem: bool = False
+    stoplist: str | os.PathLike[str] | None = "default",
+    compounds: str | os.PathLike[str] | None = None,
+    stem: bool = False,
 ) -> Pipeline:
     """`stoplist` is "default", "none" or None, or a file of words or of `/patterns/`, one a line."""
     if stoplist is None or stoplist == "none":
