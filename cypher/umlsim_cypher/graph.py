@@ -167,7 +167,8 @@ class Graph(Runner):
         return stored
 
     def _connect(self, uri: str, auth: tuple[str, str] | None) -> None:
-        self.uri, self.auth = uri, auth
+        self.uri = uri
+        self.auth = auth
         try:
             address = urlsplit(uri)  # the driver reports a bad port, or Browser's address, obscurely
             if address.port == 0 or not address.scheme.startswith(("bolt", "neo4j")):

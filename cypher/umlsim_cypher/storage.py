@@ -30,7 +30,8 @@ def edge_pages(runner: Runner, query: str, entry: Entry, **parameters: Any) -> I
     """
     where = {"load": entry.load, "name": entry.stored_name}
     for ids in _starts(runner, entry.kind, where):
-        pages, after = [], ""
+        pages = []
+        after = ""
         while after is not None:
             pages.append(runner.row(query, ids=ids, after=after, limit=PAGE_ROWS, **where, **parameters))
             after = pages[-1]["last"]

@@ -35,7 +35,8 @@ def write(writer: Writer, entry: VectorsEntry, batches: Iterable[Row]) -> None:
 
     Neo4j fills the index in the background, and a search waits for it.
     """
-    label, total = _label(entry.key), entry.concepts
+    label = _label(entry.key)
+    total = entry.concepts
     shared = {"load": entry.load, "key": entry.key, "label": label}
     bulk.write(writer, "vectors/write", batches, "Writing vectors", total, **shared)
     _change_schema(

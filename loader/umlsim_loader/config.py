@@ -52,7 +52,8 @@ def read_config(path: str | Path) -> Config:
         values = re.findall(r"[^\s,;]+", match[3]) if match else []
         if not match or not values:
             raise InputError(f"{where}: {line[:60]!r} is not like 'SAB :: include MSH, SNOMEDCT_US'.")
-        key, exclude = match[1].lower(), match[2].lower() == "exclude"
+        key = match[1].lower()
+        exclude = match[2].lower() == "exclude"
         if key not in keys:
             raise InputError(f"{where}: {match[1][:60]!r} is not a key. Use {', '.join(keys).upper()}.")
         if exclude and _EVERYTHING in map(str.upper, values):

@@ -119,7 +119,8 @@ def _acyclic(edges: pl.DataFrame, root: str) -> Hierarchy:
 def _longest_chains(children: csr_array, root: int) -> NDArray[np.int64]:
     """A concept's depth is the round in which the last of its parents is done."""
     waiting = np.bincount(children.indices, minlength=children.shape[0])
-    depth, ready = np.zeros_like(waiting), np.array([root])
+    depth = np.zeros_like(waiting)
+    ready = np.array([root])
     for rounds in range(1, MAX_DEPTH + 1):
         depth[ready] = rounds
         below, parents_done = np.unique(children[ready].indices, return_counts=True)

@@ -8,14 +8,17 @@ from umlsim_common.errors import LimitExceeded
 
 GB = 10**9
 SPILL_PER_BYTE = 0.35
-MEMORY_PER_BYTE, MOST_MEMORY = 0.3, 2 * GB
+MEMORY_PER_BYTE = 0.3
+MOST_MEMORY = 2 * GB
 SNAPSHOT_PER_CONCEPT = 800
-STORE_PER_CONCEPT, STORE_PER_RELATION = 1_700, 100
+STORE_PER_CONCEPT = 1_700
+STORE_PER_RELATION = 100
 
 
 def check_room_to_read(file_bytes: int, scratch: Path) -> None:
     _check_disk(SPILL_PER_BYTE * file_bytes, scratch)
-    needed, free = min(MEMORY_PER_BYTE * file_bytes, MOST_MEMORY), memory.available()
+    needed = min(MEMORY_PER_BYTE * file_bytes, MOST_MEMORY)
+    free = memory.available()
     if needed > free:
         raise LimitExceeded(
             f"This release needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "

@@ -31,7 +31,8 @@ class Recipe:
     def kinds(self, vocabulary: VocabularyEntry) -> list[str]:
         """The vocabulary's `source|rel|rela` that the recipe selects."""
         rels = {STORED_AS.get(relation.upper()) for relation in self.relations}
-        attributes, relas = stored_relas(vocabulary, self.relations), stored_relas(vocabulary, self.relas)
+        attributes = stored_relas(vocabulary, self.relations)
+        relas = stored_relas(vocabulary, self.relas)
         return [
             f"{source}|{rel}|{rela}"
             for source, rel, rela in _kinds(vocabulary)

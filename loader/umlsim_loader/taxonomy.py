@@ -42,7 +42,8 @@ def build_taxonomy(
             name=ROOT_NAME,
         )
 
-    concepts, edges = hierarchy.concepts, hierarchy.edges
+    concepts = hierarchy.concepts
+    edges = hierarchy.edges
     ids = pa.array(concepts["id"], pa.large_string())
     nodes = bulk.element_ids(writer, load, ids)
     start, end = (

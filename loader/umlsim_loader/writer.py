@@ -68,7 +68,8 @@ class ReleaseWriter:
         self.written["concepts"] = len(self._nodes)
 
     def write_the_rest(self) -> None:
-        release, nodes = self._release, self._nodes
+        release = self._release
+        nodes = self._nodes
 
         def write(what: str, batches: Iterator[Row], total: int, **shared: Any) -> None:
             query = f"load/{what.split()[0]}"

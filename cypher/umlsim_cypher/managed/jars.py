@@ -42,7 +42,8 @@ class Distribution:
         return self.folder / "lib"
 
     def jars(self) -> list[Jar]:
-        lib, jars = self.lib, []
+        lib = self.lib
+        jars = []
         for line in self.jar_list.read_text(encoding="utf-8").splitlines():
             if not line.startswith("#"):
                 coordinates, sha256 = line.split()

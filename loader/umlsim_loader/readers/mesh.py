@@ -93,7 +93,8 @@ class _Records:
         self.tree_numbers: list[tuple[str, str]] = []
 
     def add(self, file: InputFile, record: etree._Element) -> None:
-        ids, names = _id(record), _name(record)
+        ids = _id(record)
+        names = _name(record)
         if not ids or not names:
             raise file.error(cast(int, record.sourceline), f"this {record.tag} has no identifier or no name.")
         id = ids[0]

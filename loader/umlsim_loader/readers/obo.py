@@ -160,7 +160,8 @@ class _Ontology:
             raise term.file.error(term.line, "this term has no `id`. Is the file cut short?")
         if len(set(ids)) > 1:
             raise term.file.error(term.tags["id"][1][0], "a second `id`. Is a [Term] line missing?")
-        id, left_out = ids[0], self.draft.left_out
+        id = ids[0]
+        left_out = self.draft.left_out
         self.draft.read["terms"] += 1
         self.names[id] = self.names.get(id) or term.text("name")
         if term.text("is_obsolete").lower() == "true":
@@ -188,7 +189,8 @@ class _Ontology:
                 self.links.append((id, end, kind))
 
     def finish(self) -> Release:
-        left_out, obsolete = self.draft.left_out, self.obsolete
+        left_out = self.draft.left_out
+        obsolete = self.obsolete
         left_out["obsolete terms (kept as retired ids)"] = len(obsolete)
 
         def of_live(rows: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -124,7 +124,8 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
             f"{parts[0].file} is of a package without SNOMED CT's root concept. "
             "If it is an extension, give the edition that it extends as well."
         )
-    live, retired = concepts.filter(active=1)["id"], concepts.filter(pl.col("active") != 1)["id"]
+    live = concepts.filter(active=1)["id"]
+    retired = concepts.filter(pl.col("active") != 1)["id"]
     left_out["inactive concepts (kept as retired ids)"] = len(retired)
     of_live = among("conceptId", live)
     terms = keep(active("description"), of_live, left_out, "descriptions of inactive concepts")
@@ -172,7 +173,8 @@ def _choose_parts(files: Sequence[InputFile]) -> list[_Part]:
 
 def _latest(parts: Sequence[_Part], table: str, draft: Draft) -> pl.DataFrame:
     """The newest row of each id over all packages, active or not. On one date, the later package wins."""
-    layout, files = _LAYOUTS[table], [part.file for part in parts if part.table == table]
+    layout = _LAYOUTS[table]
+    files = [part.file for part in parts if part.table == table]
     day = pl.col("effectiveTime").str.head(8).replace("", "99999999")  # an unpublished row has no date
     with progress(f"Reading {table} rows", sum(file.size for file in files)) as advance:
         blocks = [block for file in files for block in read_blocks(file, layout, advance)]

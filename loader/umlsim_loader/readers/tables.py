@@ -119,7 +119,8 @@ class Draft:
 
         The first name of an id is its name. `minor_codes` are the codes that are not `main`, as in `CODES`.
         """
-        left_out, source = self.left_out, pl.lit(self.source)
+        left_out = self.left_out
+        source = pl.lit(self.source)
         named = _frame(names, TERMS, 2)
         concepts = named.unique("id", keep="first").sort("id")
         if concepts.is_empty():

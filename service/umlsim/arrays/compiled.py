@@ -85,10 +85,13 @@ def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tupl
     cell = 0
     for pair in range(len(a_starts) - 1):
         cell += (a_starts[pair + 1] - a_starts[pair]) * (b_starts[pair + 1] - b_starts[pair])
-    a_out, b_out, cell = np.empty(cell, np.int32), np.empty(cell, np.int32), 0
+    a_out = np.empty(cell, np.int32)
+    b_out = np.empty(cell, np.int32)
+    cell = 0
     for pair in range(len(a_starts) - 1):
         for i in range(a_starts[pair], a_starts[pair + 1]):
             for j in range(b_starts[pair], b_starts[pair + 1]):
-                a_out[cell], b_out[cell] = a[i], b[j]
+                a_out[cell] = a[i]
+                b_out[cell] = b[j]
                 cell += 1
     return a_out, b_out

@@ -47,7 +47,8 @@ def _hash_all(offsets: Array, data: Array, out: Array) -> None:
 def _fill(slots: Array, hashes: Array) -> None:
     for number, value in enumerate(hashes):
         slot = _slot(slots, value)
-        slots[slot], slots[slot + np.uint64(1)] = value, number + 1
+        slots[slot] = value
+        slots[slot + np.uint64(1)] = number + 1
 
 
 @kernel
@@ -89,7 +90,8 @@ def make_slots(strings: pa.LargeStringArray) -> Array:
 
 def find_all(slots: Array, strings: pa.LargeStringArray) -> Numbers:
     """The number of each string, or -1."""
-    out, (offsets, data) = np.empty(len(strings), np.int32), _buffers(strings)
+    out = np.empty(len(strings), np.int32)
+    (offsets, data) = _buffers(strings)
     in_parts(
         lambda part: _find_all(slots, offsets[part.start :], data, out[part]), len(out), STRINGS_PER_THREAD
     )

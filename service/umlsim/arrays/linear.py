@@ -63,7 +63,8 @@ def _multiply(starts: Array, columns: Array, values: Array, vectors: Array, out:
     for row in range(len(out)):
         total = out[row]
         for at in range(starts[row], starts[row + 1]):
-            value, vector = values[at], vectors[columns[at]]
+            value = values[at]
+            vector = vectors[columns[at]]
             for i in range(len(total)):
                 total[i] += value * np.float32(vector[i])
 
@@ -71,8 +72,10 @@ def _multiply(starts: Array, columns: Array, values: Array, vectors: Array, out:
 def times(matrix: Sparse, vectors: Array) -> Array:
     """`matrix @ vectors` on every core, without a copy of the vectors, whatever their type."""
     out = np.zeros((matrix.shape[0], vectors.shape[1]), np.float32)
-    starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
-    values, dense = matrix.data.astype(np.float32, copy=False), frozen(vectors)
+    starts = matrix.indptr.astype(np.int64)
+    columns = matrix.indices.astype(np.int32, copy=False)
+    values = matrix.data.astype(np.float32, copy=False)
+    dense = frozen(vectors)
     in_parts(lambda part: _multiply(starts[part.start :], columns, values, dense, out[part]), len(out), 500)
     return out
 

@@ -28,7 +28,8 @@ def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> 
         return
     place = 0
     while 2 * place + 1 < len(scores):
-        child, right = 2 * place + 1, 2 * place + 2
+        child = 2 * place + 1
+        right = 2 * place + 2
         if (
             right < len(scores)
             and concepts[child] >= 0
@@ -37,8 +38,11 @@ def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> 
             child = right
         if not beats(score, concept, scores[child], concepts[child]):
             break
-        concepts[place], scores[place], place = concepts[child], scores[child], child
-    concepts[place], scores[place] = concept, score
+        concepts[place] = concepts[child]
+        scores[place] = scores[child]
+        place = child
+    concepts[place] = concept
+    scores[place] = score
 
 
 def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
@@ -54,7 +58,8 @@ def _offer_rows(
     block: Scores, queries: Numbers, candidates: Numbers, sign: float, concepts: Array, scores: Array
 ) -> None:
     for row in range(len(queries)):
-        best_concepts, best_scores = concepts[row], scores[row]
+        best_concepts = concepts[row]
+        best_scores = scores[row]
         for column in range(len(candidates)):
             if candidates[column] != queries[row]:
                 heap_push(best_concepts, best_scores, candidates[column], sign * block[row, column])
@@ -64,7 +69,8 @@ def best_of_rows(
     block: Scores, queries: Numbers, candidates: Numbers, sign: float, concepts: Array, scores: Array
 ) -> None:
     """Fill `concepts` and `scores` with each row's best candidates other than its query."""
-    concepts[:], scores[:] = -1, -np.inf
+    concepts[:] = -1
+    scores[:] = -np.inf
     in_parts(
         lambda p: _offer_rows(block[p], queries[p], candidates, sign, concepts[p], scores[p]), len(queries), 8
     )

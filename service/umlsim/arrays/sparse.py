@@ -33,8 +33,11 @@ def _add_rows(
             cells += starts[pick + 1] - starts[pick]
         most += min(width, cells)
     # Only the pages that are written take memory.
-    ends, found, sums = np.zeros(len(bounds), np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
-    totals, filled = np.zeros(width, np.int32), np.uint64(0)
+    ends = np.zeros(len(bounds), np.int32)
+    found = np.empty(most, np.int32)
+    sums = np.empty(most, np.int32)
+    totals = np.zeros(width, np.int32)
+    filled = np.uint64(0)
     for row in range(len(bounds) - 1):
         for pick in chosen[bounds[row] : bounds[row + 1]]:
             for at in range(np.uint64(starts[pick]), np.uint64(starts[pick + 1])):
@@ -42,7 +45,8 @@ def _add_rows(
                 filled += np.uint64(totals[column] == 0)
                 totals[column] += counts[at]
         for at in range(np.uint64(ends[row]), filled):
-            sums[at], totals[found[at]] = totals[found[at]], 0
+            sums[at] = totals[found[at]]
+            totals[found[at]] = 0
         ends[row + 1] = filled
     return sums[:filled], found[:filled], ends
 
@@ -73,7 +77,8 @@ def sum_matrices(matrices: Iterable[Sparse]) -> Sparse:
 
 def _sum(matrices: list[Sparse]) -> Sparse:
     """Unlike `+`, this needs no sorted rows, and takes any number of terms in one pass."""
-    count, height = len(matrices), matrices[0].shape[0]
+    count = len(matrices)
+    height = matrices[0].shape[0]
     if count == 1:
         return matrices.pop()
     stacked = vstack(matrices, format="csr")

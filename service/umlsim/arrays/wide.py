@@ -16,7 +16,8 @@ def add_product(_context: Any, total: Any, x: Any, y: Any) -> Any:
     """`total + x * y`, where `x` is a `Wide` or an integer, and `y` an integer."""
 
     def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        whole, half = ir.IntType(128), ir.IntType(64)
+        whole = ir.IntType(128)
+        half = ir.IntType(64)
 
         def widened(value: Any) -> Any:
             if isinstance(value.type, ir.IntType):

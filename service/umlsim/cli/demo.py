@@ -10,7 +10,8 @@ from umlsim_common.errors import UmlsimError
 
 app = command_group()
 
-NAME, RUN = "hp", "demo"
+NAME = "hp"
+RUN = "demo"
 PAIRS = [
     ("Atrial septal defect", "Ventricular septal defect"),
     ("Myocardial infarction", "Angina pectoris"),

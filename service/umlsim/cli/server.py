@@ -107,7 +107,8 @@ def browser(
         guide.export(export)
         note(f"Drop the files in {export} onto Browser's window, then run `:config autoComplete: false`.")
         return
-    connection, query = database(uri), None
+    connection = database(uri)
+    query = None
     if a is not None and b is not None:
         taxonomy = connection.taxonomy(chosen)
         if not (path := taxonomy.path(a, b)):

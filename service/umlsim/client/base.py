@@ -18,16 +18,19 @@ RECHECK_SECONDS = 0.5
 
 class TaxonomyBase:
     def __init__(self, graph: Graph, name: str) -> None:
-        self.graph, self.name = graph, name
+        self.graph = graph
+        self.name = name
         self._opened: Engine | None = None
-        self._changes, self._trusted_until = graph.changes, -inf
+        self._changes = graph.changes
+        self._trusted_until = -inf
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (type(self), self.graph, self.name)
 
     def __repr__(self) -> str:
         engine = self._opened or self._engine
-        concepts, vocabulary = engine.snapshot.entry.concepts, engine.vocabulary.entry
+        concepts = engine.snapshot.entry.concepts
+        vocabulary = engine.vocabulary.entry
         release = f"{vocabulary.name} {vocabulary.version}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
 
@@ -66,7 +69,8 @@ class TaxonomyBase:
             changes = self.graph.changes
             if not is_current(self.graph, self._opened.snapshot):
                 self._opened = self._open()
-            self._changes, self._trusted_until = changes, monotonic() + RECHECK_SECONDS
+            self._changes = changes
+            self._trusted_until = monotonic() + RECHECK_SECONDS
         return self._opened
 
 

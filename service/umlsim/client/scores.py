@@ -104,7 +104,8 @@ class ScoreMethods(TaxonomyBase):
 
         Without `k` there are ten, or with `above` all that are closer than that.
         """
-        engine, among = self._engine, nearest.Among(under, semantic_type, candidates)
+        engine = self._engine
+        among = nearest.Among(under, semantic_type, candidates)
         edges, frame = nearest.nearest(engine, concept, measure, k, among, above)
         if store is not None:
             how = {"call": "nearest", "k": nearest.wanted(k, above), "above": above} | among.record()
@@ -124,7 +125,8 @@ class ScoreMethods(TaxonomyBase):
         replace: bool = False,
     ) -> pd.DataFrame:
         """Every concept's neighbours: `a_id`, `b_id`, `rank` and `score`. The filters apply to both ends."""
-        engine, among = self._engine, nearest.Among(under, semantic_type, candidates)
+        engine = self._engine
+        among = nearest.Among(under, semantic_type, candidates)
         job = nearest.NeighboursJob(engine, measure, k, among, above)
         if store is not None:
             runs.check_free(self.graph, store, [measure], replace)

@@ -50,7 +50,8 @@ def scatter_plot(ratings: Scores, scores: Mapping[str, Scores], results: pd.Data
     figure, panels = _panels(len(results))
     for panel, row in zip(panels, results.to_dict("records"), strict=True):
         some = scores[row["measure"]]
-        finite, infinite = np.isfinite(some), np.isinf(some)
+        finite = np.isfinite(some)
+        infinite = np.isinf(some)
         panel.scatter(
             ratings[finite], some[finite], 12, alpha=0.5, lw=0, rasterized=len(some) > VECTOR_POINTS
         )
@@ -67,7 +68,8 @@ def threshold_plot(swept: pd.DataFrame) -> "Figure":
     """A panel for each measure of `sweep`'s results."""
     figure, panels = _panels(swept["measure"].nunique())
     for panel, (measure, rows) in zip(panels, swept.groupby("measure", sort=False), strict=True):
-        thresholds, auto = rows["threshold"], rows[rows["auto"]]
+        thresholds = rows["threshold"]
+        auto = rows[rows["auto"]]
         panel.fill_between(thresholds, rows["spearman_low"], rows["spearman_high"], alpha=0.15, label="95%")
         panel.plot(thresholds, rows["spearman"], marker=".")
         panel.plot(auto["threshold"], auto["spearman"], "o", label="automatic")

@@ -70,9 +70,12 @@ def contrast(ratings: Scores, scores: Scores, other: Scores) -> dict[str, float]
         float(stats.spearmanr(x, y)[0]) if _vary(x, y) else nan
         for x, y in ((ratings, scores), (ratings, other), (scores, other))
     )
-    n, fisher, williams = len(ratings), (nan, nan), (nan, nan)
+    n = len(ratings)
+    fisher = (nan, nan)
+    williams = (nan, nan)
     if n > FEWEST and _vary(ratings, scores, other):
-        fisher, williams = fisher_test(first, second, n), williams_test(first, second, between, n)
+        fisher = fisher_test(first, second, n)
+        williams = williams_test(first, second, between, n)
     return {
         "spearman": first,
         "other_spearman": second,

@@ -34,14 +34,16 @@ def _branches(why: ExplanationData) -> Iterator[str]:
     def chain(nodes: Sequence[Node], margin: str, last: bool) -> Iterator[str]:
         for node in reversed(nodes):
             yield f"{margin}{'└' if last else '├'} {_line(why, node)}"
-            margin, last = margin + ("  " if last else "│ "), True
+            margin = margin + ("  " if last else "│ ")
+            last = True
 
     *trunk, root = why.routes.to_root
     yield _line(why, root)
     yield from chain(trunk, "", True)
     if why.routes.turn != why.routes.meeting:
         return
-    from_a, from_b = why.routes.from_a[:-1], why.routes.from_b[:-1]
+    from_a = why.routes.from_a[:-1]
+    from_b = why.routes.from_b[:-1]
     yield from chain(from_a, "  " * len(trunk), not from_b)
     yield from chain(from_b, "  " * len(trunk), True)
 

@@ -25,10 +25,13 @@ def delimited_grid(data: bytes, separator: str) -> Grid:
     """`data` is UTF-8 whose lines end in a line feed."""
     _check_lines(data)
     if separator == "<>":
-        data, separator, quoted = data.replace(b"<>", UNIT.encode()), UNIT, False
+        data = data.replace(b"<>", UNIT.encode())
+        separator = UNIT
+        quoted = False
     else:
         if separator == " ":
-            data, separator = re.sub(rb"(?m)(?<=\S) +(?=\S)", b"\t", data), "\t"
+            data = re.sub(rb"(?m)(?<=\S) +(?=\S)", b"\t", data)
+            separator = "\t"
         data, quoted = _settle_quotes(data, separator)
     try:
         return _parse(data, separator, quoted)

@@ -84,7 +84,8 @@ def parquet_grid(data: bytes) -> Grid:
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         check_shape(file.metadata.num_rows, file.metadata.num_columns)
-        batches, size = [], 0
+        batches = []
+        size = 0
         for batch in file.iter_batches(4096):
             batches.append(batch)
             check_size(size := size + batch.nbytes)

@@ -34,7 +34,8 @@ Part = tuple[pa.Array, Array]
 
 def read_vectors(path: TablePath) -> Part:
     """The keys, and a float32 row for each."""
-    file, stated = InputFile(expanded(path)), None
+    file = InputFile(expanded(path))
+    stated = None
     if file.path.exists() and not file.path.is_file():
         raise InputError(f"{file} is read more than once, so it must be an ordinary file.")
     with closing(file.chunks()) as chunks:  # a row of thousands of numbers is longer than `file.head`
@@ -43,7 +44,8 @@ def read_vectors(path: TablePath) -> Part:
         if as_table_file(path) != TableFile(as_table_file(path).path):  # it has a table's options
             parts = _table(file, path)
         elif header := _HEADER.match(head):
-            stated, dimensions = int(header[1]), int(header[2])
+            stated = int(header[1])
+            dimensions = int(header[2])
             _check_size(file, stated, dimensions)
             is_text = _TEXT_ROW.match(head, header.end()) or _SPACED_ROW.match(head, header.end())
             above = len(header[0].splitlines())
@@ -52,7 +54,8 @@ def read_vectors(path: TablePath) -> Part:
             parts = _text(file, len(row[1].split()), 0, advance)
         else:
             parts = _table(file, path)
-        kept, count = [], 0
+        kept = []
+        count = 0
         for keys, values in parts:
             _check_size(file, count := count + len(keys), values.shape[1])
             if (bad := ~np.isfinite(values).all(axis=1)).any():
@@ -81,7 +84,8 @@ def _text(file: InputFile, dimensions: int, header_lines: int, advance: Advance)
         places = np.flatnonzero(flags(pc.not_equal(lines, "")))
         places = places[first + places > header_lines]
         cells = pc.ascii_split_whitespace(lines.take(places), max_splits=dimensions, reverse=True)
-        keys, values = pc.list_element(cells, 0), pc.list_slice(cells, 1).flatten()
+        keys = pc.list_element(cells, 0)
+        values = pc.list_slice(cells, 1).flatten()
         wrong = flags(pc.list_value_length(cells)) != dimensions + 1
         wrong |= flags(pc.match_substring_regex(keys, r"\s[-+]?\d*\.\d+\S*$"))
         if wrong.any():
@@ -95,19 +99,24 @@ def _text(file: InputFile, dimensions: int, header_lines: int, advance: Advance)
 
 
 def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Iterator[Part]:
-    dimensions, data, at = int(header[2]), b"", header.end()
+    dimensions = int(header[2])
+    data = b""
+    at = header.end()
     count = 0
     not_float32 = InputError(
         f"{file} does not hold {dimensions} float32 numbers after each key, as binary word2vec does. "
         "If they are float64, save them as float32 or as text."
     )
     for chunk in file.chunks(advance, 1 << 24):
-        data, keys, rows = data + chunk, [], []
+        data = data + chunk
+        keys = []
+        rows = []
         while (space := data.find(b" ", at)) >= 0 and (end := space + 1 + 4 * dimensions) <= len(data):
             keys.append(data[at:space].decode(errors="replace").strip())
             rows.append(data[space + 1 : end])
             at = end
-        data, at = data[at:], 0
+        data = data[at:]
+        at = 0
         count += len(keys)
         texts = pa.array(keys, TEXT)
         # Where the numbers are wider than float32, the rest of each vector is read as the next key.

@@ -49,7 +49,8 @@ def read_matrix(matrix: InputFile, index: InputFile) -> "tuple[pa.Array, csr_arr
 def _read_index(index: InputFile) -> tuple[dict[int, str], dict[int, int]]:
     """By id: each word, and the length of its row if it has one."""
     words: dict[int, str] = {}
-    lengths, seen = {}, set()
+    lengths = {}
+    seen = set()
     for line, text in text_lines(index):
         if not text.strip():
             continue

@@ -62,7 +62,8 @@ class Scorer(ABC):
         """
         candidates = self.domain()
         candidates = candidates if allowed is None else candidates[allowed[candidates]]
-        concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
+        concepts = np.full((len(queries), k), -1, np.int32)
+        scores = np.full((len(queries), k), np.nan)
         step = max(1, BLOCK_CELLS // max(len(candidates), 1))
         for first in range(0, len(queries), step):
             part = slice(first, first + step)

@@ -83,7 +83,8 @@ def parse_flags(arguments: Sequence[str]) -> tuple[Flags, list[str]]:
     """The flags and the concepts. As in Perl, a flag may have one dash, any case, and be cut short."""
     takes_value = {flag.split()[0]: " " in flag for flag in USED | NOTED | REFUSED}
     flags: Flags = {}
-    concepts, rest = [], iter(arguments)
+    concepts = []
+    rest = iter(arguments)
     for word in rest:
         if word == "--":
             concepts += list(rest)

@@ -47,10 +47,12 @@ class Printer:
         return pc.replace_substring_regex(self.items.texts, r"[\t\r\n]", " ")
 
     def pairs(self, first: Array, second: Array, all_senses: bool, info: bool) -> Iterator[str]:
-        typed, are_ids = pc.replace_substring(self._typed(), "'", "\\'"), self._are_ids()
+        typed = pc.replace_substring(self._typed(), "'", "\\'")
+        are_ids = self._are_ids()
         no_such_term = (self.items.codes == UNKNOWN) & ~are_ids
         for start in range(0, len(first), CELLS_AT_ONCE):
-            a, b = first[start : start + CELLS_AT_ONCE], second[start : start + CELLS_AT_ONCE]
+            a = first[start : start + CELLS_AT_ONCE]
+            b = second[start : start + CELLS_AT_ONCE]
             codes = self.items.codes[a], self.items.codes[b]
             if all_senses:
                 bare = no_such_term[a] | no_such_term[b]
@@ -58,9 +60,12 @@ class Printer:
                     self.items.spread(np.where(bare, UNKNOWN, side)) for side in codes
                 )
                 counts = np.diff(a_starts) * np.diff(b_starts)
-                a, b, codes = a.repeat(counts), b.repeat(counts), every_pair(a_starts, a_all, b_starts, b_all)
+                a = a.repeat(counts)
+                b = b.repeat(counts)
+                codes = every_pair(a_starts, a_all, b_starts, b_all)
             best = best_pairs(self.scorer, self.items, self.items, codes)
-            bare, both_ids = no_such_term[a] | no_such_term[b], are_ids[a] & are_ids[b]
+            bare = no_such_term[a] | no_such_term[b]
+            both_ids = are_ids[a] & are_ids[b]
             sides = [
                 pc.if_else(bare, texts, self._label(texts, concepts, are_ids[side], both_ids))
                 for side, texts, concepts in ((a, typed.take(a), best.a), (b, typed.take(b), best.b))
@@ -75,14 +80,16 @@ class Printer:
     def _label(self, texts: pa.Array, concepts: Numbers, are_ids: Array, both_ids: Array) -> pa.Array:
         """`term(CUI)`; or for a CUI, `Name(CUI)` beside a term and `CUI(Name)` beside another CUI."""
         known = pa.array(concepts, mask=(concepts < 0) | (concepts >= len(self.engine.vocabulary)))
-        ids, names = self.engine.vocabulary.ids.take(known), self.engine.vocabulary.names.take(known)
+        ids = self.engine.vocabulary.ids.take(known)
+        names = self.engine.vocabulary.names.take(known)
         as_term = pc.if_else(known.is_valid(), joined(texts, "(", ids, ")"), texts)
         ids = pc.coalesce(ids, texts)
         as_id = pc.if_else(both_ids, joined(ids, "(", names, ")"), joined(names, "(", ids, ")"))
         return pc.if_else(are_ids, as_id, as_term)
 
     def matrix(self, places: Array) -> Iterator[str]:
-        texts, codes = self._typed().take(places), self.items.codes[places]
+        texts = self._typed().take(places)
+        codes = self.items.codes[places]
         no_such_term = (codes == UNKNOWN) & ~self._are_ids()[places]
         yield "".join(joined(texts, "\t").to_pylist()) + "\n"
         step = max(1, CELLS_AT_ONCE // len(places))

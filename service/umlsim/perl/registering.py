@@ -70,7 +70,8 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
         if has_hierarchy:
             raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
         return db.taxonomy(flags["taxonomy"])
-    default, entries = db.taxonomy(), catalog.entries(db.graph, VocabularyEntry, TaxonomyEntry)
+    default = db.taxonomy()
+    entries = catalog.entries(db.graph, VocabularyEntry, TaxonomyEntry)
     vocabulary = default._engine.vocabulary.entry
     if named := [e for e in catalog.of_kind(entries, VocabularyEntry) if e.name == flags.get("database")]:
         vocabulary = named[0]
@@ -127,7 +128,9 @@ def with_options(taxonomy: Taxonomy, measure: Measure, flags: Flags, config: Con
 def _gloss_option(taxonomy: Taxonomy, flags: Flags, config: Config, from_corpus: bool) -> dict[str, str]:
     """The Perl's defaults are every item and no stop list. But a corpus's words must be prepared its way."""
     keys = config.sabdef, config.reldef, config.reladef
-    stoplist, compounds, stem = _path(flags, "stoplist"), _path(flags, "compoundfile"), "stem" in flags
+    stoplist = _path(flags, "stoplist")
+    compounds = _path(flags, "compoundfile")
+    stem = "stem" in flags
     if from_corpus and not any([*keys, stoplist, compounds, stem]):
         return {}
     stops = stoplist or ("default" if from_corpus else "none")

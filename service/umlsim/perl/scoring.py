@@ -29,7 +29,8 @@ from umlsim_loader.config import Config, Selection
 
 def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
     """Standard output, in parts. Every refusal comes before the first."""
-    measure, config = chosen_measure(flags), config_of(flags)
+    measure = chosen_measure(flags)
+    config = config_of(flags)
     taxonomy = chosen_taxonomy(db, flags, config)
     texts = (_read(taxonomy._engine, flags) if "infile" in flags else as_texts(pair)).dictionary_encode()
     spelled = with_options(taxonomy, measure, flags, config)
@@ -46,7 +47,8 @@ def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
     if engine.vocabulary.entry.is_metathesaurus and (sources := _sources(engine, measure, config)):
         items = within_sources(engine, items, sources)
     scorer, (items,) = with_free_text(scorer, items)
-    printer, places = Printer(engine, scorer, items, int(flags.get("precision", 4))), texts.indices.to_numpy()
+    printer = Printer(engine, scorer, items, int(flags.get("precision", 4)))
+    places = texts.indices.to_numpy()
     if "matrix" in flags:
         yield from printer.matrix(places)
     else:

@@ -18,20 +18,23 @@ def within_sources(engine: Engine, senses: Senses, sources: Selection) -> Senses
         return senses
     starts, concepts = senses.spread()
     rows = np.repeat(np.arange(len(senses)), np.diff(starts))
-    kept, typed = concepts >= 0, folded(senses.texts)
+    kept = concepts >= 0
+    typed = folded(senses.texts)
     are_ids = engine.lexicon.numbers(senses.texts) >= 0
     table = engine.vocabulary.concepts
     for place in np.flatnonzero(kept & ~are_ids[rows]):
         name, synonyms, having = (
             table[column][int(concepts[place])].as_py() for column in ("name", "synonyms", "term_sources")
         )
-        terms, text = folded(pa.array([name, *synonyms], TEXT)).to_pylist(), typed[rows[place]].as_py()
+        terms = folded(pa.array([name, *synonyms], TEXT)).to_pylist()
+        text = typed[rows[place]].as_py()
         found = [
             s for term, some in zip(terms, having, strict=False) if term == text for s in some.split("|")
         ]
         kept[place] = not found or bool(sources.among(found))
     counts = np.bincount(rows[kept], minlength=len(senses))
-    codes, several = np.full(len(senses), UNKNOWN, np.int32), counts > 1
+    codes = np.full(len(senses), UNKNOWN, np.int32)
+    several = counts > 1
     codes[rows[kept]] = concepts[kept]
     codes[several] = -2 - np.arange(np.count_nonzero(several))
 

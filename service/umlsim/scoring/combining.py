@@ -30,23 +30,33 @@ def combine_cells(
     """Score each pair of sets from its defined cells. Fills in the best matches, which start as NaN."""
     cell = 0
     for pair in range(len(out)):
-        total, defined = 0.0, 0
+        total = 0.0
+        defined = 0
         for i in range(a_starts[pair], a_starts[pair + 1]):
             best = np.nan
             for j in range(b_starts[pair], b_starts[pair + 1]):
                 score = sign * cells[cell]
                 cell += 1
-                best, b_best[j] = np.fmax(best, score), np.fmax(b_best[j], score)
+                best = np.fmax(best, score)
+                b_best[j] = np.fmax(b_best[j], score)
                 if score == score:
-                    total, defined = total + score, defined + 1
+                    total = total + score
+                    defined = defined + 1
             a_best[i] = best
-        a_sum, a_count, b_sum, b_count, top = 0.0, 0, 0.0, 0, np.nan
+        a_sum = 0.0
+        a_count = 0
+        b_sum = 0.0
+        b_count = 0
+        top = np.nan
         for best in a_best[a_starts[pair] : a_starts[pair + 1]]:
             if best == best:
-                a_sum, a_count, top = a_sum + best, a_count + 1, np.fmax(top, best)
+                a_sum = a_sum + best
+                a_count = a_count + 1
+                top = np.fmax(top, best)
         for best in b_best[b_starts[pair] : b_starts[pair + 1]]:
             if best == best:
-                b_sum, b_count = b_sum + best, b_count + 1
+                b_sum = b_sum + best
+                b_count = b_count + 1
         if not defined:
             out[pair] = np.nan
         elif how == Combine.BMA:

@@ -53,11 +53,14 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
 
 def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
     """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
-    ancestry, closures, unused = engine.snapshot.ancestry, [], []
+    ancestry = engine.snapshot.ancestry
+    closures = []
+    unused = []
     weights = open_ic(engine.snapshot, engine.snapshot.named(IcEntry, ic)) if ic else np.ones(len(ancestry))
     for side in sides:
         starts, concepts = side.senses.spread(side.codes)
-        nodes, sets = ancestry.nodes_of(concepts), np.repeat(side.set_of, np.diff(starts))
+        nodes = ancestry.nodes_of(concepts)
+        sets = np.repeat(side.set_of, np.diff(starts))
         closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
         counted = offsets_of((nodes >= 0) & ~np.isnan(weights[nodes]))
         unused.append(np.diff(counted[starts]) == 0)
@@ -70,11 +73,9 @@ def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) ->
 def best_matches(scorer: Scorer, a: Members, b: Members, how: Combine) -> tuple[Scores, list[Array]]:
     """From the scores of each member against each of the other set."""
     cell_starts = offsets_of(a.sizes * b.sizes)
-    scores, a_best, b_best = (
-        np.empty(len(a.sizes)),
-        np.full(len(a.codes), np.nan),
-        np.full(len(b.codes), np.nan),
-    )
+    scores = np.empty(len(a.sizes))
+    a_best = np.full(len(a.codes), np.nan)
+    b_best = np.full(len(b.codes), np.nan)
     cells_of = _Cells(scorer, a, b, int(cell_starts[-1]))
     for first, end in _batches(cell_starts):
         fences = a.starts[first : end + 1], b.starts[first : end + 1]
@@ -86,12 +87,17 @@ class _Cells:
     """Scores members' pairs one by one, or, where few distinct members recur often, from their matrix."""
 
     def __init__(self, scorer: Scorer, a: Members, b: Members, cells: int) -> None:
-        self._scorer, self._senses, self._matrix = scorer, (a.senses, b.senses), None
-        self._a, self._b = a.codes, b.codes
-        (a_places, rows), (b_places, columns) = pd.factorize(a.codes), pd.factorize(b.codes)
+        self._scorer = scorer
+        self._senses = (a.senses, b.senses)
+        self._matrix = None
+        self._a = a.codes
+        self._b = b.codes
+        (a_places, rows) = pd.factorize(a.codes)
+        (b_places, columns) = pd.factorize(b.codes)
         if len(rows) * len(columns) < min(cells // 2, 5 * BLOCK_CELLS):
             self._matrix = best_block(scorer, *self._senses, (rows, columns))
-            self._a, self._b = a_places.astype(np.int32), b_places.astype(np.int32)
+            self._a = a_places.astype(np.int32)
+            self._b = b_places.astype(np.int32)
 
     def __call__(self, a_starts: Array, b_starts: Array) -> Scores:
         a, b = every_pair(a_starts, self._a, b_starts, self._b)

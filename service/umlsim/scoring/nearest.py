@@ -54,7 +54,8 @@ class Among:
 
     def mask(self, engine: Engine) -> tuple[Array | None, list[str]]:
         """None where all may; and what to say about unknown candidates."""
-        chosen, notes = [], []
+        chosen = []
+        notes = []
         if self.under is not None:
             chosen.append(np.flatnonzero(under_mask(engine.snapshot, self.under)))
         if self.semantic_type is not None:
@@ -129,15 +130,18 @@ def nearest(
     engine: Engine, concept: object, measure: str, k: int | None, among: Among, above: float | None
 ) -> tuple[Edges, pd.DataFrame]:
     k = wanted(k, above)
-    scorer, (allowed, notes) = engine.scorer(measure), among.mask(engine)
+    scorer = engine.scorer(measure)
+    (allowed, notes) = among.mask(engine)
     if isinstance(concept, str) and (number := engine.lexicon.number(concept)) >= 0:
-        senses, own = None, np.array([number], np.int32)
+        senses = None
+        own = np.array([number], np.int32)
     else:
         scorer, (senses,) = known_senses(engine, scorer, concept)
         own = senses.spread()[1]
     search = _search(scorer, own, (k or FIRST_K) + len(own) - 1, allowed, above, widen=k is None)
     found = Edges.concat(part for _, part in search)
-    concepts, scores = found.b, found.scores
+    concepts = found.b
+    scores = found.scores
     rows = np.arange(len(concepts))
     if len(own) > 1:  # each neighbour by the sense that is closest to it
         rows = rows[~np.isin(concepts[rows], own)]
@@ -167,8 +171,11 @@ class NeighboursJob:
         self, engine: Engine, measure: str, k: int | None, among: Among, above: float | None
     ) -> None:
         k = wanted(k, above)
-        self.engine, self.measure, self.above = engine, measure, above
-        self.scorer, (self.allowed, self.notes) = engine.scorer(measure), among.mask(engine)
+        self.engine = engine
+        self.measure = measure
+        self.above = above
+        self.scorer = engine.scorer(measure)
+        (self.allowed, self.notes) = among.mask(engine)
         domain = self.scorer.domain()
         self.queries = domain if self.allowed is None else domain[self.allowed[domain]]
         self.k = None if k is None else min(k, max(len(self.queries) - 1, 1))

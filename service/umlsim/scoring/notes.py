@@ -65,7 +65,8 @@ class Notes:
             return pa.Array.from_buffers(
                 TEXT, self.size, [None, pa.py_buffer(np.zeros(self.size + 1, np.int64)), pa.py_buffer(b"")]
             )
-        rows, texts = np.concatenate(self._rows).astype(np.int64), pa.concat_arrays(self._texts)
+        rows = np.concatenate(self._rows).astype(np.int64)
+        texts = pa.concat_arrays(self._texts)
         distinct = np.sort(
             np.unique(rows << 32 | texts.dictionary_encode().indices.to_numpy(), return_index=True)[1]
         )
@@ -99,7 +100,8 @@ def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
     """The distinct things to say about lists of concepts that have no note column of their own."""
     said: list[str] = []
     for side in sides:
-        notes, sole = Notes(len(side)), np.flatnonzero(side.codes >= 0)
+        notes = Notes(len(side))
+        sole = np.flatnonzero(side.codes >= 0)
         notes.add_remarks(side)
         notes.add_gaps(engine, scorer, sole, side.codes[sole])
         notes.add_text_remarks(scorer, side.codes)

@@ -29,7 +29,8 @@ def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]
     if not (distinct := list(dict.fromkeys(text for some in texts for text in some))):
         return scorer, list(sides)
     scorer, numbers = scorer.with_texts(distinct)
-    number_of, composed = dict(zip(distinct, numbers.tolist(), strict=True)), []
+    number_of = dict(zip(distinct, numbers.tolist(), strict=True))
+    composed = []
     for side, rows, some in zip(sides, unknown, texts, strict=True):
         codes = side.codes.copy()
         codes[rows] = [number_of[text] for text in some]
@@ -47,13 +48,18 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     # A term can have hundreds of senses, so a pair that recurs is tried once.
     pair = a_codes[rows].astype(np.int64) << 32 | b_codes[rows].view(np.uint32)
     _, first, place = np.unique(pair, return_index=True, return_inverse=True)
-    (a_starts, a_all), (b_starts, b_all) = a.spread(a_codes[rows[first]]), b.spread(b_codes[rows[first]])
+    (a_starts, a_all) = a.spread(a_codes[rows[first]])
+    (b_starts, b_all) = b.spread(b_codes[rows[first]])
     a_tried, b_tried = every_pair(a_starts, a_all, b_starts, b_all)
-    tried, counts = scorer.pairs(a_tried, b_tried), np.diff(a_starts) * np.diff(b_starts)
+    tried = scorer.pairs(a_tried, b_tried)
+    counts = np.diff(a_starts) * np.diff(b_starts)
     by_merit = np.lexsort((-scorer.sign * tried, np.repeat(np.arange(len(first)), counts)))  # NaN last
     best = by_merit[offsets_of(counts)[:-1]][place]
-    a_codes, b_codes = a_codes.copy(), b_codes.copy()
-    a_codes[rows], b_codes[rows], scores[rows] = a_tried[best], b_tried[best], tried[best]
+    a_codes = a_codes.copy()
+    b_codes = b_codes.copy()
+    a_codes[rows] = a_tried[best]
+    b_codes[rows] = b_tried[best]
+    scores[rows] = tried[best]
     return Scored(a_codes, b_codes, scores, scorer)
 
 
@@ -62,8 +68,10 @@ def best_block(
 ) -> Scores:
     """Every row against every column, each cell by its most similar senses."""
     row_codes, column_codes = codes or (rows.codes, columns.codes)
-    (row_starts, row_all), (column_starts, column_all) = rows.spread(row_codes), columns.spread(column_codes)
-    block, closest = scorer.block(row_all, column_all), np.fmax if scorer.sign > 0 else np.fmin
+    (row_starts, row_all) = rows.spread(row_codes)
+    (column_starts, column_all) = columns.spread(column_codes)
+    block = scorer.block(row_all, column_all)
+    closest = np.fmax if scorer.sign > 0 else np.fmin
     if len(row_all) > len(row_codes):
         block = closest.reduceat(block, row_starts[:-1], axis=0)
     if len(column_all) > len(column_codes):

@@ -97,10 +97,17 @@ def open_ancestry(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> Ancestry:
 
 
 def _read(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> tuple[list[Array], ...]:
-    numbers, depths, sizes, ancestors, steps, pairs = [], [], [], [], [], 0
+    numbers = []
+    depths = []
+    sizes = []
+    ancestors = []
+    steps = []
+    pairs = 0
     for part in vocabulary.scan("snapshot/ancestors", "Finding ancestors", taxonomy=taxonomy.stored_name):
-        number, sets = np.array(part["number"], np.int32), pa.array(part["packed"], pa.list_(pa.int64()))
-        packed, size = sets.flatten().to_numpy(), pc.list_value_length(sets).to_numpy()
+        number = np.array(part["number"], np.int32)
+        sets = pa.array(part["packed"], pa.list_(pa.int64()))
+        packed = sets.flatten().to_numpy()
+        size = pc.list_value_length(sets).to_numpy()
         # One sort puts the concepts in order, and each one's ancestors too.
         by_concept = np.argsort(number)
         packed = np.sort(np.repeat(np.argsort(by_concept), size) << 48 | packed) & (1 << 48) - 1
@@ -124,14 +131,17 @@ def _arrays(
     ancestors: list[Array],
     steps: list[Array],
 ) -> dict[str, Array]:
-    concept, depth = np.concatenate(numbers), np.concatenate(depths)
+    concept = np.concatenate(numbers)
+    depth = np.concatenate(depths)
     node = np.full(len(vocabulary), -1, np.int32)
     node[concept] = np.arange(len(concept))
     for size, nodes, edges in zip(sizes, ancestors, steps, strict=True):  # in place, to spare memory
         nodes[:] = node[nodes]
         order = np.argsort((np.repeat(np.arange(len(size)), size) << 32) - depth[nodes], kind="stable")
-        nodes[:], edges[:] = nodes[order], edges[order]
-    above, up = np.concatenate(ancestors).view(np.uint32), np.concatenate(steps)
+        nodes[:] = nodes[order]
+        edges[:] = edges[order]
+    above = np.concatenate(ancestors).view(np.uint32)
+    up = np.concatenate(steps)
     return {
         "concept": concept,
         "node": node,

@@ -12,7 +12,8 @@ from umlsim_cypher.graph import Graph, Runner
 
 def check_edges(graph: Graph, taxonomy: TaxonomyEntry) -> None:
     """Refuse a taxonomy whose IS_A edges were edited. They are summed only if anything was written since."""
-    bookmark, checked = graph.bookmark(), cache_folder(taxonomy.key) / "checked"
+    bookmark = graph.bookmark()
+    checked = cache_folder(taxonomy.key) / "checked"
     with suppress(FileNotFoundError):
         if checked.read_text(encoding="utf-8") == bookmark:
             return

@@ -41,8 +41,10 @@ class Vocabulary:
     """Each table is fetched from Neo4j when first needed, and mapped from disk after that."""
 
     def __init__(self, runner: Runner, entry: VocabularyEntry) -> None:
-        self.runner, self.entry = runner, entry
-        self.name, self.load = entry.name, entry.load
+        self.runner = runner
+        self.entry = entry
+        self.name = entry.name
+        self.load = entry.load
         self._derived: dict[object, Any] = {}
 
     def derived(self, make: Callable[["Vocabulary"], T]) -> T:
@@ -130,7 +132,8 @@ class Vocabulary:
 
     def scan(self, query: str, label: str, **parameters: Any) -> Iterator[Row]:
         """Run a query that takes `$first` and `$last` over all the concepts, in order."""
-        ids, starts = self.ids, range(0, len(self), RANGE_CONCEPTS)
+        ids = self.ids
+        starts = range(0, len(self), RANGE_CONCEPTS)
         ranges = (
             {"first": ids[i].as_py(), "last": ids[min(i + RANGE_CONCEPTS, len(ids)) - 1].as_py()}
             for i in starts

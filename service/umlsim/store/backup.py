@@ -23,7 +23,9 @@ from umlsim_cypher.managed import ManagedServer
 
 FORMAT = 1
 """The version of the archive's layout."""
-MANIFEST, GRAPH, CORPORA = "umlsim-backup.json", "neo4j.dump", "corpora"
+MANIFEST = "umlsim-backup.json"
+GRAPH = "neo4j.dump"
+CORPORA = "corpora"
 KEY = re.compile(r"[0-9a-f]{16}")
 CORPUS_FILE = re.compile(rf"{CORPORA}/{KEY.pattern}(/(?!\.+(/|$))[^/\\:\x00-\x1f]+)+")
 MALFORMED = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError

@@ -52,7 +52,9 @@ def add_vectors(
             )
         entry = store(change, snapshot, entry, space, replace)
         save_space(entry, space)
-    covered, total = entry.concepts, len(snapshot.vocabulary) - 1  # less the spare root
+    # less the spare root
+    covered = entry.concepts
+    total = len(snapshot.vocabulary) - 1
     note(f"Read {len(keys):,} vectors, which give one to {covered:,} of {total:,} concepts.")
 
 
@@ -133,7 +135,8 @@ def store(
     change: Change, snapshot: Snapshot, entry: VectorsEntry, space: Space, replace: bool = False
 ) -> VectorsEntry:
     """Add the entry, and write its concepts' vectors to Neo4j under an index of their own."""
-    having, dimensions = np.flatnonzero(space.concepts.any(axis=1)), space.concepts.shape[1]
+    having = np.flatnonzero(space.concepts.any(axis=1))
+    dimensions = space.concepts.shape[1]
     entry = dataclasses.replace(
         entry, dimensions=dimensions, concepts=len(having), index=vectors.index_name(entry.key)
     )

@@ -46,7 +46,9 @@ class Mentions:
         parts = [_entries(table, sieve) for table in tables]
         key, synonym, concept = (np.concatenate(column) for column in zip(*parts, strict=True))
         order = np.lexsort((concept, synonym, key))
-        key, synonym, concept = key[order], synonym[order], concept[order]
+        key = key[order]
+        synonym = synonym[order]
+        concept = concept[order]
         keys, first, of_key = np.unique(key, return_index=True, return_inverse=True)
         kept = synonym == synonym[first][of_key]
         kept[1:] &= (key[1:] != key[:-1]) | (concept[1:] != concept[:-1])
@@ -62,7 +64,8 @@ class Mentions:
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Mentions":
         mentions = cls.__new__(cls)
         mentions._phrases = Phrases(arrays["keys"], arrays["sieve"])
-        mentions._starts, mentions._concepts = arrays["starts"], arrays["concepts"]
+        mentions._starts = arrays["starts"]
+        mentions._concepts = arrays["concepts"]
         return mentions
 
     def find(self, texts: pa.Array) -> tuple[Array, Numbers]:
@@ -82,7 +85,8 @@ class Mentions:
 
     def _acronyms(self, words: pa.Array) -> Array:
         """The place among the keys of each word as it is written, or -1."""
-        keys, exact = self._phrases.keys, _exact(words)
+        keys = self._phrases.keys
+        exact = _exact(words)
         places = np.searchsorted(keys, exact)
         known = places < len(keys)
         known[known] = keys[places[known]] == exact[known]
@@ -117,9 +121,11 @@ def _without_possessives(written: Written) -> tuple[Array, Numbers, Array]:
 
 def _entries(terms: pa.Table, sieve: Array) -> tuple[Array, Array, Array]:
     """The keys of the terms worth finding, whether each is a mere synonym, and its concept."""
-    written, concept = split(terms["text"]), terms["concept"].to_numpy()
+    written = split(terms["text"])
+    concept = terms["concept"].to_numpy()
     offsets, ids, pauses = _without_possessives(written)
-    words, lengths = written.words, np.diff(offsets)
+    words = written.words
+    lengths = np.diff(offsets)
     letters = flags(pc.utf8_length(words))
     empty = pc.or_(
         pc.is_in(folded(words), pa.array(STOP_WORDS, TEXT)), pc.match_substring_regex(words, NUMBER)

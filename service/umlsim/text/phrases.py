@@ -9,7 +9,8 @@ import numpy as np
 
 from umlsim.arrays.compiled import Array, inlined, kernel
 
-_ENDS, _GOES_ON = 1, 2
+_ENDS = 1
+_GOES_ON = 2
 
 
 @inlined
@@ -21,9 +22,12 @@ def _extended(key: np.uint64, word: np.uint64, pause: bool) -> np.uint64:
 @kernel
 def phrase_keys(offsets: Array, words: Array, pauses: Array, sieve: Array) -> Array:
     """The key of each phrase. Marks it and its beginnings in the sieve."""
-    keys, mask = np.zeros(len(offsets) - 1, np.uint64), np.uint64(len(sieve) - 1)
+    keys = np.zeros(len(offsets) - 1, np.uint64)
+    mask = np.uint64(len(sieve) - 1)
     for phrase in range(len(keys)):
-        first, end, key = offsets[phrase], offsets[phrase + 1], np.uint64(0)
+        first = offsets[phrase]
+        end = offsets[phrase + 1]
+        key = np.uint64(0)
         for at in range(first, end):
             key = _extended(key, words[at], at > first and pauses[at])
             sieve[key & mask] |= _ENDS if at == end - 1 else _GOES_ON
@@ -33,19 +37,23 @@ def phrase_keys(offsets: Array, words: Array, pauses: Array, sieve: Array) -> Ar
 
 @kernel
 def _find(keys: Array, sieve: Array, offsets: Array, words: Array, pauses: Array) -> tuple[Array, Array]:
-    found, covered = np.full(len(words), -1, np.int32), np.zeros(len(words), np.bool_)
+    found = np.full(len(words), -1, np.int32)
+    covered = np.zeros(len(words), np.bool_)
     mask = np.uint64(len(sieve) - 1)
     for text in range(len(offsets) - 1):
-        first, end = offsets[text], offsets[text + 1]
+        first = offsets[text]
+        end = offsets[text + 1]
         while first < end:
-            key, last = np.uint64(0), first
+            key = np.uint64(0)
+            last = first
             for at in range(first, end):
                 key = _extended(key, words[at], at > first and pauses[at])
                 marks = sieve[key & mask]
                 if marks & _ENDS:
                     place = np.searchsorted(keys, key)
                     if place < len(keys) and keys[place] == key:
-                        found[first], last = place, at
+                        found[first] = place
+                        last = at
                 if not marks & _GOES_ON:
                     break
             covered[first + 1 : last + 1] = True

@@ -106,9 +106,11 @@ def make_pipeline(
 ) -> Pipeline:
     """`stoplist` is "default", "none" or None, or a file of words or of `/patterns/`, one a line."""
     if stoplist is None or stoplist == "none":
-        words, patterns = tuple[str, ...](), tuple[str, ...]()
+        words = tuple[str, ...]()
+        patterns = tuple[str, ...]()
     elif stoplist == "default":
-        words, patterns = STOP_WORDS, (NUMBER,)
+        words = STOP_WORDS
+        patterns = (NUMBER,)
     else:
         words, patterns = _read_stoplist(InputFile(expanded(stoplist)))
     joined = _read_compounds(InputFile(expanded(compounds))) if compounds else ()
@@ -126,7 +128,8 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str]]:
 
 
 def _read_stoplist(file: InputFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    words, patterns = [], []
+    words = []
+    patterns = []
     for number, entry in _entries(file):
         if not entry.startswith("/"):
             words.append(re.sub(_REMARK, "", entry))

@@ -26,13 +26,17 @@ LONGEST_WORD = 40
 # Lucene refuses a query of over 1,024 clauses. The near spellings of one word take up to 100.
 PLAIN_CLAUSES = 400
 FUZZY_WORDS = 6
-LISTED_FROM, SUGGESTED_FROM = 0.3, 0.6
+LISTED_FROM = 0.3
+SUGGESTED_FROM = 0.6
 BEGUN = 0.95
 """What a word is worth when it has been typed rightly as far as it goes."""
 RESPELT_BELOW = 0.75
 RESPELT = 0.85
 """What a match is worth when the text had to be respelt for it."""
-COVERAGE, ORDER, NAME, BREADTH = 0.14, 0.03, 0.03, 0.08
+COVERAGE = 0.14
+ORDER = 0.03
+NAME = 0.03
+BREADTH = 0.08
 """The shares of a match that go to: having little but the typed words; starting with the first of them;
 being the concept's own name; and the concept's having many below it."""
 BETWEEN_WORDS = r"'s\b|[^a-z0-9\x{c0}-\x{1fff}\x{3040}-\x{10ffff}]+"
@@ -77,15 +81,18 @@ def _search(snapshot: Snapshot, clauses: str, limit: int) -> list[int]:
 
 
 def _ranked(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
-    vocabulary, senses = snapshot.vocabulary, open_lexicon(snapshot.vocabulary).senses_of_one(text)
+    vocabulary = snapshot.vocabulary
+    senses = open_lexicon(snapshot.vocabulary).senses_of_one(text)
     exact = [] if senses.codes[0] == UNKNOWN else senses.spread()[1].tolist()
     text = text[:LONGEST_TEXT]
     typed = _typed_words(folded(as_texts([text])))
     numbers = np.array(list(dict.fromkeys(exact + _candidates(snapshot, text, typed, k))), np.int32)
-    nodes, named = snapshot.ancestry.node[numbers], np.arange(len(numbers)) < len(exact)
+    nodes = snapshot.ancestry.node[numbers]
+    named = np.arange(len(numbers)) < len(exact)
 
     terms, owner = terms_of(vocabulary, numbers)
-    alike, is_name = _matches(typed, terms), np.arange(len(terms)) < len(numbers)
+    alike = _matches(typed, terms)
+    is_name = np.arange(len(terms)) < len(numbers)
     breadth = np.where(nodes >= 0, _breadth(snapshot)[nodes], 0)[owner]
     match = np.where(alike == 1, 1, alike * (1 - NAME * ~is_name - BREADTH * (1 - breadth)))
     match[named[owner] & (match < 1) & ~is_name] = 0  # what an id names is shown by its name
@@ -168,11 +175,10 @@ def _matches(typed: list[str], terms: pa.LargeStringArray) -> Scores:
         return np.zeros(len(terms))
     split = _words(folded(terms))
     words = split.flatten().dictionary_encode()
-    distinct, place = words.dictionary, words.indices.to_numpy()
-    starts, letters = (
-        offsets_of(pc.list_value_length(split).to_numpy())[:-1],
-        pc.utf8_length(distinct).to_numpy(),
-    )
+    distinct = words.dictionary
+    place = words.indices.to_numpy()
+    starts = offsets_of(pc.list_value_length(split).to_numpy())[:-1]
+    letters = pc.utf8_length(distinct).to_numpy()
     alike = np.array([_word_matches(word, distinct) for word in typed])
     weights = np.sqrt([len(word) for word in typed])
     found = np.average(np.maximum.reduceat(alike[:, place], starts, axis=1), axis=0, weights=weights)

@@ -42,7 +42,8 @@ def explaining_routes(service: Service) -> APIRouter:
         """A score's evidence, the `senses` of an ambiguous term, the `cypher`, and a `browser` link."""
 
         def work(chosen: Taxonomy) -> Response:
-            why, engine = chosen.explain(a, b, measure), chosen._engine
+            why = chosen.explain(a, b, measure)
+            engine = chosen._engine
             cypher = (
                 pair_query(engine.snapshot.name, why.a.id, why.b.id)
                 if why.a.id and why.b.id and why.lcs

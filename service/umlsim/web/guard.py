@@ -36,7 +36,9 @@ class Guard:
     """With `hosts`, a request must be addressed to one, so that no web site can pose as this server."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str] | None, token: str) -> None:
-        self._app, self._hosts, self._token = app, hosts, token.encode()
+        self._app = app
+        self._hosts = hosts
+        self._token = token.encode()
 
     def _check(self, path: str, headers: Headers) -> None:
         if self._hosts and re.sub(r":\d+$", "", headers.get("host", "")).lower() not in self._hosts:

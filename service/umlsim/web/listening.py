@@ -40,7 +40,8 @@ class Listener:
                 f"Cannot listen on {ip}, port {port}: {cause}. Try another --port or --host."
             ) from error
         name = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else str(ip)
-        self._token, self._hosts = token, LOOPBACK_NAMES | {name, host.lower()} if ip.is_loopback else None
+        self._token = token
+        self._hosts = LOOPBACK_NAMES | {name, host.lower()} if ip.is_loopback else None
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
 
     def __enter__(self) -> Self:

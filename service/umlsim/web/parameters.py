@@ -32,7 +32,8 @@ def _arguments(app: FastAPI, method: str, path: str) -> dict[str, bool]:
 async def check_address(request: Request) -> None:
     """FastAPI passes over a misspelt or repeated name, which would give a score that was not asked for."""
     method = "post" if request.method == "POST" else "get"
-    known, given = _arguments(request.app, method, request.scope["path"]), request.query_params
+    known = _arguments(request.app, method, request.scope["path"])
+    given = request.query_params
     for name in given:
         if name not in known:
             taken = ", ".join(known) or "none"

@@ -49,7 +49,8 @@ def _overview(db: Database) -> list[dict[str, Any]]:
 
 
 def reading_routes(service: Service) -> APIRouter:
-    router, db = APIRouter(tags=["reading"]), service.db
+    router = APIRouter(tags=["reading"])
+    db = service.db
 
     @router.get("/health", openapi_extra={"security": []})
     async def health() -> Response:

@@ -41,7 +41,10 @@ def read_atoms(package: Package, options: ReadOptions) -> Atoms:
     ranks = package.whole("MRRANK").group_by("source", "tty").agg(pl.col("rank").max())
     flagged = (pl.col("ts") == "P") & (pl.col("stt") == "PF") & (pl.col("ispref") == "Y")
     stands_for_source = (pl.col("source") == "SRC") & pl.col("code").str.starts_with("V-")
-    spill, cuis, origins, roots = Spill(options.scratch), [], [], []
+    spill = Spill(options.scratch)
+    cuis = []
+    origins = []
+    roots = []
     left_out: Counter[str] = Counter()
     for block in package.blocks("MRCONSO"):
         rows = keep(
@@ -69,7 +72,8 @@ def read_atoms(package: Package, options: ReadOptions) -> Atoms:
 
 
 def read_concepts(package: Package, atoms: Atoms, relation_ends: pl.Series) -> Concepts:
-    selection, left_out = atoms.selection, atoms.selection.left_out
+    selection = atoms.selection
+    left_out = atoms.selection.left_out
     all_types, all_definitions, concepts, terms, codes, definitions = (
         Spill(selection.scratch) for _ in range(6)
     )
@@ -97,7 +101,8 @@ def read_concepts(package: Package, atoms: Atoms, relation_ends: pl.Series) -> C
 
 def _chosen_atoms(rows: pl.DataFrame, atoms: Atoms, relation_ends: pl.Series) -> pl.DataFrame:
     """The atoms to keep, by concept, with its name first."""
-    selection, left_out = atoms.selection, atoms.selection.left_out
+    selection = atoms.selection
+    left_out = atoms.selection.left_out
     rows = selection.usable(rows, "atoms")
     names_source = (pl.col("source") == "SRC") & pl.col("id").is_in(list(atoms.source_concepts.values()))
     languages = list(dict.fromkeys([*selection.languages, "ENG"]))
@@ -128,7 +133,8 @@ def _ranked_codes(rows: pl.DataFrame, selection: Selection) -> pl.DataFrame:
 
 def _mark_main(ranked: Spill, selection: Selection) -> pl.LazyFrame:
     """A code's concepts may lie in any parts, so codes are compared in groups of their own."""
-    marked, others = Spill(selection.scratch), []
+    marked = Spill(selection.scratch)
+    others = []
     marked.add("", pl.DataFrame(schema=CODES))
     with progress("Ranking codes", _CODE_GROUPS) as advance:
         for group in range(_CODE_GROUPS):

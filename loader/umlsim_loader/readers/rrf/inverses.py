@@ -22,7 +22,8 @@ class Inverses:
         self._sample: pl.DataFrame | None = None
 
     def observe(self, rows: pl.DataFrame) -> None:
-        start, end = pl.col("start"), pl.col("end")
+        start = pl.col("start")
+        end = pl.col("end")
         rows = rows.filter(~pl.col("rela").is_in(list(self._known)), start != end).select(
             "start", "end", "rel", "rela", "source", draw=start.hash() ^ end.hash()
         )
@@ -40,7 +41,8 @@ class Inverses:
                 guess = rela.removeprefix("inverse_") if rela.startswith("inverse_") else f"inverse_{rela}"
                 inverse = _both_ways({rela: guess}) | inverse
         upward = {inverse[a] if rel in _TURNED_RELS else a for rel, a in pairs if rel in INVERSE_RELS}
-        rows, renamed = [], {}
+        rows = []
+        renamed = {}
         for rel, rela in pairs:
             other = inverse.get(rela, rela)
             if rel in INVERSE_RELS:
@@ -57,7 +59,8 @@ class Inverses:
         return kinds.join(ways, on=["rel", "rela"]), dict(sorted(renamed.items()))
 
     def _learn(self) -> dict[str, str]:
-        inverse, sample = dict(self._known), self._sample
+        inverse = dict(self._known)
+        sample = self._sample
         if sample is None:
             return inverse
         mirrors = sample.select(

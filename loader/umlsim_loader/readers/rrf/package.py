@@ -74,7 +74,8 @@ class Package:
         )
 
     def blocks(self, table: str) -> Iterator[pl.DataFrame]:
-        file, total = self._files.get(table), 0
+        file = self._files.get(table)
+        total = 0
         with progress(f"Reading {table}", file.size if file else 0) as advance:
             for rows in read_blocks(file, LAYOUTS[table], advance):
                 total += rows.height

@@ -18,7 +18,8 @@ from umlsim_loader.release import RELATIONS
 
 _CONCEPTS_PER_PART = 100_000
 _BLOCKS_PER_BATCH = 16
-_START, _END = pl.col("start"), pl.col("end")
+_START = pl.col("start")
+_END = pl.col("end")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def read_relations(
             oriented.scatter(turned, _START // _CONCEPTS_PER_PART)
             advance(1)
 
-    table, touched = Spill(selection.scratch), np.zeros(len(cuis), dtype=bool)
+    table = Spill(selection.scratch)
+    touched = np.zeros(len(cuis), dtype=bool)
     table.add("", pl.DataFrame(schema=RELATIONS))
     with progress("Sorting relations", len(oriented.parts)) as advance:
         for part in oriented.parts:
@@ -61,7 +63,8 @@ def _number_rows(
     package: Package, selection: Selection, cuis: pl.Series, inverses: Inverses
 ) -> tuple[Spill, pl.DataFrame]:
     """The chosen rows as numbers, and the (rel, rela, source) that each `kind` stands for."""
-    spill, kinds = Spill(selection.scratch), []
+    spill = Spill(selection.scratch)
+    kinds = []
     places = pl.col("start", "end").cast(pl.Enum(cuis), strict=False).to_physical().cast(pl.UInt32)
     for number, block in enumerate(package.blocks("MRREL")):
         if (block["end"] == "").any():

@@ -167,7 +167,8 @@ class Diagram:
 
     def _link(self, link: Link, chain: Sequence[int]) -> Group:
         """A link runs straight through layers and curves only between them, so it crosses no box."""
-        first, last = chain[0], chain[-1]
+        first = chain[0]
+        last = chain[-1]
         points = [(self._ports[first, chain[1]], self._level(first) + self._thickness[first] / 2)]
         for upper, lower in pairwise(chain):
             points.append((self._ports[upper, lower], self._ends[self._layer[upper]]))

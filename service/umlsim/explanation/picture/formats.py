@@ -32,7 +32,8 @@ def render(page: Page, format: str) -> bytes:
 
 def _svg(page: Page) -> bytes:
     """Written here and not by matplotlib, whose SVG has no tooltips, data attributes or class names."""
-    width, height = f"{page.width:.0f}", f"{page.height:.0f}"
+    width = f"{page.width:.0f}"
+    height = f"{page.height:.0f}"
     root = Element(
         "svg",
         {"font-family": "Arial, Helvetica, 'Liberation Sans', sans-serif"},

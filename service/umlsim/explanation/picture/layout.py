@@ -39,7 +39,8 @@ class Layout:
 def lay_out(breadths: Sequence[float], edges: Sequence[Edge], spacing: float) -> Layout:
     """`breadths` are the nodes' sizes along a layer. Earlier edges tend to the start of the layers."""
     layer = _layers(len(breadths), edges)
-    chains, segments = [], []
+    chains = []
+    segments = []
     for edge in edges:
         crossed = range(layer[edge.upper] + 1, layer[edge.lower])
         chain = [edge.upper, *range(len(layer), len(layer) + len(crossed)), edge.lower]
@@ -78,7 +79,8 @@ def _ordered(layer: Sequence[int], above: Adjacency, below: Adjacency) -> list[l
             place[node] = len(rows[layer[node]])
             rows[layer[node]].append(node)
             waiting.extend(reversed(list(below[node])))
-    best, fewest = [list(row) for row in rows], _crossings(rows, place, below)
+    best = [list(row) for row in rows]
+    fewest = _crossings(rows, place, below)
     for sweep in range(SWEEPS):
         if not fewest:
             break
@@ -87,7 +89,8 @@ def _ordered(layer: Sequence[int], above: Adjacency, below: Adjacency) -> list[l
         for row in rows:
             _swap_adjacent(row, place, above, below)
         if (crossings := _crossings(rows, place, below)) < fewest:
-            best, fewest = [list(row) for row in rows], crossings
+            best = [list(row) for row in rows]
+            fewest = crossings
     return best
 
 

@@ -90,5 +90,6 @@ def set_lines(
 
 
 def paragraph(lines: Sequence[Line]) -> Panel:
-    width, height = width_of(lines), height_of(lines)
+    width = width_of(lines)
+    height = height_of(lines)
     return Panel(width, height, [Group(set_lines(lines, (width / 2, height / 2)), {"class": "caption"})])

@@ -91,8 +91,10 @@ def polygon(first: Point, *others: Point) -> list[Step]:
 
 
 def rounded_rectangle(centre: Point, width: float, height: float, radius: float) -> list[Step]:
-    left, right = centre[0] - width / 2, centre[0] + width / 2
-    top, bottom = centre[1] - height / 2, centre[1] + height / 2
+    left = centre[0] - width / 2
+    right = centre[0] + width / 2
+    top = centre[1] - height / 2
+    bottom = centre[1] + height / 2
     radius = min(radius, width / 2, height / 2)
     arc = radius * _ARC
     return [

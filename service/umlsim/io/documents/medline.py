@@ -31,7 +31,8 @@ def read(file: InputFile) -> Iterator[Document]:
                     raise file.error(number, f"{field[2][:40]!r} is not a PMID.")
                 if fields:
                     yield _document(fields)
-                fields, size = defaultdict(list), 0
+                fields = defaultdict(list)
+                size = 0
             fields[field[1]].append(lines := [field[2].strip()])
         elif line[0].isspace():
             lines.append(line.strip())

@@ -31,7 +31,8 @@ _TAGS = (
     " | MedlineCitation/SupplMeshList/SupplMeshName/@UI"
     " | MedlineCitation/ChemicalList/Chemical/NameOfSubstance/@UI"
 )
-_is_pmid, _find_year = re.compile(PMID).fullmatch, re.compile(YEAR).search
+_is_pmid = re.compile(PMID).fullmatch
+_find_year = re.compile(YEAR).search
 
 
 def recognises(file: InputFile) -> bool:
@@ -43,7 +44,8 @@ def read(file: InputFile) -> Iterator[Document]:
     if not re.search(rb"<Pubmed(Book)?Article", file.head):
         raise InputError(f"{file} is not PubMed XML: it has no PubmedArticleSet.")
     compile: Any = partial(etree.XPath, smart_strings=False, regexp=False)
-    paths, tags = {tag: [compile(path) for path in own] for tag, own in _PATHS.items()}, compile(_TAGS)
+    paths = {tag: [compile(path) for path in own] for tag, own in _PATHS.items()}
+    tags = compile(_TAGS)
 
     def checked(pmid: str, record: Any) -> int:
         if not _is_pmid(pmid.strip()):

@@ -38,7 +38,8 @@ FORMULAS: dict[str, tuple[Callable[[Array, Array, Array, float], Array], str]] =
 def _look_up(starts: Array, columns: Array, counts: Array, a: Numbers, b: Numbers, out: Scores) -> None:
     for i in range(len(out)):
         if a[i] >= 0:
-            first, end = starts[a[i]], starts[a[i] + 1]
+            first = starts[a[i]]
+            end = starts[a[i] + 1]
             at = first + np.searchsorted(columns[first:end], b[i])
             if at < end and columns[at] == b[i]:
                 out[i] = counts[at]
@@ -59,13 +60,16 @@ class Association(CorpusScorer):
 
     def evidence(self, a: int, b: int) -> Evidence:
         both = int(self._both(np.array([a], np.int32), np.array([b], np.int32))[0])
-        with_a, with_b, total = int(self.documents[a]), int(self.documents[b]), self.corpus.documents
+        with_a = int(self.documents[a])
+        with_b = int(self.documents[b])
+        total = self.corpus.documents
         facts = {"documents with a": with_a, "documents with b": with_b, "documents with both": both}
         working = self._working.format(both=both, a=with_a, b=with_b, total=total)
         return Evidence(working, facts | {"documents": total})
 
     def _both(self, a: Numbers, b: Numbers) -> Scores:
-        out, matrix = np.zeros(len(a)), self._together
+        out = np.zeros(len(a))
+        matrix = self._together
         in_parts(
             lambda part: _look_up(matrix.indptr, matrix.indices, matrix.data, a[part], b[part], out[part]),
             len(out),

@@ -19,7 +19,8 @@ class CorpusScorer(Scorer):
         super().__init__(len(snapshot.vocabulary))
         if (answer := options.get("mentions", "").lower()) not in ANSWERS:
             raise InputError(f"The option mentions is yes or no, not {options['mentions']!r}.")
-        self.corpus, self.mentions = open_corpus(snapshot, options.get("corpus")), ANSWERS[answer]
+        self.corpus = open_corpus(snapshot, options.get("corpus"))
+        self.mentions = ANSWERS[answer]
         self.documents = self.corpus.concept_documents(self.mentions)
         if not self.documents.any():
             raise InputError(

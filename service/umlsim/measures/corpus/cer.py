@@ -71,7 +71,8 @@ def _shared_sums(models: Models, a: Numbers, b: Numbers, out: Scores) -> None:
         for at in range(starts[b[i]], starts[b[i] + 1]):
             word = words[at]
             if spread[word]:
-                share_a, share_b = spread[word] / tokens[a[i]], counts[at] / tokens[b[i]]
+                share_a = spread[word] / tokens[a[i]]
+                share_b = counts[at] / tokens[b[i]]
                 total += share_a * _gain(share_b, rarity[word]) + share_b * _gain(share_a, rarity[word])
         out[i] = total
 
@@ -81,8 +82,10 @@ def _fill_lanes(models: Models, rows: Numbers, slots: Numbers, shares: Array, ga
     starts, words, counts, tokens, rarity = models
     for lane, concept in enumerate(rows):
         for at in range(starts[concept], starts[concept + 1]):
-            share, slot = counts[at] / tokens[concept], slots[words[at]]
-            shares[slot, lane], gains[slot, lane] = share, _gain(share, rarity[words[at]])
+            share = counts[at] / tokens[concept]
+            slot = slots[words[at]]
+            shares[slot, lane] = share
+            gains[slot, lane] = _gain(share, rarity[words[at]])
 
 
 @kernel
@@ -106,20 +109,24 @@ class CrossEntropyReduction(CorpusScorer):
         self._background = weight = _weight(options.get("lambda", str(BACKGROUND)))
         super().__init__(snapshot, options)
         self.settings = {**self.settings, "lambda": str(weight)}
-        matrix, counts = self.corpus.language_models(self.mentions), self.corpus.word_counts
-        tokens, rarity = (
-            self.corpus.concept_tokens(self.mentions),
-            (1 - weight) / weight * counts.sum() / counts,
-        )
+        matrix = self.corpus.language_models(self.mentions)
+        counts = self.corpus.word_counts
+        tokens = self.corpus.concept_tokens(self.mentions)
+        rarity = (1 - weight) / weight * counts.sum() / counts
         self._models = Models(matrix.indptr, matrix.indices, matrix.data, tokens, rarity)
         self._own = np.full(self.size, np.nan)
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        out, rows = np.full(len(a), np.nan), np.flatnonzero(self._has_words(a) & self._has_words(b))
-        a, b, tokens = a[rows], b[rows], self._models.tokens
+        out = np.full(len(a), np.nan)
+        rows = np.flatnonzero(self._has_words(a) & self._has_words(b))
+        a = a[rows]
+        b = b[rows]
+        tokens = self._models.tokens
         larger, smaller = np.where(tokens[a] >= tokens[b], (a, b), (b, a))
         order = np.argsort(larger)
-        larger, smaller, shared = larger[order], smaller[order], np.empty(len(rows))
+        larger = larger[order]
+        smaller = smaller[order]
+        shared = np.empty(len(rows))
         in_parts(
             lambda part: _shared_sums(self._models, larger[part], smaller[part], shared[part]),
             len(rows),
@@ -132,7 +139,8 @@ class CrossEntropyReduction(CorpusScorer):
         if len(rows) > len(columns):
             return np.ascontiguousarray(self.block(columns, rows).T)
         out = np.full((len(rows), len(columns)), np.nan)
-        down, across = np.flatnonzero(self._has_words(rows)), np.flatnonzero(self._has_words(columns))
+        down = np.flatnonzero(self._has_words(rows))
+        across = np.flatnonzero(self._has_words(columns))
         own = self._own_sums(columns[across])
         for first in range(0, len(down), LANES):
             lanes = down[first : first + LANES]
@@ -155,10 +163,8 @@ class CrossEntropyReduction(CorpusScorer):
         common, in_a, in_b = np.intersect1d(
             words[starts[a] : starts[a + 1]], words[starts[b] : starts[b + 1]], True, return_indices=True
         )
-        weight, shares = (
-            self._background,
-            (counts[starts[a] + in_a] / tokens[a], counts[starts[b] + in_b] / tokens[b]),
-        )
+        weight = self._background
+        shares = (counts[starts[a] + in_a] / tokens[a], counts[starts[b] + in_b] / tokens[b])
         # A word's term in the definition: θ_a·ln(θ_b / M) and its mirror image, halved.
         usual = (1 - weight) / weight / rarity[common]
         model_a, model_b = ((1 - weight) * share + weight * usual for share in shares)

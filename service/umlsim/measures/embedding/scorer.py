@@ -39,7 +39,8 @@ NEGATION = (
 def _cosine(x: Array, y: Array) -> float:
     xy = xx = yy = 0
     for i in range(len(x)):
-        p, q = np.int64(x[i]), np.int64(y[i])
+        p = np.int64(x[i])
+        q = np.int64(y[i])
         xy, xx, yy = xy + p * q, xx + p * p, yy + q * q  # type: ignore[assignment]
     return xy / np.sqrt(np.float64(xx) * np.float64(yy))  # type: ignore[no-any-return]
 
@@ -65,7 +66,8 @@ class EmbeddingScorer(Scorer):
 
     def __init__(self, snapshot: Snapshot, space: Space) -> None:
         super().__init__(len(space.concepts))
-        self._names, self._concepts = snapshot.vocabulary.names, _frozen(space.concepts)
+        self._names = snapshot.vocabulary.names
+        self._concepts = _frozen(space.concepts)
         self._texts: Sequence[str] = ()
         self._of_texts = self._concepts[:0]
         self._composed: Composed | None = None
@@ -106,7 +108,8 @@ class EmbeddingScorer(Scorer):
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
         """Unlike the general scan, this keeps its blocks tall enough for a fast product at any size."""
         candidates = self.domain() if allowed is None else self.domain()[allowed[self.domain()]]
-        concepts, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), np.nan)
+        concepts = np.full((len(queries), k), -1, np.int32)
+        scores = np.full((len(queries), k), np.nan)
         step = min(QUERIES_AT_ONCE, max(1, CELLS_AT_ONCE // max(len(candidates), 1)))
         for first in range(0, len(queries), step):
             part = slice(first, first + step)
@@ -121,7 +124,8 @@ class EmbeddingScorer(Scorer):
         return {"has no vector": ~np.isin(concepts, self.domain())}
 
     def with_texts(self, texts: Sequence[str]) -> tuple[Scorer, Numbers]:
-        known, scorer = len(self._texts), copy(self)
+        known = len(self._texts)
+        scorer = copy(self)
         scorer._texts = [*self._texts, *texts]
         scorer._composed = self._composer().compose(scorer._texts)
         scorer._of_texts = _frozen(scorer._composed.vectors)
@@ -172,6 +176,8 @@ def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
     stored = snapshot.find(VectorsEntry, name)
     own = stored if stored and not stored.learnt else None
     space = read_space(own) if own else learnt_space(snapshot, name, stored)
-    scorer, basis = EmbeddingScorer(snapshot, space), own or snapshot.find(CorpusEntry, name)
-    scorer.settings, scorer.needs = {"vectors": name}, [basis.key] if basis else []
+    scorer = EmbeddingScorer(snapshot, space)
+    basis = own or snapshot.find(CorpusEntry, name)
+    scorer.settings = {"vectors": name}
+    scorer.needs = [basis.key] if basis else []
     return scorer

@@ -49,7 +49,8 @@ class ScoredBigrams(NamedTuple):
 
 def _one_word_terms(vocabulary: Vocabulary, pipeline: Pipeline, among: Numbers) -> pa.Table:
     """`word` and `concept`. Stop words count here, or `hepatitis` would name Hepatitis A."""
-    whole, wanted = replace(pipeline, stop_words=(), stop_patterns=()), np.zeros(len(vocabulary), np.bool_)
+    whole = replace(pipeline, stop_words=(), stop_patterns=())
+    wanted = np.zeros(len(vocabulary), np.bool_)
     wanted[among] = True
     wanted[vocabulary.entry.root_number] = False
     parts = []
@@ -72,7 +73,8 @@ def _score_bigrams(
         | terms["concept"].filter(found.is_valid()).to_numpy()
     )
     words, counts = np.unique(senses >> 32, return_counts=True)
-    concepts, starts = senses.astype(np.int32), offsets_of(counts)
+    concepts = senses.astype(np.int32)
+    starts = offsets_of(counts)
 
     def of(some: Array) -> tuple[Array, Numbers]:
         return offsets_of(counts[some]), concepts[spans(starts[some], counts[some])]
@@ -86,7 +88,8 @@ def _score_bigrams(
         return np.nan_to_num(out, nan=0, posinf=inf)
 
     bigrams = matrix.cells()[words][:, words].tocoo()
-    first, second = bigrams.row.astype(np.int32), bigrams.col.astype(np.int32)
+    first = bigrams.row.astype(np.int32)
+    second = bigrams.col.astype(np.int32)
     scores = most_similar(first, second)
     if not (kept := scores > 0).any():
         raise InputError(f"No bigram of the {matrix.entry} has two words that name similar concepts.")
@@ -122,11 +125,9 @@ class IntegratedScorer(VectorScorer):
 
     def __init__(self, snapshot: "Snapshot", measure: str, options: Options) -> None:
         """`measure` is X with its own options."""
-        given, base, matrix = (
-            _given_threshold(options),
-            build_scorer(snapshot, measure),
-            WordMatrix(snapshot, options),
-        )
+        given = _given_threshold(options)
+        base = build_scorer(snapshot, measure)
+        matrix = WordMatrix(snapshot, options)
         glosses = matrix.glosses
         name = digest(base.spelled_out, list(base.needs), glosses.pipeline, matrix.mincount, SIGNIFICANCE)
         self._bigrams = bigrams = ScoredBigrams(
@@ -137,7 +138,8 @@ class IntegratedScorer(VectorScorer):
             )
         )
         self.threshold = _tidied(bigrams.chance[0], bigrams.scores) if given is None else given
-        kept, words = bigrams.scores > self.threshold, matrix.words.take(bigrams.words)
+        kept = bigrams.scores > self.threshold
+        words = matrix.words.take(bigrams.words)
         self.bigram_count = int(np.count_nonzero(kept))
         """How many distinct bigrams score above the threshold."""
         cells = csr_array(

@@ -18,7 +18,8 @@ from umlsim.resources.gloss.glosses import Texts
 PAIRS_PER_THREAD = 200
 PLACE_BITS = 32
 PLACE = (1 << PLACE_BITS) - 1
-ONE_IN_A, ONE_IN_B = 1, 1 << 32
+ONE_IN_A = 1
+ONE_IN_B = 1 << 32
 """A word's two counts share one number."""
 
 
@@ -46,8 +47,10 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
     for j in range(len(b) - 2, -1, -1):
         if _shared(counts, b[j]) and _shared(counts, b[j + 1]):
             bucket = _bucket(b, j, mask)
-            chain[j], heads[bucket] = heads[bucket], j
-    heap, bound = [0 for _ in range(0)], 1
+            chain[j] = heads[bucket]
+            heads[bucket] = j
+    heap = [0 for _ in range(0)]
+    bound = 1
     for i in range(len(a) - 2, -1, -1):
         if _shared(counts, a[i]) and _shared(counts, a[i + 1]) and heads[_bucket(a, i, mask)] >= 0:
             bound += 1
@@ -58,10 +61,14 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
     total = 0
     while heap:
         key = heappop(heap)
-        bound, i = -(key >> PLACE_BITS), key & PLACE
+        bound = -(key >> PLACE_BITS)
+        i = key & PLACE
         if a[i] < 0 or a[i + 1] < 0:
             continue
-        bucket, best, start, before = _bucket(a, i, mask), 1, 0, -1
+        bucket = _bucket(a, i, mask)
+        best = 1
+        start = 0
+        before = -1
         j = heads[bucket]
         while j >= 0 and best < bound:
             if b[j] < 0 or b[j + 1] < 0:  # struck: unlink it
@@ -70,16 +77,19 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
                 else:
                     chain[before] = chain[j]
             else:
-                length, before = 0, j
+                length = 0
+                before = j
                 while length < bound and a[i + length] >= 0 and a[i + length] == b[j + length]:
                     length += 1
                 if length > best:
-                    best, start = length, j
+                    best = length
+                    start = j
                     if a[i + length] < 0:
                         break
             j = chain[j]
         if best == bound:
-            total, runs[i] = total + best * best, best
+            total = total + best * best
+            runs[i] = best
             for k in range(best):
                 counts[a[i + k]] -= ONE_IN_A + ONE_IN_B
                 a[i + k] = b[start + k] = -1
@@ -91,32 +101,40 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
 @kernel
 def _overlaps(texts: Texts, first: Array, second: Array, counts: Array, out: Scores) -> Numbers:
     """For the last pair, returns the length of the run that starts at each place of the first gloss."""
-    starts, longest = texts.starts, 0
+    starts = texts.starts
+    longest = 0
     for pair in range(len(out)):
         for text in first[pair], second[pair]:
             longest = max(longest, starts[text + 1] - starts[text])
     room = np.empty((4, longest), np.int32)
-    heads, chain, runs = np.empty(2 * longest + 16, np.int32), room[2], room[3]
+    heads = np.empty(2 * longest + 16, np.int32)
+    chain = room[2]
+    runs = room[3]
     for pair in range(len(out)):
-        a_start, b_start = starts[first[pair]], starts[second[pair]]
-        a, b = room[0, : starts[first[pair] + 1] - a_start], room[1, : starts[second[pair] + 1] - b_start]
+        a_start = starts[first[pair]]
+        b_start = starts[second[pair]]
+        a = room[0, : starts[first[pair] + 1] - a_start]
+        b = room[1, : starts[second[pair] + 1] - b_start]
         if not len(a) or not len(b):
             out[pair] = np.nan
             continue
         for i in range(len(a)):
-            a[i], runs[i] = texts.tokens[a_start + i], 0
+            a[i] = texts.tokens[a_start + i]
+            runs[i] = 0
             if a[i] >= 0:
                 counts[a[i]] += ONE_IN_A
         any_shared = False
         for j in range(len(b)):
             b[j] = texts.tokens[b_start + j]
             if b[j] >= 0 and counts[b[j]]:
-                counts[b[j]], any_shared = counts[b[j]] + ONE_IN_B, True
+                counts[b[j]] = counts[b[j]] + ONE_IN_B
+                any_shared = True
         total = _strike_runs(a, b, counts, heads, chain, runs) if any_shared else 0
         for i in range(len(a)):  # single words need no search
             if a[i] >= 0 and counts[a[i]] >= ONE_IN_B:
                 counts[a[i]] -= ONE_IN_B
-                total, runs[i] = total + 1, 1
+                total = total + 1
+                runs[i] = 1
         for word in texts.tokens[a_start : a_start + len(a)]:
             if word >= 0:
                 counts[word] = 0
@@ -129,14 +147,17 @@ class LeskScorer(GlossScorer):
         return _overlaps(texts, first, second, np.zeros(len(self.glosses.words), np.int64), out)
 
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
-        texts, out = self.glosses.texts(concepts), np.empty(len(first))
+        texts = self.glosses.texts(concepts)
+        out = np.empty(len(first))
         in_order = concepts[first] <= concepts[second]
-        lower, higher = np.where(in_order, first, second), np.where(in_order, second, first)
+        lower = np.where(in_order, first, second)
+        higher = np.where(in_order, second, first)
         in_parts(lambda p: self._run(texts, lower[p], higher[p], out[p]), len(out), PAIRS_PER_THREAD)
         return out
 
     def evidence(self, a: int, b: int) -> Evidence:
-        texts, score = self.glosses.texts(np.array(sorted((a, b)), np.int32)), np.empty(1)
+        texts = self.glosses.texts(np.array(sorted((a, b)), np.int32))
+        score = np.empty(1)
         runs = self._run(texts, np.array([0]), np.array([1]), score)[: texts.starts[1]]
         if np.isnan(score[0]):
             return Evidence()

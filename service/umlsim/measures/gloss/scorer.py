@@ -17,7 +17,8 @@ class GlossScorer(Scorer):
     def __init__(self, glosses: Glosses) -> None:
         super().__init__(len(glosses.lengths))
         self.glosses = glosses
-        self.settings, self.needs = {"gloss": glosses.name}, glosses.needs
+        self.settings = {"gloss": glosses.name}
+        self.needs = glosses.needs
 
     @abstractmethod
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
@@ -33,7 +34,8 @@ class GlossScorer(Scorer):
         return map(slice, bounds, bounds[1:])
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        out, waiting = np.empty(len(a)), [np.argsort(a, kind="stable")]
+        out = np.empty(len(a))
+        waiting = [np.argsort(a, kind="stable")]
         while waiting:
             rows = waiting.pop()
             concepts, places = np.unique(np.r_[a[rows], b[rows]], return_inverse=True)
@@ -46,9 +48,11 @@ class GlossScorer(Scorer):
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
         if len(rows) > len(columns):  # a row costs far more than a cell
             return np.ascontiguousarray(self.block(columns, rows).T)
-        out, step = np.empty((len(rows), len(columns))), max(1, BLOCK_CELLS // max(len(columns), 1))
+        out = np.empty((len(rows), len(columns)))
+        step = max(1, BLOCK_CELLS // max(len(columns), 1))
         for first in range(0, len(rows), step):
-            some, band = rows[first : first + step], out[first : first + step]
+            some = rows[first : first + step]
+            band = out[first : first + step]
             for down in self._batches(some):
                 for across in self._batches(columns):
                     band[down, across] = self._tile(some[down], columns[across])

@@ -15,13 +15,16 @@ if TYPE_CHECKING:
 
 def second_order(snapshot: "Snapshot", options: Options) -> VectorScorer:
     matrix = WordMatrix(snapshot, options)
-    glosses, words = matrix.glosses, matrix.words
-    key, name = matrix.entry.key, digest(glosses.digest, matrix.mincount)
+    glosses = matrix.glosses
+    words = matrix.words
+    key = matrix.entry.key
+    name = digest(glosses.digest, matrix.mincount)
     rows = Rows(
         **cached_arrays(key, f"rows-{name}", lambda: gloss_rows(glosses, words, matrix.cells())._asdict())
     )
     if not len(rows.cells):
         raise InputError(f"No word of the gloss {glosses.name!r} has a row in the {matrix.entry}.")
     scorer = VectorScorer(glosses, rows, words, (key, name))
-    scorer.settings, scorer.needs = matrix.settings, matrix.needs
+    scorer.settings = matrix.settings
+    scorer.needs = matrix.needs
     return scorer

@@ -81,7 +81,8 @@ def _spread(rows: Rows, bags: Bags, bag: int, vector: Array) -> int:
     """Add a gloss's vector to `vector`. Returns how many cells that took."""
     cells = 0
     for i in range(bags.starts[bag], bags.starts[bag + 1]):
-        word, count = bags.words[i], np.int64(bags.counts[i])
+        word = bags.words[i]
+        count = np.int64(bags.counts[i])
         cells += rows.starts[word + 1] - rows.starts[word]
         for place in _places(rows, word):
             vector[rows.columns[place]] += count * rows.cells[place]
@@ -94,12 +95,14 @@ def _clear(rows: Rows, bags: Bags, bag: int, vector: Array, cells: int) -> float
     total = (0, 0)
     if 2 * cells > len(vector):
         for column in range(len(vector)):
-            total, vector[column] = add_product(total, vector[column], vector[column]), 0
+            total = add_product(total, vector[column], vector[column])
+            vector[column] = 0
     else:
         for i in range(bags.starts[bag], bags.starts[bag + 1]):
             for place in _places(rows, bags.words[i]):
                 part = vector[rows.columns[place]]
-                total, vector[rows.columns[place]] = add_product(total, part, part), 0
+                total = add_product(total, part, part)
+                vector[rows.columns[place]] = 0
     return _as_float(total)
 
 
@@ -114,7 +117,8 @@ def _dots(
     rows: Rows, bags: Bags, first: Array, second: Array, vector: Array, known: Array, out: Scores
 ) -> None:
     """`known` holds each word's M[w] · v, and which v that was for."""
-    bag, cells = -1, 0
+    bag = -1
+    cells = 0
     for pair in range(len(out)):
         if first[pair] != bag:
             if bag >= 0:
@@ -128,7 +132,9 @@ def _dots(
                 product = (0, 0)
                 for place in _places(rows, np.int64(word)):  # type: ignore[arg-type]
                     product = add_product(product, vector[rows.columns[place]], rows.cells[place])
-                known[word, HIGH], known[word, LOW], known[word, OWNER] = product[HIGH], product[LOW], bag + 1
+                known[word, HIGH] = product[HIGH]
+                known[word, LOW] = product[LOW]
+                known[word, OWNER] = bag + 1
             total = add_product(total, (known[word, HIGH], known[word, LOW]), bags.counts[i])
         out[pair] = _as_float(total)
 
@@ -142,7 +148,9 @@ class VectorScorer(GlossScorer):
         self, glosses: Glosses, rows: Rows, columns: pa.Array, kept_as: tuple[str, str] | None = None
     ) -> None:
         super().__init__(glosses)
-        self._rows, self._columns, self._kept_as = Rows(*map(frozen, rows)), columns, kept_as
+        self._rows = Rows(*map(frozen, rows))
+        self._columns = columns
+        self._kept_as = kept_as
         self._known_squares = np.zeros(self.size + 1)
         """The squared length of each vector that has been needed. The last, always 0, is for no concept."""
 
@@ -157,12 +165,15 @@ class VectorScorer(GlossScorer):
         return self._known_squares[places]
 
     def _measure(self, concepts: Numbers) -> Scores:
-        bags, out = self.glosses.bags(concepts), np.empty(len(concepts))
+        bags = self.glosses.bags(concepts)
+        out = np.empty(len(concepts))
         in_parts(lambda p: _squares(self._rows, bags, p.start, self._blank(), out[p]), len(out), 8)
         return out
 
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
-        bags, squares, out = self.glosses.bags(concepts), self._squares_of(concepts), np.empty(len(first))
+        bags = self.glosses.bags(concepts)
+        squares = self._squares_of(concepts)
+        out = np.empty(len(first))
 
         def work(p: slice) -> None:
             known = np.zeros((len(self.glosses.words), 3), np.int64)
@@ -196,14 +207,16 @@ class VectorScorer(GlossScorer):
         return {**super().gaps(concepts), self.no_vector: self._squares_of(concepts) == 0}
 
     def _vector(self, concept: int) -> Scores:
-        bag, rows = self.glosses.bags(np.array([concept], np.int32)), self._rows
+        bag = self.glosses.bags(np.array([concept], np.int32))
+        rows = self._rows
         lengths = rows.starts[bag.words + 1] - rows.starts[bag.words]
         places = spans(rows.starts[bag.words], lengths)
         weights = rows.cells[places] * np.repeat(bag.counts, lengths).astype(np.float64)
         return np.bincount(rows.columns[places], weights, len(self._columns)).astype(np.float64)
 
     def evidence(self, a: int, b: int) -> Evidence:
-        first, second = self._vector(a), self._vector(b)
+        first = self._vector(a)
+        second = self._vector(b)
         if not (first.any() and second.any()):
             return Evidence()
         shares = first * second / (np.linalg.norm(first) * np.linalg.norm(second))

@@ -31,7 +31,8 @@ def in_capitals(texts: pa.Array, words: pa.Array) -> Sparse:
 class Initials:
     def __init__(self, snapshot: Snapshot) -> None:
         arrays = cached_arrays(snapshot.vocabulary.load, "embedding-initials", lambda: self._make(snapshot))
-        self._keys, self._concepts = arrays["keys"], arrays["concepts"]
+        self._keys = arrays["keys"]
+        self._concepts = arrays["concepts"]
 
     @staticmethod
     def _make(snapshot: Snapshot) -> dict[str, Array]:
@@ -48,8 +49,10 @@ class Initials:
 
     def expand(self, words: pa.Array, uses: Array, concepts: Array) -> Array:
         """Each word's concept, or -1. `uses` has the words' own vectors, and `concepts` the concepts'."""
-        keys, found = hash_strings(words), np.full(len(words), -1)
-        firsts, ends = np.searchsorted(self._keys, keys), np.searchsorted(self._keys, keys, side="right")
+        keys = hash_strings(words)
+        found = np.full(len(words), -1)
+        firsts = np.searchsorted(self._keys, keys)
+        ends = np.searchsorted(self._keys, keys, side="right")
         for row in np.flatnonzero(ends > firsts):
             candidates = self._concepts[firsts[row] : ends[row]]
             cosines = concepts[candidates] @ unit(uses[[row]])[0] / ONE

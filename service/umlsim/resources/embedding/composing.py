@@ -27,7 +27,9 @@ from umlsim_common.errors import LimitExceeded
 LONGEST_TEXT = 100_000
 LIKE_TERMS = 10
 LIKENESS_EXPONENT = 3
-WORDS_WEIGHT, TERMS_WEIGHT, MENTIONS_WEIGHT = 1.0, 1.5, 0.5
+WORDS_WEIGHT = 1.0
+TERMS_WEIGHT = 1.5
+MENTIONS_WEIGHT = 0.5
 LEAST_READ = 0.5
 """The share of a text's letters that must be in words that can be read."""
 PARTS_SHOWN = 5
@@ -42,7 +44,8 @@ class TermIndex:
 
     def __init__(self, snapshot: Snapshot) -> None:
         arrays = cached_arrays(snapshot.vocabulary.load, "embedding-terms", lambda: self._make(snapshot))
-        self._keys, self._size = arrays.pop("keys"), len(snapshot.vocabulary)
+        self._keys = arrays.pop("keys")
+        self._size = len(snapshot.vocabulary)
         self._matcher = Matcher(**arrays)
 
     @staticmethod
@@ -87,23 +90,24 @@ class Composed:
 
 class Composer:
     def __init__(self, snapshot: Snapshot, space: Space) -> None:
-        self._space, self._names = space, snapshot.vocabulary.names
-        self._speller, self._terms, self._mentions = (
-            Speller(space.spellings),
-            TermIndex(snapshot),
-            open_mentions(snapshot),
-        )
+        self._space = space
+        self._names = snapshot.vocabulary.names
+        self._speller = Speller(space.spellings)
+        self._terms = TermIndex(snapshot)
+        self._mentions = open_mentions(snapshot)
         self._initials = Initials(snapshot)
         self._key_slots = make_slots(space.keys)
         having = np.flatnonzero(space.rows >= 0)
         self._rows = sparse(having, space.rows[having], (len(space.rows), len(space.words)))
 
     def compose(self, given: Sequence[str]) -> Composed:
-        space, texts = self._space, as_texts(given)
+        space = self._space
+        texts = as_texts(given)
         if (longest := pc.max(pc.utf8_length(texts)).as_py() or 0) > LONGEST_TEXT:
             raise LimitExceeded(f"A text has {longest:,} characters, and the limit is {LONGEST_TEXT:,}.")
         tokens = tokenized(texts)
-        words, readings = bag(tokens), self._speller.read(tokens.words)
+        words = bag(tokens)
+        readings = self._speller.read(tokens.words)
         letters = pc.utf8_length(tokens.words).to_numpy()
         letters = np.where(letters > 1, letters, 0)
         read = words @ (letters * (np.diff(readings.indptr) > 0))
@@ -133,7 +137,8 @@ class Composer:
 
     def _abbreviations(self, texts: pa.Array, words: pa.Array, readings: Sparse) -> tuple[Sparse, Sparse]:
         """Texts by the words that abbreviate a concept there; and words by those concepts."""
-        space, capitals = self._space, in_capitals(texts, words)
+        space = self._space
+        capitals = in_capitals(texts, words)
         tried = np.unique(capitals.indices)
         uses = times(readings[tried] @ self._rows, space.words)
         found = self._initials.expand(words.take(tried), uses, space.concepts)
@@ -142,7 +147,8 @@ class Composer:
 
     def _stems(self, words: pa.Array, readings: Sparse) -> Sparse:
         """Words by the terms' stems: a word's own, or else those of what it was read as."""
-        own, used = self._terms.stems_of(words), np.unique(readings.indices)
+        own = self._terms.stems_of(words)
+        used = np.unique(readings.indices)
         theirs = readings[:, used] @ self._terms.stems_of(self._space.spellings.take(used))
         return own + by_row(theirs, np.diff(own.indptr) == 0)
 

@@ -17,27 +17,35 @@ def _match(
     best: Numbers,
     cosines: Array,
 ) -> None:
-    (query_starts, features, query_values), (starts, items, values) = asked, postings
-    sums, touched = np.zeros(len(owners), np.float32), np.empty(len(owners) + 1, np.int32)
+    (query_starts, features, query_values) = asked
+    (starts, items, values) = postings
+    sums = np.zeros(len(owners), np.float32)
+    touched = np.empty(len(owners) + 1, np.int32)
     for query in range(len(best)):
-        count, found, scores = 0, best[query], cosines[query]
+        count = 0
+        found = best[query]
+        scores = cosines[query]
         for at in range(query_starts[query], query_starts[query + 1]):
             for place in range(starts[features[at]], starts[features[at] + 1]):
                 item = touched[count] = items[place]
                 count += sums[item] == 0
                 sums[item] += query_values[at] * values[place]
         for item in touched[:count]:
-            score, sums[item] = sums[item], 0
+            score = sums[item]
+            sums[item] = 0
             if score < scores[-1]:
                 continue
-            owner, place = owners[item], 0
+            owner = owners[item]
+            place = 0
             while place < len(found) - 1 and found[place] != owner:
                 place += 1
             if beats(score, owner, scores[place], found[place]):
                 while place and beats(score, owner, scores[place - 1], found[place - 1]):
-                    found[place], scores[place] = found[place - 1], scores[place - 1]
+                    found[place] = found[place - 1]
+                    scores[place] = scores[place - 1]
                     place -= 1
-                found[place], scores[place] = owner, score
+                found[place] = owner
+                scores[place] = score
 
 
 @dataclass(frozen=True)
@@ -55,16 +63,19 @@ class Matcher:
     @classmethod
     def of(cls, items: Sparse, weights: Array, owners: Array) -> "Matcher":
         postings = l2_normalize(by_column(items, weights)).T.tocsr()
-        starts, holders = postings.indptr.astype(np.int64), postings.indices.astype(np.int32)
+        starts = postings.indptr.astype(np.int64)
+        holders = postings.indices.astype(np.int32)
         return cls(starts, holders, postings.data, weights, owners.astype(np.int32))
 
     def best(self, queries: Sparse, k: int) -> Sparse:
         """Queries by owners: the cosines of the `k` best, ties going to the smaller number."""
         asked = l2_normalize(by_column(queries, self.weights)).sorted_indices()
         asked.eliminate_zeros()
-        starts, features = asked.indptr.astype(np.int64), asked.indices.astype(np.int32)
+        starts = asked.indptr.astype(np.int64)
+        features = asked.indices.astype(np.int32)
         found = np.full((asked.shape[0], k), -1, np.int32)
-        cosines, postings = np.zeros(found.shape, np.float32), (self.starts, self.items, self.values)
+        cosines = np.zeros(found.shape, np.float32)
+        postings = (self.starts, self.items, self.values)
 
         def work(part: slice) -> None:
             _match(

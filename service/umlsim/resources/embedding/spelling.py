@@ -47,11 +47,14 @@ class _Starts:
 
     def __init__(self, words: pa.Array, places: Array, size: int) -> None:
         order = pc.sort_indices(words).to_numpy()
-        self._words, self._places, self._size = words.take(order).to_pylist(), places[order], size
+        self._words = words.take(order).to_pylist()
+        self._places = places[order]
+        self._size = size
 
     def relatives(self, words: pa.Array) -> tuple[Array, Sparse]:
         """The length of each word's longest known start; and, by spellings, the commonest that share it."""
-        sizes, found = np.zeros(len(words), np.int64), np.full((len(words), RELATIVES), -1)
+        sizes = np.zeros(len(words), np.int64)
+        found = np.full((len(words), RELATIVES), -1)
         for row, word in enumerate(words.to_pylist()):
             at = bisect_left(self._words, word)
             beside = self._words[max(at - 1, 0) : at + 1]
@@ -59,8 +62,10 @@ class _Starts:
             if size >= SHORTEST_PART:
                 first, end = (bisect_left(self._words, word[:size] + sign) for sign in ("", "~"))
                 commonest = np.sort(self._places[first:end])[:RELATIVES]
-                sizes[row], found[row, : len(commonest)] = size, commonest
-        rows, places = np.nonzero(found >= 0)[0], found[found >= 0]
+                sizes[row] = size
+                found[row, : len(commonest)] = commonest
+        rows = np.nonzero(found >= 0)[0]
+        places = found[found >= 0]
         return sizes, averaging(sparse(rows, places, (len(words), self._size), (places + 1000) ** -0.5))
 
 
@@ -72,7 +77,8 @@ def _shapes(words: pa.Array) -> Array:
 
 class Speller:
     def __init__(self, spellings: pa.LargeStringArray) -> None:
-        self._spellings, self._slots = spellings, hashing.make_slots(spellings)
+        self._spellings = spellings
+        self._slots = hashing.make_slots(spellings)
         self._common = spellings[:MOST_COMPARED]
 
     @cached_property
@@ -90,21 +96,21 @@ class Speller:
     @cached_property
     def _parts(self) -> tuple[_Starts, _Starts, Array]:
         """The words by their starts and by their ends, and which runs of four letters are in use."""
-        (places, words), size = self._plain, len(self._spellings)
+        (places, words) = self._plain
+        size = len(self._spellings)
         backwards = pc.ascii_reverse(words)
         return _Starts(words, places, size), _Starts(backwards, places, size), _runs(words).sum(axis=0) > 0
 
     def read(self, words: pa.LargeStringArray) -> Sparse:
         """Words by spellings. A row adds up to one, or is empty where the word cannot be read."""
-        found, guessable = (
-            hashing.find_all(self._slots, words),
-            flags(pc.match_substring_regex(words, GUESSABLE)),
-        )
+        found = hashing.find_all(self._slots, words)
+        guessable = flags(pc.match_substring_regex(words, GUESSABLE))
         if len(new := np.flatnonzero(found < 0)):
             found[new] = self._by_stem(words.take(new))
         if len(new := np.flatnonzero((found < 0) & guessable)):
             found[new] = self._by_slip(words.take(new))
-        known, shape = np.flatnonzero(found >= 0), (len(words), len(self._spellings))
+        known = np.flatnonzero(found >= 0)
+        shape = (len(words), len(self._spellings))
         readings = sparse(known, found[known], shape)
         if len(new := np.flatnonzero((found < 0) & guessable)):
             guesses = self._by_parts(words.take(new)).tocoo()
@@ -118,10 +124,13 @@ class Speller:
 
     def _by_slip(self, words: pa.Array) -> Array:
         """The commonest spelling with the same initial that is one slip of the finger away, or -1."""
-        (places, known), found = self._plain, np.full(len(words), -1)
-        shapes, known_shapes = _shapes(words), _shapes(known)
+        (places, known) = self._plain
+        found = np.full(len(words), -1)
+        shapes = _shapes(words)
+        known_shapes = _shapes(known)
         for shape in np.unique(shapes):
-            rows, near = np.flatnonzero(shapes == shape), np.flatnonzero(abs(known_shapes - shape) <= 1)
+            rows = np.flatnonzero(shapes == shape)
+            near = np.flatnonzero(abs(known_shapes - shape) <= 1)
             near = near[places[near] < MOST_MEANT.get(shape % 100, MOST_COMPARED)]
             choices = known.take(near).to_pylist()
             for part in np.array_split(rows, 1 + len(rows) // 2_000) if choices else ():
@@ -135,7 +144,8 @@ class Speller:
     def _by_parts(self, words: pa.Array) -> Sparse:
         """For what could be a real word, a mix of the words that start as it does and that end as it does."""
         starts, ends, in_use = self._parts
-        (start, begun), (end, ended) = starts.relatives(words), ends.relatives(pc.ascii_reverse(words))
+        (start, begun) = starts.relatives(words)
+        (end, ended) = ends.relatives(pc.ascii_reverse(words))
         runs = _runs(words)
         wordlike = runs @ in_use >= LEAST_FAMILIAR * runs.sum(axis=1)
         wordlike &= start + end >= LEAST_COVERED * flags(pc.binary_length(words))

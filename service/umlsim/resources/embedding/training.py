@@ -101,7 +101,8 @@ class Words:
 
 
 def _links(snapshot: Snapshot, *rels: str) -> Sparse:
-    relations, size = snapshot.vocabulary.relations(*rels), len(snapshot.vocabulary)
+    relations = snapshot.vocabulary.relations(*rels)
+    size = len(snapshot.vocabulary)
     links = binary(sparse(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
     links = by_row(links, np.diff(links.indptr) <= MOST_LINKS)
     links.eliminate_zeros()
@@ -109,7 +110,8 @@ def _links(snapshot: Snapshot, *rels: str) -> Sparse:
 
 
 def _read(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[Facts, Words]:
-    size, definitions = len(snapshot.vocabulary), snapshot.vocabulary.definitions
+    size = len(snapshot.vocabulary)
+    definitions = snapshot.vocabulary.definitions
     texts = as_texts(definitions["text"])
     of_definitions = owning(definitions["concept"].to_numpy(), size)
     cited = binary(of_definitions @ mentioned(open_mentions(snapshot), texts, size))
@@ -205,7 +207,8 @@ def _centre(concepts: Array, stems: Array, weights: Array) -> None:
 
 def _blended(facts: Facts, concepts: Array, stems: Array, rarity: Array, documents: Array) -> Iterator[Array]:
     """Each concept with its neighbours and the words of its terms, in blocks."""
-    parents, children = facts.parents, facts.parents.T.tocsr()
+    parents = facts.parents
+    children = facts.parents.T.tocsr()
     with_children = np.flatnonzero(np.diff(children.indptr))
     families = on_disk(times(children[with_children[rows]], concepts) for rows in blocks(len(with_children)))
     neighbours = [
@@ -229,9 +232,11 @@ def _blended(facts: Facts, concepts: Array, stems: Array, rarity: Array, documen
 
 def _remove_kinds(snapshot: Snapshot, concepts: Array) -> None:
     """Take from each concept some of the mean of its great branches, such as all diseases or all drugs."""
-    tree, size = snapshot.ancestry, len(concepts)
+    tree = snapshot.ancestry
+    size = len(concepts)
     great = (tree.mindepth == 2) & (np.bincount(tree.ancestors, minlength=len(tree)) >= GREAT_BRANCH)
-    under, branch = great[tree.ancestors], np.cumsum(great) - 1
+    under = great[tree.ancestors]
+    branch = np.cumsum(great) - 1
     members = sparse(tree.concept[tree.owners[under]], branch[tree.ancestors[under]], (size, great.sum()))
     means = times(averaging(members.T.tocsr()), concepts)
     for rows in blocks(size):

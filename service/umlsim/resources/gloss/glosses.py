@@ -56,7 +56,9 @@ def _copy(p: Passages, concepts: Numbers, tokens: Numbers) -> None:
 @kernel
 def _count(texts: Texts, seen: Numbers) -> Bags:
     """The words overwrite the tokens."""
-    starts, words, filled = np.zeros(len(texts.starts), np.int64), texts.tokens, 0
+    starts = np.zeros(len(texts.starts), np.int64)
+    words = texts.tokens
+    filled = 0
     counts = np.empty(len(words), np.int32)
     for text in range(len(starts) - 1):
         for word in words[texts.starts[text] : texts.starts[text + 1]]:
@@ -65,7 +67,8 @@ def _count(texts: Texts, seen: Numbers) -> Bags:
                 filled += seen[word] == 0
                 seen[word] += 1
         for i in range(starts[text], filled):
-            counts[i], seen[words[i]] = seen[words[i]], 0
+            counts[i] = seen[words[i]]
+            seen[words[i]] = 0
         starts[text + 1] = filled
     return Bags(starts, words[:filled], counts[:filled])
 
@@ -76,7 +79,8 @@ class Glosses:
     def __init__(
         self, vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline, entry: GlossEntry | None
     ) -> None:
-        self.pipeline, self.digest = pipeline, digest(recipe, pipeline)
+        self.pipeline = pipeline
+        self.digest = digest(recipe, pipeline)
         self.name, self.needs = (entry.name, [entry.key]) if entry else (DEFAULT_GLOSS, [])
 
         def make() -> Mapping[str, Array]:
@@ -107,7 +111,8 @@ def open_glosses(
     snapshot: "Snapshot", options: Mapping[str, str], pipeline: Pipeline | None = None
 ) -> Glosses:
     """The gloss that a measure's options name. `pipeline` applies only to the default one."""
-    vocabulary, name = snapshot.vocabulary, options.get("gloss", DEFAULT_GLOSS)
+    vocabulary = snapshot.vocabulary
+    name = options.get("gloss", DEFAULT_GLOSS)
     if name == DEFAULT_GLOSS:
         return Glosses(vocabulary, Recipe.default(vocabulary), pipeline or make_pipeline(), None)
     entry = snapshot.named(GlossEntry, name)

@@ -33,7 +33,8 @@ def _read_matrix(entry: Entry) -> "tuple[pa.Array, csr_array[np.float64]]":
     with reading(entry) as folder:
         stored = read_arrays(folder / "matrix.arrow")
         check_format(entry, stored["format"][0], FORMAT)
-    parts, size = (stored["values"], stored["columns"], stored["starts"]), len(stored["words"])
+    parts = (stored["values"], stored["columns"], stored["starts"])
+    size = len(stored["words"])
     return stored["words"], csr_array(parts, (size, size))
 
 
@@ -48,12 +49,15 @@ class WordMatrix:
         self.mincount = int(mincount)
         self._cells: csr_array[Any]
         if entry := _registered(snapshot, options):
-            self.entry, self.glosses = entry, open_glosses(snapshot, options)
+            self.entry = entry
+            self.glosses = open_glosses(snapshot, options)
             self.words, self._cells = _read_matrix(entry)
         else:
             corpus = open_corpus(snapshot, options.get("corpus"))
-            self.entry, self.glosses = corpus.entry, open_glosses(snapshot, options, corpus.pipeline)
-            self.words, self._cells = corpus.words, corpus.bigrams()
+            self.entry = corpus.entry
+            self.glosses = open_glosses(snapshot, options, corpus.pipeline)
+            self.words = corpus.words
+            self._cells = corpus.bigrams()
             self._check_pipeline(corpus.pipeline)
         self.settings = {"gloss": self.glosses.name, self.entry.kind: self.entry.name}
         if self.mincount > 1:
@@ -61,7 +65,8 @@ class WordMatrix:
         self.needs = [*self.glosses.needs, self.entry.key]
 
     def _check_pipeline(self, theirs: Pipeline) -> None:
-        ours, names = self.glosses.pipeline, {"compounds": "compounds", "stem": "stemming"}
+        ours = self.glosses.pipeline
+        names = {"compounds": "compounds", "stem": "stemming"}
         differing = (f.name for f in fields(Pipeline) if getattr(ours, f.name) != getattr(theirs, f.name))
         if how := sorted({names.get(name, "stop list") for name in differing}):
             raise InputError(

@@ -26,7 +26,8 @@ DEFINITIONS, NAMES, MAIN_NAME, TYPE = range(4)
 LINKS = {"CHD": ("PAR", "CHD"), "RN": ("RB", "RN"), "RO": ("RO", "RO"), "SIB": ("SIB", "SIB")}
 """For each stored relation, the item that its end is to its start, and its start to its end."""
 TEXTS_AT_ONCE = 200_000
-ITEM_SHIFT, CONCEPT_SHIFT = 32, 36
+ITEM_SHIFT = 32
+CONCEPT_SHIFT = 36
 
 Segments = tuple[Array, pa.Array]
 """Texts, with the passage of each, in order."""
@@ -76,7 +77,9 @@ def make_passages(
 
 def _tokenized(segments: Iterable[Segments], pipeline: Pipeline, sizes: Array) -> tuple[Numbers, pa.Array]:
     """All the segments' tokens, end to end. Adds each passage's length to `sizes`."""
-    parts, words, known = [np.zeros(0, np.int32)], [pa.array([], TEXT)], 0
+    parts = [np.zeros(0, np.int32)]
+    words = [pa.array([], TEXT)]
+    known = 0
     for passages, texts in segments:
         found = pipeline.tokenize(texts)
         lengths = np.diff(found.offsets)
@@ -146,7 +149,8 @@ def _names(vocabulary: Vocabulary, terms: pa.Table, sources: Selection) -> pa.Ta
 
 def _memberships(vocabulary: Vocabulary, recipe: Recipe) -> Iterator[tuple[str, Array, Array]]:
     """An item, with concepts and the passage that it gives each."""
-    size, items = len(vocabulary), recipe.items
+    size = len(vocabulary)
+    items = recipe.items
     for item, kind in ("CUI", DEFINITIONS), ("TERM", NAMES):
         if item in items:
             yield item, np.arange(size), kind * size + np.arange(size)
@@ -163,7 +167,8 @@ def _memberships(vocabulary: Vocabulary, recipe: Recipe) -> Iterator[tuple[str, 
         for rel in rels:
             links = chosen.filter(pc.equal(chosen["rel"], rel))
             links = _selected(links, "rela", recipe.relas if rel in ("CHD", "RN") else EVERY)
-            start, end = links["start"].to_numpy(), links["end"].to_numpy()
+            start = links["start"].to_numpy()
+            end = links["end"].to_numpy()
             for item, concepts, linked in zip(LINKS[rel], (start, end), (end, start), strict=True):
                 if item in items:
                     yield item, concepts, DEFINITIONS * size + linked
