@@ -12,7 +12,7 @@ from isal import igzip
 
 from harness import PUBMED, once, seconds, watching
 from umlsim.io.documents import find_files
-from umlsim.resources.corpus.workshop import Workshop
+from umlsim.resources.corpus.build import CorpusBuilder
 from umlsim.text.pipeline import make_pipeline
 from umlsim_cypher.entry import CorpusEntry
 
@@ -30,10 +30,11 @@ def count(bench, paths):
 
     Returns the time, and how many records were read.
     """
-    engine, made = bench.mesh._engine, []
+    snapshot = bench.mesh._engine.snapshot
+    made = []
     with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
-        workshop = Workshop(engine, Path(folder), make_pipeline(), None, 1)
-        taken = once(lambda: made.append(workshop.count(find_files(paths), None, Path(folder) / "counts")))
+        builder = CorpusBuilder(snapshot, Path(folder), make_pipeline(), None, 1)
+        taken = once(lambda: made.append(builder.build(find_files(paths), None, Path(folder) / "counts")))
     return taken, made[0].documents + made[0].left_out.total()
 
 
@@ -55,8 +56,6 @@ def race(bench, label, files):
 def run(bench):
     files = sorted(PUBMED.glob("pubmed*.xml.gz"))
     race(bench, "two of NLM's files", files)
-    race(bench, "one baseline file", files[:1])
-    race(bench, "one update file", files[1:])
     mesh = bench.mesh
     whole = once(lambda: mesh.add_corpus("benchmark", PUBMED, replace=True))
     try:
@@ -104,9 +103,7 @@ def peak_memory():
 
     def look():
         with suppress(psutil.Error):
-            workers = [
-                child for child in client.children() if "umlsim.resources.corpus.worker" in child.cmdline()
-            ]
+            workers = [child for child in client.children() if "LokyProcess" in " ".join(child.cmdline())]
             for role, process in ("client", client), *(("worker", worker) for worker in workers):
                 peak[role] = max(peak[role], process.memory_info().rss)
 

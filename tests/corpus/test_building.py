@@ -12,7 +12,7 @@ from support import GOLDEN
 from umlsim.arrays import sparse
 from umlsim.cli import app
 from umlsim.io.documents import document
-from umlsim.resources.corpus import census, counting, parts, workshop
+from umlsim.resources.corpus import batches, counting, totals
 from umlsim.resources.corpus.store import open_corpus
 from umlsim_common import locations
 from umlsim_common.errors import InputError, NameInUse, NotFound, StaleData
@@ -25,8 +25,8 @@ def cells(matrix, rows, columns):
 @pytest.mark.parametrize("cramped", [False, True])
 def test_counts_after_revisions_equal_those_by_brute_force(organs, library, tmp_path, monkeypatch, cramped):
     if cramped:
-        limits = (counting, "BAND_CELLS"), (sparse, "CELLS_HELD"), (census, "WORDS_HELD")
-        for module, limit in *limits, (document, "PART_DOCUMENTS"), (workshop, "TASK_BYTES"):
+        limits = (counting, "BAND_CELLS"), (sparse, "CELLS_HELD"), (totals, "MAX_UNMERGED_WORDS")
+        for module, limit in *limits, (document, "PART_DOCUMENTS"), (batches, "BATCH_BYTES"):
             monkeypatch.setattr(module, limit, 17)
     base, update, last = library.invent(1, 60), library.invent(2, 30, first=50), library.invent(3, 1, first=3)
     base[55] = "withdrawn wording", "", [6]
@@ -66,7 +66,7 @@ def test_a_revision_can_move_a_citation_out_of_the_years(organs, library, tmp_pa
 
 
 def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library, tmp_path, monkeypatch):
-    monkeypatch.setattr(workshop, "TASK_BYTES", 0)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 0)
     # The smallest is read last.
     files = [library.write(tmp_path / f"{n}.xml.gz", library.invent(n, 60 // n, 10 * n)) for n in (1, 2, 3)]
     organs.add_corpus("c", files)
@@ -79,8 +79,10 @@ def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library
     assert list(locations.corpora().glob(f"unfinished/*/{organs.name}.c"))
 
     files[2].write_bytes(sound)
-    read, read_documents = [], parts.read_documents
-    monkeypatch.setattr(parts, "read_documents", lambda file: read.append(file.path) or read_documents(file))
+    read, read_documents = [], batches.read_documents
+    monkeypatch.setattr(
+        batches, "read_documents", lambda file: read.append(file.path) or read_documents(file)
+    )
     organs.add_corpus("c", files, replace=True)
     assert read == files[2:]
     assert library.files(organs, "c") == before
@@ -89,7 +91,7 @@ def test_a_damaged_file_changes_nothing_and_the_next_run_resumes(organs, library
 
 
 def test_work_done_under_other_options_is_not_taken_up(organs, library, tmp_path, monkeypatch):
-    monkeypatch.setattr(workshop, "TASK_BYTES", 0)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 0)
     sound = library.write(tmp_path / "1.xml", {1: ("the aorta", "", [])})
     (tmp_path / "2.xml").write_text("<PubmedArticleSet>")
     with pytest.raises(InputError, match=r"2\.xml"):

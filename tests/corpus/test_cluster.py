@@ -1,37 +1,39 @@
 import asyncio
 import json
+import os
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from umlsim.arrays.storage import write_arrays
-from umlsim.resources.corpus import counting, workshop
-from umlsim.resources.corpus.cluster import Cluster
-from umlsim.resources.corpus.parts import ReadTask
-from umlsim.text.pipeline import Pipeline
-from umlsim_common.errors import InputError
+from umlsim.resources.corpus import batches, counting
+from umlsim.resources.corpus.batches import Batch
+from umlsim.resources.corpus.reading import ReadTask
+from umlsim.resources.corpus.workers import open_workers
+from umlsim_common.errors import InputError, UmlsimError
 
 SCRIPT = """
 import json, sys
 import psutil, umlsim
-from umlsim.resources.corpus import workshop
+from umlsim.resources.corpus import build, workers
 
 print("started")
-workshop.IN_PROCESS_BYTES, census, seen = 0, workshop.take_census, {}
+workers.IN_PROCESS_BYTES = 0
+workers.WORKER_MEMORY_BYTES = 1
+compute_totals = build.compute_totals
+seen = {}
 
 def look_around(*arguments):
     family = [psutil.Process(), *psutil.Process().children()]
-    seen["workers"] = [process.pid for process in family[1:]]
-    seen["hosts"] = [c.laddr.ip for p in family for c in p.net_connections() if c.status == "LISTEN"]
-    return census(*arguments)
+    seen["workers"] = [p.pid for p in family[1:] if "LokyProcess" in " ".join(p.cmdline())]
+    seen["ports"] = [c.laddr for p in family for c in p.net_connections() if c.status == "LISTEN"]
+    return compute_totals(*arguments)
 
-workshop.take_census = look_around
+build.compute_totals = look_around
 umlsim.connect().taxonomy(sys.argv[1]).add_corpus("script", sys.argv[2])
 print(json.dumps(seen | {"left": [pid for pid in seen["workers"] if psutil.pid_exists(pid)]}))
 """
@@ -55,7 +57,7 @@ def until(condition):
 
 def test_losing_a_worker_changes_no_count(organs, library, files, monkeypatch):
     organs.add_corpus("local", files)
-    monkeypatch.setattr(workshop, "TASK_BYTES", 0)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 0)
     monkeypatch.setattr(counting, "BAND_CELLS", 50)
     with ExitStack() as stack:
         quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -69,9 +71,7 @@ def test_losing_a_worker_changes_no_count(organs, library, files, monkeypatch):
             stack.callback(worker.kill)
         until(lambda: len(present) == 2)
         build = pool.submit(organs.add_corpus, "spread", files, scheduler=cluster.scheduler_address)
-        busy = until(
-            lambda: build.done() or [w.name for w in present.values() if w.processing and w.has_what]
-        )
+        busy = until(lambda: build.done() or [w.name for w in list(present.values()) if w.processing])
         assert not build.done(), build.result()
         workers[busy[0]].kill()
         build.result(timeout=300)
@@ -88,46 +88,50 @@ def test_local_workers_serve_a_script_with_no_main_guard(organs, library, files,
     assert ran.returncode == 0, ran.stderr
     started, report = ran.stdout.splitlines()
     seen = json.loads(report)
-    assert (started, set(seen["hosts"]), seen["left"]) == ("started", {"127.0.0.1"}, [])
+    assert (started, seen["ports"], seen["left"]) == ("started", [], [])
     assert seen["workers"]
-    assert [
-        line.split()[0] for line in ran.stderr.splitlines() if "distributed" in line or "Warn" in line
-    ] == []
+    assert [line.split()[0] for line in ran.stderr.splitlines() if "Warn" in line] == []
     assert library.files(organs.__class__(organs.graph, organs.name), "script") == library.files(
         organs, "here"
     )
 
 
-def test_inside_an_event_loop_an_error_is_reported_and_dead_workers_are_done_without(tmp_path):
-    """As in a notebook."""
+def test_local_workers_report_an_error_and_their_own_death(tmp_path, monkeypatch):
+    monkeypatch.setattr("umlsim.resources.corpus.workers.WORKER_MEMORY_BYTES", 1)
 
-    task = ReadTask([], tmp_path / "done", Pipeline(), tmp_path / "terms", None)
+    class Dying:
+        done_file = tmp_path / "never"
 
-    async def cell():
-        with Cluster(None, local=True) as cluster:
+        def __call__(self):
+            os._exit(1)
+
+    async def notebook_cell():
+        with open_workers(None, 1 << 30, "json") as workers:
             with pytest.raises(InputError, match="A worker cannot see"):
-                cluster.run("ReadTask", [task])
-            for worker in cluster._workers:
-                worker.kill()
-                worker.wait()
-            write_arrays(task.mentions, dict.fromkeys(["keys", "sieve", "starts", "concepts"], np.zeros(1)))
-            cluster.run("ReadTask", [task])
-            assert task.parts() == []
+                workers.run("Reading", [ReadTask(Batch([], ""), dict, tmp_path / "absent" / "done")])
+            with pytest.raises(UmlsimError, match="worker process was killed"):
+                workers.run("Dying", [Dying()])
 
     with ThreadPoolExecutor() as pool:
-        pool.submit(asyncio.run, cell()).result()
+        pool.submit(asyncio.run, notebook_cell()).result()
 
 
 def test_a_bad_address_is_named():
-    with pytest.raises(InputError, match="No Dask scheduler answers"), Cluster("nonsense://127.0.0.1", True):
+    with (
+        pytest.raises(InputError, match="No Dask scheduler answers"),
+        open_workers("nonsense://127.0.0.1", 0, ""),
+    ):
         pass
 
 
 def test_a_cluster_without_umlsim_is_refused(monkeypatch):
     quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet) as cluster:
-        with Cluster(cluster.scheduler_address, False):
+        with open_workers(cluster.scheduler_address, 0, ""):
             pass
         monkeypatch.setattr("distributed.Client.run", lambda _, check, name: {"worker": check("not-umlsim")})
-        with pytest.raises(InputError, match="Install umlsim"), Cluster(cluster.scheduler_address, False):
+        with (
+            pytest.raises(InputError, match="Install umlsim"),
+            open_workers(cluster.scheduler_address, 0, ""),
+        ):
             pass

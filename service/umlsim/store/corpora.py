@@ -11,9 +11,10 @@ from filelock import FileLock, Timeout
 
 from umlsim.io.arguments import as_paths
 from umlsim.io.documents import find_files
-from umlsim.io.source import TableFile, TablePath
-from umlsim.resources.corpus.parts import Years
-from umlsim.resources.corpus.workshop import Workshop
+from umlsim.io.source import TablePath
+from umlsim.resources.corpus.batches import table_options
+from umlsim.resources.corpus.build import CorpusBuilder
+from umlsim.resources.corpus.reading import Years
 from umlsim.resources.embedding.opening import VOCABULARY
 from umlsim.resources.information import INTRINSIC, from_counts
 from umlsim.resources.kept_files import folder_of
@@ -57,23 +58,23 @@ def add_corpus(
     files = find_files(as_paths(paths))
     common = snapshot.entry.child_fields(name)
     entry = CorpusEntry(**common, files=len(files), window=window, stem=pipeline.stem)
-    tables = {locations.expanded(path).absolute(): path for path in paths if isinstance(path, TableFile)}
     with changing(graph, force) as change:
         for kind in CorpusEntry, IcEntry, VectorsEntry:
             change.check(kind(**common), replace)
 
     with _building(graph, entry) as (work, folder):
-        census = Workshop(snapshot, work, pipeline, span, window, tables).count(files, scheduler, folder)
-        counts = census.by_concept["mentions.documents"]
+        builder = CorpusBuilder(snapshot, work, pipeline, span, window, table_options(paths))
+        totals = builder.build(files, scheduler, folder)
+        counts = totals.by_concept["mentions.documents"]
         note(
-            f"Counted {census.documents:,} documents, with {len(census.words):,} distinct words and "
-            f"{(counts > 0).sum():,} concepts.{census.omissions()}"
+            f"Counted {totals.documents:,} documents, with {len(totals.words):,} distinct words and "
+            f"{(counts > 0).sum():,} concepts.{totals.omissions()}"
         )
-        found = f"{min(census.years)}-{max(census.years)}" if census.years else ""
-        entry = dataclasses.replace(entry, documents=census.documents, years=found)
+        found = f"{min(totals.years)}-{max(totals.years)}" if totals.years else ""
+        entry = dataclasses.replace(entry, documents=totals.documents, years=found)
         with changing(graph, force) as change:
             change.add(entry, replace)
-            if old := change.holder(VectorsEntry(**common)):  # a user's own
+            if old := change.holder(VectorsEntry(**common)):  # vectors that a user added under this name
                 change.check(old, replace)
                 change.remove(old)
             values = from_counts(snapshot.ancestry, counts[snapshot.ancestry.concept], smooth)
@@ -90,7 +91,8 @@ def parse_years(years: GivenYears) -> Years:
     text = "-".join(str(year or "") for year in years) if isinstance(years, tuple | list) else str(years)
     parts = re.fullmatch(r"\s*(\d{4})?\s*(?:([-–:])\s*(\d{4})?\s*)?", text)
     if parts and (parts[1] or parts[3]):
-        first, last = int(parts[1] or 1), int((parts[3] if parts[2] else parts[1]) or 9999)
+        first = int(parts[1] or 1)
+        last = int((parts[3] if parts[2] else parts[1]) or 9999)
         if first <= last:
             return first, last
     raise InputError(f"Years are given as 2015, 2010-2015, 2010- or -2015, not as {years!r}.")
@@ -98,7 +100,7 @@ def parse_years(years: GivenYears) -> Years:
 
 @contextmanager
 def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
-    """The folder for unfinished work, which outlasts a failure; and the corpus's own, which does not."""
+    """Yields the work folder, which is kept after a failure, and the corpus's folder, which is not."""
     work = locations.corpora() / "unfinished" / kept.database_id(graph) / f"{entry.taxonomy}.{entry.name}"
     kept.make_folder(work.parent)
     # Colleagues who may enter the folder must be able to take the lock too.

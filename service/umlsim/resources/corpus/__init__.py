@@ -1,1 +1,1 @@
-"""Counting words and concepts in documents, and keeping the counts."""
+"""Working through files of documents. `build.py` describes how a corpus is counted."""

@@ -1,4 +1,8 @@
-"""The third stage, on the workers: each matrix is added up over all parts, a band of rows at a time."""
+"""Stage 3, on the workers: add up each matrix over all the parts.
+
+A whole matrix may not fit in memory, so each task counts a *band*: a range of its rows. With D the binary
+document-concept matrix and W the document-word counts, `cooccurrence` is DᵀD and `language` is DᵀW.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,87 +15,94 @@ from scipy.sparse import csr_array
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.sparse import count_matmul, from_lists, sum_matrices
 from umlsim.arrays.storage import read_arrays, write_arrays
-from umlsim.resources.corpus.census import KINDS, CorpusTotals, concepts_file, word_ids_file
+from umlsim.resources.corpus.totals import KINDS, CorpusTotals, concepts_file, word_ids_file
 
 BAND_CELLS = 12_000_000
-"""The cells expected in a band, which set a worker's memory."""
+"""The non-zero cells expected in a band. This sets a worker's memory."""
+HEAPS_FACTOR = 20
+HEAPS_EXPONENT = 0.6
+"""Heaps' law: n occurrences have about `factor * n ** exponent` distinct values. These overestimate."""
 
 
 @dataclass(frozen=True)
 class CountTask:
-    """One task: some rows of `bigrams`, `cooccurrence.KIND` or `language.KIND`."""
-
     matrix: str
+    """`bigrams`, `cooccurrence.KIND` or `language.KIND`."""
     rows: range
     width: int
     window: int
-    parts: Path
-    """A file that lists them, which keeps the task small."""
+    part_list: Path
+    """A file with the names of the parts, so that each task need not carry them."""
 
     @property
-    def receipt(self) -> Path:
-        """The counts."""
-        return self.parts.with_suffix(f".{self.matrix}.{self.rows.start}-{self.rows.stop}.band")
+    def done_file(self) -> Path:
+        """Holds the band's counts."""
+        return self.part_list.with_suffix(f".{self.matrix}.{self.rows.start}-{self.rows.stop}.band")
 
     def __call__(self) -> None:
-        parts = [self.parts.with_name(name) for name in self.parts.read_text(encoding="ascii").split()]
-        total = sum_matrices(map(self._bigrams if self.matrix == "bigrams" else self._by_concept, parts))
-        total = total.tocsc().tocsr()  # sorts each row, in linear time
-        lengths = np.diff(total.indptr)
-        write_arrays(self.receipt, {"lengths": lengths, "columns": total.indices, "counts": total.data})
+        names = self.part_list.read_text(encoding="ascii").split()
+        band = sum_matrices(self._count(self.part_list.with_name(name)) for name in names)
+        band = band.tocsc().tocsr()  # sorts each row's columns, in linear time
+        lengths = np.diff(band.indptr)
+        write_arrays(self.done_file, {"lengths": lengths, "columns": band.indices, "counts": band.data})
 
-    def _by_concept(self, path: Path) -> Sparse:
-        (what, kind), verdict = self.matrix.split("."), read_arrays(concepts_file(path))
-        starts, concepts = verdict[f"{kind}.starts"], verdict[f"{kind}.concepts"]
-        inside = np.flatnonzero((concepts >= self.rows.start) & (concepts < self.rows.stop))
-        chosen = from_lists(
-            np.searchsorted(inside, starts), concepts[inside] - self.rows.start, len(self.rows)
-        )
-        if what == "cooccurrence":
-            return count_matmul(chosen.T.tocsr(), from_lists(starts, concepts, self.width))
-        part, numbers = read_arrays(path), read_arrays(word_ids_file(path))["numbers"]
-        counts = count_matmul(
-            chosen.T.tocsr(), from_lists(part["token_starts"], part["tokens"], len(numbers))
-        )
-        return csr_array((counts.data, numbers[counts.indices], counts.indptr), (len(self.rows), self.width))
+    def _count(self, path: Path) -> Sparse:
+        """What one part adds to the band."""
+        if self.matrix == "bigrams":
+            return self._count_bigrams(path)
+        name, kind = self.matrix.split(".")
+        saved = read_arrays(concepts_file(path))
+        indptr = saved[f"{kind}.indptr"]
+        concepts = saved[f"{kind}.indices"]
+        in_band = np.flatnonzero((concepts >= self.rows.start) & (concepts < self.rows.stop))
+        band_indptr = np.searchsorted(in_band, indptr)
+        band_concepts = concepts[in_band] - self.rows.start
+        concept_documents = from_lists(band_indptr, band_concepts, len(self.rows)).T.tocsr()
+        if name == "cooccurrence":
+            return count_matmul(concept_documents, from_lists(indptr, concepts, self.width))
 
-    def _bigrams(self, path: Path) -> Sparse:
-        part, kept = read_arrays(path), read_arrays(concepts_file(path))["kept"].view(bool)
-        words, ends = read_arrays(word_ids_file(path))["numbers"][part["tokens"]], part["text_starts"][1:]
-        inside = (words >= self.rows.start) & (words < self.rows.stop)
-        at = np.flatnonzero(inside & np.repeat(kept, np.diff(part["token_starts"])))
-        room = np.repeat(ends, np.diff(np.searchsorted(at, part["text_starts"]))) - at
+        part = read_arrays(path)
+        word_ids = read_arrays(word_ids_file(path))["word_ids"]
+        document_words = from_lists(part["token_offsets"], part["tokens"], len(word_ids))
+        counts = count_matmul(concept_documents, document_words)
+        return csr_array((counts.data, word_ids[counts.indices], counts.indptr), (len(self.rows), self.width))
 
-        def apart(step: int) -> Sparse:
-            first = at[room > step]
-            cells = words[first] - np.int32(self.rows.start), words[first + step]
-            return csr_array((np.ones(len(first), np.int32), cells), (len(self.rows), self.width))
+    def _count_bigrams(self, path: Path) -> Sparse:
+        part = read_arrays(path)
+        kept = read_arrays(concepts_file(path))["kept"].view(bool)
+        words = read_arrays(word_ids_file(path))["word_ids"][part["tokens"]]
+        in_band = (words >= self.rows.start) & (words < self.rows.stop)
+        positions = np.flatnonzero(in_band & np.repeat(kept, np.diff(part["token_offsets"])))
+        positions_per_text = np.diff(np.searchsorted(positions, part["text_offsets"]))
+        words_to_end_of_text = np.repeat(part["text_offsets"][1:], positions_per_text) - positions
 
-        return sum_matrices(map(apart, range(1, self.window + 1)))
+        def pairs_at(distance: int) -> Sparse:
+            first = positions[words_to_end_of_text > distance]
+            rows = words[first] - np.int32(self.rows.start)
+            columns = words[first + distance]
+            return csr_array((np.ones(len(first), np.int32), (rows, columns)), (len(self.rows), self.width))
+
+        return sum_matrices(map(pairs_at, range(1, self.window + 1)))
 
 
-def warm_up() -> None:
-    """Load the compiler and the kernel, which a new worker can do before it has a task."""
-    one = from_lists(np.array([0, 1]), np.array([0]), 1)
-    count_matmul(one, one)
-
-
-def plan_bands(census: CorpusTotals, window: int, parts: Path) -> dict[str, list[CountTask]]:
-    """Each matrix's bands, from its first row to its last."""
-    words, concepts = len(census.words), len(census.by_concept["headings.documents"])
-    shapes = {}
-    for kind in reversed(KINDS):  # the longest work first
-        shapes[f"language.{kind}"] = census.by_concept[f"{kind}.tokens"], words
-        shapes[f"cooccurrence.{kind}"] = census.by_concept[f"{kind}.links"], concepts
-    shapes["bigrams"] = census.words["count"].to_numpy() * window, words
+def plan_bands(totals: CorpusTotals, window: int, part_list: Path) -> dict[str, list[CountTask]]:
+    """Each matrix's tasks, from its first row to its last."""
+    word_count = len(totals.words)
+    concept_count = len(totals.by_concept["headings.documents"])
+    row_sums_and_width = {}
+    for kind in reversed(KINDS):  # the slowest first
+        row_sums_and_width[f"language.{kind}"] = totals.by_concept[f"{kind}.tokens"], word_count
+        row_sums_and_width[f"cooccurrence.{kind}"] = totals.by_concept[f"{kind}.links"], concept_count
+    row_sums_and_width["bigrams"] = totals.words["count"].to_numpy() * window, word_count
     return {
-        matrix: [CountTask(matrix, rows, width, window, parts) for rows in _cut(occurrences, width)]
-        for matrix, (occurrences, width) in shapes.items()
+        matrix: [CountTask(matrix, rows, width, window, part_list) for rows in _bands(row_sums, width)]
+        for matrix, (row_sums, width) in row_sums_and_width.items()
     }
 
 
-def _cut(occurrences: Array, width: int) -> Iterator[range]:
-    """Heaps' law says how many of a row's occurrences are distinct. Its constants here are generous."""
-    cells = np.minimum(np.minimum(occurrences, 20 * occurrences**0.6), width) + 1
+def _bands(row_sums: Array, width: int) -> Iterator[range]:
+    """Ranges of rows that should each have about `BAND_CELLS` non-zero cells."""
+    distinct = np.minimum(row_sums, HEAPS_FACTOR * row_sums**HEAPS_EXPONENT)
+    cells = np.minimum(distinct, width) + 1
     starts = np.flatnonzero(np.diff(np.cumsum(cells) // BAND_CELLS)) + 1
     return (range(first, end) for first, end in pairwise([0, *starts.tolist(), len(cells)]))

@@ -1,4 +1,4 @@
-"""A corpus's counts on disk: writing them once, and mapping them."""
+"""A corpus's counts on disk: writing them (stage 4 of a build), and memory-mapping them."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -32,8 +32,8 @@ class Corpus:
     def __init__(self, entry: CorpusEntry) -> None:
         self.entry = entry
         with reading(entry) as self.folder:
-            self._about = json.loads((self.folder / "corpus.json").read_text(encoding="utf-8"))
-            check_format(entry, self._about["format"], FORMAT)
+            self._manifest = json.loads((self.folder / "corpus.json").read_text(encoding="utf-8"))
+            check_format(entry, self._manifest["format"], FORMAT)
             self._totals = read_arrays(self.folder / "totals.arrow")
         self.documents: int = entry.documents
         self.words: pa.LargeStringArray = self._totals["words"]
@@ -42,18 +42,18 @@ class Corpus:
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        return Pipeline.from_json(self._about["pipeline"])
+        return Pipeline.from_json(self._manifest["pipeline"])
 
     def bigrams(self) -> Sparse:
-        """Words by words: how often the column follows the row, within the window."""
+        """A word-word matrix: how often the column's word follows the row's, within the window."""
         return self._matrix("bigrams")
 
     def cooccurrence(self, mentions: bool) -> Sparse:
-        """Concepts by concepts: the documents that have both."""
+        """A concept-concept matrix: how many documents have both."""
         return self._matrix(f"cooccurrence.{_kind(mentions)}")
 
     def language_models(self, mentions: bool) -> Sparse:
-        """Concepts by words: the word's count in the concept's documents."""
+        """A concept-word matrix: how often the word occurs in the concept's documents."""
         return self._matrix(f"language.{_kind(mentions)}")
 
     def concept_documents(self, mentions: bool) -> Array:
@@ -66,13 +66,13 @@ class Corpus:
 
     def _matrix(self, name: str) -> Sparse:
         with reading(self.entry) as folder:
-            counts, columns, starts = (
+            counts, columns, indptr = (
                 np.asarray(np.load(folder / f"{name}.{part}.npy", mmap_mode="r"))
                 for part in ("counts", "columns", "starts")
             )
-        height = len(starts) - 1
+        height = len(indptr) - 1
         width = len(self.words) if name.startswith("language") else height
-        matrix = csr_array((counts, columns, starts), (height, width))
+        matrix = csr_array((counts, columns, indptr), (height, width))
         matrix.has_canonical_format = True
         return matrix
 
@@ -101,15 +101,15 @@ def write_corpus(
     folder.mkdir()
     write_arrays(folder / "totals.arrow", totals)
     for name, paths in bands.items():
-        starts = offsets_of(np.concatenate([read_arrays(path)["lengths"].copy() for path in paths]))
-        # scipy would copy the columns if their type were not that of the starts.
-        index = np.dtype(np.int32 if starts[-1] < 2**31 else np.int64)
-        np.save(folder / f"{name}.starts.npy", starts.astype(index))
-        for part, dtype in ("columns", index), ("counts", np.dtype(np.int32)):
+        indptr = offsets_of(np.concatenate([read_arrays(path)["lengths"].copy() for path in paths]))
+        # scipy would copy the columns if their type differed from indptr's.
+        index_type = np.dtype(np.int32 if indptr[-1] < 2**31 else np.int64)
+        np.save(folder / f"{name}.starts.npy", indptr.astype(index_type))
+        for part, dtype in ("columns", index_type), ("counts", np.dtype(np.int32)):
             with (folder / f"{name}.{part}.npy").open("wb") as file:
-                header = {"descr": dtype.str, "fortran_order": False, "shape": (int(starts[-1]),)}
+                header = {"descr": dtype.str, "fortran_order": False, "shape": (int(indptr[-1]),)}
                 np.lib.format.write_array_header_1_0(file, header)
                 for path in paths:
                     file.write(read_arrays(path)[part].astype(dtype, copy=False).data)
-    about = {"format": FORMAT, "pipeline": pipeline.to_json()}
-    (folder / "corpus.json").write_text(json.dumps(about), encoding="utf-8")
+    manifest = {"format": FORMAT, "pipeline": pipeline.to_json()}
+    (folder / "corpus.json").write_text(json.dumps(manifest), encoding="utf-8")
