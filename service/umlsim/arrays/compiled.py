@@ -11,14 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umlsim_common.cancelling import STOP, check_cancelled
+from umlsim_common.errors import UmlsimError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Numbers = NDArray[np.int32]
-"""Concepts, each by its place among the vocabulary's ids, so that the order of numbers is that of ids."""
+"""Concept numbers. A concept's number is the position of its id among the vocabulary's sorted ids."""
 Scores = NDArray[np.float64]
-"""NaN is undefined."""
+"""An undefined score is NaN."""
 Array = NDArray[Any]
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
@@ -27,13 +28,24 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and keep the result on disk. The kernel lets other threads run."""
+    """Compile a function on first use, and cache the machine code on disk. It releases the GIL."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel's inner loop."""
+    """Compile a function into the inner loop of a kernel. It may not allocate.
+
+    `_nrt` is numba's private switch for reference counting, which slows `score_pairs` by about a sixth.
+    """
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+def require_agreement(compiled: object, plain: object) -> None:
+    """Stop if hand-written LLVM IR disagrees with plain Python, as another numba might make it."""
+    if compiled != plain:
+        raise UmlsimError(
+            f"numba {numba.__version__} compiles umlsim wrongly. Install the version in constraints.txt."
+        )
 
 
 @cache
@@ -43,7 +55,7 @@ def _pool(_process: int) -> ThreadPoolExecutor:
 
 
 def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
-    """Share `range(size)` out among the cores, in slices of at least `least`. `work` must not call this."""
+    """A parallel for: run `work` on slices of `range(size)`, each of `least` or more. It cannot be nested."""
     stop = STOP.get()  # the pool's threads do not see this context
 
     def work_unless_stopped(part: slice) -> None:
@@ -60,14 +72,14 @@ def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
 
 
 def offsets_of(lengths: Array) -> NDArray[np.int64]:
-    """Where each of a row of lists starts, and where the last one ends."""
+    """CSR's `indptr` for rows of these lengths: where each row starts, and then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
-    """The ranges `start .. start + length`, end to end."""
+    """The concatenation of `range(start, start + length)` for each start and length."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
@@ -81,7 +93,7 @@ def frozen(array: Array) -> Array:
 
 @kernel
 def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tuple[Numbers, Numbers]:
-    """Each member of a list beside each member of its partner, list after list."""
+    """The Cartesian product of row i of `a` with row i of `b`, for every i. Both are in CSR form."""
     cell = 0
     for pair in range(len(a_starts) - 1):
         cell += (a_starts[pair + 1] - a_starts[pair]) * (b_starts[pair + 1] - b_starts[pair])

@@ -29,7 +29,7 @@ def as_pandas(given: Any) -> Any:
 def frame_of(
     columns: Mapping[str, Any], attrs: Mapping[Any, Any] | None = None, index: "pd.Index[Any] | None" = None
 ) -> pd.DataFrame:
-    """Each column is a numpy array or Arrow text. pandas' constructor takes as long as 1,000 scores."""
+    """A DataFrame of numpy arrays and Arrow text. pandas' usual constructor costs as much as 1,000 scores."""
     blocks = [
         (column[np.newaxis] if isinstance(column, np.ndarray) else text_column(column), np.array([place]))
         for place, column in enumerate(columns.values())

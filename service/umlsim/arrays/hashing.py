@@ -24,7 +24,7 @@ def _hash(data: Array, start: int, end: int) -> np.uint64:
 
 @inlined
 def _slot(slots: Array, value: np.uint64) -> np.uint64:
-    """Where a hash is, or would go. `slots` holds hash, number, hash, number..."""
+    """Linear probing: the slot that has this hash, or the first free one. A slot is a hash and a number."""
     mask = np.uint64(len(slots) - 2)
     slot = value & mask
     while slots[slot] != value and slots[slot] != 0:
@@ -53,7 +53,7 @@ def _fill(slots: Array, hashes: Array) -> None:
 
 @kernel
 def _find_all(slots: Array, offsets: Array, data: Array, out: Numbers) -> None:
-    # Hashing a few hundred first leaves a loop of bare probes, whose waits for memory overlap.
+    # Hash a batch first. The loop of probes is then so short that its cache misses overlap.
     hashes = np.empty(256, np.uint64)
     for first in range(0, len(out), len(hashes)):
         count = min(len(hashes), len(out) - first)
@@ -82,7 +82,7 @@ def hash_strings(strings: pa.LargeStringArray) -> Array:
 
 
 def make_slots(strings: pa.LargeStringArray) -> Array:
-    """A hash table from each of these distinct strings to its place."""
+    """An open-addressing hash table from each of these distinct strings to its position."""
     slots = np.zeros(2 << (3 * len(strings)).bit_length(), np.uint64)
     _fill(slots, hash_strings(strings))
     return slots

@@ -1,4 +1,4 @@
-"""Keeping the k best of many scores, with ties going to the smaller id."""
+"""Top-k selection with a bounded min-heap, with ties going to the smaller id."""
 
 import numpy as np
 
@@ -17,13 +17,13 @@ def check_k(k: int) -> None:
 
 @inlined
 def beats(score: float, concept: int, other_score: float, other: int) -> bool:
-    """NaN beats nothing, and any score beats an empty place (-1)."""
+    """Whether a concept ranks above another. NaN never does, and any score beats an empty slot (-1)."""
     return score > other_score or (score == other_score and (concept < other or other < 0))
 
 
 @inlined
 def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> None:
-    """Put a concept in a heap of the best so far, which has its worst first. Start it at -1 and -inf."""
+    """Offer a concept to a min-heap of the k best. An empty heap is filled with concept -1 and score -inf."""
     if not beats(score, concept, scores[0], concepts[0]):
         return
     place = 0
@@ -46,7 +46,7 @@ def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> 
 
 
 def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
-    """Turn rows of heaps into ranked rows of true scores."""
+    """Sort each row's heap in place, best first, and undo the sign by which distances were ranked."""
     scores[concepts < 0] = np.nan
     order = np.lexsort((concepts, -scores), axis=1)
     concepts[:] = np.take_along_axis(concepts, order, axis=1)

@@ -77,7 +77,7 @@ def flags(column: pa.Array) -> NDArray[Any]:
 
 def text_column(texts: pa.Array | pa.ChunkedArray) -> "pd.api.extensions.ExtensionArray":
     """Arrow strings as a pandas column, without a copy."""
-    return pd.arrays.ArrowStringArray(texts if texts.type == TEXT else texts.cast(TEXT), dtype=_STR)  # type: ignore[call-arg]
+    return _STR.__from_arrow__(texts if texts.type == TEXT else texts.cast(TEXT))  # type: ignore[attr-defined,no-any-return]
 
 
 _STR = pd.StringDtype("pyarrow", np.nan)

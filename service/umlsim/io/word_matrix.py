@@ -28,15 +28,16 @@ def read_matrix(matrix: InputFile, index: InputFile) -> "tuple[pa.Array, csr_arr
                     continue
                 row, columns, values = _read_row(matrix, line, text)
                 places = np.minimum(np.searchsorted(ids, columns), len(ids) - 1)
-                for stranger in [row] * (row not in words) + columns[ids[places] != columns][:1].tolist():
-                    raise matrix.error(line, f"the word id {stranger:.15g} is not in {index}.")
+                unknown = columns[ids[places] != columns] if row in words else [row]
+                if len(unknown):
+                    raise matrix.error(line, f"the word id {unknown[0]:.15g} is not in {index}.")
                 if row in rows:
                     raise matrix.error(line, f"the word id {row} has a second row.")
                 if not block.endswith(b"\n") and len(text) < lengths.get(row, 0) - len(b" \r\n"):
                     raise matrix.error(line, "the file is cut short.")
                 rows[row] = places.astype(np.int32), values
-    for row in sorted(lengths.keys() - rows.keys()):
-        raise InputError(f"{matrix} lacks the row of {words[row]!r} in {index}. Is it cut short?")
+    if missing := lengths.keys() - rows.keys():
+        raise InputError(f"{matrix} lacks the row of {words[min(missing)]!r} in {index}. Is it cut short?")
     if not any(values.any() for _, values in rows.values()):
         raise InputError(f"{matrix} has no cells.")
     places, values = map(np.concatenate, zip(*rows.values(), strict=True))

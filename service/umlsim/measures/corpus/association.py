@@ -14,6 +14,8 @@ PAIRS_PER_THREAD = 20_000
 
 
 def _llr(both: Array, a: Array, b: Array, total: float) -> Array:
+    """Dunning's log-likelihood ratio G², summed over the four cells of the contingency table."""
+
     def cell(observed: Array, row: Array, column: Array) -> Array:
         # The difference is exact, so the logarithm keeps its digits where little departs from chance.
         excess = (observed * total - row * column) / (row * column)
@@ -31,7 +33,7 @@ FORMULAS: dict[str, tuple[Callable[[Array, Array, Array, float], Array], str]] =
     "pmi": (lambda both, a, b, total: np.log2(total * both / (a * b)), "log₂({total}·{both} / ({a}·{b}))"),
     "llr": (_llr, "2·Σ O·ln(O / E), where {both} have both and chance gives {a}·{b} / {total}"),
 }
-"""From the documents with both concepts, with each, and in all; and how to show the working."""
+"""Each measure as a function of four document counts (both, a, b, total), and the text that shows it."""
 
 
 @kernel

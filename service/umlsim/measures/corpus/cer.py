@@ -25,16 +25,18 @@ BACKGROUND = 0.7
 """The paper's λ."""
 CONCEPTS_PER_THREAD = 200
 LANES = 32
-"""How many rows of a block meet each column in one pass over its words."""
+"""How many rows of a block are scored together, in the SIMD lanes of one pass over a column's words."""
 WORDS_SHOWN = 15
 
 
 class Models(NamedTuple):
+    """The concepts' unigram language models: a concept-by-word count matrix in CSR form."""
+
     starts: Array
     words: Array
     counts: Array
     tokens: Array
-    """Of each concept."""
+    """The total count of each concept's row."""
     rarity: Array
     """(1 − λ) / (λ·M), of each word."""
 
@@ -57,21 +59,21 @@ def _own_sums(models: Models, concepts: Numbers, out: Scores) -> None:
 
 @kernel
 def _shared_sums(models: Models, a: Numbers, b: Numbers, out: Scores) -> None:
-    """Σ P_a·g_b + P_b·g_a. The counts of `a` are spread out by word once for each run of it."""
+    """Σ P_a·g_b + P_b·g_a. The pairs come sorted by `a`, whose row is made dense only once."""
     starts, words, counts, tokens, rarity = models
-    spread = np.zeros(len(rarity), np.int32)
+    dense_a = np.zeros(len(rarity), np.int32)
     for i in range(len(out)):
         if i == 0 or a[i] != a[i - 1]:
             if i:
                 for at in range(starts[a[i - 1]], starts[a[i - 1] + 1]):
-                    spread[words[at]] = 0
+                    dense_a[words[at]] = 0
             for at in range(starts[a[i]], starts[a[i] + 1]):
-                spread[words[at]] = counts[at]
+                dense_a[words[at]] = counts[at]
         total = 0.0
         for at in range(starts[b[i]], starts[b[i] + 1]):
             word = words[at]
-            if spread[word]:
-                share_a = spread[word] / tokens[a[i]]
+            if dense_a[word]:
+                share_a = dense_a[word] / tokens[a[i]]
                 share_b = counts[at] / tokens[b[i]]
                 total += share_a * _gain(share_b, rarity[word]) + share_b * _gain(share_a, rarity[word])
         out[i] = total
@@ -92,7 +94,7 @@ def _fill_lanes(models: Models, rows: Numbers, slots: Numbers, shares: Array, ga
 def _lane_sums(
     models: Models, slots: Numbers, shares: Array, gains: Array, columns: Numbers, out: Scores
 ) -> None:
-    """`_shared_sums` of each column with every lane, to the last bit."""
+    """`_shared_sums` of each column with every lane. The results are bit for bit the same."""
     starts, words, counts, tokens, rarity = models
     for i, concept in enumerate(columns):
         for at in range(starts[concept], starts[concept + 1]):
@@ -139,13 +141,15 @@ class CrossEntropyReduction(CorpusScorer):
         if len(rows) > len(columns):
             return np.ascontiguousarray(self.block(columns, rows).T)
         out = np.full((len(rows), len(columns)), np.nan)
-        down = np.flatnonzero(self._has_words(rows))
-        across = np.flatnonzero(self._has_words(columns))
-        own = self._own_sums(columns[across])
-        for first in range(0, len(down), LANES):
-            lanes = down[first : first + LANES]
-            shared = self._shared_block(rows[lanes], columns[across])
-            out[np.ix_(lanes, across)] = self._scores(self._own_sums(rows[lanes])[:, None], own, shared)
+        scored_rows = np.flatnonzero(self._has_words(rows))
+        scored_columns = np.flatnonzero(self._has_words(columns))
+        own = self._own_sums(columns[scored_columns])
+        for first in range(0, len(scored_rows), LANES):
+            lanes = scored_rows[first : first + LANES]
+            shared = self._shared_block(rows[lanes], columns[scored_columns])
+            out[np.ix_(lanes, scored_columns)] = self._scores(
+                self._own_sums(rows[lanes])[:, None], own, shared
+            )
         return out
 
     def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
@@ -154,9 +158,11 @@ class CrossEntropyReduction(CorpusScorer):
 
     def evidence(self, a: int, b: int) -> Evidence:
         starts, words, counts, tokens, rarity = self._models
-        facts = {"documents with a": self.documents[a], "documents with b": self.documents[b]}
         facts = {
-            name: int(n) for name, n in (facts | {"words of a": tokens[a], "words of b": tokens[b]}).items()
+            "documents with a": int(self.documents[a]),
+            "documents with b": int(self.documents[b]),
+            "words of a": int(tokens[a]),
+            "words of b": int(tokens[b]),
         }
         if not tokens[a] or not tokens[b]:
             return Evidence(facts=facts)
@@ -166,9 +172,9 @@ class CrossEntropyReduction(CorpusScorer):
         weight = self._background
         shares = (counts[starts[a] + in_a] / tokens[a], counts[starts[b] + in_b] / tokens[b])
         # A word's term in the definition: θ_a·ln(θ_b / M) and its mirror image, halved.
-        usual = (1 - weight) / weight / rarity[common]
-        model_a, model_b = ((1 - weight) * share + weight * usual for share in shares)
-        terms = (model_a * np.log(model_b / usual) + model_b * np.log(model_a / usual)) / 2
+        background = (1 - weight) / weight / rarity[common]
+        model_a, model_b = ((1 - weight) * share + weight * background for share in shares)
+        terms = (model_a * np.log(model_b / background) + model_b * np.log(model_a / background)) / 2
         best = np.argsort(-terms, kind="stable")[: min(WORDS_SHOWN, int((terms > 0).sum()))]
         shared = list(
             zip(self.corpus.words.take(common[best]).to_pylist(), terms[best].tolist(), strict=True)
@@ -182,7 +188,7 @@ class CrossEntropyReduction(CorpusScorer):
         return np.asarray((concepts >= 0) & (self._models.tokens[concepts] > 0))
 
     def _own_sums(self, concepts: Numbers) -> Scores:
-        """Worked out when first needed: a large corpus has billions of cells."""
+        """Computed lazily and memoised, since a large corpus has billions of cells."""
         new = np.unique(concepts[np.isnan(self._own[concepts])])
         in_parts(lambda part: _own_sums(self._models, new[part], self._own), len(new), CONCEPTS_PER_THREAD)
         return self._own[concepts]

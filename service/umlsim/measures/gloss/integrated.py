@@ -36,7 +36,7 @@ SHARES_SWEPT = (0.8, 0.6, 0.45, 0.35, 0.25, 0.18, 0.12, 0.08, 0.05, 0.03, 0.02, 
 
 
 class ScoredBigrams(NamedTuple):
-    """The bigrams that score above zero. `first` and `second` are places in `words`."""
+    """The bigrams that score above zero. `first` and `second` are indices into `words`."""
 
     words: Numbers
     """The matrix's words that name a concept."""
@@ -48,18 +48,18 @@ class ScoredBigrams(NamedTuple):
 
 
 def _one_word_terms(vocabulary: Vocabulary, pipeline: Pipeline, among: Numbers) -> pa.Table:
-    """`word` and `concept`. Stop words count here, or `hepatitis` would name Hepatitis A."""
-    whole = replace(pipeline, stop_words=(), stop_patterns=())
+    """The `word` and `concept` of each one-word term. Stop words count, or Hepatitis A would be one."""
+    keeping_stop_words = replace(pipeline, stop_words=(), stop_patterns=())
     wanted = np.zeros(len(vocabulary), np.bool_)
     wanted[among] = True
     wanted[vocabulary.entry.root_number] = False
     parts = []
     for terms in vocabulary.terms():
         terms = terms.filter(wanted[terms["concept"].to_numpy()])
-        tokens = whole.tokenize(terms["text"])
-        alone = np.diff(tokens.offsets) == 1
-        words = tokens.words.take(tokens.ids[tokens.offsets[:-1][alone]]).cast(TEXT)
-        parts.append(pa.table({"word": words, "concept": terms["concept"].filter(alone)}))
+        tokens = keeping_stop_words.tokenize(terms["text"])
+        is_one_word = np.diff(tokens.offsets) == 1
+        words = tokens.words.take(tokens.ids[tokens.offsets[:-1][is_one_word]]).cast(TEXT)
+        parts.append(pa.table({"word": words, "concept": terms["concept"].filter(is_one_word)}))
     return pa.concat_tables(parts)
 
 
@@ -76,15 +76,18 @@ def _score_bigrams(
     concepts = senses.astype(np.int32)
     starts = offsets_of(counts)
 
-    def of(some: Array) -> tuple[Array, Numbers]:
-        return offsets_of(counts[some]), concepts[spans(starts[some], counts[some])]
+    def senses_of(words: Array) -> tuple[Array, Numbers]:
+        return offsets_of(counts[words]), concepts[spans(starts[words], counts[words])]
 
     def most_similar(first: Array, second: Array) -> Scores:
+        """For each pair of words, the best score among their senses."""
         out = np.empty(len(first))
         for at in range(0, len(first), BIGRAMS_AT_ONCE):
             part = slice(at, at + BIGRAMS_AT_ONCE)
-            tried = base.pairs(*every_pair(*of(first[part]), *of(second[part])))
-            out[part] = np.fmax.reduceat(tried, offsets_of(counts[first[part]] * counts[second[part]])[:-1])
+            sense_scores = base.pairs(*every_pair(*senses_of(first[part]), *senses_of(second[part])))
+            out[part] = np.fmax.reduceat(
+                sense_scores, offsets_of(counts[first[part]] * counts[second[part]])[:-1]
+            )
         return np.nan_to_num(out, nan=0, posinf=inf)
 
     bigrams = matrix.cells()[words][:, words].tocoo()
@@ -93,6 +96,7 @@ def _score_bigrams(
     scores = most_similar(first, second)
     if not (kept := scores > 0).any():
         raise InputError(f"No bigram of the {matrix.entry} has two words that name similar concepts.")
+    # The null distribution: first and second words drawn independently.
     # This generator's stream is frozen, so the threshold is the same under any NumPy.
     drawn = np.random.RandomState(0).randint(len(first), size=(2, CHANCE_PAIRS), dtype=np.int64)
     by_chance = most_similar(first[drawn[0]], second[drawn[1]])
@@ -103,7 +107,7 @@ def _score_bigrams(
     )
 
 
-def _tidied(threshold: float, scores: Scores) -> float:
+def _rounded_threshold(threshold: float, scores: Scores) -> float:
     """The shortest decimal that keeps the same bigrams, or the best of them if it would keep none."""
     above = scores[scores > threshold].min(initial=scores.max())
     below = Decimal(repr(float(scores[scores < above].max(initial=0))))
@@ -137,7 +141,7 @@ class IntegratedScorer(VectorScorer):
                 lambda: _score_bigrams(snapshot.vocabulary, matrix, glosses.pipeline, base)._asdict(),
             )
         )
-        self.threshold = _tidied(bigrams.chance[0], bigrams.scores) if given is None else given
+        self.threshold = _rounded_threshold(bigrams.chance[0], bigrams.scores) if given is None else given
         kept = bigrams.scores > self.threshold
         words = matrix.words.take(bigrams.words)
         self.bigram_count = int(np.count_nonzero(kept))
@@ -145,8 +149,8 @@ class IntegratedScorer(VectorScorer):
         cells = csr_array(
             (bigrams.scores[kept], (bigrams.first[kept], bigrams.second[kept])), (len(words),) * 2
         )
-        kept_as = matrix.entry.key, digest(name, glosses.digest, self.threshold)
-        super().__init__(glosses, gloss_rows(glosses, words, cells), words, kept_as)
+        cache_address = matrix.entry.key, digest(name, glosses.digest, self.threshold)
+        super().__init__(glosses, gloss_rows(glosses, words, cells), words, cache_address)
         self.settings = {
             **base.settings,
             **matrix.settings,
@@ -158,4 +162,4 @@ class IntegratedScorer(VectorScorer):
         """Rising from 0, each keeping fewer bigrams than the last. The automatic one is among them."""
         scores = self._bigrams.scores
         cuts = np.quantile(scores, 1 - np.array(SHARES_SWEPT), method="inverted_cdf")
-        return sorted({_tidied(cut, scores) for cut in (0, *cuts, *self._bigrams.chance)})
+        return sorted({_rounded_threshold(cut, scores) for cut in (0, *cuts, *self._bigrams.chance)})

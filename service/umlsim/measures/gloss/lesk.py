@@ -20,39 +20,41 @@ PLACE_BITS = 32
 PLACE = (1 << PLACE_BITS) - 1
 ONE_IN_A = 1
 ONE_IN_B = 1 << 32
-"""A word's two counts share one number."""
+"""A word's counts in the two glosses are packed into one int64: A's in the low half, B's in the high."""
 
 
 @inlined
 def _bucket(tokens: Numbers, place: int, mask: int) -> int:
-    """A hash of the two words that start here."""
+    """The hash bucket of the bigram that starts at `place`."""
     return (np.int64(tokens[place]) * 0x2545F491 + tokens[place + 1]) * 0x3C6EF372FE94F82B >> 31 & mask  # type: ignore[no-any-return]
 
 
 @inlined
-def _shared(counts: Array, word: int) -> bool:
+def _is_shared(counts: Array, word: int) -> bool:
     return word >= 0 and counts[word] >= ONE_IN_B and counts[word] % ONE_IN_B > 0
 
 
 @kernel
 def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: Numbers, runs: Numbers) -> int:
-    """Take the runs of two words or more, longest first. A struck word becomes negative and leaves `counts`.
+    """Greedy string tiling: strike out the shared runs of two or more words, longest first, and score them.
 
-    Each place in `a` waits in a heap under a bound on its run, tightened only when it comes to the top.
+    The bigrams of `b` go in a chained hash table (`heads`, `chain`). Each position of `a` goes in a max-heap,
+    keyed by an upper bound on the run that starts there. The true length is found only when the position is
+    popped; if it is below the bound, the position is pushed again. A struck word becomes -1.
     """
     mask = 15
     while mask < len(b):
         mask = 2 * mask + 1
     heads[: mask + 1] = -1
     for j in range(len(b) - 2, -1, -1):
-        if _shared(counts, b[j]) and _shared(counts, b[j + 1]):
+        if _is_shared(counts, b[j]) and _is_shared(counts, b[j + 1]):
             bucket = _bucket(b, j, mask)
             chain[j] = heads[bucket]
             heads[bucket] = j
-    heap = [0 for _ in range(0)]
+    heap = [0 for _ in range(0)]  # an empty list whose type numba can infer
     bound = 1
     for i in range(len(a) - 2, -1, -1):
-        if _shared(counts, a[i]) and _shared(counts, a[i + 1]) and heads[_bucket(a, i, mask)] >= 0:
+        if _is_shared(counts, a[i]) and _is_shared(counts, a[i + 1]) and heads[_bucket(a, i, mask)] >= 0:
             bound += 1
             heap.append(-bound << PLACE_BITS | i)
         else:
@@ -68,17 +70,17 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
         bucket = _bucket(a, i, mask)
         best = 1
         start = 0
-        before = -1
+        previous = -1
         j = heads[bucket]
         while j >= 0 and best < bound:
             if b[j] < 0 or b[j + 1] < 0:  # struck: unlink it
-                if before < 0:
+                if previous < 0:
                     heads[bucket] = chain[j]
                 else:
-                    chain[before] = chain[j]
+                    chain[previous] = chain[j]
             else:
                 length = 0
-                before = j
+                previous = j
                 while length < bound and a[i + length] >= 0 and a[i + length] == b[j + length]:
                     length += 1
                 if length > best:
@@ -88,7 +90,7 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
                         break
             j = chain[j]
         if best == bound:
-            total = total + best * best
+            total += best * best
             runs[i] = best
             for k in range(best):
                 counts[a[i + k]] -= ONE_IN_A + ONE_IN_B
@@ -100,21 +102,21 @@ def _strike_runs(a: Numbers, b: Numbers, counts: Array, heads: Numbers, chain: N
 
 @kernel
 def _overlaps(texts: Texts, first: Array, second: Array, counts: Array, out: Scores) -> Numbers:
-    """For the last pair, returns the length of the run that starts at each place of the first gloss."""
+    """Score each pair. For the last, return the length of the run at each position of its first gloss."""
     starts = texts.starts
     longest = 0
     for pair in range(len(out)):
         for text in first[pair], second[pair]:
             longest = max(longest, starts[text + 1] - starts[text])
-    room = np.empty((4, longest), np.int32)
+    scratch = np.empty((4, longest), np.int32)
     heads = np.empty(2 * longest + 16, np.int32)
-    chain = room[2]
-    runs = room[3]
+    chain = scratch[2]
+    runs = scratch[3]
     for pair in range(len(out)):
         a_start = starts[first[pair]]
         b_start = starts[second[pair]]
-        a = room[0, : starts[first[pair] + 1] - a_start]
-        b = room[1, : starts[second[pair] + 1] - b_start]
+        a = scratch[0, : starts[first[pair] + 1] - a_start]
+        b = scratch[1, : starts[second[pair] + 1] - b_start]
         if not len(a) or not len(b):
             out[pair] = np.nan
             continue
@@ -127,13 +129,13 @@ def _overlaps(texts: Texts, first: Array, second: Array, counts: Array, out: Sco
         for j in range(len(b)):
             b[j] = texts.tokens[b_start + j]
             if b[j] >= 0 and counts[b[j]]:
-                counts[b[j]] = counts[b[j]] + ONE_IN_B
+                counts[b[j]] += ONE_IN_B
                 any_shared = True
         total = _strike_runs(a, b, counts, heads, chain, runs) if any_shared else 0
         for i in range(len(a)):  # single words need no search
             if a[i] >= 0 and counts[a[i]] >= ONE_IN_B:
                 counts[a[i]] -= ONE_IN_B
-                total = total + 1
+                total += 1
                 runs[i] = 1
         for word in texts.tokens[a_start : a_start + len(a)]:
             if word >= 0:
@@ -169,5 +171,5 @@ class LeskScorer(GlossScorer):
         return Evidence(
             " + ".join(f"{count} · {length}²" for length, count in by_length) or "no shared words",
             {"shared_runs": float(np.count_nonzero(runs)), "longest_run": float(runs.max())},
-            [(phrase, float(worth)) for phrase, worth in phrases.most_common(EVIDENCE_SHOWN)],
+            [(phrase, float(points)) for phrase, points in phrases.most_common(EVIDENCE_SHOWN)],
         )

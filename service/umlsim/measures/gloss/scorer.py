@@ -22,40 +22,40 @@ class GlossScorer(Scorer):
 
     @abstractmethod
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
-        """Pairs of places in `concepts`. Those with the same `first` are together."""
+        """Score the pairs `concepts[first]`, `concepts[second]`. They come grouped by `first`."""
 
     def _too_long(self, concepts: Numbers) -> bool:
         return len(concepts) > 2 and bool(self.glosses.lengths_of(concepts).sum() > TOKENS_AT_ONCE)
 
     def _batches(self, concepts: Numbers) -> Iterator[slice]:
-        """Runs of the concepts, of which two may be held at once."""
+        """Slices of the concepts, small enough that the glosses of two slices fit in memory together."""
         batch = np.cumsum(self.glosses.lengths_of(concepts)) // (TOKENS_AT_ONCE // 2)
         bounds = np.flatnonzero(np.diff(batch, prepend=-1, append=-1)).tolist()
         return map(slice, bounds, bounds[1:])
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
         out = np.empty(len(a))
-        waiting = [np.argsort(a, kind="stable")]
-        while waiting:
-            rows = waiting.pop()
-            concepts, places = np.unique(np.r_[a[rows], b[rows]], return_inverse=True)
+        stack = [np.argsort(a, kind="stable")]
+        while stack:
+            rows = stack.pop()
+            concepts, inverse = np.unique(np.r_[a[rows], b[rows]], return_inverse=True)
             if self._too_long(concepts):
-                waiting += np.array_split(rows, 2)
+                stack += np.array_split(rows, 2)
             else:
-                out[rows] = self._score(concepts, places[: len(rows)], places[len(rows) :])
+                out[rows] = self._score(concepts, inverse[: len(rows)], inverse[len(rows) :])
         return out
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
-        if len(rows) > len(columns):  # a row costs far more than a cell
+        if len(rows) > len(columns):  # preparing a row is the costly part, so have fewer rows
             return np.ascontiguousarray(self.block(columns, rows).T)
         out = np.empty((len(rows), len(columns)))
         step = max(1, BLOCK_CELLS // max(len(columns), 1))
         for first in range(0, len(rows), step):
-            some = rows[first : first + step]
+            band_rows = rows[first : first + step]
             band = out[first : first + step]
-            for down in self._batches(some):
-                for across in self._batches(columns):
-                    band[down, across] = self._tile(some[down], columns[across])
+            for row_batch in self._batches(band_rows):
+                for column_batch in self._batches(columns):
+                    band[row_batch, column_batch] = self._tile(band_rows[row_batch], columns[column_batch])
         return out
 
     def _tile(self, rows: Numbers, columns: Numbers) -> Scores:

@@ -25,7 +25,7 @@ from umlsim.arrays.compiled import (
     spans,
 )
 from umlsim.arrays.strings import flags
-from umlsim.arrays.wide import Wide, add_product
+from umlsim.arrays.wide import Wide, add_product, check_add_product
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.gloss.glosses import Bags, Glosses
@@ -36,14 +36,14 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 LENGTH_BITS = 61
-"""No vector is longer than 2 to this power, so its parts fit 64 bits and dot products 128."""
+"""No vector's norm exceeds 2 to this power, so its components fit in 64 bits and dot products in 128."""
 HIGH, LOW, OWNER = range(3)
 PAIRS_PER_THREAD = 50
 NORMS_AT_ONCE = 2_000
 
 
 class Rows(NamedTuple):
-    """A matrix with a row per word of the glosses."""
+    """The word matrix M in CSR form and in fixed point, with a row for each word of the glosses."""
 
     starts: Array
     columns: Array
@@ -55,7 +55,7 @@ def identity_rows(size: int) -> Rows:
 
 
 def gloss_rows(glosses: Glosses, words: pa.Array, matrix: "csr_array[np.float64]") -> Rows:
-    """The rows of the glosses' words, scaled by the greatest power of two that is safe, and rounded."""
+    """Select the rows of the glosses' words, scale them by the largest safe power of two, and round."""
     found = pc.index_in(glosses.words, words)
     kept = matrix[found.drop_null().to_numpy()].astype(np.float64, copy=False)
     lengths = np.zeros(len(found), np.int64)
@@ -72,26 +72,26 @@ def _as_float(value: Wide) -> float:
 
 
 @inlined
-def _places(rows: Rows, word: int) -> range:
+def _row_range(rows: Rows, word: int) -> range:
     return range(np.uint64(rows.starts[word]), np.uint64(rows.starts[word + 1]))
 
 
 @inlined
-def _spread(rows: Rows, bags: Bags, bag: int, vector: Array) -> int:
-    """Add a gloss's vector to `vector`. Returns how many cells that took."""
+def _scatter(rows: Rows, bags: Bags, bag: int, vector: Array) -> int:
+    """Add a gloss's vector to the dense scratch `vector`. Returns how many cells of M were read."""
     cells = 0
     for i in range(bags.starts[bag], bags.starts[bag + 1]):
         word = bags.words[i]
         count = np.int64(bags.counts[i])
         cells += rows.starts[word + 1] - rows.starts[word]
-        for place in _places(rows, word):
+        for place in _row_range(rows, word):
             vector[rows.columns[place]] += count * rows.cells[place]
     return cells
 
 
 @inlined
 def _clear(rows: Rows, bags: Bags, bag: int, vector: Array, cells: int) -> float:
-    """Blank a gloss's vector, by whichever way is shorter. Returns its squared length."""
+    """Zero the scratch vector, densely or sparsely, whichever is less work. Returns its squared norm."""
     total = (0, 0)
     if 2 * cells > len(vector):
         for column in range(len(vector)):
@@ -99,7 +99,7 @@ def _clear(rows: Rows, bags: Bags, bag: int, vector: Array, cells: int) -> float
             vector[column] = 0
     else:
         for i in range(bags.starts[bag], bags.starts[bag + 1]):
-            for place in _places(rows, bags.words[i]):
+            for place in _row_range(rows, bags.words[i]):
                 part = vector[rows.columns[place]]
                 total = add_product(total, part, part)
                 vector[rows.columns[place]] = 0
@@ -107,16 +107,16 @@ def _clear(rows: Rows, bags: Bags, bag: int, vector: Array, cells: int) -> float
 
 
 @kernel
-def _squares(rows: Rows, bags: Bags, first: int, vector: Array, out: Scores) -> None:
+def _squared_norms(rows: Rows, bags: Bags, first: int, vector: Array, out: Scores) -> None:
     for i in range(len(out)):
-        out[i] = _clear(rows, bags, first + i, vector, _spread(rows, bags, first + i, vector))
+        out[i] = _clear(rows, bags, first + i, vector, _scatter(rows, bags, first + i, vector))
 
 
 @kernel
-def _dots(
-    rows: Rows, bags: Bags, first: Array, second: Array, vector: Array, known: Array, out: Scores
+def _dot_products(
+    rows: Rows, bags: Bags, first: Array, second: Array, vector: Array, memo: Array, out: Scores
 ) -> None:
-    """`known` holds each word's M[w] · v, and which v that was for."""
+    """The dot product of each pair. `memo` has each word's M[w] · v, and the gloss whose v that was."""
     bag = -1
     cells = 0
     for pair in range(len(out)):
@@ -124,87 +124,88 @@ def _dots(
             if bag >= 0:
                 _clear(rows, bags, bag, vector, cells)
             bag = first[pair]
-            cells = _spread(rows, bags, bag, vector)
+            cells = _scatter(rows, bags, bag, vector)
         total = (0, 0)
         for i in range(bags.starts[second[pair]], bags.starts[second[pair] + 1]):
             word = np.uint32(bags.words[i])
-            if known[word, OWNER] != bag + 1:
+            if memo[word, OWNER] != bag + 1:
                 product = (0, 0)
-                for place in _places(rows, np.int64(word)):  # type: ignore[arg-type]
+                for place in _row_range(rows, np.int64(word)):  # type: ignore[arg-type]
                     product = add_product(product, vector[rows.columns[place]], rows.cells[place])
-                known[word, HIGH] = product[HIGH]
-                known[word, LOW] = product[LOW]
-                known[word, OWNER] = bag + 1
-            total = add_product(total, (known[word, HIGH], known[word, LOW]), bags.counts[i])
+                memo[word, HIGH] = product[HIGH]
+                memo[word, LOW] = product[LOW]
+                memo[word, OWNER] = bag + 1
+            total = add_product(total, (memo[word, HIGH], memo[word, LOW]), bags.counts[i])
         out[pair] = _as_float(total)
 
 
 class VectorScorer(GlossScorer):
-    """`columns` are the matrix's words. `kept_as` is a cache key and a name for all its settings."""
+    """`columns` are the matrix's words. `cache_address` is the key and name under which norms are cached."""
 
     no_vector = "has no gloss word with a row in the matrix"
 
     def __init__(
-        self, glosses: Glosses, rows: Rows, columns: pa.Array, kept_as: tuple[str, str] | None = None
+        self, glosses: Glosses, rows: Rows, columns: pa.Array, cache_address: tuple[str, str] | None = None
     ) -> None:
         super().__init__(glosses)
+        check_add_product()
         self._rows = Rows(*map(frozen, rows))
         self._columns = columns
-        self._kept_as = kept_as
-        self._known_squares = np.zeros(self.size + 1)
-        """The squared length of each vector that has been needed. The last, always 0, is for no concept."""
+        self._cache_address = cache_address
+        self._squared_norm_cache = np.zeros(self.size + 1)
+        """Each vector's squared norm, or 0 if not yet computed. The extra last one is for concept -1."""
 
-    def _blank(self) -> Array:
+    def _zero_vector(self) -> Array:
         return np.zeros(len(self._columns), np.int64)
 
-    def _squares_of(self, concepts: Numbers) -> Scores:
+    def _squared_norms_of(self, concepts: Numbers) -> Scores:
         places = np.maximum(concepts, -1)
-        new = np.unique(places[self._known_squares[places] == 0])
+        new = np.unique(places[self._squared_norm_cache[places] == 0])
         for batch in self._batches(new):
-            self._known_squares[new[batch]] = self._measure(new[batch])
-        return self._known_squares[places]
+            self._squared_norm_cache[new[batch]] = self._compute_squared_norms(new[batch])
+        return self._squared_norm_cache[places]
 
-    def _measure(self, concepts: Numbers) -> Scores:
+    def _compute_squared_norms(self, concepts: Numbers) -> Scores:
         bags = self.glosses.bags(concepts)
         out = np.empty(len(concepts))
-        in_parts(lambda p: _squares(self._rows, bags, p.start, self._blank(), out[p]), len(out), 8)
+        in_parts(
+            lambda p: _squared_norms(self._rows, bags, p.start, self._zero_vector(), out[p]), len(out), 8
+        )
         return out
 
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
         bags = self.glosses.bags(concepts)
-        squares = self._squares_of(concepts)
+        squared_norms = self._squared_norms_of(concepts)
         out = np.empty(len(first))
 
         def work(p: slice) -> None:
-            known = np.zeros((len(self.glosses.words), 3), np.int64)
-            _dots(self._rows, bags, first[p], second[p], self._blank(), known, out[p])
+            memo = np.zeros((len(self.glosses.words), 3), np.int64)
+            _dot_products(self._rows, bags, first[p], second[p], self._zero_vector(), memo, out[p])
             with np.errstate(invalid="ignore"):  # a zero vector has no cosine
-                out[p] = np.clip(out[p] / np.sqrt(squares[first[p]] * squares[second[p]]), -1, 1)
+                out[p] = np.clip(out[p] / np.sqrt(squared_norms[first[p]] * squared_norms[second[p]]), -1, 1)
 
         in_parts(work, len(out), PAIRS_PER_THREAD)
         return out
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
-        if allowed is None and self._kept_as:  # every vector's length takes far longer than the search
-            key, name = self._kept_as
-            self._known_squares[:-1] = cached_arrays(key, f"squares-{name}", self._all_squares)["squares"]
-            self._kept_as = None
+        if allowed is None and self._cache_address:  # computing all norms takes far longer than a search
+            key, name = self._cache_address
+            self._squared_norm_cache[:-1] = cached_arrays(key, f"squares-{name}", self._all_squared_norms)[
+                "squares"
+            ]
+            self._cache_address = None
         return super().nearest(queries, k, allowed)
 
-    def _all_squares(self) -> Mapping[str, Array]:
+    def _all_squared_norms(self) -> Mapping[str, Array]:
         with progress("Measuring gloss vectors", self.size) as advance:
             for first in range(0, self.size, NORMS_AT_ONCE):
-                advance(
-                    len(
-                        self._squares_of(
-                            np.arange(first, min(first + NORMS_AT_ONCE, self.size), dtype=np.int32)
-                        )
-                    )
-                )
-        return {"squares": self._known_squares[:-1]}
+                concepts = np.arange(first, min(first + NORMS_AT_ONCE, self.size), dtype=np.int32)
+                self._squared_norms_of(concepts)
+                advance(len(concepts))
+        return {"squares": self._squared_norm_cache[:-1]}
 
     def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
-        return {**super().gaps(concepts), self.no_vector: self._squares_of(concepts) == 0}
+        return {**super().gaps(concepts), self.no_vector: self._squared_norms_of(concepts) == 0}
 
     def _vector(self, concept: int) -> Scores:
         bag = self.glosses.bags(np.array([concept], np.int32))
@@ -219,9 +220,9 @@ class VectorScorer(GlossScorer):
         second = self._vector(b)
         if not (first.any() and second.any()):
             return Evidence()
-        shares = first * second / (np.linalg.norm(first) * np.linalg.norm(second))
-        shared = np.flatnonzero(shares)
-        best = shared[np.argsort(-shares[shared], kind="stable")[:EVIDENCE_SHOWN]]
+        contributions = first * second / (np.linalg.norm(first) * np.linalg.norm(second))
+        shared = np.flatnonzero(contributions)
+        best = shared[np.argsort(-contributions[shared], kind="stable")[:EVIDENCE_SHOWN]]
         sizes: dict[str, int] = {
             "a_words": int(np.count_nonzero(first)),
             "b_words": int(np.count_nonzero(second)),
@@ -231,5 +232,5 @@ class VectorScorer(GlossScorer):
         return Evidence(
             working.format_map(sizes),
             {name: float(size) for name, size in sizes.items()},
-            list(zip(self._columns.take(best).to_pylist(), shares[best].tolist(), strict=True)),
+            list(zip(self._columns.take(best).to_pylist(), contributions[best].tolist(), strict=True)),
         )

@@ -10,7 +10,7 @@ import pyarrow as pa
 from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of
 from umlsim.arrays.strings import as_texts
 from umlsim.resources.gloss.passages import Passages, make_passages
-from umlsim.resources.gloss.recipe import Recipe
+from umlsim.resources.gloss.recipe import GlossRecipe
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline, make_pipeline
@@ -30,7 +30,7 @@ class Texts(NamedTuple):
 
 
 class Bags(NamedTuple):
-    """Super-glosses as their distinct words, with counts."""
+    """Super-glosses as bags of words: a document-term matrix in CSR form."""
 
     starts: Array
     words: Numbers
@@ -43,7 +43,7 @@ def digest(*parts: object) -> str:
 
 
 @kernel
-def _copy(p: Passages, concepts: Numbers, tokens: Numbers) -> None:
+def _concatenate_passages(p: Passages, concepts: Numbers, tokens: Numbers) -> None:
     filled = 0
     for concept in concepts:
         if concept >= 0:
@@ -54,8 +54,8 @@ def _copy(p: Passages, concepts: Numbers, tokens: Numbers) -> None:
 
 
 @kernel
-def _count(texts: Texts, seen: Numbers) -> Bags:
-    """The words overwrite the tokens."""
+def _to_bags(texts: Texts, seen: Numbers) -> Bags:
+    """Turn each text into a bag of words, in place of its tokens. `seen` is scratch, and all zeros."""
     starts = np.zeros(len(texts.starts), np.int64)
     words = texts.tokens
     filled = 0
@@ -77,11 +77,12 @@ class Glosses:
     """A vocabulary's super-glosses by one recipe and one pipeline. `entry` is None for the default."""
 
     def __init__(
-        self, vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline, entry: GlossEntry | None
+        self, vocabulary: Vocabulary, recipe: GlossRecipe, pipeline: Pipeline, entry: GlossEntry | None
     ) -> None:
         self.pipeline = pipeline
         self.digest = digest(recipe, pipeline)
-        self.name, self.needs = (entry.name, [entry.key]) if entry else (DEFAULT_GLOSS, [])
+        self.name = entry.name if entry else DEFAULT_GLOSS
+        self.needs = [entry.key] if entry else []
 
         def make() -> Mapping[str, Array]:
             passages, words, empty_items = make_passages(vocabulary, recipe, pipeline)
@@ -100,11 +101,11 @@ class Glosses:
     def texts(self, concepts: Numbers) -> Texts:
         starts = offsets_of(self.lengths_of(concepts))
         tokens = np.empty(starts[-1], np.int32)
-        _copy(self._passages, concepts.astype(np.int32), tokens)
+        _concatenate_passages(self._passages, concepts.astype(np.int32), tokens)
         return Texts(starts, tokens)
 
     def bags(self, concepts: Numbers) -> Bags:
-        return _count(self.texts(concepts), np.zeros(len(self.words), np.int32))
+        return _to_bags(self.texts(concepts), np.zeros(len(self.words), np.int32))
 
 
 def open_glosses(
@@ -114,6 +115,6 @@ def open_glosses(
     vocabulary = snapshot.vocabulary
     name = options.get("gloss", DEFAULT_GLOSS)
     if name == DEFAULT_GLOSS:
-        return Glosses(vocabulary, Recipe.default(vocabulary), pipeline or make_pipeline(), None)
+        return Glosses(vocabulary, GlossRecipe.default(vocabulary), pipeline or make_pipeline(), None)
     entry = snapshot.named(GlossEntry, name)
-    return Glosses(vocabulary, Recipe.of(entry), Pipeline.from_json(entry.pipeline), entry)
+    return Glosses(vocabulary, GlossRecipe.of(entry), Pipeline.from_json(entry.pipeline), entry)

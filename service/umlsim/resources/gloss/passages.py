@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, offsets_of
 from umlsim.arrays.strings import TEXT, as_texts
-from umlsim.resources.gloss.recipe import EVERY, ITEMS, Recipe
+from umlsim.resources.gloss.recipe import EVERY, ITEMS, GlossRecipe
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline
 from umlsim_common.progress import progress
@@ -24,13 +24,13 @@ END = -1
 DEFINITIONS, NAMES, MAIN_NAME, TYPE = range(4)
 """A passage's number is its kind times the count of concepts, plus its concept or type."""
 LINKS = {"CHD": ("PAR", "CHD"), "RN": ("RB", "RN"), "RO": ("RO", "RO"), "SIB": ("SIB", "SIB")}
-"""For each stored relation, the item that its end is to its start, and its start to its end."""
+"""For each stored relation, its gloss item seen from each end: a CHD link gives the child a PAR item."""
 TEXTS_AT_ONCE = 200_000
 ITEM_SHIFT = 32
 CONCEPT_SHIFT = 36
 
 Segments = tuple[Array, pa.Array]
-"""Texts, with the passage of each, in order."""
+"""The passage number of each text, and the texts, sorted by passage."""
 
 
 class Passages(NamedTuple):
@@ -45,20 +45,21 @@ class Passages(NamedTuple):
 
 
 def make_passages(
-    vocabulary: Vocabulary, recipe: Recipe, pipeline: Pipeline
+    vocabulary: Vocabulary, recipe: GlossRecipe, pipeline: Pipeline
 ) -> tuple[Passages, pa.Array, list[str]]:
-    """Also returns the words that the tokens stand for, and the recipe's items that gave no word."""
+    """Returns the passages, the words that the tokens stand for, and the items that gave no word."""
     size = len(vocabulary)
     sizes = np.zeros(TYPE * size + len(vocabulary.type_definitions), np.int64)
     tokens, words = _tokenized(_segments(vocabulary, recipe), pipeline, sizes)
+    # Each membership is packed as (concept, item, passage), so that one sort gives the reading order.
     keys = [np.zeros(0, np.int64)]
-    yielding = set()
+    items_with_text = set()
     for item, concepts, passages in _memberships(vocabulary, recipe):
         used = sizes[passages] > 0
         if used.any():
-            yielding.add(item)
+            items_with_text.add(item)
         if (passages[used] // size == MAIN_NAME).any():
-            yielding.add("LINKNAME")
+            items_with_text.add("LINKNAME")
         keys.append(
             concepts[used].astype(np.int64) << CONCEPT_SHIFT
             | ITEMS.index(item) << ITEM_SHIFT
@@ -71,7 +72,7 @@ def make_passages(
     members = ordered.astype(np.int32)
     member_starts = np.searchsorted(ordered, np.arange(size + 1) << CONCEPT_SHIFT)
     lengths = np.diff(offsets_of(sizes[members])[member_starts])
-    empty_items = [item for item in recipe.items if item not in yielding]
+    empty_items = [item for item in recipe.items if item not in items_with_text]
     return Passages(tokens, offsets_of(sizes), members, member_starts, lengths), words, empty_items
 
 
@@ -101,27 +102,27 @@ def _selected(table: pa.Table, column: str, selection: Selection) -> pa.Table:
     return table.filter(pc.invert(listed) if selection.exclude else listed)
 
 
-def _in_runs(passages: Array, texts: pa.Array | pa.ChunkedArray) -> Iterator[Segments]:
+def _in_batches(passages: Array, texts: pa.Array | pa.ChunkedArray) -> Iterator[Segments]:
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         yield passages[first : first + TEXTS_AT_ONCE], as_texts(texts[first : first + TEXTS_AT_ONCE])
 
 
-def _segments(vocabulary: Vocabulary, recipe: Recipe) -> Iterator[Segments]:
+def _segments(vocabulary: Vocabulary, recipe: GlossRecipe) -> Iterator[Segments]:
     size = len(vocabulary)
     if set(recipe.items) - {"ST", "TERM"}:
         definitions = _selected(vocabulary.definitions, "source", recipe.sources)
-        yield from _in_runs(definitions["concept"].to_numpy(), definitions["text"])
+        yield from _in_batches(definitions["concept"].to_numpy(), definitions["text"])
     if "TERM" in recipe.items:
         with progress("Preparing glosses", vocabulary.concepts["id"].num_chunks) as advance:
             for terms in vocabulary.terms():
                 names = _names(vocabulary, terms, recipe.sources)
-                yield from _in_runs(NAMES * size + names["concept"].to_numpy(), names["text"])
+                yield from _in_batches(NAMES * size + names["concept"].to_numpy(), names["text"])
                 advance(1)
     if "LINKNAME" in recipe.items:
-        yield from _in_runs(MAIN_NAME * size + np.arange(size), vocabulary.names)
+        yield from _in_batches(MAIN_NAME * size + np.arange(size), vocabulary.names)
     if "ST" in recipe.items:
         types = vocabulary.type_definitions
-        yield from _in_runs(TYPE * size + np.arange(len(types)), pa.array(types.values(), TEXT))
+        yield from _in_batches(TYPE * size + np.arange(len(types)), pa.array(types.values(), TEXT))
 
 
 def _names(vocabulary: Vocabulary, terms: pa.Table, sources: Selection) -> pa.Table:
@@ -147,8 +148,8 @@ def _names(vocabulary: Vocabulary, terms: pa.Table, sources: Selection) -> pa.Ta
     return distinct.sort_by([(column, "ascending") for column in names.column_names])
 
 
-def _memberships(vocabulary: Vocabulary, recipe: Recipe) -> Iterator[tuple[str, Array, Array]]:
-    """An item, with concepts and the passage that it gives each."""
+def _memberships(vocabulary: Vocabulary, recipe: GlossRecipe) -> Iterator[tuple[str, Array, Array]]:
+    """Yield (item, concepts, passages): under that item, each concept's gloss includes that passage."""
     size = len(vocabulary)
     items = recipe.items
     for item, kind in ("CUI", DEFINITIONS), ("TERM", NAMES):

@@ -23,18 +23,18 @@ EVERY = Selection((), exclude=True)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class GlossRecipe:
     items: tuple[str, ...]
     sources: Selection = EVERY
     relas: Selection = EVERY
     """Narrows PAR, CHD, RB and RN."""
 
     @classmethod
-    def default(cls, vocabulary: Vocabulary) -> "Recipe":
+    def default(cls, vocabulary: Vocabulary) -> "GlossRecipe":
         return cls(_in_order(PAPER_ITEMS + tuple(vocabulary.entry.extra_gloss_items)))
 
     @classmethod
-    def of(cls, gloss: GlossEntry) -> "Recipe":
+    def of(cls, gloss: GlossEntry) -> "GlossRecipe":
         return cls(tuple(gloss.items), _read(gloss.sources), _read(gloss.relas))
 
     def recorded_in(self, gloss: GlossEntry) -> GlossEntry:
@@ -60,17 +60,17 @@ def _in_order(items: Collection[str]) -> tuple[str, ...]:
 
 def checked_recipe(
     vocabulary: Vocabulary, config: Path | None, sources: Sequence[str], items: Sequence[str]
-) -> Recipe:
+) -> GlossRecipe:
     """A recipe from a config file or a user's words, each of which must mean something."""
     if config and (sources or items):
         raise InputError("Give a config file or sources and items, not both.")
     if not config:
-        chosen = _items(_selection(items)) if items else Recipe.default(vocabulary).items
-        return Recipe(chosen, _sources(vocabulary, _selection(sources)))
+        chosen = _items(_selection(items)) if items else GlossRecipe.default(vocabulary).items
+        return GlossRecipe(chosen, _sources(vocabulary, _selection(sources)))
     read = read_config(config)
     if not (read.sabdef or read.reldef or read.reladef):
         raise InputError(f"{config} describes a taxonomy. A gloss needs a SABDEF or RELDEF line.")
-    return Recipe(
+    return GlossRecipe(
         _items(read.reldef or EVERY, ignored=OTHER_RELS),
         _sources(vocabulary, read.sabdef or EVERY),
         _relas(vocabulary, read.reladef or EVERY),
