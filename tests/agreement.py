@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from umlsim import InputError
+from umlsim.measures.registry import measure_name
 
 
 def combined(cells, combine, sign):
@@ -28,13 +29,14 @@ def combined(cells, combine, sign):
 def check_agreement(taxonomy, ids, measure, rng):
     """`ids` are all of the vocabulary's, in order."""
     a, b = zip(*product(ids, ids), strict=True)
-    square = taxonomy.score(a, b, measure)[measure].to_numpy().reshape(len(ids), len(ids))
-    sign, places = -1 if "distance" in measure else 1, range(len(ids))
+    name = measure_name(measure)
+    square = taxonomy.score(a, b, measure)[name].to_numpy().reshape(len(ids), len(ids))
+    sign, places = -1 if "distance" in name else 1, range(len(ids))
 
     np.testing.assert_array_equal(
-        taxonomy.matrix(ids * 2, ids * 8, measure).to_numpy(), np.tile(square, (2, 8)), measure
+        taxonomy.matrix(ids * 2, ids * 8, measure).to_numpy(), np.tile(square, (2, 8)), name
     )
-    np.testing.assert_array_equal(square, square.T, measure)
+    np.testing.assert_array_equal(square, square.T, name)
     i, j = rng.choices(places, k=2)
     assert taxonomy.similarity(ids[i], ids[j], measure) == (None if np.isnan(square[i, j]) else square[i, j])
 
@@ -65,5 +67,5 @@ def check_agreement(taxonomy, ids, measure, rng):
                 taxonomy.score_sets(*named, measure, combine)
             continue
         np.testing.assert_allclose(
-            taxonomy.score_sets(*named, measure, combine).score, wanted, 1e-12, 1e-12, err_msg=measure
+            taxonomy.score_sets(*named, measure, combine).score, wanted, 1e-12, 1e-12, err_msg=name
         )

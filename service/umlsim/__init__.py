@@ -35,11 +35,14 @@ if TYPE_CHECKING:
     from umlsim.client.hierarchy import Concept
     from umlsim.client.taxonomy import Taxonomy
     from umlsim.io.source import TableFile
+    from umlsim.measures.hierarchy.facts import Facts
+    from umlsim.measures.own.formula import formula
 
 __all__ = [
     "Concept",
     "ConsentNeeded",
     "Database",
+    "Facts",
     "InputError",
     "InputWarning",
     "LimitExceeded",
@@ -54,15 +57,18 @@ __all__ = [
     "UmlsimWarning",
     "UnknownConcept",
     "connect",
+    "formula",
 ]
 
 # The client takes most of a second to import, which `umlsim --help` must not pay.
 _LAZY = {
     "Concept": "client.hierarchy",
     "Database": "client.database",
+    "Facts": "measures.hierarchy.facts",
     "TableFile": "io.source",
     "Taxonomy": "client.taxonomy",
     "connect": "client.database",
+    "formula": "measures.own.formula",
 }
 
 if not TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""`umlsim evaluate`."""
+"""`umlsim evaluate` and `umlsim papers`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -36,6 +36,12 @@ def evaluate(
         TableFile, table_argument("FILE", "Pairs of concepts with ratings, or - for standard input.")
     ],
     measures: Measures = None,
+    scores: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--scores", metavar="COLUMN", help="A column of scores made elsewhere; repeat for more."
+        ),
+    ] = None,
     terms: Annotated[
         TableFile | None,
         table_option("The terms, for ratings that have only ids. It has --terms-columns and so on."),
@@ -64,21 +70,46 @@ def evaluate(
         tried = None if thresholds is None else [float(word) for word in as_words(thresholds)]
     except ValueError as error:
         raise InputError(f"--thresholds takes numbers, as in 0,0.5,1, not {thresholds!r}.") from error
-    engine = taxonomy(uri, chosen)._engine
+    if scores and sweep:
+        raise InputError("--scores does not go with a sweep, which tries one measure at many thresholds.")
+    opened = taxonomy(uri, chosen)
     check_output(format, output)
-    from umlsim.evaluation import evaluate as judging
     from umlsim.io.writing import choose_format
 
     measures = measures or ["vector-res" if sweep else "lin"]
     if compare:
-        result = judging.compare(engine, file, measures, terms=terms, source=source)
+        result = opened.compare(file, measures, scores=scores or (), terms=terms, source=source)
     elif sweep:
-        result = judging.sweep(
-            engine, file, measures, thresholds=tried, terms=terms, source=source, plot=plot
-        )
+        result = opened.sweep(file, measures, thresholds=tried, terms=terms, source=source, plot=plot)
     else:
-        result = judging.evaluate(engine, file, measures, terms=terms, source=source, plot=plot)
+        result = opened.evaluate(file, measures, scores=scores or (), terms=terms, source=source, plot=plot)
     show(_readable(result) if choose_format(format, output) == "table" else result, format, output)
+
+
+@app.command()
+def papers(
+    standards: Annotated[Path, typer.Argument(metavar="FOLDER", help="The published files of ratings.")],
+    corpus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The corpus, if the taxonomy has several.")
+    ] = None,
+    ic: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The IC from counts. [default: the corpus's]")
+    ] = None,
+    measures: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--measure", "-m", metavar="MEASURE", help="Add this to the last table; repeat for more."
+        ),
+    ] = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+) -> None:
+    """Rebuild the tables of the 2017 and 2008 papers, as Markdown."""
+    tables = taxonomy(uri, chosen).paper_tables(standards, measures or (), corpus=corpus, ic=ic)
+    for title, table in tables.items():
+        lines = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
+        markdown = "\n".join([f"### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), ""])
+        print(markdown.replace("*", "\\*"))
 
 
 def _readable(result: "pd.DataFrame") -> "pd.DataFrame":

@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 import pandas as pd
 
+from umlsim.measures import registry
+
 
 class HasId(Protocol):
     """An object that stands for a concept, such as a `Concept`."""
@@ -23,7 +25,11 @@ Concepts: TypeAlias = Iterable[ConceptLike | None]
 MeasureName: TypeAlias = str
 """A measure's name with its options, as in `lin` or `lin:ic=seco`."""
 
-MeasureNames: TypeAlias = MeasureName | Sequence[MeasureName]
+MeasureLike: TypeAlias = MeasureName | registry.Measure | registry.MeasureFunction
+"""A measure's name, a function from two arrays of ids to their scores, or a `umlsim.formula`."""
+
+MeasureNames: TypeAlias = MeasureLike | Sequence[MeasureLike]
+"""One measure or several."""
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

@@ -1,11 +1,12 @@
 """The methods of `Taxonomy` for scores of pairs, matrices and neighbours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from umlsim.client.aliases import MeasureLike, MeasureNames
 from umlsim.client.base import TaxonomyBase
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.scoring import nearest, single
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class ScoreMethods(TaxonomyBase):
-    def similarity(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> float | None:
+    def similarity(self, a: object, b: object, measure: MeasureLike = DEFAULT_MEASURE) -> float | None:
         """One pair's score, or None where it is undefined. An unknown concept raises `UnknownConcept`."""
         return single.similarity(self._engine, a, b, measure)
 
@@ -30,7 +31,7 @@ class ScoreMethods(TaxonomyBase):
         self,
         a: Iterable[object],
         b: Iterable[object],
-        measures: str | Sequence[str] = DEFAULT_MEASURE,
+        measures: MeasureNames = DEFAULT_MEASURE,
         *,
         source: str | None = None,
         store: str | None = None,
@@ -43,7 +44,6 @@ class ScoreMethods(TaxonomyBase):
         """
         engine = self._engine
         index = shared_index(a, b)
-        measures = [measures] if isinstance(measures, str) else measures
         if store is not None:
             runs.check_free(self.graph, store, measures, replace)
         result = score_pairs(engine, a, b, measures, source)
@@ -52,7 +52,9 @@ class ScoreMethods(TaxonomyBase):
         if not result.complete:
             warn(frame.attrs["summary"], ScoreWarning)
         if store is not None:
-            edges = {measure: Edges(s.a, s.b, s.scores) for measure, s in result.by_measure.items()}
+            edges = [
+                (result.measures[name], Edges(s.a, s.b, s.scores)) for name, s in result.by_measure.items()
+            ]
             runs.store(
                 self.graph, engine, store, edges, replace, call="score", pairs=len(frame), source=source
             )
@@ -62,7 +64,7 @@ class ScoreMethods(TaxonomyBase):
         self,
         rows: Iterable[object],
         columns: Iterable[object] | None = None,
-        measure: str = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         *,
         above: float | None = None,
         source: str | None = None,
@@ -79,7 +81,7 @@ class ScoreMethods(TaxonomyBase):
         output: str | Path,
         rows: Iterable[object],
         columns: Iterable[object] | None = None,
-        measure: str = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         *,
         above: float | None = None,
         source: str | None = None,
@@ -90,7 +92,7 @@ class ScoreMethods(TaxonomyBase):
     def nearest(
         self,
         concept: object,
-        measure: str = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         k: int | None = None,
         *,
         under: object = None,
@@ -109,12 +111,12 @@ class ScoreMethods(TaxonomyBase):
         edges, frame = nearest.nearest(engine, concept, measure, k, among, above)
         if store is not None:
             how = {"call": "nearest", "k": nearest.wanted(k, above), "above": above} | among.record()
-            runs.store(self.graph, engine, store, {measure: edges}, replace, **how)
+            runs.store(self.graph, engine, store, [(measure, edges)], replace, **how)
         return frame
 
     def nearest_all(
         self,
-        measure: str = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         k: int | None = None,
         *,
         under: object = None,
@@ -133,10 +135,10 @@ class ScoreMethods(TaxonomyBase):
         edges = job.whole()
         if store is not None:
             how = {"call": "nearest_all", "k": nearest.wanted(k, above), "above": above} | among.record()
-            runs.store(self.graph, engine, store, {measure: edges}, replace, **how)
+            runs.store(self.graph, engine, store, [(measure, edges)], replace, **how)
         return job.frame(edges)
 
-    def explain(self, a: object, b: object, measure: str = DEFAULT_MEASURE) -> "Explanation":
+    def explain(self, a: object, b: object, measure: MeasureLike = DEFAULT_MEASURE) -> "Explanation":
         """The evidence behind a score. It prints as a tree, draws itself in a notebook, and has `save`."""
         from umlsim.explanation.explain import explain
 

@@ -1,17 +1,17 @@
 """Pairs of concepts with what people thought of them, from a file or a DataFrame."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from umlsim.arrays.compiled import Scores
-from umlsim.io.columns import concepts, fault, numbers, refuse
+from umlsim.io.columns import column_named, concepts, fault, numbers, refuse
 from umlsim.io.grid import Known
 from umlsim.io.reading import PAIRS
-from umlsim.io.roles import Column, Role, assign, concept_role, read_for
+from umlsim.io.roles import Column, Role, assign, concept_role, named_columns, read_for
 from umlsim.io.source import ColumnChoice, as_table_file
 
 Table = str | os.PathLike[str] | pd.DataFrame
@@ -44,15 +44,30 @@ class Ratings:
     columns: list[str]
     """The two columns of concepts that were used, and then those of ratings."""
     notes: list[str]
+    scores: dict[str, Scores]
+    """The columns of scores that were asked for, row for row with `pairs`."""
 
 
 def read_ratings(
-    ratings: Table, known: Known, columns: ColumnChoice | None = None, terms: Table | None = None
+    ratings: Table,
+    known: Known,
+    columns: ColumnChoice | None = None,
+    terms: Table | None = None,
+    scores: Sequence[str] = (),
 ) -> Ratings:
-    """`columns` are the two of concepts, then those to average. `terms` is for a file of ids."""
-    table, columns = _as_text(ratings, RATINGS, known, columns)
+    """`columns` are the two of concepts, then those to average. `terms` is for a file of ids.
+
+    `scores` names columns of scores made elsewhere, which are never taken for the ratings.
+    """
+    table, columns = _as_text(ratings, RATINGS, known, columns, scores)
     if table.empty:
         raise fault(table, "it has no rows of ratings.")
+    score_names = [column_named(table, name) for name in scores]
+    given_scores = {name: numbers(table[name]) for name in score_names}
+    columns = named_columns(table, RATINGS, columns)  # by name, since dropping columns changes their numbers
+    if twice := [name for names in columns.values() for name in names if name in given_scores]:
+        raise fault(table, f"the column {twice[0]!r} cannot hold both scores and concepts or ratings.")
+    table = table.drop(columns=list(given_scores))
     rating = replace(RATING, header="physicians") if list(table.columns) == MINI_MAYO else RATING
     found = assign(table, (*PAIRS, rating), known, columns)
     sides, rated_by = found.names["concept"], found.names["rating"]
@@ -69,9 +84,12 @@ def read_ratings(
         notes += _put_terms(pairs, *_as_text(terms, PAIRS, known, None), known)
     if unrated := int(pairs["rating"].isna().sum()):
         notes.append(f"Left out {unrated:,} of {len(pairs):,} rows, which have no rating.")
-    pairs = pairs.dropna(subset="rating").reset_index(drop=True)
+    rated = pairs["rating"].notna().to_numpy()
+    pairs = pairs[rated].reset_index(drop=True)
     pairs.attrs = dict(table.attrs)
-    return Ratings(pairs, [*sides, *rated_by], notes)
+    return Ratings(
+        pairs, [*sides, *rated_by], notes, {name: some[rated] for name, some in given_scores.items()}
+    )
 
 
 def _quoted(names: Sequence[str]) -> str:
@@ -79,19 +97,31 @@ def _quoted(names: Sequence[str]) -> str:
 
 
 def _as_text(
-    given: Table, roles: Sequence[Role], known: Known, choice: ColumnChoice | None
+    given: Table, roles: Sequence[Role], known: Known, choice: ColumnChoice | None, scores: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, ColumnChoice | None]:
     """The table, and the columns that were chosen with it or beside it."""
     if not isinstance(given, pd.DataFrame):
         file = as_table_file(given)
         file = replace(file, columns=choice or file.columns)
-        return read_for(file, roles, known), file.columns
+        if not scores:
+            return read_for(file, roles, known), file.columns
+        # With a role of their own, the scores do not make the right sheet's ratings look ambiguous.
+        scores_role = Role("scores", "", repeats=True)
+        chosen = _with_scores(file.columns, scores)
+        return read_for(replace(file, columns=chosen), [*roles, scores_role], known), file.columns
     columns = {}
     for name, column in given.reset_index(drop=True).items():
         text = column.astype("str").fillna("")
         # Numeric ids turn into floats beside a missing value.
         columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
     return pd.DataFrame(columns), choice
+
+
+def _with_scores(choice: ColumnChoice | None, scores: Sequence[str]) -> ColumnChoice:
+    if isinstance(choice, Mapping):
+        return {**choice, "scores": list(scores)}
+    chosen = choice.split(",") if isinstance(choice, str) else list(choice or ())
+    return [*chosen, *(f"scores={name}" for name in scores)]
 
 
 def _rating_values(column: "pd.Series[str]", notes: list[str]) -> Scores:

@@ -1,15 +1,17 @@
-"""From a string such as `lin:ic=seco` to its scorer."""
+"""From a measure as users give it, such as `lin:ic=seco` or a Python function, to its scorer."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from umlsim.resources.options import Options
 from umlsim_common.errors import InputError, NotFound
 
 if TYPE_CHECKING:
     import pandas as pd
+    from numpy.typing import ArrayLike, NDArray
 
     from umlsim.measures.scorer import Scorer
     from umlsim.snapshot.taxonomy import Snapshot
@@ -22,9 +24,12 @@ FAMILIES = [
 ]
 """Modules with a list `MEASURES`. Each is imported only when those before it lack the name."""
 DEFAULT_MEASURE = "lin"
+PYTHON_MARK = " (Python)"
+"""Ends the recorded name of a measure that was passed as an object, and so cannot be found by name."""
+RESULT_COLUMNS = ("a", "b", "a_id", "b_id", "note")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measure:
     name: str
     group: str
@@ -36,9 +41,24 @@ class Measure:
     aliases: Sequence[str] = ()
 
 
-def all_measures() -> Iterator[Measure]:
+MeasureFunction: TypeAlias = Callable[["NDArray[Any]", "NDArray[Any]"], "ArrayLike"]
+"""Takes two equally long arrays of ids, and returns a score for each pair."""
+
+MeasureLike: TypeAlias = str | Measure | MeasureFunction
+"""A measure's name with its options, a function of two arrays of ids, or a `umlsim.formula`."""
+
+
+def built_in_measures() -> Iterator[Measure]:
     for family in FAMILIES:
         yield from import_module(family).MEASURES
+
+
+def all_measures() -> Iterator[Measure]:
+    """The built-in measures, and then those of installed packages."""
+    yield from built_in_measures()
+    from umlsim.measures.own.plugins import installed_measures
+
+    yield from installed_measures()
 
 
 def measures() -> "pd.DataFrame":
@@ -49,9 +69,47 @@ def measures() -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=["measure", "group", "formula", "range", "options", "source"])
 
 
-def parse(measure: str) -> tuple[Measure, dict[str, str]]:
+def measure_name(measure: MeasureLike) -> str:
+    """The name of a measure's column in a result, and of its edges in a run."""
+    if isinstance(measure, str):
+        return measure
+    if isinstance(measure, Measure):
+        return measure.name
+    if isinstance(measure, partial) and not hasattr(measure, "__name__"):
+        return measure_name(measure.func)
+    return getattr(measure, "__name__", type(measure).__name__)
+
+
+def by_name(measures: MeasureLike | Sequence[MeasureLike]) -> dict[str, MeasureLike]:
+    """One measure or several, each once, by the name of its column."""
+    if isinstance(measures, str | Measure) or callable(measures):
+        measures = [measures]
+    named: dict[str, MeasureLike] = {}
+    for measure in measures:
+        name = measure_name(measure)
+        takes_a_column = name in RESULT_COLUMNS and not isinstance(measure, str)
+        if takes_a_column or named.setdefault(name, measure) != measure:
+            raise InputError(f"Two columns would be named {name!r}. Give the function another __name__.")
+    return named
+
+
+def is_python(spelled_out: str) -> bool:
+    """Whether a recorded measure was a Python object, which only its author can run again."""
+    return spelled_out.endswith(PYTHON_MARK)
+
+
+def parse(measure: MeasureLike) -> tuple[Measure, dict[str, str]]:
+    """The measure, and the options that were given with its name."""
+    if isinstance(measure, Measure):
+        return measure, {}
+    if callable(measure):
+        from umlsim.measures.own.function import function_measure
+
+        return function_measure(measure), {}
     if not isinstance(measure, str):
-        raise InputError(f"A measure is a string such as 'lin', not a {type(measure).__name__}.")
+        raise InputError(
+            f"A measure is a string such as 'lin', or a function, not a {type(measure).__name__}."
+        )
     name, *given = (part.strip() for part in measure.split(":"))
     found = next((known for known in all_measures() if name.lower() in (known.name, *known.aliases)), None)
     if not found:
@@ -61,16 +119,18 @@ def parse(measure: str) -> tuple[Measure, dict[str, str]]:
     }
     if len(options) < len(given):
         raise InputError(f"{measure!r} gives an option twice.")
-    for key in options.keys() - found.options:
+    if unknown := [key for key in options if key not in found.options]:
         raise InputError(
-            f"{found.name} has no option {key!r}. Its options: {', '.join(found.options) or 'none'}."
+            f"{found.name} has no option {unknown[0]!r}. Its options: {', '.join(found.options) or 'none'}."
         )
     return found, options
 
 
-def build_scorer(snapshot: "Snapshot", measure: str) -> "Scorer":
+def build_scorer(snapshot: "Snapshot", measure: MeasureLike) -> "Scorer":
     found, options = parse(measure)
     scorer = found.build(snapshot, options)
     settings = (f"{key}={value}" if value else key for key, value in scorer.settings.items())
     scorer.spelled_out = ":".join([found.name, *settings])
+    if not isinstance(measure, str):
+        scorer.spelled_out += PYTHON_MARK
     return scorer

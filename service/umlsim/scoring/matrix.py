@@ -9,6 +9,7 @@ import pandas as pd
 from umlsim.arrays.compiled import Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import text_column
+from umlsim.measures.registry import MeasureLike
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.scoring.alignment import require_order
 from umlsim.scoring.engine import Engine
@@ -28,7 +29,7 @@ class MatrixJob:
         engine: Engine,
         rows: Iterable[object],
         columns: Iterable[object] | None,
-        measure: str,
+        measure: MeasureLike,
         source: str | None,
     ) -> None:
         self.engine, self.measure = engine, measure

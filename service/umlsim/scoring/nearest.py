@@ -12,6 +12,7 @@ from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import as_text, as_texts
+from umlsim.measures.registry import MeasureLike
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
@@ -127,7 +128,7 @@ def _named(engine: Engine, concept: object, own: Numbers) -> tuple[list[dict[str
 
 
 def nearest(
-    engine: Engine, concept: object, measure: str, k: int | None, among: Among, above: float | None
+    engine: Engine, concept: object, measure: MeasureLike, k: int | None, among: Among, above: float | None
 ) -> tuple[Edges, pd.DataFrame]:
     k = wanted(k, above)
     scorer = engine.scorer(measure)
@@ -168,7 +169,7 @@ class NeighboursJob:
     """The neighbours of every allowed concept among the others, in memory or a part at a time."""
 
     def __init__(
-        self, engine: Engine, measure: str, k: int | None, among: Among, above: float | None
+        self, engine: Engine, measure: MeasureLike, k: int | None, among: Among, above: float | None
     ) -> None:
         k = wanted(k, above)
         self.engine = engine

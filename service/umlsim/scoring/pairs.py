@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
+from umlsim.measures.registry import MeasureLike, by_name
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import Notes, coverage_hint
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
@@ -23,7 +24,9 @@ class PairScores:
     engine: Engine
     a: Senses
     b: Senses
+    measures: dict[str, MeasureLike]
     by_measure: dict[str, Scored]
+    """Both by the name of the measure's column."""
 
     def frame(self, index: "pd.Index[Any] | None" = None) -> pd.DataFrame:
         """A row per pair: `a`, `b`, `a_id`, `b_id`, each measure, and `note`."""
@@ -35,7 +38,7 @@ class PairScores:
             "b_id": self._ids(self.b, first.b),
         }
         scores = {measure: scored.scores for measure, scored in self.by_measure.items()}
-        provenance = self.engine.provenance(list(self.by_measure))
+        provenance = self.engine.provenance(self.measures.values())
         return frame_of(texts | scores | {"note": self._notes()}, provenance, index)
 
     def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
@@ -79,9 +82,7 @@ class PairScores:
             missing = np.isnan(scored.scores)
             measures_by_count.setdefault(len(missing) - int(np.count_nonzero(missing)), []).append(measure)
             if not hint and missing.any():
-                hint = coverage_hint(
-                    self.engine, self.engine.scorer(measure), np.r_[scored.a[missing], scored.b[missing]]
-                )
+                hint = coverage_hint(self.engine, scored.scorer, np.r_[scored.a[missing], scored.b[missing]])
         counts = (
             f"{count:,} of {len(self.a):,} pairs by {', '.join(some)}"
             for count, some in measures_by_count.items()
@@ -93,12 +94,12 @@ def score_pairs(
     engine: Engine,
     a: Iterable[object],
     b: Iterable[object],
-    measures: Sequence[str],
+    measures: MeasureLike | Sequence[MeasureLike],
     source: str | None = None,
 ) -> PairScores:
-    if not measures:
+    if not (named := by_name(measures)):
         raise InputError("Name at least one measure.")
-    scorers = {measure: engine.scorer(measure) for measure in measures}
+    scorers = {name: engine.scorer(measure) for name, measure in named.items()}
     a_senses, b_senses = engine.lexicon.senses(a, source), engine.lexicon.senses(b, source)
     if len(a_senses) != len(b_senses):
         raise InputError(f"The two sides must be equally long, not {len(a_senses):,} and {len(b_senses):,}.")
@@ -106,4 +107,4 @@ def score_pairs(
     for measure, scorer in scorers.items():
         scorer, sides = with_free_text(scorer, a_senses, b_senses)
         by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
-    return PairScores(engine, a_senses, b_senses, by_measure)
+    return PairScores(engine, a_senses, b_senses, named, by_measure)

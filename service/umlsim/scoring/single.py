@@ -6,6 +6,7 @@ import numpy as np
 
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text, as_texts
+from umlsim.measures.registry import MeasureLike
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import report
@@ -40,14 +41,14 @@ def concepts_of(engine: Engine, concept: object) -> Numbers:
     return senses.spread()[1] if senses.ambiguous else np.array(senses.codes)
 
 
-def best_pair(engine: Engine, a: object, b: object, measure: str) -> tuple[Scorer, int, int, float]:
+def best_pair(engine: Engine, a: object, b: object, measure: MeasureLike) -> tuple[Scorer, int, int, float]:
     """The most similar senses of two texts and their score, with the scorer that knows their numbers."""
     scorer, (a_senses, b_senses) = known_senses(engine, engine.scorer(measure), a, b)
     scored = best_pairs(scorer, a_senses, b_senses)
     return scorer, int(scored.a[0]), int(scored.b[0]), float(scored.scores[0])
 
 
-def similarity(engine: Engine, a: object, b: object, measure: str) -> float | None:
+def similarity(engine: Engine, a: object, b: object, measure: MeasureLike) -> float | None:
     sole_concept = engine.lexicon.sole_concept
     if (
         isinstance(a, str)

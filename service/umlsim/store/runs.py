@@ -11,6 +11,8 @@ import pandas as pd
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Numbers
+from umlsim.measures.registry import MeasureLike, by_name, measure_name
+from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
 from umlsim_common.errors import NameInUse, StaleData
@@ -32,21 +34,29 @@ EXPORTED = {
 }
 
 
-def check_free(graph: Graph, name: str, measures: Sequence[str], replace: bool) -> None:
+def check_free(graph: Graph, name: str, measures: MeasureLike | Sequence[MeasureLike], replace: bool) -> None:
     """Before long work, refuse a name that `store` is sure to refuse."""
     check_name("run", name)
     for run in catalog.entries(graph, RunEntry):
-        if run.name == name and set(run.measures) != set(measures) and not replace:
+        if run.name == name and set(run.measures) != set(by_name(measures)) and not replace:
             raise NameInUse.by(run)
 
 
 def store(
-    graph: Graph, engine: Engine, name: str, by_measure: Mapping[str, Edges], replace: bool, **how: Any
+    graph: Graph,
+    engine: Engine,
+    name: str,
+    by_measure: Mapping[Any, Edges] | Sequence[tuple[MeasureLike, Edges]],
+    replace: bool,
+    **how: Any,
 ) -> None:
-    """`how` is the call that made them, for the record."""
-    edges = {measure: some.storable(len(engine.vocabulary)) for measure, some in by_measure.items()}
-    total, made_from = sum(len(some.a) for some in edges.values()), engine.provenance(list(edges))
-    needs = sorted({key for measure in edges for key in engine.scorer(measure).needs})
+    """Store each measure's edges. `how` is the call that made them, for the record."""
+    scored = list(by_measure.items() if isinstance(by_measure, Mapping) else by_measure)
+    scorers = {measure_name(measure): engine.scorer(measure) for measure, _ in scored}
+    edges = {measure_name(measure): some.storable(len(engine.vocabulary)) for measure, some in scored}
+    total = sum(len(some.a) for some in edges.values())
+    made_from = engine.provenance(measure for measure, _ in scored)
+    needs = sorted({key for scorer in scorers.values() for key in scorer.needs})
     run = RunEntry(
         **engine.snapshot.entry.child_fields(name, *needs),
         measures=list(edges),
@@ -66,7 +76,7 @@ def store(
         concepts = np.unique(np.concatenate([end for some in edges.values() for end in (some.a, some.b)]))
         nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
         for measure, some in edges.items():
-            batches = _batches(engine, measure, some, concepts, nodes)
+            batches = _batches(engine, scorers[measure], some, concepts, nodes)
             bulk.write(
                 change.writer,
                 "run/edges",
@@ -89,11 +99,13 @@ def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
     return digest.hexdigest()
 
 
-def _batches(engine: Engine, measure: str, edges: Edges, concepts: Numbers, nodes: pa.Array) -> Iterator[Row]:
+def _batches(
+    engine: Engine, scorer: Scorer, edges: Edges, concepts: Numbers, nodes: pa.Array
+) -> Iterator[Row]:
     for first in range(0, len(edges.a), bulk.BATCH_ROWS):
         part = slice(first, first + bulk.BATCH_ROWS)
         a, b = edges.a[part], edges.b[part]
-        lcs = engine.scorer(measure).subsumers(a, b)
+        lcs = scorer.subsumers(a, b)
         columns = {
             "start": nodes.take(concepts.searchsorted(a)),
             "end": nodes.take(concepts.searchsorted(b)),

@@ -11,6 +11,20 @@ from numba.extending import intrinsic
 
 
 class Facts(NamedTuple):
+    """What a formula knows about a pair of concepts, a and b, and their least common subsumer (LCS).
+
+    Every fact is a float. `formula` says which common ancestor is the LCS, and which information content
+    (IC) is used.
+
+    Examples
+    --------
+    >>> @umlsim.formula(lcs="nearest", distance=True)
+    ... def edges(pair: umlsim.Facts) -> float:
+    ...     return pair.steps
+    >>> hp.similarity("Seizure", "Status epilepticus", edges)
+    1.0
+    """
+
     same: float
     """1 if the two are one concept."""
     steps: float
@@ -56,9 +70,9 @@ _FACTS = numba.types.NamedUniTuple(numba.float64, len(Facts._fields), Facts)
 
 
 @cache
-def compile_formula(formula: Formula) -> Any:
+def compile_formula(formula: Formula, on_disk: bool = True) -> Any:
     """Machine code with an `address`. Kernels call through that, so one kernel serves every measure."""
-    return numba.cfunc(numba.float64(_FACTS), cache=True, error_model="numpy")(formula)
+    return numba.cfunc(numba.float64(_FACTS), cache=on_disk, error_model="numpy")(formula)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

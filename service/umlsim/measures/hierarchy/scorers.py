@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from string import Formatter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,7 +34,10 @@ class Definition:
     formula: Formula
     working: str
     lcs: Lcs
-    falls: Falls
+    falls: Falls | None
+    """None where nothing is known of the formula, so that neighbour search must score every concept."""
+    own_code: Any = None
+    """A user's formula, already compiled. It may read the IC whichever LCS it rests on."""
 
 
 class AncestorScorer(Scorer):
@@ -42,7 +45,7 @@ class AncestorScorer(Scorer):
         super().__init__(len(snapshot.vocabulary))
         self.definition, self.ancestry, self._key = definition, snapshot.ancestry, snapshot.entry.key
         self.ic, settings = None, {}
-        if definition.lcs == Lcs.MOST_INFORMATIVE:
+        if definition.lcs == Lcs.MOST_INFORMATIVE or definition.own_code:
             entry = snapshot.named(IcEntry, options.get("ic", DEFAULT_IC))
             self.ic, self.needs, self._key = open_ic(snapshot, entry), [entry.key], entry.key
             settings["ic"] = entry.name
@@ -60,13 +63,13 @@ class AncestorScorer(Scorer):
             ancestry.steps,
             table.reshape(len(ancestry), -1),
             float(snapshot.entry.depth),
-            compile_formula(definition.formula).address,
+            (definition.own_code or compile_formula(definition.formula)).address,
         )
         self._scratch = threading.local()
 
     def _make_table(self) -> dict[str, Array]:
         depth, mindepth = self.ancestry.depth, self.ancestry.mindepth
-        if self.ic is not None:  # of equally informative ancestors, the deepest
+        if self.ic is not None and self.definition.lcs == Lcs.MOST_INFORMATIVE:  # in a tie, the deepest
             rank = np.unique(np.c_[np.nan_to_num(self.ic, nan=-1), depth], axis=0, return_inverse=True)[1]
             priority = rank * kernels.RANK_WORTH
         else:
@@ -106,6 +109,7 @@ class AncestorScorer(Scorer):
     @cached_property
     def _descendants(self) -> kernels.Descendants:
         falls, ancestry = self.definition.falls, self.ancestry
+        assert falls is not None
 
         def make() -> dict[str, Array]:
             keys = {
@@ -120,6 +124,8 @@ class AncestorScorer(Scorer):
         return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+        if self.definition.falls is None:
+            return super().nearest(queries, k, allowed)
         concept, below, falls = self.ancestry.concept, self._descendants, int(self.definition.falls)
         mask = np.zeros(0, np.bool_) if allowed is None else allowed[concept]
         if allowed is not None and np.count_nonzero(mask) * 50 < len(mask):  # a walk would pass over too many
