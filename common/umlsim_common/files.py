@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -53,6 +53,8 @@ class InputFile:
 
     path: Path
     member: zipfile.ZipInfo | None = None
+    archive: zipfile.ZipFile | None = field(default=None, compare=False)
+    """The zip, if it is open already."""
 
     def __str__(self) -> str:
         return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
@@ -112,7 +114,8 @@ class InputFile:
 
     def _open(self, stack: ExitStack) -> Any:
         if self.member:
-            return stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
+            archive = self.archive or stack.enter_context(zipfile.ZipFile(self.path))
+            return stack.enter_context(archive.open(self.member))
         return stack.enter_context(self.path.open("rb"))
 
 
@@ -146,6 +149,21 @@ def list_files(path: Path) -> list[InputFile]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is a zip that is cut short or damaged. Download it again.") from error
+
+
+def whole_contents(files: Iterable[InputFile], limit: int) -> Iterator[tuple[InputFile, bytes]]:
+    """Each of many small files with its content. A zip's directory is read once, not for each member."""
+    with ExitStack() as stack:
+        archives: dict[Path, zipfile.ZipFile] = {}
+        for file in files:
+            if file.member and file.path not in archives:
+                archives[file.path] = stack.enter_context(zipfile.ZipFile(file.path))
+            content = bytearray()
+            for chunk in replace(file, archive=archives.get(file.path)).chunks():
+                content += chunk
+                if len(content) > limit:
+                    raise LimitExceeded(f"{file} is larger than the limit of {limit // MB} MB.")
+            yield file, bytes(content)
 
 
 def _hidden(relative: str) -> bool:

@@ -62,6 +62,8 @@ class Entry:
     temporary name, and copied once the old data is gone."""
     has_edges: ClassVar[bool] = False
     """Whether that data includes edges. These need the queries `KIND/starts`, `copy/KIND`, `sweep/KIND`."""
+    rename_query: ClassVar[str | None] = None
+    """A paged query that gives its data the `$name`. Data that is found by its `$key` needs no copy."""
 
     name: str
     vocabulary: str
@@ -381,6 +383,37 @@ class VectorsEntry(Entry):
     @property
     def delete_steps(self) -> list[DeleteStep]:
         return _delete_attached_nodes(self.load, self.key)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetsEntry(Entry):
+    """A collection of sets, stored as ConceptSet nodes that are marked with its key."""
+
+    kind = "sets"
+    label = "SetCollection"
+    columns = ("format", "source", "aspect", "evidence", "sets", "members")
+    stored_by_name = True
+    rename_query = "sets/rename"
+
+    format: str = ""
+    """What it was read from, as in `umlsim.io.annotations.Annotations`."""
+    source: str = ""
+    aspect: str = ""
+    evidence: Sequence[str] = ()
+    sets: int = 0
+    members: int = 0
+    """How many HAS_MEMBER edges it has."""
+
+    @classmethod
+    def noun(cls) -> str:
+        return "collection"
+
+    @property
+    def delete_steps(self) -> list[DeleteStep]:
+        return [
+            DeleteStep("sweep/set_links", {"key": self.key}),
+            DeleteStep("sweep/sets", {"key": self.key}, deletes_nodes=True),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)

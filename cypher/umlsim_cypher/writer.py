@@ -172,8 +172,13 @@ def _create_lease_constraint(graph: Graph) -> None:
             time.sleep(POLL_SECONDS)
 
 
-def _create_schema(writer: Writer) -> None:
-    with writer.graph.clear_errors(), writer.graph.session() as session:
-        for statement in filter(str.strip, query("schema/create").split(";")):
+def change_schema(graph: Graph, name: str) -> None:
+    """Run each statement of a query in a transaction of its own, as Neo4j demands for indexes."""
+    with graph.clear_errors(), graph.session() as session:
+        for statement in filter(str.strip, query(name).split(";")):
             session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
+
+
+def _create_schema(writer: Writer) -> None:
+    change_schema(writer.graph, "schema/create")
     writer.rows("schema/created", format=FORMAT)

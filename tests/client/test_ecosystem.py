@@ -60,6 +60,8 @@ def test_grouped_series_and_polars(small):
     long = pd.DataFrame({"set": list("qqpp"), "concept": ["E:4", "E:5", "E:3", "E:6"]})
     grouped = long.groupby("set")["concept"].agg(list)
     assert small.rank_sets(["E:4"], grouped).equals(small.rank_sets(["E:4"], grouped.to_dict()))
+    for table in long, pl.from_pandas(long):
+        assert small.rank_sets(["E:4"], table).equals(small.rank_sets(["E:4"], grouped))
 
     frame = pl.DataFrame({"a": IDS, "b": ["E:4"] * 6, "rating": [1.0, 3.0, 1.5, 5.0, 4.0, 0.5]})
     assert small.score(frame["a"].cast(pl.Categorical), frame["b"]).equals(small.score(IDS, ["E:4"] * 6))
@@ -74,8 +76,6 @@ def test_a_table_is_not_taken_for_a_list(small, table):
     for call in small.score, small.score_sets, small.matrix:
         with pytest.raises(InputError, match=r"list"):
             call(frame, frame)
-    with pytest.raises(InputError, match="groupby"):
-        small.rank_sets(IDS, frame)
 
 
 def test_an_unknown_kind_lists_the_kinds(small):

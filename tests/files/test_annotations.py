@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from named_sets import read_sets
 from support import hpo
 from umlsim import InputError
 from umlsim.io.counts import read_counts
-from umlsim.io.sets import read_annotations, read_named_sets, read_sets
+from umlsim.io.sets import read_annotations
 
 GENES = ["NCBIGene:7", "NCBIGene:9002"]
 DISEASES = ["OMIM:7", "OMIM:9002"]
@@ -130,17 +131,11 @@ def test_a_users_table_of_the_same_shape_is_not_a_gene_file(tmp_path):
         read_sets(path, known)
 
 
-def test_a_gene_file_leaves_it_to_the_ontology_to_say_what_is_a_phenotype(tmp_path):
-    (path := tmp_path / "file").write_text(text_of("genes"))
-    sets = read_named_sets(path, known, lambda terms: ["HP:0000002"])
-    assert (sets.members["NCBIGene:7"], sets.left_out) == (["HP:0000001"], {"not a phenotype": 1})
-
-
 def test_the_real_genes_are_the_same_without_their_header(tmp_path):
     lines = hpo("genes_to_phenotype.txt").read_text(encoding="utf-8").splitlines(keepends=True)[:20_000]
     (tmp_path / "with").write_text("".join(lines), encoding="utf-8")
     (tmp_path / "without").write_text("".join(lines[1:]), encoding="utf-8")
-    assert read_named_sets(tmp_path / "without", known) == read_named_sets(tmp_path / "with", known)
+    assert read_sets(tmp_path / "without", known) == read_sets(tmp_path / "with", known)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=80)

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+from named_sets import read_sets
 from support import GOLDEN, hpo, shared
 from umlsim.io.counts import read_counts
-from umlsim.io.sets import read_named_sets, read_sets
+from umlsim.io.sets import read_annotations
 from umlsim_common.errors import InputError
 
 HPOA = """#description: "invented, for a test"
@@ -115,15 +116,19 @@ def test_hpo_annotations(save, text):
     assert counts.kind == "annotations"
     assert counts.items.to_pylist() == ["X:1", "X:1", "X:2", "X:2"]
     assert counts.left_out == {"negated (NOT)": 1, "frequency of zero": 2}
-    sets = read_named_sets(save(text), known)
-    assert sets.members == {"X:1": ["HP:0000001"], "X:2": ["HP:0000005"]}
-    assert sets.names == {"X:1": '"Odd" disease', "X:2": "Other"}
+    rows = read_annotations(save(text), known)
+    signs = rows.present()[0] & (rows.aspect == "P")
+    assert list(zip(rows.set_id[signs], rows.name[signs], rows.member[signs], strict=True)) == [
+        ("X:1", '"Odd" disease', "HP:0000001"),
+        ("X:2", "Other", "HP:0000005"),
+    ]
 
 
 def test_the_real_hpo_annotations():
     counts = read_counts(hpo("phenotype.hpoa"), known)
     assert counts.left_out == {"negated (NOT)": 711, "frequency of zero": 2000}
-    assert read_named_sets(hpo("genes_to_phenotype.txt"), known).names["NCBIGene:10"] == "NAT2"
+    genes = read_annotations(hpo("genes_to_phenotype.txt"), known)
+    assert set(genes.name[genes.set_id == "NCBIGene:10"]) == {"NAT2"}
 
 
 def test_gaf(save):

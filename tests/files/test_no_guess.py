@@ -5,13 +5,13 @@ import re
 import pandas as pd
 import pytest
 
+from named_sets import read_sets
 from umlsim import InputError
 from umlsim.io.counts import read_counts
 from umlsim.io.documents import table as documents
 from umlsim.io.ratings import read_ratings
 from umlsim.io.reading import read_list, read_pairs
 from umlsim.io.roles import Role, concept_role, read_roles
-from umlsim.io.sets import read_named_sets, read_sets
 from umlsim.io.source import TableFile
 from umlsim_common.files import InputFile
 
@@ -112,8 +112,8 @@ def test_a_flag_of_the_patient_marks_no_sign(save):
 
 
 def test_a_set_with_no_present_sign_stays(save):
-    sets = read_named_sets(save("patient,term,excluded\np1,Seizure,true\np2,Ataxia,false\n"), known)
-    assert (sets.members, sets.left_out) == ({"p1": [], "p2": ["Ataxia"]}, {"marked as absent": 1})
+    sets = read_sets(save("patient,term,excluded\np1,Seizure,true\np2,Ataxia,false\n"), known)
+    assert sets == {"p1": [], "p2": ["Ataxia"]}
 
 
 def test_row_ids_are_not_sets(save):

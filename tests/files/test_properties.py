@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from named_sets import read_sets
 from umlsim.io.columns import numbers
 from umlsim.io.counts import read_counts
 from umlsim.io.reading import read_list, read_pairs
-from umlsim.io.sets import read_sets
 from umlsim.io.table import read_table
 from umlsim.io.writing import write_table
 from umlsim_common.errors import InputError

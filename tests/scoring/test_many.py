@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from support import hpo, write_obo
-from umlsim.io.sets import read_sets
 from umlsim.scoring import matrix
 
 HEART, LUNG = "C9000103", "C9000111"
@@ -110,7 +109,7 @@ def test_simui_and_simgic(golden):
 
 @pytest.mark.parametrize("combine", ["bma", "simgic"])
 def test_ranking_diseases(hp, combine):
-    diseases = read_sets(hpo("phenotype.hpoa"), hp._engine.lexicon.knows)
+    diseases = hp.members(hpo("phenotype.hpoa")).query("not excluded").groupby("set")["id"].agg(list)
     patient = [*diseases["OMIM:154700"][::2], "no such sign"]
     ranked = hp.rank_sets(patient, hpo("phenotype.hpoa"), "lin", 5, combine)
     assert (ranked.id[0], ranked.name[0]) == ("OMIM:154700", "Marfan syndrome")

@@ -36,11 +36,17 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Words: TypeAlias = str | Sequence[str]
 """Several words, or one string with commas between them."""
 
-NamedSets: TypeAlias = "FilePath | Mapping[str, Concepts] | pd.Series[Any]"
-"""Sets of concepts by their ids, or a file of them."""
+NamedSets: TypeAlias = "FilePath | Mapping[str, Concepts] | pd.Series[Any] | pd.DataFrame"
+"""Sets of concepts by their ids, a table or a file of them, or a stored collection's name."""
 
 Combine: TypeAlias = Literal["bma", "pooled", "max", "average", "simui", "simgic"]
 """How the scores of two sets' members become one score."""
 
-ResourceKind: TypeAlias = Literal["ic", "corpus", "gloss", "matrix", "vectors"]
+RankCombine: TypeAlias = Combine | Literal["likelihood"]
+"""How a set is scored for a query."""
+
+Aspect: TypeAlias = Literal["BP", "MF", "CC", "all"]
+"""A part of GO: biological process, molecular function or cellular component. `all` pools them."""
+
+ResourceKind: TypeAlias = Literal["ic", "corpus", "gloss", "matrix", "vectors", "sets"]
 """The kinds of thing that can be registered with a taxonomy."""

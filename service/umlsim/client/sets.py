@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pandas as pd
 
-from umlsim.client.aliases import Combine, Concepts, MeasureName, NamedSets
+from umlsim.client.aliases import Aspect, Combine, Concepts, MeasureLike, NamedSets, RankCombine, Words
 from umlsim.client.base import TaxonomyBase
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.scoring import sets
+from umlsim.resources.sets.opening import is_one_set, open_queries, open_sets
+from umlsim.resources.sets.stored import OwnNodes
+from umlsim.scoring.listing import members_frame
+from umlsim.scoring.notes import report
+from umlsim.scoring.ranking import DEFAULT_COMBINE, Ranking
+from umlsim.scoring.sets import score_set_pairs, score_sets
+from umlsim_common.errors import InputError
 
 
 class SetMethods(TaxonomyBase):
@@ -15,7 +22,7 @@ class SetMethods(TaxonomyBase):
         self,
         sets_a: Iterable[Concepts],
         sets_b: Iterable[Concepts],
-        measure: MeasureName = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         combine: Combine = "bma",
         *,
         source: str | None = None,
@@ -43,79 +50,204 @@ class SetMethods(TaxonomyBase):
         >>> hp.score_sets([["Myopia", "Seizure"]], [["Seizure", "Myopia"]])["score"].tolist()
         [1.0]
         """
-        return sets.score_sets(self._engine, sets_a, sets_b, measure, combine, source)
+        return score_sets(self._engine, sets_a, sets_b, measure, combine, source)
 
-    def rank_sets(
+    def add_sets(
         self,
-        query: Concepts,
-        named_sets: NamedSets,
-        measure: MeasureName = DEFAULT_MEASURE,
-        k: int | None = 10,
-        combine: Combine = "bma",
+        name: str,
+        sets: "NamedSets | None" = None,
         *,
+        label: str | None = None,
+        relationship: str | None = None,
+        id_property: str = "id",
         source: str | None = None,
-    ) -> pd.DataFrame:
-        """Rank sets, such as diseases, by how alike they are to one set, such as a patient's signs.
+        aspect: Aspect | None = None,
+        evidence: Words | None = None,
+        prefix: Words | None = None,
+        replace: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Store a collection of sets, such as patients, diseases or genes. Other calls then take its name.
 
         Parameters
         ----------
-        query : list of concepts
-            The set to compare the others with.
-        named_sets : mapping, pandas.Series or path
-            The sets to rank: lists of concepts by id, a table of set and concept, or an annotation file.
-        k : int or None, default 10
-            How many sets to return. None returns all that have a score.
-        measure : str, default "lin"
-            The measure that scores two members, with its options.
-        combine : {"bma", "pooled", "max", "average", "simui", "simgic"}, default "bma"
-            How the members' scores become one. `bma` is the best-match average.
+        name : str
+            The collection's name.
+        sets : path, mapping, pandas.Series or table, optional
+            Phenopackets (a file, a folder or a zip), HPO's or GO's annotations, a table of set and concept,
+            lists of concepts by id, or the result of `annotate`.
+        label, relationship : str, optional
+            In place of `sets`: your own nodes with this label, each as the set of the concepts that
+            relationships of this type link it to.
+        id_property : str, default "id"
+            The property that identifies each of those nodes.
         source : str, optional
             The members are bare codes of this source.
+        aspect : {"BP", "MF", "CC", "all"}, optional
+            The part of GO to use. A file with several aspects needs one, or `all` to pool them.
+        evidence : str or sequence of str, optional
+            The evidence codes to use, as in `"IDA,IMP"` or `"experimental"`. `"-IEA"` uses all but IEA.
+        prefix : str or sequence of str, optional
+            Use only the sets whose ids have this prefix, such as `"OMIM"`.
+        replace : bool, default False
+            Replace a collection of this name.
+        force : bool, default False
+            Agree to lose the runs made from the old collection, and your own relationships to its sets.
+
+        Raises
+        ------
+        InputError
+            If a file is damaged. The message names it, and nothing is stored.
+        NameInUse
+            If the collection exists, and `replace` is not given.
+
+        Examples
+        --------
+        >>> hp.add_sets("clinic", {"one": ["Myopia", "Tall stature"], "two": ["Seizure"]})
+        >>> hp.registered("sets")[["name", "sets", "members"]].values.tolist()
+        [['clinic', 2, 3]]
+        """
+        from umlsim.store.sets import add_sets
+
+        given: NamedSets | OwnNodes
+        if sets is None and label and relationship:
+            given = OwnNodes(label, relationship, id_property)
+        elif sets is not None and not (label or relationship):
+            given = sets
+        else:
+            raise InputError("Give either the sets, or both a label and a relationship type.")
+        add_sets(
+            self.graph, self._engine.snapshot, name, given,
+            source=source, aspect=aspect, evidence=evidence, prefix=prefix, replace=replace, force=force,
+        )  # fmt: skip
+
+    def members(self, sets: NamedSets, which: str | None = None) -> pd.DataFrame:
+        """List the members of a collection's sets, or of one of them.
+
+        Parameters
+        ----------
+        sets : str, path, mapping, pandas.Series or table
+            A stored collection's name, or anything that `add_sets` takes.
+        which : str, optional
+            One set's id, name or gene symbol.
 
         Returns
         -------
         pandas.DataFrame
-            Best first: `id`, `name`, `score` and `note`.
+            `set`, `set_name`, the member's `id` and `name`, `frequency`, `excluded` and `note`.
 
         Examples
         --------
+        >>> hp.members({"one": ["Myopia"], "two": ["Seizure"]}, "two")["id"].tolist()
+        ['HP:0001250']
+        """
+        engine = self._engine
+        opened = open_sets(engine.snapshot, sets)
+        return members_frame(engine, opened if which is None else opened.take(np.array([opened.find(which)])))
+
+    def rank_sets(
+        self,
+        query: "Concepts | NamedSets",
+        named_sets: NamedSets,
+        measure: MeasureLike | None = None,
+        k: int | None = 10,
+        combine: RankCombine | None = None,
+        *,
+        source: str | None = None,
+        aspect: Aspect | None = None,
+        evidence: Words | None = None,
+        prefix: Words | None = None,
+    ) -> pd.DataFrame:
+        """Rank sets, such as diseases or genes, for one patient's signs or for a whole cohort.
+
+        The ranking is for research. It is no diagnosis.
+
+        Parameters
+        ----------
+        query : list of concepts, str, path, mapping, pandas.Series or table
+            One set: a list of concepts, or a stored set's id, name or gene symbol. Or many, in any form
+            that `named_sets` takes.
+        named_sets : str, path, mapping, pandas.Series or table
+            The sets to rank: a stored collection's name, or anything that `add_sets` takes.
+        measure : str, optional
+            The measure that scores two members, with its options. By default `lin`.
+        k : int or None, default 10
+            How many sets to return for each query. None returns all that have a score.
+        combine : {"likelihood", "bma", "pooled", "max", "average", "simui", "simgic"}, optional
+            How a set is scored. The default is `likelihood` for HPO's annotations if no measure is named,
+            and otherwise `bma`, the best-match average.
+        source : str, optional
+            The members are bare codes of this source.
+        aspect : {"BP", "MF", "CC", "all"}, optional
+            The part of GO to use. A file with several aspects needs one, or `all` to pool them.
+        evidence : str or sequence of str, optional
+            The evidence codes to use, as in `"IDA,IMP"` or `"experimental"`. `"-IEA"` uses all but IEA.
+        prefix : str or sequence of str, optional
+            Use only the sets whose ids have this prefix, such as `"OMIM"`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `query`, `rank`, `id`, `name`, `score` and `note`, best first for each query. In a cohort, a
+            query that nothing can be ranked for has one row, with no score and a note.
+
+        Examples
+        --------
+        >>> signs = ["Ectopia lentis", "Aortic root aneurysm", "Tall stature", "Pneumothorax"]
+        >>> hp.rank_sets(signs, "phenotype.hpoa", k=1, prefix="OMIM")["name"].tolist()
+        ['Marfan syndrome']
         >>> hp.rank_sets(["Myopia"], {"brain": ["Seizure"], "eye": ["Astigmatism"]})["id"].tolist()
         ['eye', 'brain']
         """
-        return sets.Ranker(self._engine, named_sets, source).rank(query, measure, combine, k)
+        engine = self._engine
+        ranked = open_sets(
+            engine.snapshot, named_sets, source, aspect=aspect, evidence=evidence, prefix=prefix
+        )
+        queries = open_queries(engine.snapshot, query, source, within=[ranked])
+        frame = Ranking(engine, queries, ranked, measure, combine, k).frame()
+        return frame.iloc[:0] if is_one_set(query) and frame["id"].isna().all() else frame
 
     def stream_sets(
         self,
         named_sets: NamedSets,
         against: "NamedSets | None" = None,
-        measure: MeasureName = DEFAULT_MEASURE,
+        measure: MeasureLike | None = None,
         k: int | None = 10,
-        combine: Combine = "bma",
+        combine: RankCombine | None = None,
         *,
         source: str | None = None,
+        aspect: Aspect | None = None,
+        evidence: Words | None = None,
+        prefix: Words | None = None,
     ) -> Iterator[pd.DataFrame]:
         """Score each set against each other one, or rank other sets for each, a block of rows at a time.
 
         Parameters
         ----------
-        named_sets : mapping, pandas.Series or path
-            Lists of concepts by id, a table of set and concept, or an annotation file.
-        against : mapping, pandas.Series or path, optional
-            The sets to rank for each of `named_sets`.
+        named_sets : str, path, mapping, pandas.Series or table
+            A stored collection's name, or anything that `add_sets` takes.
+        against : str, path, mapping, pandas.Series or table, optional
+            The sets to rank for each of `named_sets`. `aspect`, `evidence` and `prefix` then apply to these.
+        measure : str, optional
+            The measure that scores two members, with its options. By default `lin`.
         k : int or None, default 10
-            How many of `against` to keep for each set.
-        measure : str, default "lin"
-            The measure that scores two members, with its options.
-        combine : {"bma", "pooled", "max", "average", "simui", "simgic"}, default "bma"
-            How the members' scores become one. `bma` is the best-match average.
+            How many sets to return for each query. None returns all that have a score.
+        combine : {"likelihood", "bma", "pooled", "max", "average", "simui", "simgic"}, optional
+            How a set is scored. The default is `likelihood` for HPO's annotations if no measure is named,
+            and otherwise `bma`, the best-match average.
         source : str, optional
             The members are bare codes of this source.
+        aspect : {"BP", "MF", "CC", "all"}, optional
+            The part of GO to use. A file with several aspects needs one, or `all` to pool them.
+        evidence : str or sequence of str, optional
+            The evidence codes to use, as in `"IDA,IMP"` or `"experimental"`. `"-IEA"` uses all but IEA.
+        prefix : str or sequence of str, optional
+            Use only the sets whose ids have this prefix, such as `"OMIM"`.
 
         Returns
         -------
         iterator of pandas.DataFrame
-            `a`, `b`, `score` and `note` for each two sets. With `against`, `set` and the columns of
-            `rank_sets`.
+            `a`, `b`, `score` and `note` for each two sets. With `against`, the columns of `rank_sets`.
 
         Examples
         --------
@@ -124,9 +256,10 @@ class SetMethods(TaxonomyBase):
         3
         """
         engine = self._engine
-        members, _ = sets.named_sets(engine, named_sets, source)
+        given = named_sets if against is None else against
+        opened = open_sets(engine.snapshot, given, source, aspect=aspect, evidence=evidence, prefix=prefix)
         if against is None:
-            return sets.score_set_pairs(engine, members, measure, combine, source)
-        ranker = sets.Ranker(engine, against, source)
-        ranked = (ranker.rank(query, measure, combine, k).assign(set=name) for name, query in members.items())
-        return (frame[["set", *frame.columns[:-1]]] for frame in ranked)
+            report(opened.notes)
+            return score_set_pairs(engine, opened, measure or DEFAULT_MEASURE, combine or DEFAULT_COMBINE)
+        queries = open_queries(engine.snapshot, named_sets, source, within=[opened])
+        return Ranking(engine, queries, opened, measure, combine, k).parts()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,11 @@ from umlsim.io.absence import EXCLUDED, PRESENT
 from umlsim.io.columns import refuse, sampled
 from umlsim.io.header import words
 from umlsim.io.roles import Column
+
+TABLE = "table"
+PHENOPACKETS = "phenopackets"
+HPO_FORMATS = ("HPO diseases", "HPO genes")
+GO_FORMATS = ("GAF", "GPAD", "gene2go")
 
 NEGATED = "negated (NOT)"
 NEVER_SEEN = "frequency of zero"
@@ -32,13 +38,16 @@ class Annotations:
     """Members of named sets, with a row for each row of the file. All fields share one index."""
 
     format: str
-    """`HPO diseases`, `HPO genes`, `GAF`, `GPAD`, `gene2go`, or `table` for a user's own."""
+    """One of `HPO_FORMATS` or `GO_FORMATS`, `PHENOPACKETS`, or `TABLE` for a user's own."""
     set_id: "pd.Series[str]"
     name: "pd.Series[str]"
     """A disease's name or a gene's symbol, or empty."""
     member: "pd.Series[str]"
+    """Empty in a row that only says that its set exists."""
     frequency: "pd.Series[float]"
     """From 0 to 1, or NaN where the file gives none."""
+    cases: "pd.Series[float]"
+    """How many cases the frequency was counted in: 12 for `3/12`. NaN where it is not a count."""
     excluded: "pd.Series[bool]"
     """The file says that the member is absent. A frequency of zero is not marked here."""
     aspect: "pd.Series[str]"
@@ -46,10 +55,21 @@ class Annotations:
     evidence: "pd.Series[str]"
     """A code such as IEA, an ECO id in GPAD, or empty."""
 
+    @classmethod
+    def of(
+        cls, format: str, set_id: "pd.Series[str]", member: "pd.Series[str]", **fields: "pd.Series[Any]"
+    ) -> "Annotations":
+        """With the fields that are not given left blank."""
+        empty = pd.Series("", set_id.index, "str")
+        unstated = pd.Series(np.nan, set_id.index)
+        blanks: dict[str, Any] = {"name": empty, "aspect": empty, "evidence": empty}
+        blanks |= {"frequency": unstated, "cases": unstated, "excluded": pd.Series(False, set_id.index)}
+        return cls(format, set_id=set_id, member=member, **(blanks | fields))
+
     def present(self) -> "tuple[pd.Series[bool], Counter[str]]":
         """Which rows hold, and how many do not for each reason."""
         never_seen = (self.frequency == 0) & ~self.excluded
-        reason = "marked as absent" if self.format == "table" else NEGATED
+        reason = "marked as absent" if self.format in (TABLE, PHENOPACKETS) else NEGATED
         left_out = Counter({reason: int(self.excluded.sum()), NEVER_SEEN: int(never_seen.sum())})
         return ~self.excluded & ~never_seen, +left_out
 
@@ -127,6 +147,7 @@ def annotations_in(table: pd.DataFrame) -> Annotations | None:
         name=cells("name")[is_data],
         member=member[is_data],
         frequency=frequencies(cells("frequency")).fillna(frequencies(cells("frequency", 1)))[is_data],
+        cases=case_counts(cells("frequency"))[is_data],
         excluded=cells("qualifier").str.contains(r"(?:^|\|)NOT(?:[| _]|$)", case=False)[is_data],
         aspect=aspect.str.upper().replace(_ASPECTS)[is_data],
         evidence=cells("evidence")[is_data],
@@ -137,6 +158,13 @@ def frequencies(cells: "pd.Series[str]") -> "pd.Series[float]":
     """HPO's forms, `3/12`, `25%` and its frequency terms, as shares. A workbook holds 25% as 0.25."""
     codes, texts = pd.factorize(cells)
     return pd.Series(np.array([_frequency(text) for text in texts], float)[codes], cells.index)
+
+
+def case_counts(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """The 12 of `3/12`, and NaN for any other form of a frequency."""
+    codes, texts = pd.factorize(cells)
+    counts = pd.Series(texts).str.extract(r"^\d+ ?(?:/|of) ?([1-9]\d{0,8})$")[0].astype(float)
+    return pd.Series(counts.to_numpy()[codes], cells.index)
 
 
 def _frequency(text: str) -> float:

@@ -91,7 +91,8 @@ def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str]
         if may_head and judge.is_header(row, below):
             if below and judge.named(below[0]) > max(1, named) and judge.is_header(below[0], below[1:]):
                 return Top(index + 1, True)  # this row only groups the columns
-            return Top(index, True, sure=named == filled[index] or (named > 0 and not any(map(known, row))))
+            # A header's word can be a concept too, as `onset` and `frequency` are in HPO.
+            return Top(index, True, sure=named == filled[index] or named > sum(map(known, row)))
         if any(map(known, row)) or index >= remarks + _MAX_TITLES:
             break
         # Two concepts with the wrong separator between them are a mistyped pair.

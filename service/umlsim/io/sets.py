@@ -1,19 +1,16 @@
 """Reading named sets of concepts, such as patients' or diseases' phenotypes."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
 import pandas as pd
-import pyarrow as pa
 
 from umlsim.io.absence import EXCLUDED, PRESENT, absent_rows
-from umlsim.io.annotations import Annotations, annotations_in, frequencies
+from umlsim.io.annotations import TABLE, Annotations, annotations_in, case_counts, frequencies
 from umlsim.io.columns import concepts, fault, refuse, sample
 from umlsim.io.grid import Known
+from umlsim.io.phenopackets import phenopacket_files, read_phenopackets
 from umlsim.io.roles import CONCEPT_HEADER, Column, Role, Table, assign, concept_role, read_for
-from umlsim.io.source import TablePath, as_table_file
+from umlsim.io.source import ColumnChoice, TablePath, as_table_file
 
 
 def _could_name_sets(column: Column) -> bool:
@@ -45,24 +42,34 @@ MARKS = (EXCLUDED, PRESENT, Role("frequency", "^frequency$", optional=True))
 SETS = (SET, concept_role(header=CONCEPT_HEADER), *MARKS)
 
 
-@dataclass(frozen=True)
-class NamedSets:
-    members: dict[str, list[str]]
-    """Each set's distinct concepts. Sets and concepts keep the file's order."""
-    names: dict[str, str]
-    """What to show for each set: a disease's name or a gene's symbol, or else the set's own key."""
-    left_out: Counter[str]
+class StoredName(str):
+    """The name of a stored collection, or of a set in one. It is never taken for a path."""
 
 
 def read_annotations(path: TablePath, known: Known | None) -> Annotations:
-    """Every row of an annotation file, or of a table with a row for each set and concept."""
+    """Every row of an annotation file, of phenopackets, or of a table with a row for each set and concept."""
     file = as_table_file(path)
-    frame = read_for(file, SETS, known)
+    if not file.columns and (packets := phenopacket_files(path)):
+        return read_phenopackets(packets)
+    return _annotations_of(read_for(file, SETS, known), known, file.columns)
+
+
+def frame_annotations(frame: pd.DataFrame, known: Known | None) -> Annotations:
+    """From a table in memory, which may be the result of `annotate`."""
+    if {"document", "start", "end", "id", "negated"} <= set(frame.columns):
+        # A relative's sign is neither present in the patient nor excluded.
+        is_a_relatives = frame["family"].fillna(False).astype(bool) if "family" in frame else False
+        concept = frame["id"].mask(pd.Series(is_a_relatives, frame.index))
+        frame = pd.DataFrame({"set": frame["document"], "concept": concept, "excluded": frame["negated"]})
+    return _annotations_of(text_frame(frame), known, None)
+
+
+def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnChoice | None) -> Annotations:
     if frame.empty:
         raise fault(frame, "it has a header but no rows.")
-    if not file.columns and (found := annotations_in(frame)):
+    if not columns and (found := annotations_in(frame)):
         return found
-    table = assign(frame, SETS, known, file.columns)
+    table = assign(frame, SETS, known, columns)
     if known and table.column("set").is_unique and "concept" not in table.chosen:
         _check_one_to_a_row(table, known)
     return own_annotations(table)
@@ -70,51 +77,27 @@ def read_annotations(path: TablePath, known: Known | None) -> Annotations:
 
 def own_annotations(table: Table) -> Annotations:
     """From a user's table that has the roles of `SETS`."""
-    key, member = table.column("set"), table.column("concept")
+    key = table.column("set")
+    member = table.column("concept")
     refuse(key, (key == "").to_numpy(), "should name a set. Repeat the name in each of its rows.")
     concepts(key)  # rounded keys would merge sets
     concepts(member)
-    empty = pd.Series("", key.index, "str")
-    frequency = frequencies(table.column("frequency") if table.names["frequency"] else empty)
+    stated = table.column("frequency") if table.names["frequency"] else pd.Series("", key.index, "str")
     absent = absent_rows(table)
     table.report()
-    return Annotations("table", key, empty, member, frequency, absent, aspect=empty, evidence=empty)
-
-
-def read_sets(path: TablePath, known: Known | None) -> dict[str, list[str]]:
-    return read_named_sets(path, known).members
-
-
-def read_named_sets(
-    path: TablePath, known: Known | None, not_phenotypes: Callable[[list[str]], Collection[str]] | None = None
-) -> NamedSets:
-    """The members that are present. Of HPO's files, only the phenotypes.
-
-    Its gene files give no aspect, so `not_phenotypes` picks out the other terms from a list of ids.
-    """
-    found = read_annotations(path, known)
-    kept, left_out = found.present()
-    if found.format.startswith("HPO"):
-        unstated = found.aspect == ""
-        others = not_phenotypes(found.member[unstated].unique().tolist()) if not_phenotypes else ()
-        is_other = found.member.isin(others).where(unstated, found.aspect != "P")
-        left_out += Counter({"not a phenotype": int((kept & is_other).sum())})
-        kept &= ~is_other
-    sets = (
-        pa.table({"id": found.set_id[kept], "name": found.name[kept], "member": found.member[kept]})
-        .group_by("id", use_threads=False)
-        .aggregate([("name", "first"), ("member", "list")])
-        .to_pydict()
+    return Annotations.of(
+        TABLE, key, member, frequency=frequencies(stated), cases=case_counts(stated), excluded=absent
     )
-    members = dict(zip(sets["id"], sets["member_list"], strict=True))
-    names = dict(zip(sets["id"], sets["name_first"], strict=True))
-    # A patient whose signs are all absent stays, with no score, rather than vanish from the results.
-    keys = (found.set_id if found.format == "table" else found.set_id[kept]).unique().tolist()
-    return NamedSets(
-        {key: list(dict.fromkeys(filter(None, members.get(key, [])))) for key in keys},
-        {key: names.get(key) or key for key in keys},
-        left_out,
-    )
+
+
+def text_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table in memory as if it had been read from a file: every cell is stripped text."""
+    columns = {}
+    for name, column in frame.reset_index(drop=True).items():
+        text = column.astype("str").fillna("")
+        # Numeric ids turn into floats beside a missing value.
+        columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
+    return pd.DataFrame(columns)
 
 
 def _check_one_to_a_row(table: Table, known: Known) -> None:

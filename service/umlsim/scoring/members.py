@@ -8,6 +8,8 @@ import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
 from umlsim.arrays.frames import is_table
+from umlsim.resources.sets.collection import Collection
+from umlsim.resources.sets.opening import members_of
 from umlsim.scoring.engine import Engine
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
@@ -26,25 +28,21 @@ class Given:
     count: int
 
     @classmethod
+    def of(cls, sets: Collection) -> "Given":
+        """A collection's members, less those that are excluded."""
+        present = np.flatnonzero(~sets.excluded)
+        return cls(sets.senses.take(present), sets.set_of[present], len(sets))
+
+    @classmethod
     def read(cls, engine: Engine, sets: Iterable[Iterable[object]], source: str | None) -> "Given":
         if is_table(sets):
             raise InputError(NOT_A_TABLE)
         sets = list(sets)
         if not {list, tuple, set, frozenset}.issuperset(map(type, sets)):
-            sets = [_members(members) for members in sets]
+            sets = [members_of(members) for members in sets]
         sizes = np.fromiter(map(len, sets), np.int64, len(sets))  # type: ignore[arg-type]
         senses = engine.lexicon.senses(list(chain.from_iterable(sets)), source)
         return cls(senses, np.repeat(np.arange(len(sets)), sizes), len(sets))
-
-
-def _members(members: object) -> list[object]:
-    if is_table(members):
-        raise InputError("A set is a list of concepts, not a table. Give one of its columns.")
-    if isinstance(members, str) or not isinstance(members, Iterable):
-        raise InputError(
-            f"Each set must be a list of concepts, not {members!r:.40}. One set alone goes in a list too."
-        )
-    return list(members)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,7 @@
 A member that is unknown, or has no score against the other set, is left out and named in the note.
 """
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,25 +11,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Scores
-from umlsim.arrays.frames import frame_of, is_table
-from umlsim.arrays.ranking import check_k
-from umlsim.arrays.strings import as_texts
+from umlsim.arrays.frames import frame_of
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
+from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.combining import Combine
 from umlsim.scoring.engine import Engine
+from umlsim.scoring.likelihood import LIKELIHOOD
 from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, shared_ancestry
-from umlsim.scoring.members import NOT_A_TABLE, Given, Members
-from umlsim.scoring.notes import Notes, member_notes, report
-from umlsim.scoring.phenotypes import not_phenotypes
+from umlsim.scoring.members import Given, Members
+from umlsim.scoring.notes import Notes
 from umlsim.scoring.senses import with_free_text
 from umlsim.text.lexicon import joined
 from umlsim_common.errors import InputError, NotFound
 
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
+PAIRS_AT_ONCE = 100_000
 
 Sets = Iterable[Iterable[object]]
-NamedSets: TypeAlias = "str | os.PathLike[str] | Mapping[str, Iterable[object]] | pd.Series[Any]"
 
 
 class SetScores:
@@ -40,6 +36,8 @@ class SetScores:
 
     def __init__(self, engine: Engine, a: Given, b: Given, measure: str, combine: str) -> None:
         if (combine := combine.lower()) not in COMBINES:
+            if combine == LIKELIHOOD:
+                raise InputError("The likelihood weighs a set against its collection. Use it with rank_sets.")
             raise NotFound.among("way to combine", combine, COMBINES)
         self.engine, self.measure, self.combine, self.given = engine, measure, combine, (a, b)
         self.by_ancestors = combine in ("simui", "simgic")
@@ -128,63 +126,12 @@ def score_sets(
     return job.describe(frame_of({"score": scores, "note": notes}, index=index))
 
 
-def named_sets(
-    engine: Engine, given: NamedSets, source: str | None
-) -> tuple[Mapping[str, Iterable[object]], Mapping[str, str]]:
-    """The members of each set by its id, and the names that a file gives them."""
-    if isinstance(given, Mapping):
-        return given, {}
-    if isinstance(given, pd.Series):
-        if given.index.has_duplicates:
-            raise InputError(f"The Series names a set twice. {NOT_A_TABLE}")
-        return {str(name): members for name, members in given.items()}, {}
-    if not isinstance(given, str | os.PathLike):
-        if is_table(given):
-            raise InputError(NOT_A_TABLE)
-        raise InputError(
-            f"Named sets are a mapping, a pandas Series or a file, not a {type(given).__name__}."
-        )
-    from umlsim.io.sets import read_named_sets
-
-    read = read_named_sets(given, engine.lexicon.knower(source), partial(not_phenotypes, engine))
-    report([f"left out {count:,} {what}" for what, count in (+read.left_out).items()])
-    return read.members, read.names
-
-
-def score_set_pairs(
-    engine: Engine, sets: Mapping[str, Iterable[object]], measure: str, combine: str, source: str | None
-) -> Iterator[pd.DataFrame]:
-    """Each named set against each later one, in parts: `a`, `b`, `score` and `note`."""
-    given, names = Given.read(engine, sets.values(), source), as_texts(list(sets))
-    job, step = SetScores(engine, given, given, measure, combine), max(1, 100_000 // max(len(sets), 1))
+def score_set_pairs(engine: Engine, sets: Collection, measure: str, combine: str) -> Iterator[pd.DataFrame]:
+    """Each set against each later one, in parts: `a`, `b`, `score` and `note`."""
+    given = Given.of(sets)
+    job = SetScores(engine, given, given, measure, combine)
+    step = max(1, PAIRS_AT_ONCE // max(len(sets), 1))
     for first in range(0, max(len(sets), 1), step):
         a, b = np.nonzero(np.arange(first, min(first + step, len(sets)))[:, None] < np.arange(len(sets)))
         scores, notes = job.scores(a + first, b)
-        yield frame_of({"a": names.take(a + first), "b": names.take(b), "score": scores, "note": notes})
-
-
-class Ranker:
-    """Many named sets, looked up once, to be ranked against any number of queries."""
-
-    def __init__(self, engine: Engine, sets: NamedSets, source: str | None) -> None:
-        members, names = named_sets(engine, sets, source)
-        ids = sorted(members, key=str)
-        self._engine, self._source = engine, source
-        self._ids, self._names = as_texts(ids), as_texts([names.get(key, key) for key in ids])
-        self._given = Given.read(engine, [members[key] for key in ids], source)
-
-    def rank(self, query: Iterable[object], measure: str, combine: str, k: int | None) -> pd.DataFrame:
-        """The sets that have a score, best first and then by id."""
-        if k is not None:
-            check_k(k)
-        engine = self._engine
-        job = SetScores(engine, Given.read(engine, [query], self._source), self._given, measure, combine)
-        scores, notes = job.scores(np.zeros(self._given.count, np.int64))
-        unscored = int(np.count_nonzero(np.isnan(scores)))
-        best = np.argsort(-job.scorer.sign * scores, kind="stable")[: len(scores) - unscored][:k]
-        ids, names, notes = (column.take(best) for column in (self._ids, self._names, notes))
-        frame = job.describe(frame_of({"id": ids, "name": names, "score": scores[best], "note": notes}))
-        frame.attrs["notes"] = member_notes(engine, job.scorer, job.members[0].senses)
-        frame.attrs["notes"] += [f"sets with no score: {unscored:,}"] if unscored else []
-        report(frame.attrs["notes"])
-        return frame
+        yield frame_of({"a": sets.ids.take(a + first), "b": sets.ids.take(b), "score": scores, "note": notes})

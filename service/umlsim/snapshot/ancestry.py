@@ -65,10 +65,11 @@ class Ancestry:
 
         shape = (int(groups.max()) + 1 if count is None else count, len(self))
         members = csr_array((np.ones(len(nodes), np.bool_), (groups, nodes)), shape)
-        return members @ self._as_matrix
+        return members @ self.as_matrix
 
     @cached_property
-    def _as_matrix(self) -> "csr_array[np.bool_]":
+    def as_matrix(self) -> "csr_array[np.bool_]":
+        """A row per node, true at it and each of its ancestors."""
         from scipy.sparse import csr_array
 
         parts = (

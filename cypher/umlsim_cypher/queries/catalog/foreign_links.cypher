@@ -9,6 +9,7 @@ MATCH (c:UmlsimConcept {load: $load})-[r]-(other) WHERE c.id IS NOT NULL
 WITH c, r, other, coalesce(CASE type(r)
   WHEN 'DEFINED_AS' THEN other:UmlsimDefinition
   WHEN 'EMBEDDED_AS' THEN other:UmlsimEmbedding
+  WHEN 'HAS_MEMBER' THEN other:UmlsimSet
   WHEN 'RELATED_TO' THEN other:UmlsimConcept AND other.load = $load
   WHEN 'IS_A' THEN other:UmlsimConcept AND ['taxonomy', r.taxonomy] IN entries
   WHEN 'SIMILAR_TO' THEN other:UmlsimConcept AND ['run', r.run] IN entries

@@ -1,0 +1,2 @@
+MATCH (e:UmlsimEntry {key: $key})
+REMOVE e.storedAs

@@ -1,0 +1,1 @@
+"""Collections of sets of concepts, such as patients, diseases or genes."""

@@ -1,0 +1,194 @@
+"""Ranking a collection's sets for each of many queries, as diseases for a cohort of patients."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array, Scores
+from umlsim.arrays.frames import frame_of
+from umlsim.arrays.ranking import best_of_rows, check_k
+from umlsim.arrays.strings import TEXT
+from umlsim.io.annotations import HPO_FORMATS
+from umlsim.measures.registry import DEFAULT_MEASURE
+from umlsim.resources.sets.collection import Collection
+from umlsim.scoring.engine import Engine
+from umlsim.scoring.likelihood import LIKELIHOOD, Likelihood
+from umlsim.scoring.members import Given, Members
+from umlsim.scoring.notes import Notes, member_notes, report
+from umlsim.scoring.sets import SetScores
+from umlsim.text.lexicon import joined
+from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
+
+DEFAULT_COMBINE = "bma"
+CELLS_AT_ONCE = 2_000_000
+"""How many scores of a query against a set are held at a time."""
+
+
+def chosen_method(sets: Collection, measure: Any, combine: str | None) -> tuple[Any, str]:
+    """The measure and the way to combine, with their defaults. `LIKELIHOOD` has no measure."""
+    if measure is None and combine is None and sets.format in HPO_FORMATS:
+        return None, LIKELIHOOD
+    combine = (combine or DEFAULT_COMBINE).lower()
+    if combine != LIKELIHOOD:
+        return DEFAULT_MEASURE if measure is None else measure, combine
+    if measure is not None:
+        raise InputError("The likelihood uses frequencies, not a measure. Leave the measure out.")
+    return None, LIKELIHOOD
+
+
+class _ByMeasure:
+    """Scores and notes from a measure of concepts."""
+
+    def __init__(self, engine: Engine, queries: Given, sets: Collection, measure: Any, combine: str) -> None:
+        self._engine = engine
+        self._count = len(sets)
+        self._job = SetScores(engine, queries, Given.of(sets), measure, combine)
+        self.sign = self._job.scorer.sign
+        self.queries_at_once = 1
+        self.provenance = engine.provenance([self._job.measure])
+
+    def scores(self, queries: Array) -> Scores:
+        return np.stack([self._job.scores(np.full(self._count, query))[0] for query in queries])
+
+    def notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
+        return self._job.scores(queries, sets)[1]
+
+    def query_notes(self) -> list[str]:
+        return member_notes(self._engine, self._job.scorer, self._job.members[0].senses)
+
+
+class _ByLikelihood:
+    sign = 1.0
+
+    def __init__(self, engine: Engine, queries: Given, sets: Collection) -> None:
+        self._likelihood = Likelihood.of(engine, sets)
+        self._queries = Members.of(queries, queries.senses)
+        self._query_notes = _member_notes(engine, queries)
+        self._set_notes = sets.derived(_member_notes, lambda: _member_notes(engine, Given.of(sets)))
+        self.queries_at_once = max(1, CELLS_AT_ONCE // len(sets))
+        self.provenance = engine.provenance([])
+
+    def scores(self, queries: Array) -> Scores:
+        return self._likelihood.scores(self._queries.take(queries))
+
+    def notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
+        notes = Notes(len(queries))
+        for column in self._query_notes.take(queries), self._set_notes.take(sets):
+            rows = np.flatnonzero(pc.binary_length(column))
+            notes.add(rows, column.take(rows))
+        notes.add(np.flatnonzero(scores == 0), "no sign matches")
+        return notes.column()
+
+    def query_notes(self) -> list[str]:
+        return list(filter(None, self._query_notes.unique().to_pylist()))
+
+
+def _member_notes(engine: Engine, given: Given) -> pa.Array:
+    """For each set, its members that are unknown, retired or outside the taxonomy."""
+    notes = Notes(given.count)
+    notes.add_remarks(given.senses, given.set_of)
+    codes = given.senses.codes
+    nodes = engine.snapshot.ancestry.nodes_of(codes)
+    outside = np.flatnonzero((codes >= 0) & (nodes < 0))
+    ids = engine.vocabulary.ids_of(codes[outside])
+    notes.add(given.set_of[outside], joined(ids, " is outside the taxonomy"))
+    is_used = (nodes >= 0) | (codes < -1)
+    is_empty = np.bincount(given.set_of[is_used], minlength=given.count) == 0
+    notes.add(np.flatnonzero(is_empty), "a set has no known member")
+    return notes.column()
+
+
+class Ranking:
+    """The best sets for each query: best first, and then by id."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        queries: Collection,
+        sets: Collection,
+        measure: Any,
+        combine: str | None,
+        k: int | None,
+    ) -> None:
+        if k is not None:
+            check_k(k)
+        if not len(sets):
+            raise InputError("There are no sets to rank.")
+        self._engine = engine
+        self._queries = queries
+        self._sets = sets
+        self._k = min(k or len(sets), len(sets))
+        self._by_id = sets.derived("by id", lambda: pc.sort_indices(sets.ids).to_numpy().astype(np.int64))
+        measure, self._combine = chosen_method(sets, measure, combine)
+        self._method = (
+            _ByLikelihood(engine, Given.of(queries), sets)
+            if self._combine == LIKELIHOOD
+            else _ByMeasure(engine, Given.of(queries), sets, measure, self._combine)
+        )
+        self._is_scored = np.zeros(len(sets), np.bool_)
+
+    def frame(self) -> pd.DataFrame:
+        frames = list(self.parts())
+        frame = frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
+        frame.attrs = frames[0].attrs | {"notes": self._notes()}
+        return frame
+
+    def parts(self) -> Iterator[pd.DataFrame]:
+        """A few queries' rows at a time, so that memory does not grow with the cohort."""
+        count = len(self._queries)
+        step = self._method.queries_at_once
+        if count <= step:  # a progress bar would cost more than the work
+            yield self._rows(np.arange(count))
+        else:
+            with progress("Ranking", count) as advance:
+                for first in range(0, count, step):
+                    queries = np.arange(first, min(first + step, count))
+                    yield self._rows(queries)
+                    advance(len(queries))
+        report(self._notes())
+
+    def _notes(self) -> list[str]:
+        notes = [*self._queries.notes, *self._method.query_notes()]
+        if self._sets.format not in HPO_FORMATS:  # that inheritance and onset are no signs needs no warning
+            notes += self._sets.notes
+        if unscored := np.count_nonzero(~self._is_scored):
+            notes.append(f"sets with no score: {unscored:,}")
+        return notes
+
+    def _rows(self, queries: Array) -> pd.DataFrame:
+        best = np.empty((len(queries), self._k), np.int32)
+        scores = np.empty((len(queries), self._k))
+        if len(queries):
+            block = self._method.scores(queries)
+            self._is_scored |= ~np.isnan(block).all(axis=0)
+            places_by_id = self._sets.derived("places", lambda: np.argsort(self._by_id).astype(np.int32))
+            leaves_none_out = np.full(len(queries), -1, np.int32)
+            best_of_rows(block, leaves_none_out, places_by_id, self._method.sign, best, scores)
+
+        # A query that no set has a score for keeps one row, whose note says why.
+        rows, places = np.nonzero((best >= 0) | (np.arange(self._k) == 0))
+        is_blank = best[rows, places] < 0
+        sets = self._by_id[best[rows, places]]
+        shown = pa.array(sets, mask=is_blank)
+        notes = self._method.notes(queries[rows], sets, scores[rows, places])
+        if is_blank.any():
+            own = _member_notes(self._engine, Given.of(self._queries.take(queries[rows[is_blank]])))
+            reasons = pc.if_else(pc.equal(own, ""), pa.scalar("no set has a score against it", TEXT), own)
+            notes = pc.replace_with_mask(notes, pa.array(is_blank), reasons)
+        frame = frame_of(
+            {
+                "query": self._queries.ids.take(queries[rows]),
+                "rank": places + 1,
+                "id": self._sets.ids.take(shown),
+                "name": self._sets.names.take(shown),
+                "score": scores[rows, places],
+                "note": notes,
+            }
+        )
+        frame.attrs = self._method.provenance | {"combine": self._combine}
+        return frame
