@@ -105,6 +105,12 @@ def is_function_word(normal: pa.Array) -> Array:
     return flags(pc.is_in(normal, pa.array(sorted(FUNCTION_WORDS), TEXT)))
 
 
+def is_acronym(texts: pa.Array) -> Array:
+    """Whether each text is one short word with two capitals or more: `MI`, `HFrEF`, `IL-2`."""
+    short = pc.match_substring_regex(texts, r"^[A-Za-z0-9-]{2,6}$")
+    return flags(pc.and_(short, pc.match_substring_regex(texts, "[A-Z].*[A-Z]")))
+
+
 def _rewritten(words: pa.Array, rules: Rules) -> pa.LargeStringArray:
     # One pass finds the few words that any rule changes.
     affected = pc.match_substring_regex(words, "|".join(pattern for pattern, _ in rules))

@@ -1,0 +1,200 @@
+"""The concepts that entries may mean, each with the named evidence for and against it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array, Numbers, offsets_of
+from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.text.abbreviations import Glossary, ShortForm
+from umlsim.text.normalise import is_acronym
+from umlsim.text.readings import GIVEN_SOURCES, Reading, readings_of
+from umlsim.text.term_index import ACRONYM, NAME, open_term_index
+from umlsim.text.term_search import Matches, search_terms
+
+CANDIDATES_PER_READING = 12
+EXACT = 0.999
+BROAD = 100
+"""A concept with so many below it is as broad as any."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """A row for each reading of an entry and each concept that it matches, in the order of entries."""
+
+    entries: Array
+    readings: list[Reading]
+    matches: Matches
+    """Its `rows` are places in `readings`."""
+    features: dict[str, Array]
+
+    @property
+    def concepts(self) -> Numbers:
+        return self.matches.concepts
+
+
+def find_candidates(
+    snapshot: Snapshot,
+    entries: Sequence[str],
+    glossaries: Sequence[Sequence[Glossary]],
+    allowed: Array | None = None,
+    k: int = CANDIDATES_PER_READING,
+) -> Candidates:
+    """Match every reading of each entry. `glossaries` has each entry's own, in order of precedence."""
+    by_entry = [list(readings_of(*given)) for given in zip(entries, glossaries, strict=True)]
+    readings = [reading for some in by_entry for reading in some]
+    entry_of = np.repeat(np.arange(len(entries)), [len(some) for some in by_entry])
+    texts = as_texts([reading.text for reading in readings])
+    matches = search_terms(open_term_index(snapshot.vocabulary), texts, k, allowed)
+    features = (
+        _match_features(matches)
+        | _reading_features(readings, matches)
+        | _term_features(snapshot, texts, matches)
+        | _concept_features(snapshot, matches)
+        | _rival_features(entry_of[matches.rows], readings, matches)
+    )
+    return Candidates(entry_of[matches.rows], readings, matches, features)
+
+
+def _match_features(matches: Matches) -> dict[str, Array]:
+    column = matches.column
+    text_markers = column("text_markers_missed") > 0
+    term_markers = column("term_markers_missed") > 0
+    copied = "text_share", "term_share", "concept_share", "slip_share", "root_share", "synonym_share"
+    return (
+        {name: column(name) for name in (*copied, "same_letters", "same_words")}
+        | {
+            "bias": np.ones(len(matches.rows)),
+            "score": matches.scores,
+            "high_score": matches.scores**4,
+            "same_stems": matches.scores > EXACT,
+            "text_is_covered": column("text_words_missed") + text_markers == 0,
+            "term_is_covered": column("term_words_missed") + term_markers == 0,
+            "text_words_missed": np.log1p(column("text_words_missed")),
+            "term_words_missed": np.log1p(column("term_words_missed")),
+            "both_miss_words": (column("text_words_missed") > 0) & (column("term_words_missed") > 0),
+            "text_marker_missed": text_markers,
+            "term_marker_missed": term_markers,
+            "markers_conflict": text_markers & term_markers,
+            "similar_terms": np.log1p(column("terms_as_good")),
+        }
+        | _word_features(matches)
+    )
+
+
+def _word_features(matches: Matches) -> dict[str, Array]:
+    """What kinds of words were matched or missed. An English phrase's head comes last, or before `of`."""
+    written, typed = matches.written, matches.typed
+    owners = written.owners()
+    positions = np.minimum(np.arange(len(owners)) - written.offsets[owners], 62)
+    weights = typed.weights[written.ids]
+    is_preposition = flags(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
+    passed = offsets_of(is_preposition[written.ids])
+    is_early = passed[1:] == passed[written.offsets[owners]]
+    can_be_head = is_early & (weights > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
+    heads = np.zeros(len(written), np.int64)
+    heads[owners[can_be_head]] = 1 << positions[can_be_head]
+
+    def bits(chosen: Array) -> Array:
+        masks = np.zeros(len(written), np.int64)
+        np.bitwise_or.at(masks, owners[chosen], 1 << positions[chosen])
+        return np.asarray(masks[matches.rows])
+
+    missed = ~matches.matched
+    content = bits((weights > 0) & ~typed.qualifiers[written.ids] & ~typed.markers[written.ids])
+    letters = np.bincount(owners, flags(pc.utf8_length(typed.normal))[written.ids], len(written))[
+        matches.rows
+    ]
+    return {
+        "head_missed": heads[matches.rows] & missed != 0,
+        "unknown_word_missed": bits(~typed.known[written.ids]) & missed != 0,
+        "only_qualifiers_missed": content & missed == 0,
+        "only_qualifiers_matched": content & matches.matched == 0,
+        "slip_in_short_text": matches.column("slip_share") * (letters <= 6),
+        "root_in_short_text": matches.column("root_share") * (letters <= 6),
+    }
+
+
+def _reading_features(readings: list[Reading], matches: Matches) -> dict[str, Array]:
+    def has(short_forms: tuple[ShortForm, ...], sources: frozenset[str] | set[str]) -> bool:
+        return any(short_form.source in sources for short_form in short_forms)
+
+    names = (
+        *("given_abbreviation", "listed_abbreviation", "roots", "ignores_given", "ignores_listed"),
+        *("rarer_sense", "first_clause", "later_clause", "left_out"),
+    )
+    values = np.zeros((len(readings), len(names)), np.float32)
+    for row, reading in enumerate(readings):
+        if reading.expanded or reading.ignored or reading.clause:
+            values[row] = (
+                has(reading.expanded, GIVEN_SOURCES),
+                has(reading.expanded, {"list"}),
+                has(reading.expanded, {"roots"}),
+                has(reading.ignored, GIVEN_SOURCES),
+                has(reading.ignored, {"list"}),
+                reading.sense > 0,
+                reading.clause == 1,
+                reading.clause > 1,
+                reading.left_out,
+            )
+    return dict(zip(names, values[matches.rows].T, strict=True))
+
+
+def _term_features(snapshot: Snapshot, texts: pa.Array, matches: Matches) -> dict[str, Array]:
+    term_flags = open_term_index(snapshot.vocabulary).term_flags[matches.terms]
+    term_is_acronym = term_flags & ACRONYM > 0
+    text_is_acronym = is_acronym(texts)[matches.rows]
+    is_exact = matches.scores > EXACT
+    is_short = flags(pc.utf8_length(texts))[matches.rows] <= 3
+    return {
+        "is_name": term_flags & NAME > 0,
+        "exact_name": (term_flags & NAME > 0) & is_exact,
+        "same_acronym": text_is_acronym & term_is_acronym & is_exact,
+        "acronym_for_word": text_is_acronym & ~term_is_acronym & is_exact,
+        "word_for_acronym": ~text_is_acronym & term_is_acronym,
+        "acronym_in_part": text_is_acronym & ~is_exact,
+        "very_short_text": is_short,
+    }
+
+
+def _concept_features(snapshot: Snapshot, matches: Matches) -> dict[str, Array]:
+    index = open_term_index(snapshot.vocabulary)
+    concepts = matches.concepts
+    outside = snapshot.ancestry.node[concepts] < 0
+    inexact = matches.scores <= EXACT
+    return {
+        "outside_taxonomy": outside,
+        "inexact_outside_taxonomy": outside & inexact,
+        "breadth": breadth(snapshot, concepts),
+        "inexact_breadth": breadth(snapshot, concepts) * inexact,
+        "many_terms": np.log(index.concept_starts[concepts + 1] - index.concept_starts[concepts]),
+    }
+
+
+def _rival_features(entries: Array, readings: list[Reading], matches: Matches) -> dict[str, Array]:
+    """How a match stands among the others of its reading and of its entry."""
+    best_of_reading = matches.scores[np.searchsorted(matches.rows, matches.rows)]
+    is_whole = np.array([reading.clause == 0 for reading in readings], np.bool_)[matches.rows]
+    best_whole = np.zeros(entries.max(initial=0) + 1, np.float32)
+    np.maximum.at(best_whole, entries[is_whole], matches.scores[is_whole])
+    return {
+        "behind_best": best_of_reading - matches.scores,
+        "is_best": matches.scores == best_of_reading,
+        "whole_entry_is_a_term": (best_whole[entries] > EXACT) & ~(is_whole & (matches.scores > EXACT)),
+    }
+
+
+def breadth(snapshot: Snapshot, concepts: Numbers) -> Array:
+    """From 0 for a leaf, or a concept outside the taxonomy, to 1 for a broad concept."""
+
+    def make() -> dict[str, Array]:
+        below = np.bincount(snapshot.ancestry.ancestors, minlength=len(snapshot.ancestry))
+        return {"breadth": np.minimum(np.log(below) / np.log(BROAD), 1)}
+
+    nodes = snapshot.ancestry.node[concepts]
+    return np.where(nodes >= 0, cached_arrays(snapshot.entry.key, "breadth", make)["breadth"][nodes], 0)

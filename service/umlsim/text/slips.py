@@ -1,0 +1,88 @@
+"""Known words within a slip or two of a typed one, by symmetric deletion (as in SymSpell).
+
+Two words are close if deleting a letter or two from each leaves the same string. That covers a letter that
+is missing, extra, wrong or out of place.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from umlsim.arrays.compiled import Array, Numbers, inlined, kernel, offsets_of, spans
+from umlsim.arrays.strings import flags
+
+CORRECTABLE = r"^[a-z]{4,30}$"
+TWO_SLIPS_FROM = 8
+"""The length from which a word may have two unrelated slips."""
+MAX_KNOWN_WORDS = 600_000
+"""Only the commonest words are offered as corrections."""
+
+
+@inlined
+def _key_without(letters: Array, start: int, end: int, first: int, second: int) -> np.uint64:
+    key = np.uint64(0xCBF29CE484222325)
+    for at in range(start, end):
+        if at != first and at != second:
+            key = (key ^ np.uint64(letters[at])) * np.uint64(0x100000001B3)
+    return key
+
+
+@kernel
+def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Numbers]:
+    """The keys of each word whole and less each letter, or each two where `twice`; and the word of each."""
+    lengths = offsets[1:] - offsets[:-1]
+    size = (1 + lengths + twice * lengths * (lengths - 1) // 2).sum()
+    keys = np.empty(size, np.uint64)
+    owners = np.empty(size, np.int32)
+    count = 0
+    for word in range(len(lengths)):
+        start = offsets[word]
+        end = offsets[word + 1]
+        for first in range(start, end + 1):
+            for second in range(first, end if twice[word] and first < end else first + 1):
+                keys[count] = _key_without(letters, start, end, first, second)
+                owners[count] = word
+                count += 1
+    return keys, owners
+
+
+def _deletions_of(words: pa.Array, twice: Array) -> tuple[Array, Numbers]:
+    letters = np.frombuffer("".join(words.to_pylist()).encode(), np.uint8)
+    return _deletions(offsets_of(flags(pc.binary_length(words))), letters, twice)
+
+
+def deletion_table(words: pa.Array, counts: Array) -> tuple[Array, Numbers]:
+    """Sorted keys, and the word that each comes from."""
+    places = np.flatnonzero(flags(pc.match_substring_regex(words, CORRECTABLE)))
+    places = places[np.argsort(-counts[places], kind="stable")[:MAX_KNOWN_WORDS]]
+    keys, owners = _deletions_of(words.take(places), np.zeros(len(places), np.bool_))
+    order = np.argsort(keys)
+    return keys[order], places[owners[order]].astype(np.int32)
+
+
+def near_words(
+    typed: pa.Array, thorough: Array, known: pa.Array, keys: Array, key_words: Numbers
+) -> tuple[Array, Array, Array]:
+    """Rows of `typed`, places in `known`, and the edits between them. A moved letter counts as 1.5.
+
+    Two slips are looked for only in long words for which `thorough` is true.
+    """
+    places = np.flatnonzero(flags(pc.match_substring_regex(typed, CORRECTABLE)))
+    twice = thorough & (flags(pc.binary_length(typed)) >= TWO_SLIPS_FROM)
+    sought, owners = _deletions_of(typed.take(places), twice[places])
+    order = np.argsort(sought)  # sorted keys are found many times faster
+    first = np.searchsorted(keys, sought[order])
+    counts = np.searchsorted(keys, sought[order], side="right") - first
+    pairs = np.unique(np.repeat(places[owners[order]], counts) << 32 | key_words[spans(first, counts)])
+    rows = pairs >> 32
+    found = pairs & 0xFFFFFFFF
+    ours = typed.take(rows).to_pylist()
+    theirs = known.take(found).to_pylist()
+    edits = process.cpdist(ours, theirs, scorer=OSA.distance, dtype=np.float32)
+    for pair in np.flatnonzero(edits == 2).tolist():
+        if sorted(ours[pair]) == sorted(theirs[pair]):
+            edits[pair] = 1.5
+    kept = (edits > 0) & (edits <= np.where(twice[rows], 2, np.where(thorough[rows], 1.5, 1)))
+    return rows[kept], found[kept], edits[kept]

@@ -1,0 +1,77 @@
+"""What a vocabulary's own synonyms teach about words.
+
+If "renal failure" and "kidney failure" name one concept, and so do many such pairs, then `renal` can stand
+for `kidney`. If "Down syndrome" and "Down" do, then `syndrome` can be left out.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays import hashing
+from umlsim.arrays.compiled import Array, Numbers, Sparse, every_pair, offsets_of
+from umlsim.arrays.linear import sparse
+from umlsim.arrays.strings import flags
+
+MAX_GROUP = 8
+"""More terms than this that differ in one word are a list of kinds, not of synonyms."""
+MIN_CONCEPTS = 2
+MIN_SHARE = 0.03
+PRIOR_CONCEPTS = 4
+"""Added to a word's count of concepts, so that a share of very few is not trusted."""
+MAX_SUBSTITUTES = 6
+LOWEST_SCORE, HIGHEST_SCORE = 0.5, 0.92
+
+
+def learn_from_synonyms(
+    parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array, counts: Array
+) -> tuple[Sparse, Array]:
+    """Stems by the stems that can stand for them, with scores; and how often each stem is optional.
+
+    A part has terms by their stems, and the concept of each term. `counts` has each stem's concepts.
+    """
+    hashes = hashing.hash_strings(stems)
+    is_word = flags(pc.match_substring_regex(stems, r"^\pL{3,}$"))
+    shape = len(stems), len(stems)
+    swaps = sparse(np.zeros(0), np.zeros(0), shape)
+    omissions = np.zeros(len(stems))
+    for bags, concepts in parts:
+        sizes = np.diff(bags.indptr)
+        sums = np.diff(np.cumsum(np.r_[np.uint64(0), hashes[bags.indices]])[bags.indptr])
+        term_keys = sums + concepts.astype(np.uint64)
+        tried = is_word[bags.indices] & np.repeat(sizes > 1, sizes)
+        terms = np.repeat(np.arange(len(sizes)), sizes)[tried]
+        words = bags.indices[tried].astype(np.int32)
+        rest_keys = term_keys[terms] - hashes[words]
+
+        omitted = flags(pc.is_in(pa.array(rest_keys), pa.array(term_keys)))
+        _, left_out = np.unique(np.c_[concepts[terms[omitted]], words[omitted]], axis=0).T
+        omissions += np.bincount(left_out, minlength=len(stems))
+        swaps = swaps + sparse(*_swapped(rest_keys, words, concepts[terms]), shape)
+    return _best_substitutes(swaps, counts), omissions / (counts + PRIOR_CONCEPTS)
+
+
+def _swapped(rest_keys: Array, words: Numbers, concepts: Numbers) -> tuple[Array, Array]:
+    """Pairs of words that complete the same rest of a term, once for each concept in which they do."""
+    order = np.argsort(rest_keys)
+    _, sizes = np.unique(rest_keys[order], return_counts=True)
+    usable = (sizes > 1) & (sizes <= MAX_GROUP)
+    members = order[np.repeat(usable, sizes)].astype(np.int32)
+    starts = offsets_of(sizes[usable])
+    a, b = every_pair(starts, members, starts, members)
+    triples = pa.table({"concept": concepts[a], "a": words[a], "b": words[b]}).filter(a != b)
+    distinct = triples.group_by(triples.column_names, use_threads=False).aggregate([])
+    return distinct["a"].to_numpy(), distinct["b"].to_numpy()
+
+
+def _best_substitutes(swaps: Sparse, counts: Array) -> Sparse:
+    cells = swaps.tocoo()
+    shares = cells.data / (counts[cells.row] + PRIOR_CONCEPTS)
+    order = np.lexsort((-shares, cells.row))
+    order = order[(cells.data[order] >= MIN_CONCEPTS) & (shares[order] >= MIN_SHARE)]
+    ranks = np.arange(len(order)) - np.searchsorted(cells.row[order], cells.row[order])
+    order = order[ranks < MAX_SUBSTITUTES]
+    scores = np.minimum(LOWEST_SCORE + 0.6 * np.sqrt(shares[order]), HIGHEST_SCORE)
+    return sparse(cells.row[order], cells.col[order], swaps.shape, scores)

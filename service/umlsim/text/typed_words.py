@@ -1,0 +1,222 @@
+"""What each word of a typed text may stand for among the stems of a vocabulary's terms."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of, spans
+from umlsim.arrays.strings import TEXT, flags
+from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, stems
+from umlsim.text.slips import near_words
+from umlsim.text.term_index import MAX_WEIGHT, TermIndex, is_marker
+from umlsim.text.word_lists import read_list
+
+QUALIFIER_WEIGHT = 0.25
+"""The share of its weight that a word such as `severe` keeps."""
+UNKNOWN_WEIGHT = 0.85 * MAX_WEIGHT
+LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.7, 0.75, 0.95
+"""What a match is worth by the list of synonyms, by a shared root, and as the start of a longer word."""
+KNOWN_WORD_SLIP = 0.75
+"""A word that the vocabulary has is seldom a slip for another."""
+RARE_WORD = 3
+MAX_SLIPS = 5
+MAX_ROOT_DIFFERENCE = 3
+MIN_ROOT = 5
+COMPLETIONS, COMPLETIONS_WHILE_TYPING = 4, 60
+
+
+class Way(IntEnum):
+    """How a typed word leads to a stem."""
+
+    SAME = 0
+    SLIP = 1
+    ROOT = 2
+    SYNONYM = 3
+
+
+class _Options(NamedTuple):
+    words: Array
+    stems: Array
+    scores: Array
+    way: Way
+
+
+@dataclass(frozen=True)
+class TypedWords:
+    """Distinct words. Word `w` may stand for `option_stems[option_starts[w]:option_starts[w + 1]]`."""
+
+    normal: pa.LargeStringArray
+    stems: pa.LargeStringArray
+    numbers: Numbers
+    """Each word's place among the index's words, or -1."""
+    known: Array
+    """Whether any term has the word's stem."""
+    weights: Array
+    markers: Array
+    qualifiers: Array
+    option_starts: Array
+    option_stems: Numbers
+    option_scores: Array
+    option_ways: Array
+
+
+def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool = False) -> TypedWords:
+    """Read distinct words. While a person is `typing`, any word may be the start of a longer one."""
+    normal = normal_forms(written)
+    own_stems = stems(normal)
+    own = index.stem_numbers(own_stems)
+    known = own >= 0
+    is_content = ~is_function_word(normal)
+    # Any short string is near some other, so an abbreviation is never matched by its looks.
+    by_looks = is_content & ~is_acronym(written)
+
+    same = _Options(np.flatnonzero(known), own[known], np.ones(np.count_nonzero(known)), Way.SAME)
+    slips = _slips(index, normal, own, by_looks, typing)
+    options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, by_looks)]
+    if typing:
+        options.append(_completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN))
+    else:
+        cut_short = np.flatnonzero(~known & by_looks & (flags(pc.binary_length(normal)) >= 4))
+        options.append(_completions(index, normal, cut_short, COMPLETIONS, TRUNCATED))
+
+    weights = np.full(len(normal), UNKNOWN_WEIGHT, np.float32)
+    weights[slips.words[::-1]] = index.weights[slips.stems[::-1]]  # the likeliest correction is written last
+    weights[known] = index.weights[own[known]]
+    is_year = flags(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
+    qualifiers = flags(pc.is_in(normal, _qualifiers())) | is_year
+    weights[qualifiers] *= QUALIFIER_WEIGHT
+    weights[~is_content] = 0
+
+    words = np.concatenate([some.words for some in options])
+    order = np.argsort(words, kind="stable")
+    return TypedWords(
+        normal=normal,
+        stems=own_stems,
+        numbers=index.word_numbers(normal),
+        known=known,
+        weights=weights,
+        markers=is_marker(own_stems) & ~is_year,
+        qualifiers=qualifiers,
+        option_starts=offsets_of(np.bincount(words, minlength=len(normal))),
+        option_stems=np.concatenate([some.stems for some in options]).astype(np.int32)[order],
+        option_scores=np.concatenate([some.scores for some in options]).astype(np.float32)[order],
+        option_ways=np.concatenate([np.full(len(some.words), some.way, np.uint8) for some in options])[order],
+    )
+
+
+def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringArray:
+    """Each word's normal form. One that no term has becomes the likeliest word that it is a slip for."""
+    normal = normal_forms(written)
+    unknown = np.flatnonzero((index.stem_numbers(stems(normal)) < 0) & ~is_acronym(written))
+    rows, found, _ = _likeliest_slips(index, normal.take(unknown), np.ones(len(unknown), np.bool_))
+    corrections = np.full(len(normal), -1)
+    corrections[unknown[rows[::-1]]] = found[::-1]
+    return pc.coalesce(index.words.take(pa.array(corrections, mask=corrections < 0)), normal)
+
+
+def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tuple[Array, Array, Array]:
+    """Rows, known words and scores, each row's best first."""
+    rows, found, edits = near_words(typed, thorough, index.words, index.deletion_keys, index.deletion_words)
+    initials = [pc.utf8_slice_codeunits(some, 0, 1) for some in (typed.take(rows), index.words.take(found))]
+    edits = edits + 0.5 * flags(pc.not_equal(*initials))  # people seldom get the first letter wrong
+    scores = 1 - edits / (flags(pc.binary_length(typed))[rows] + 2)
+    order = np.lexsort((-index.word_counts[found], -scores, rows))
+    order = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < MAX_SLIPS]
+    return rows[order], found[order], scores[order]
+
+
+def _slips(index: TermIndex, normal: pa.Array, own: Numbers, by_looks: Array, typing: bool) -> _Options:
+    known = own >= 0
+    uses = np.where(known, index.posting_starts[own + 1] - index.posting_starts[own], 0)
+    tried = np.flatnonzero(by_looks & (typing | (uses <= RARE_WORD)))
+    rows, found, scores = _likeliest_slips(index, normal.take(tried), ~known[tried])
+    words = tried[rows]
+    scores = scores * np.where(known[words], KNOWN_WORD_SLIP, 1)
+    return _Options(words, index.word_stems[found], scores, Way.SLIP)
+
+
+def _synonyms(index: TermIndex, own_stems: pa.Array, own: Numbers) -> list[_Options]:
+    known = np.flatnonzero(own >= 0)
+    starts = index.substitute_starts[own[known]]
+    counts = index.substitute_starts[own[known] + 1] - starts
+    at = spans(starts, counts)
+    learnt = _Options(
+        np.repeat(known, counts), index.substitutes[at], index.substitute_scores[at], Way.SYNONYM
+    )
+
+    listed = _listed_synonyms()
+    entries = [
+        (word, *other) for word, stem in enumerate(own_stems.to_pylist()) for other in listed.get(stem, ())
+    ]
+    words = np.array([entry[0] for entry in entries], np.int64)
+    found = index.stem_numbers(pa.array([entry[1] for entry in entries], TEXT))
+    scores = np.array([entry[2] for entry in entries])
+    return [learnt, _Options(words[found >= 0], found[found >= 0], scores[found >= 0], Way.SYNONYM)]
+
+
+def _relatives(index: TermIndex, own_stems: pa.Array, by_looks: Array) -> list[_Options]:
+    """Stems that are a little longer or shorter than a word's own: `cardiomyopath` and `cardiomyopathic`."""
+    lengths = flags(pc.binary_length(own_stems))
+    is_word = by_looks & flags(pc.ascii_is_alpha(own_stems))
+    words = np.flatnonzero(is_word & (lengths >= MIN_ROOT))
+    longer = _completions(index, own_stems, words, COMPLETIONS, RELATIVE)
+    added = flags(pc.binary_length(index.stems.take(longer.stems))) - lengths[longer.words]
+    close = added <= MAX_ROOT_DIFFERENCE
+    options = [_Options(longer.words[close], longer.stems[close], longer.scores[close], Way.ROOT)]
+    for cut in range(1, MAX_ROOT_DIFFERENCE + 1):
+        words = np.flatnonzero(is_word & (lengths - cut >= MIN_ROOT))
+        found = index.stem_numbers(pc.utf8_slice_codeunits(own_stems.take(words), 0, -cut))
+        kept = found >= 0
+        options.append(
+            _Options(words[kept], found[kept], np.full(np.count_nonzero(kept), RELATIVE), Way.ROOT)
+        )
+    return options
+
+
+def _completions(index: TermIndex, prefixes: pa.Array, words: Array, limit: int, score: float) -> _Options:
+    """The commonest words that begin with each of these prefixes."""
+    found = _commonest(*index.words_starting(prefixes.take(words)), index.word_counts, limit)
+    rows, _ = np.nonzero(found >= 0)
+    return _Options(words[rows], index.word_stems[found[found >= 0]], np.full(len(rows), score), Way.ROOT)
+
+
+@kernel
+def _commonest(firsts: Array, ends: Array, counts: Numbers, limit: int) -> Array:
+    """For each range, the places of its largest counts, and then -1."""
+    found = np.full((len(firsts), limit), -1, np.int64)
+    for row in range(len(firsts)):
+        best = found[row]
+        for word in range(firsts[row], ends[row]):
+            place = limit
+            while place > 0 and (best[place - 1] < 0 or counts[best[place - 1]] < counts[word]):
+                place -= 1
+                if place + 1 < limit:
+                    best[place + 1] = best[place]
+                best[place] = word
+    return found
+
+
+@cache
+def _qualifiers() -> pa.Array:
+    return normal_forms(pa.array(" ".join(read_list("qualifiers")).split(), TEXT))
+
+
+@cache
+def _listed_synonyms() -> dict[str, list[tuple[str, float]]]:
+    """For each stem in the built-in list, the stems that it may stand for, with their scores."""
+    groups = read_list("synonyms")
+    written = " ".join(groups).split()
+    stem_of = dict(zip(written, stems(normal_forms(pa.array(written, TEXT))).to_pylist(), strict=True))
+    listed: dict[str, list[tuple[str, float]]] = {}
+    for group in groups:
+        equal, _, looser = group.partition(">")
+        for words, score in (equal, LISTED_SYNONYM), (looser, LOOSE_SYNONYM):
+            for word in words.split():
+                others = [(stem_of[other], score) for other in equal.split() if other != word]
+                listed.setdefault(stem_of[word], []).extend(others)
+    return listed
