@@ -49,6 +49,16 @@ def warn(message: str, category: type[UmlsimWarning]) -> None:
 
 
 @contextmanager
+def quietly() -> Iterator[None]:
+    """Give no notes, warnings or progress bars in this block, in this thread."""
+    token = QUIET.set(True)
+    try:
+        yield
+    finally:
+        QUIET.reset(token)
+
+
+@contextmanager
 def plain_warnings() -> Iterator[None]:
     """Show each warning as a note, without the file and line that only a programmer wants."""
     with warnings.catch_warnings(action="always", category=UmlsimWarning):

@@ -111,7 +111,7 @@ def test_a_large_vocabulary_prepares_no_costly_measure_unasked(service, shapes, 
             row["state"] == "idle" for row in call(service, "GET", "/standings", params=asked).json()["rows"]
         ]
 
-    service.samples.prepare(service.taxonomy(None)._engine, hierarchy=False)
+    service.samples.prepare(service.taxonomy(None), hierarchy=False)
     assert is_idle(cheap_only=True) == [False, True]
     assert is_idle() == is_idle(cheap_only=True) == [False, False]
 

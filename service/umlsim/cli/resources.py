@@ -76,10 +76,7 @@ def list_runs(uri: Uri = None, format: Format = None, output: Output = None) -> 
 @runs.command("export")
 def export_run(name: Name, uri: Uri = None, format: Format = None, output: Output = None) -> None:
     """Write a run's scores as a table."""
-    graph = database(uri).graph
-    from umlsim.store.runs import export
-
-    show(export(graph, name), format, output)
+    show(database(uri).stream_run(name), format, output)
 
 
 @runs.command("drop")

@@ -1,5 +1,6 @@
 """`umlsim score`, `find` and `measures`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,12 +22,12 @@ from umlsim.cli.shared import (
 from umlsim.cli.tables import reads_table, table_option
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
-from umlsim_common.progress import note
+from umlsim_common.progress import note, quietly
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from umlsim.scoring.engine import Engine
+    from umlsim.client.taxonomy import Taxonomy
 
 app = command_group()
 
@@ -55,8 +56,8 @@ def score(
     if pairs:
         from umlsim.io.reading import read_pairs
 
-        table, first, second = read_pairs(pairs, scorer._engine.lexicon.knower(source))
-        _require_a_score(scorer._engine, table[first], table[second], measures, source)
+        table, first, second = read_pairs(pairs, partial(scorer.knows, source=source))
+        _require_a_score(scorer, table[first], table[second], measures, source)
         result = scorer.score(
             table[first], table[second], measures, source=source, store=store, replace=replace
         )
@@ -64,24 +65,22 @@ def score(
             note(result.attrs["summary"])
         result = _beside(table, result.drop(columns=["a", "b"]))
     else:
-        from umlsim.scoring.single import require_known
-
-        require_known(scorer._engine, [a, b], measures, source)
+        scorer.require_known([a, b], measures, source=source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
     show(result, format, output)
 
 
 def _require_a_score(
-    engine: "Engine", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
+    scorer: "Taxonomy", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
 ) -> None:
     """Fail before an output or a stored run is replaced by nothing. The first rows mostly settle it."""
     from umlsim.io.columns import fault
-    from umlsim.scoring.pairs import score_pairs
 
     if a.empty:
         raise fault(a, "it has a header but no pairs.")
     for rows in slice(20), slice(None):
-        frame = score_pairs(engine, a.iloc[rows], b.iloc[rows], measures, source).frame()
+        with quietly():
+            frame = scorer.score(a.iloc[rows], b.iloc[rows], measures, source=source)
         if frame[measures].notna().any(axis=None):
             return
     raise fault(
@@ -116,8 +115,8 @@ def find(
 
 
 @app.command("measures")
-def list_measures(format: Format = None, output: Output = None) -> None:
+def measures(format: Format = None, output: Output = None) -> None:
     """List the measures, with their formulas and options."""
-    from umlsim.measures.registry import measures
+    from umlsim.client.measures import list_measures
 
-    show(measures(), format, output)
+    show(list_measures(), format, output)

@@ -1,13 +1,16 @@
 """`umlsim db` and `umlsim browser`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from umlsim.cli.shared import Replace, TaxonomyName, Uri, command_group, database
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
+
+if TYPE_CHECKING:
+    from umlsim.client.server import Server
 
 app = command_group()
 db = command_group("Start, stop, inspect, back up, restore or repair the managed Neo4j.")
@@ -16,29 +19,29 @@ app.add_typer(db, name="db")
 Archive = Annotated[Path, typer.Argument(metavar="FILE", help="A zip archive.")]
 
 
+def _server() -> "Server":
+    from umlsim.client.server import Server
+
+    return Server()
+
+
 @db.command()
 def start() -> None:
     """Start the server. Other commands do this when they need it."""
-    from umlsim_cypher.managed import ManagedServer
-
-    ManagedServer().start()
+    _server().start()
     status()
 
 
 @db.command()
 def stop() -> None:
     """Stop the server. Its data stays."""
-    from umlsim_cypher.managed import ManagedServer
-
-    note("Neo4j has stopped." if ManagedServer().stop() else "Neo4j was not running.")
+    note("Neo4j has stopped." if _server().stop() else "Neo4j was not running.")
 
 
 @db.command()
 def status() -> None:
     """Say whether the server runs, and where. Exits with 3 if it does not."""
-    from umlsim_cypher.managed import ManagedServer
-
-    server = ManagedServer()
+    server = _server()
     if not (running := server.status()):
         print(f"Neo4j is stopped.\nData:     {server.data_dir}")
         raise typer.Exit(3)
@@ -50,12 +53,7 @@ def status() -> None:
 @db.command()
 def repair() -> None:
     """Open a database whose transaction log is damaged. The log is copied, and its damaged end cut off."""
-    from umlsim_cypher.managed import ManagedServer
-
-    server = ManagedServer()
-    if not server.has_data():
-        raise InputError(f"There is no database in {server.data_dir}.")
-    if copy := server.repair():
+    if copy := _server().repair():
         note(f"The database is open again. The log as it was is in {copy}; delete it once all is well.")
     else:
         note("The transaction log is whole, so nothing was changed.")
@@ -64,9 +62,7 @@ def repair() -> None:
 @db.command("backup")
 def back_up(file: Archive, replace: Replace = False) -> None:
     """Save the graph and the corpus files. The server pauses meanwhile."""
-    from umlsim.store.backup import backup
-
-    backup(file, replace)
+    _server().backup(file, replace=replace)
     note(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
 
@@ -76,9 +72,7 @@ def restore_backup(
     force: Annotated[bool, typer.Option("--force", help="Agree to lose what the database holds.")] = False,
 ) -> None:
     """Replace the graph by a backup's, and put back its corpus files."""
-    from umlsim.store.backup import restore
-
-    restore(file, force)
+    _server().restore(file, force=force)
     note(f"Restored {file}.")
 
 
@@ -99,12 +93,12 @@ def browser(
     uri: Uri = None,
 ) -> None:
     """Open Neo4j Browser, with the query that draws A, B and their LCS ready to run."""
-    from umlsim_cypher.browser import browser_link, guide, pair_query
-
     if a is not None and (b is None or export):
         raise InputError("Give two concepts, or --export, or neither.")
     if export:
-        guide.export(export)
+        from umlsim.client.server import export_browser_files
+
+        export_browser_files(export)
         note(f"Drop the files in {export} onto Browser's window, then run `:config autoComplete: false`.")
         return
     connection = database(uri)
@@ -113,9 +107,9 @@ def browser(
         taxonomy = connection.taxonomy(chosen)
         if not (path := taxonomy.path(a, b)):
             raise InputError(f"{a!r} and {b!r} are not both in the taxonomy {taxonomy.name!r}.")
-        query = pair_query(taxonomy.name, path[0].id, path[-1].id)
-    print(link := browser_link(connection.graph, query), flush=True)
-    if server := connection.graph.managed:
+        query = taxonomy.pair_query(path[0], path[-1])
+    print(link := connection.browser_link(query), flush=True)
+    if server := connection.server:
         note(f"Log in as neo4j, with the password that is in {server.password_file}")
     else:
         note("Log in as you do for this server. `umlsim browser --export DIR` gives the queries and style.")

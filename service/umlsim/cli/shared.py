@@ -102,7 +102,7 @@ def database(uri: str | None) -> "Database":
 
 def taxonomy(uri: str | None, name: str | None) -> "Taxonomy":
     opened = database(uri).taxonomy(name)
-    made_from = opened._engine.provenance([])
+    made_from = opened.provenance()
     release = f"{made_from['vocabulary']} {made_from['version']}".strip()
     _releases_used.append(f"Taxonomy: {opened.name}. Release: {release}.")
     return opened

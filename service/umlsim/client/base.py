@@ -1,6 +1,8 @@
 """What the methods of `Taxonomy` share: its connection, and an engine on the current data."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from math import inf
 from time import monotonic
@@ -9,11 +11,20 @@ from typing import Any
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.freshness import check_edges, is_current
 from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.cancelling import Cancelled
+from umlsim_common.errors import ServerError, StaleData
 from umlsim_cypher import catalog
+from umlsim_cypher.entry import Entry
 from umlsim_cypher.graph import Graph
 
 RECHECK_SECONDS = 0.5
 """How long another process's change may go unnoticed. This connection's own is noticed at once."""
+
+
+def revision_of(entries: Iterable[Entry]) -> str:
+    """A digest of the catalog keys of a taxonomy and of what is registered with it."""
+    keys = " ".join(sorted(entry.key for entry in entries))
+    return hashlib.sha256(keys.encode()).hexdigest()[:16]
 
 
 class TaxonomyBase:
@@ -54,6 +65,57 @@ class TaxonomyBase:
         ['lin:ic=sanchez']
         """
         return self._engine.provenance([measures] if isinstance(measures, str) else measures)
+
+    @property
+    def revision(self) -> str:
+        """A mark that changes whenever the taxonomy does, or anything that is registered with it."""
+        return revision_of(self._engine.snapshot.entries)
+
+    @property
+    def vocabulary_size(self) -> int:
+        """How many concepts its vocabulary has, in the taxonomy or outside it."""
+        return self._engine.vocabulary.entry.concepts
+
+    @contextmanager
+    def one_revision(self, *, queries: bool = True) -> Iterator[str]:
+        """Make sure that all the calls in a `with` block read one revision, though others may replace it.
+
+        Parameters
+        ----------
+        queries : bool, default True
+            The block makes calls that query Neo4j, such as `explain`. False saves a query, where it only
+            scores.
+
+        Yields
+        ------
+        str
+            The `revision`.
+
+        Raises
+        ------
+        StaleData
+            If the taxonomy changed during the block, whatever other error that led to. Run the block again.
+
+        Examples
+        --------
+        >>> with hp.one_revision() as revision:
+        ...     score = hp.similarity("Myopia", "Astigmatism")
+        ...     subsumers = hp.lcs("Myopia", "Astigmatism")
+        >>> revision == hp.revision
+        True
+        """
+        changed = StaleData("The taxonomy changed while it was being read. Ask again.")
+        engine = self._engine
+        try:
+            yield revision_of(engine.snapshot.entries)
+        except (Cancelled, ServerError):
+            raise
+        except Exception as error:
+            if is_current(self.graph, engine.snapshot):
+                raise
+            raise changed from error
+        if self._engine is not engine or (queries and not is_current(self.graph, engine.snapshot)):
+            raise changed
 
     def _open(self) -> Engine:
         snapshot = Snapshot(self.graph, self.name, catalog.entries(self.graph, *catalog.snapshot_kinds()))

@@ -1,18 +1,21 @@
 """A connection to umlsim's Neo4j database: what it holds, and how to add to it."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import pandas as pd
 
 from umlsim.client.aliases import FilePath, Words
+from umlsim.client.base import revision_of
+from umlsim.client.server import Server
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.arguments import Paths, as_paths, as_words
 from umlsim.store import inventory, runs
-from umlsim_common.errors import NotFound, UmlsimError
+from umlsim_common.errors import NotFound, StaleData, UmlsimError
 from umlsim_common.locations import expanded
 from umlsim_cypher import catalog
 from umlsim_cypher.change import changing
-from umlsim_cypher.entry import TaxonomyEntry
+from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph
 
 
@@ -72,6 +75,25 @@ class Database:
 
     def __repr__(self) -> str:
         return f"<umlsim.Database at {self.graph.uri}>"
+
+    @property
+    def server(self) -> Server | None:
+        """The managed server, or None where the connection is to an outside one."""
+        return Server(self.graph.managed.home) if self.graph.managed else None
+
+    def ping(self) -> None:
+        """Check that Neo4j answers. A stopped managed server is started.
+
+        Raises
+        ------
+        ServerError
+            If it does not.
+
+        Examples
+        --------
+        >>> db.ping()
+        """
+        self.graph.rows("schema/format")
 
     def close(self) -> None:
         """Close the connection. The managed server keeps running.
@@ -226,11 +248,26 @@ class Database:
         >>> db.taxonomy("hp")
         <umlsim.Taxonomy hp: 19,034 concepts of hp 2025-01-16>
         """
-        if not (name := name or inventory.default_taxonomy(self.graph)):
+        if not (name := name or self.default_taxonomy()):
             raise NotFound("Nothing is loaded yet. Run `umlsim load FILE`, or `umlsim demo`.")
         taxonomy = Taxonomy(self.graph, name)
         _ = taxonomy._engine  # an unknown name is an error here, and not at the first score
         return taxonomy
+
+    def default_taxonomy(self) -> str | None:
+        """Name the taxonomy that is used where none is named.
+
+        Returns
+        -------
+        str or None
+            The one chosen by `use_taxonomy`, or else the first that was built. None if nothing is loaded.
+
+        Examples
+        --------
+        >>> db.default_taxonomy() == db.taxonomy().name
+        True
+        """
+        return inventory.default_taxonomy(self.graph)
 
     def use_taxonomy(self, name: str) -> None:
         """Make a taxonomy the default, for everyone who uses this database.
@@ -279,7 +316,39 @@ class Database:
         17
         """
         frame = inventory.listing(self.graph, "taxonomy")
-        return frame.assign(default=frame["name"] == inventory.default_taxonomy(self.graph))
+        return frame.assign(default=frame["name"] == self.default_taxonomy())
+
+    def overview(self) -> pd.DataFrame:
+        """List each taxonomy with its release and its resources, all as they were at one moment.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `name`, `vocabulary`, `version`, `concepts`, `revision`, and as `registered` a list with the
+            `kind` and `name` of each resource.
+
+        Raises
+        ------
+        StaleData
+            If a taxonomy is being replaced at that moment.
+
+        Examples
+        --------
+        >>> db.overview().set_index("name").loc["hp", "version"]
+        '2025-01-16'
+        """
+        entries = catalog.entries(self.graph, *catalog.snapshot_kinds())
+        versions = {entry.key: entry.version for entry in catalog.of_kind(entries, VocabularyEntry)}
+        rows = []
+        for taxonomy in catalog.of_kind(entries, TaxonomyEntry):
+            if taxonomy.load not in versions:
+                raise StaleData(f"The {taxonomy} is being replaced. Ask again.")
+            own = [entry for entry in entries if entry.taxonomy == taxonomy.name]
+            registered = [{"kind": entry.kind, "name": entry.name} for entry in own if entry is not taxonomy]
+            release = taxonomy.vocabulary, versions[taxonomy.load]
+            rows.append((taxonomy.name, *release, taxonomy.concepts, revision_of(own), registered))
+        columns = ["name", "vocabulary", "version", "concepts", "revision", "registered"]
+        return pd.DataFrame(rows, columns=columns)
 
     def runs(self) -> pd.DataFrame:
         """List the stored runs of scores.
@@ -318,7 +387,28 @@ class Database:
             a_name  b_name measure
         0  Seizure  Ataxia     lin
         """
-        return pd.concat(runs.export(self.graph, name), ignore_index=True)
+        return pd.concat(self.stream_run(name), ignore_index=True)
+
+    def stream_run(self, name: str) -> Iterator[pd.DataFrame]:
+        """Read a stored run of any size back, a block of rows at a time.
+
+        Parameters
+        ----------
+        name : str
+            The run.
+
+        Returns
+        -------
+        iterator of pandas.DataFrame
+            The rows of `export_run`.
+
+        Examples
+        --------
+        >>> scores = hp.score(["Seizure"], ["Ataxia"], "lin", store="example")
+        >>> sum(len(block) for block in db.stream_run("example"))
+        1
+        """
+        return runs.export(self.graph, name)
 
     def drop_vocabulary(self, name: str, *, force: bool = False) -> None:
         """Delete a vocabulary, with its taxonomies and all that was made from them.
@@ -402,6 +492,27 @@ class Database:
         columns, rows = self.graph.cypher(query, (parameters or {}) | named)
         cells = {column: pd.Series([row[i] for row in rows]) for i, column in enumerate(columns)}
         return pd.DataFrame(cells, columns=columns)
+
+    def browser_link(self, query: str | None = None) -> str:
+        """Make the address that opens Neo4j Browser on this database. It never holds the password.
+
+        Parameters
+        ----------
+        query : str, optional
+            Cypher to have ready in the editor, such as that of `Taxonomy.pair_query`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> "/browser/" in db.browser_link(hp.pair_query("Myopia", "Astigmatism"))
+        True
+        """
+        from umlsim_cypher.browser import browser_link
+
+        return browser_link(self.graph, query)
 
     def py2neo(self) -> Any:
         """Open the same database with py2neo, which the extra `py2neo` installs.

@@ -224,24 +224,29 @@ class ResourceMethods(TaxonomyBase):
 
         store_learnt(self.graph, self._engine.snapshot, name)
 
-    def registered(self, kind: ResourceKind) -> pd.DataFrame:
-        """List the resources of one kind that this taxonomy has.
+    def registered(self, kind: ResourceKind | None = None) -> pd.DataFrame:
+        """List the resources that this taxonomy has.
 
         Parameters
         ----------
-        kind : ResourceKind
-            Such as `"ic"` or `"corpus"`.
+        kind : ResourceKind, optional
+            Only this kind, such as `"ic"` or `"corpus"`.
 
         Returns
         -------
         pandas.DataFrame
-            Oldest first: `name`, some columns that depend on the kind, and `created`.
+            Oldest first: `name`, some columns that depend on the kind, and `created`. Without a kind, the
+            `kind` and `name` of all that the options of measures can name.
 
         Examples
         --------
         >>> {"sanchez", "seco"} <= set(hp.registered("ic")["name"])
         True
         """
+        if kind is None:
+            snapshot = self._engine.snapshot
+            rows = [(entry.kind, entry.name) for entry in snapshot.entries if entry is not snapshot.entry]
+            return pd.DataFrame(rows, columns=["kind", "name"])
         inventory.check_registered(kind)
         return inventory.listing(self.graph, kind, self.name)
 

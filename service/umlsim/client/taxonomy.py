@@ -3,6 +3,7 @@
 from umlsim.client.concepts import ConceptMethods
 from umlsim.client.evaluation import EvaluationMethods
 from umlsim.client.hierarchy import HierarchyMethods
+from umlsim.client.pairs import PairMethods
 from umlsim.client.resources import ResourceMethods
 from umlsim.client.scores import ScoreMethods
 from umlsim.client.sets import SetMethods
@@ -12,6 +13,7 @@ from umlsim.client.text import TextMethods
 class Taxonomy(
     ConceptMethods,
     ScoreMethods,
+    PairMethods,
     SetMethods,
     HierarchyMethods,
     TextMethods,

@@ -3,21 +3,21 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from umlsim.client.aliases import ResourceKind
 from umlsim.client.database import Database
+from umlsim.client.measures import ParsedMeasure, parse_measure
+from umlsim.client.perl import perl_taxonomy
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.measures.registry import Measure, parse
+from umlsim.io.config import Config, read_config
 from umlsim.perl.flags import Flags
-from umlsim.resources.information import INTRINSIC
 from umlsim_common.errors import InputError, NameInUse
 from umlsim_common.locations import expanded
 from umlsim_common.progress import note
-from umlsim_cypher import catalog
-from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
-from umlsim_loader.config import Config, read_config
-from umlsim_loader.selection import Recipe, config_recipe
 
+INTRINSIC = ("sanchez", "seco")
 OPTION_OF = {
     **dict.fromkeys(["icfrequency", "icpropagation", "intrinsic"], "ic"),
     **dict.fromkeys(["stoplist", "compoundfile", "stem"], "gloss"),
@@ -27,20 +27,20 @@ OPTION_OF = {
 """The option of a measure that each flag sets."""
 
 
-def chosen_measure(flags: Flags) -> Measure:
+def chosen_measure(flags: Flags) -> ParsedMeasure:
     """The measure, once it is sure that every flag fits it."""
-    measure, options = parse(flags.get("measure", "path"))
+    measure = parse_measure(flags.get("measure", "path"))
     for flag, option in OPTION_OF.items():
-        if flag in flags and option not in measure.options:
+        if flag in flags and option not in measure.takes:
             raise InputError(f"--{flag} does not apply to the measure {measure.name}.")
-        if flag in flags and option in options:
+        if flag in flags and option in measure.options:
             raise InputError(f"--{flag} and the measure's own option {option} cannot go together.")
     if flags.get("intrinsic", "seco").lower() not in INTRINSIC:
         raise InputError(f"--intrinsic takes {' or '.join(INTRINSIC)}.")
     if "undirected" in flags and "realtime" in flags:
         if measure.name not in ("path", "upath"):
             raise InputError(f"--undirected with --realtime is supported for path, not for {measure.name}.")
-        return parse("upath")[0]
+        return replace(parse_measure("upath"), options=measure.options)
     return measure
 
 
@@ -70,40 +70,23 @@ def chosen_taxonomy(db: Database, flags: Flags, config: Config) -> Taxonomy:
         if has_hierarchy:
             raise InputError("--taxonomy and a config file's SAB, REL or RELA cannot go together.")
         return db.taxonomy(flags["taxonomy"])
-    default = db.taxonomy()
-    entries = catalog.entries(db.graph, VocabularyEntry, TaxonomyEntry)
-    vocabulary = default._engine.vocabulary.entry
-    if named := [e for e in catalog.of_kind(entries, VocabularyEntry) if e.name == flags.get("database")]:
-        vocabulary = named[0]
-    elif "database" in flags:
-        note(f"No effect of --database: no vocabulary has that name, so {vocabulary.name!r} is used.")
-    built = [entry for entry in catalog.of_kind(entries, TaxonomyEntry) if entry.load == vocabulary.load]
-    built.sort(key=lambda entry: entry.name != default.name)
-    recipe = config_recipe(vocabulary, Path(flags["config"])) if has_hierarchy else Recipe(["MSH"])
-    if not (kinds := set(recipe.kinds(vocabulary))) and not has_hierarchy and built:
-        return db.taxonomy(built[0].name)
-    for entry in built:
-        if set(Recipe.of(entry).kinds(vocabulary)) == kinds:
-            return default if entry.name == default.name else db.taxonomy(entry.name)
-    name = _name(vocabulary.name, sorted(kinds))
-    note(f"Building the taxonomy {name!r}, which later runs will reuse.")
-    with suppress(NameInUse):  # another run got there first
-        db.add_taxonomy(
-            name, vocabulary.name, sources=recipe.sources, relations=recipe.relations, relas=recipe.relas
-        )
-    return db.taxonomy(name)
+    vocabulary = flags.get("database")
+    if vocabulary is not None and vocabulary not in set(db.vocabularies()["name"]):
+        vocabulary = db.taxonomy().provenance()["vocabulary"]
+        note(f"No effect of --database: no vocabulary has that name, so {vocabulary!r} is used.")
+    return perl_taxonomy(db, flags["config"] if has_hierarchy else None, vocabulary)
 
 
-def _registered(taxonomy: Taxonomy, kind: str, name: str, add: Callable[[str], None]) -> str:
-    if not any((entry.kind, entry.name) == (kind, name) for entry in taxonomy._engine.snapshot.entries):
+def _registered(taxonomy: Taxonomy, kind: ResourceKind, name: str, add: Callable[[str], None]) -> str:
+    if name not in set(taxonomy.registered(kind)["name"]):
         with suppress(NameInUse):
             add(name)
     return name
 
 
-def with_options(taxonomy: Taxonomy, measure: Measure, flags: Flags, config: Config) -> str:
+def with_options(taxonomy: Taxonomy, measure: ParsedMeasure, flags: Flags, config: Config) -> str:
     """The measure as umlsim spells it, with the files that the flags name registered."""
-    options = parse(flags.get("measure", "path"))[1]
+    options = dict(measure.options)
     if "original" in flags:
         options["distance"] = ""
     if "intrinsic" in flags:
@@ -117,8 +100,8 @@ def with_options(taxonomy: Taxonomy, measure: Measure, flags: Flags, config: Con
         options["matrix"] = _registered(
             taxonomy, "matrix", _name(matrix, index), lambda name: taxonomy.add_matrix(name, matrix, index)
         )
-    if "gloss" in measure.options and "gloss" not in options:
-        from_corpus = "matrix" in measure.options and "matrix" not in options
+    if "gloss" in measure.takes and "gloss" not in options:
+        from_corpus = "matrix" in measure.takes and "matrix" not in options
         options |= _gloss_option(taxonomy, flags, config, from_corpus)
     elif config.sabdef or config.reldef or config.reladef:
         note("No effect of the config file's SABDEF, RELDEF and RELADEF on this measure.")

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from fastapi import Response
 
-from umlsim.arrays.strings import TEXT
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.cells import json_value
 from umlsim.io.writing import as_json
+
+TEXT = pa.large_string()
 
 
 def _encoded(value: Any) -> bytes:

@@ -12,10 +12,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
+from umlsim.web.concepts import concept_routes
 from umlsim.web.disconnects import CancelOnDisconnect
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
-from umlsim.web.reading import reading_routes
+from umlsim.web.listings import listing_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
 from umlsim.web.sets import set_routes
@@ -24,7 +25,8 @@ ROUTES = [
     scoring_routes,
     set_routes,
     explaining_routes,
-    reading_routes,
+    concept_routes,
+    listing_routes,
 ]
 STATIC = Path(__file__).with_name("static")
 DESCRIPTION = f"""How alike are two biomedical concepts, and why?

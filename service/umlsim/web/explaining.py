@@ -1,36 +1,118 @@
 """The routes that show why, on which the explorer is built."""
 
-import random
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.explanation.picture.formats import MEDIA_TYPES
-from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.scoring.engine import Engine
-from umlsim.web import limits
-from umlsim.web.answers import answer
-from umlsim.web.concepts import in_brief
-from umlsim.web.parameters import Concept, Measure, TaxonomyName
+from umlsim.web.answers import answer, table
+from umlsim.web.concepts import Sense, in_brief
+from umlsim.web.models import Model, Note, Release, Score, Table
+from umlsim.web.parameters import Concept, Measure, Measures, TaxonomyName
 from umlsim.web.service import Service
-from umlsim.web.standings import RANDOM_PAIRS, by_hierarchy
-from umlsim_cypher.browser import browser_link, pair_query
+from umlsim.web.standings import by_hierarchy
 
+MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 EXAMPLE_RANK = 40
 """An example's second concept is this near to its first: related, yet far enough off to have a path."""
 
 
-def _senses(engine: Engine, text: str) -> list[dict[str, Any]]:
+class Node(Model):
+    id: str | None
+    """Null for free text."""
+    name: str
+    depth: int | None
+    """The number of concepts on the longest chain from the root. Null outside the taxonomy."""
+    mindepth: int | None
+    """The same, on the shortest chain."""
+    ic: Score
+    parents: list[str]
+
+
+class Contribution(Model):
+    text: str
+    contribution: Score
+
+
+class PairSenses(Model):
+    """What each text may mean. Empty unless it is ambiguous."""
+
+    a: list[Sense]
+    b: list[Sense]
+
+
+class Explanation(Release):
+    a: Node
+    b: Node
+    measure: str
+    """With every option in force."""
+    score: Score
+    note: Note
+    working: str
+    """The formula with the numbers filled in."""
+    facts: dict[str, Score]
+    shared: list[Contribution]
+    """The phrases, words or concepts that the two share, weightiest first."""
+    lcs: list[str]
+    """The id of every least common subsumer, deepest first."""
+    meeting: str | None
+    """The id of the common ancestor that the measure rests on."""
+    path: list[str]
+    ancestors: list[Node]
+    """Both concepts and all above them. It names each id of `lcs`, `meeting` and `path`."""
+    senses: PairSenses
+    cypher: str | None
+    """A query that draws the pair in Neo4j Browser."""
+    browser: str | None
+    """A link that opens Browser with that query."""
+    svg: str | None = None
+
+
+class Percentile(Model):
+    measure: str
+    score: Score
+    percentile: float | None
+    """The percentage of random pairs that are less close."""
+    tied: float | None
+    """The percentage of random pairs that have the same score."""
+    note: Note
+
+
+class Percentiles(Table[Percentile]):
+    random_pairs: int
+
+
+class Standing(Percentile):
+    state: Literal["ready", "preparing", "unavailable", "idle"]
+
+
+class Standings(Table[Standing]):
+    random_pairs: int
+
+
+class RandomScores(Release):
+    scores: list[Score]
+    """The closest is last."""
+
+
+class Example(Release):
+    a: str
+    a_name: str
+    b: str
+    b_name: str
+
+
+def _senses(taxonomy: Taxonomy, text: str) -> list[dict[str, Any]]:
     """What an ambiguous text may mean."""
-    senses = engine.lexicon.senses_of_one(text)
-    return in_brief(engine, senses.spread()[1]) if senses.ambiguous else []
+    is_ambiguous = taxonomy.knows(text) and len(taxonomy.senses(text)) > 1
+    return in_brief(taxonomy, text) if is_ambiguous else []
 
 
 def explaining_routes(service: Service) -> APIRouter:
     router = APIRouter(tags=["explaining"])
 
-    @router.get("/explain")
+    @router.get("/explain", response_model=Explanation)
     async def explain(
         a: Concept,
         b: Concept,
@@ -43,16 +125,12 @@ def explaining_routes(service: Service) -> APIRouter:
 
         def work(chosen: Taxonomy) -> Response:
             why = chosen.explain(a, b, measure)
-            engine = chosen._engine
-            cypher = (
-                pair_query(engine.snapshot.name, why.a.id, why.b.id)
-                if why.a.id and why.b.id and why.lcs
-                else None
-            )
+            cypher = chosen.pair_query(why.a.id, why.b.id) if why.a.id and why.b.id and why.lcs else None
             extras = {
-                "senses": {"a": _senses(engine, a), "b": _senses(engine, b)},
+                "senses": {"a": _senses(chosen, a), "b": _senses(chosen, b)},
                 "cypher": cypher,
-                "browser": cypher and browser_link(chosen.graph, cypher),
+                "browser": cypher and service.db.browser_link(cypher),
+                "measures": [why.measure],
             }
             picture = {"svg": why.draw(name_all=name_all, caption=False).decode()} if svg else {}
             return answer(why.as_dict() | extras | picture)
@@ -62,7 +140,13 @@ def explaining_routes(service: Service) -> APIRouter:
     @router.get(
         "/picture",
         response_class=Response,
-        responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
+        responses={
+            200: {
+                "content": {
+                    kind: {"schema": {"type": "string", "format": "binary"}} for kind in MEDIA_TYPES.values()
+                }
+            }
+        },
     )
     async def picture(
         a: Concept,
@@ -80,33 +164,52 @@ def explaining_routes(service: Service) -> APIRouter:
 
         return await service.single(taxonomy, work, measure)
 
-    @router.get("/standings")
+    @router.get("/percentiles", response_model=Percentiles)
+    async def percentiles(
+        a: Concept, b: Concept, measure: Measures, taxonomy: TaxonomyName = None
+    ) -> Response:
+        """Each measure's score of a pair, and where it stands among those of random pairs."""
+        slowest = min(measure, key=by_hierarchy)
+        return await service.single(
+            taxonomy, lambda chosen: table(chosen.percentiles(a, b, measure)), slowest, queries=False
+        )
+
+    @router.get("/standings", response_model=Standings)
     async def standings(
         a: Concept,
         b: Concept,
-        measure: Annotated[list[str], Query(max_length=limits.MEASURES, description="Repeat it for more.")],
+        measure: Measures,
         taxonomy: TaxonomyName = None,
         cheap_only: Annotated[bool, Query(description="Leave `idle` what takes minutes to prepare.")] = False,
     ) -> Response:
-        """`rows` has each measure's `score`, and its `percentile` among random pairs.
+        """As `percentiles`, but it does not wait for a measure whose first use is slow.
 
-        Its `state` is `ready`, `unavailable` with the reason in `note`, or `preparing`: ask again.
+        Each row's `state` is `ready`, `unavailable` with the reason in `note`, or `preparing`: ask again.
         """
 
         def work(chosen: Taxonomy) -> Response:
-            rows = service.samples.standings(chosen._engine, a, b, measure, cheap_only)
-            return answer({"rows": rows, "random_pairs": RANDOM_PAIRS})
+            return answer(service.samples.standings(chosen, a, b, measure, cheap_only))
 
         return await service.single(taxonomy, work, min(measure, key=by_hierarchy), queries=False)
 
-    @router.get("/example")
+    @router.get("/random_scores", response_model=RandomScores)
+    async def random_scores(measure: Measure = DEFAULT_MEASURE, taxonomy: TaxonomyName = None) -> Response:
+        """The scores of the random pairs that `percentiles` compares with."""
+
+        def work(chosen: Taxonomy) -> Response:
+            return answer(chosen.provenance(measure) | {"scores": chosen.random_scores(measure).tolist()})
+
+        return await service.single(taxonomy, work, measure, queries=False)
+
+    @router.get("/example", response_model=Example)
     async def example(taxonomy: TaxonomyName = None) -> Response:
         """A random concept `a`, and a related one `b`."""
 
         def work(chosen: Taxonomy) -> Response:
-            engine = chosen._engine
-            a = engine.vocabulary.ids[random.choice(engine.snapshot.ancestry.concept)].as_py()
-            return answer({"a": a, "b": [a, *chosen.nearest(a, k=EXAMPLE_RANK)["id"]][-1]})
+            (a,) = chosen.sample()
+            b = [a, *chosen.nearest(a, k=EXAMPLE_RANK)["id"]][-1]
+            a_name, b_name = chosen.names([a, b])
+            return answer(chosen.provenance() | {"a": a, "a_name": a_name, "b": b, "b_name": b_name})
 
         return await service.single(taxonomy, work)
 

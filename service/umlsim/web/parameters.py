@@ -13,6 +13,9 @@ from umlsim_common.errors import InputError
 
 Concept = Annotated[str, Query(max_length=limits.TEXT, description="An id, a code or a term.")]
 Measure = Annotated[str, Query(max_length=limits.TEXT, description="As in `lin` or `lin:ic=seco`.")]
+Measures = Annotated[
+    list[str], Query(min_length=1, max_length=limits.MEASURES, description="Repeat it for more measures.")
+]
 TaxonomyName = Annotated[str | None, Query(max_length=limits.TEXT, description="If not the default one.")]
 
 Concepts = Annotated[list[str | None], Field(fail_fast=True)]

@@ -2,16 +2,13 @@
 
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Query, Response
 from pydantic import ConfigDict, Field
 
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.explanation.explain import pair_note
 from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
 from umlsim.scoring.nearest import Among, NeighboursJob
-from umlsim.scoring.single import best_pair
 from umlsim.web import limits, parameters
 from umlsim.web.answers import answer, square, table, with_names
 from umlsim.web.models import Model, Named, Note, Release, Score, Table
@@ -89,16 +86,9 @@ def scoring_routes(service: Service) -> APIRouter:
     ) -> Response:
         """One pair's `score`, with `a_id`, `b_id` and `note`. An unknown concept is an error."""
 
-        def work(chosen: Taxonomy) -> Response:
-            engine = chosen._engine
-            _, x, y, score = best_pair(engine, a, b, measure)
-            a_id, b_id = engine.vocabulary.ids_of(np.array([x, y])).to_pylist()
-            note = pair_note(engine, a, b, measure, score)
-            pair = {"score": score, "a": a, "b": b, "a_id": a_id, "b_id": b_id, "note": note}
-            pair["a_name"], pair["b_name"] = engine.vocabulary.names_of(np.array([x, y])).to_pylist()
-            return answer(pair | engine.provenance([measure]))
-
-        return await service.single(taxonomy, work, measure, queries=False)
+        return await service.single(
+            taxonomy, lambda chosen: answer(chosen.score_pair(a, b, measure)), measure, queries=False
+        )
 
     @router.post("/score", response_model=ScoredPairs)
     async def score(body: parameters.Pairs) -> Response:

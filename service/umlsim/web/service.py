@@ -13,16 +13,14 @@ from fastapi import Response
 from umlsim.client.base import RECHECK_SECONDS
 from umlsim.client.database import Database
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.snapshot.freshness import is_current
-from umlsim.store import inventory
-from umlsim.web import limits, revisions
-from umlsim.web.concepts import describe
+from umlsim.web import limits
 from umlsim.web.standings import Samples, by_hierarchy
 from umlsim.web.watchdog import Watchdog
-from umlsim_common.cancelling import Cancelled, stopped_by
-from umlsim_common.errors import ServerError, StaleData, UmlsimError
+from umlsim_common.cancelling import stopped_by
+from umlsim_common.errors import StaleData, UmlsimError
 from umlsim_common.progress import QUIET
 
+REVISION_HEADER = "Umlsim-Revision"
 TAXONOMIES_KEPT = 64
 QUICK_THREADS = 32
 PATIENT_THREADS = 16
@@ -43,22 +41,9 @@ def _retried(work: Callable[[], Response]) -> Response:
 
 
 def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
-    """Raises `StaleData` if the taxonomy changed during the work, whatever else that led to."""
-    changed = StaleData("The taxonomy changed while it was being read. Ask again.")
-    engine = taxonomy._engine
-    try:
+    with taxonomy.one_revision(queries=queries) as revision:
         response = work(taxonomy)
-    except (Cancelled, ServerError):
-        raise
-    except Exception as error:
-        if is_current(engine.vocabulary.runner, engine.snapshot):
-            raise
-        raise changed from error
-    if taxonomy._engine is not engine or (
-        queries and not is_current(engine.vocabulary.runner, engine.snapshot)
-    ):
-        raise changed
-    response.headers[revisions.HEADER] = revisions.revision_of(engine)
+    response.headers[REVISION_HEADER] = revision
     return response
 
 
@@ -71,11 +56,11 @@ class Service:
         self.warming = False
         self._open = lru_cache(TAXONOMIES_KEPT)(db.taxonomy)
         self._chosen = taxonomy and self._open(taxonomy).name
-        self._stored_default = lru_cache(1)(lambda _moment: inventory.default_taxonomy(db.graph))
+        self._stored_default = lru_cache(1)(lambda _moment: db.default_taxonomy())
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
         self._patient = ThreadPoolExecutor(PATIENT_THREADS)
         self._bulk = ThreadPoolExecutor(limits.BULK_AT_ONCE)
-        self._watchdog = Watchdog(db.graph)
+        self._watchdog = Watchdog(db)
 
     @property
     def default(self) -> str | None:
@@ -84,9 +69,9 @@ class Service:
     def taxonomy(self, name: str | None) -> Taxonomy:
         return self._open(name) if (name := name or self.default) else self.db.taxonomy()
 
-    async def listing(self, work: Callable[[], Response]) -> Response:
+    async def listing(self, work: Callable[[], Response], *, bulk: bool = False) -> Response:
         """Work on the database as a whole."""
-        return await self._run(lambda: _retried(work), self._quick)
+        return await self._run(lambda: _retried(work), self._bulk if bulk else self._quick)
 
     async def single(
         self, taxonomy: str | None, work: Work, measure: str | None = None, *, queries: bool = True
@@ -140,13 +125,12 @@ class Service:
         try:
             with suppress(UmlsimError):  # a request that meets the same trouble reports it
                 taxonomy = self.taxonomy(None)
-                engine = taxonomy._engine
-                one = engine.vocabulary.ids[engine.snapshot.ancestry.concept[-1]].as_py()
+                (one,) = taxonomy.sample(seed=0)
                 taxonomy.find("first search")
                 taxonomy.explain(one, one).draw()
-                self.samples.prepare(engine, hierarchy=True)
-                describe(engine, engine.snapshot.ancestry.concept[-1:])
+                self.samples.prepare(taxonomy, hierarchy=True)
+                taxonomy.describe(one)
                 taxonomy.nearest(one)
-                self.samples.prepare(engine, hierarchy=False)
+                self.samples.prepare(taxonomy, hierarchy=False)
         finally:
             self.warming = False

@@ -1,132 +1,121 @@
-"""Where a pair's score stands among those of random pairs."""
+"""Prepares measures in the background, so that a request for a pair's standings never waits long."""
 
-import queue
 import threading
 from concurrent.futures import Future, wait
+from queue import SimpleQueue
 from typing import Any
-from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from umlsim.arrays.compiled import Scores
-from umlsim.explanation.explain import pair_note
-from umlsim.measures.hierarchy import formulas
-from umlsim.measures.registry import all_measures, parse
-from umlsim.scoring.engine import SCORERS_KEPT, Engine
-from umlsim.scoring.single import best_pair
-from umlsim_common.errors import ServerError, UmlsimError, UnknownConcept
+from umlsim.client.measures import HIERARCHY_MEASURES, list_measures, parse_measure
+from umlsim.client.taxonomy import Taxonomy
+from umlsim_common.errors import ServerError, UmlsimError
 from umlsim_common.progress import QUIET
 
-RANDOM_PAIRS = 2_000
 WAIT_SECONDS = 0.25
+PREPARATIONS_KEPT = 256
 PREPARED_UNASKED_UP_TO = 200_000
 """Concepts. In a larger vocabulary, a measure outside the hierarchy takes minutes and gigabytes."""
-HIERARCHY = frozenset(measure.name for measure in formulas.MEASURES)
 
-Sample = Future[Scores | str]
-"""The sorted scores of random pairs, with the closest last; or why the measure cannot be used."""
+Preparation = Future[str | None]
+"""Its result is why the measure cannot be used, or None if it is ready."""
+Jobs = SimpleQueue[tuple[Taxonomy, str, Preparation]]
 
 
 def by_hierarchy(measure: str) -> bool:
     """These measures are always quick. The first use of any other may take minutes."""
-    return measure.partition(":")[0].strip().lower() in HIERARCHY
+    return measure.partition(":")[0].strip().lower() in HIERARCHY_MEASURES
 
 
 def shown_by_default(measure: str) -> bool:
     return measure == "vector-res" or not measure.startswith("vector-")
 
 
-def _is_cheap(engine: Engine, measure: str) -> bool:
-    return by_hierarchy(measure) or len(engine.vocabulary) <= PREPARED_UNASKED_UP_TO
+def _is_cheap(taxonomy: Taxonomy, measure: str) -> bool:
+    return by_hierarchy(measure) or taxonomy.vocabulary_size <= PREPARED_UNASKED_UP_TO
 
 
 class Samples:
-    """Prepares and samples each measure in the background. The hierarchy's have a queue of their own."""
+    """Scores each measure's random pairs. The hierarchy's measures have a queue of their own."""
 
     def __init__(self) -> None:
-        self._made: WeakKeyDictionary[Engine, dict[str, Sample]] = WeakKeyDictionary()
+        self._preparations: dict[tuple[str, str], Preparation] = {}
+        """By revision and measure, oldest first."""
         self._lock = threading.Lock()
-        self._queues: list[queue.SimpleQueue[tuple[Engine, str, Sample]]] = [
-            queue.SimpleQueue() for _ in range(2)
-        ]
-        for jobs in self._queues:  # not an executor, which would keep a stopped server alive
+        self._quick_jobs = Jobs()
+        self._slow_jobs = Jobs()
+        for jobs in self._quick_jobs, self._slow_jobs:
+            # Not an executor, which would keep a stopped server alive.
             threading.Thread(target=_work, args=[jobs], daemon=True).start()
 
-    def of(self, engine: Engine, measure: str) -> Sample:
+    def _start(self, taxonomy: Taxonomy, measure: str) -> Preparation:
+        """Queue the measure, unless it is queued or ready."""
+        key = taxonomy.revision, measure
         with self._lock:
-            made = self._made.setdefault(engine, {})
-            sample = made.get(measure)
-            if not sample or (sample.done() and sample.exception()):
-                if len(made) >= SCORERS_KEPT:
-                    made.pop(next(iter(made))).cancel()  # or the queue could grow without bound
-                sample = made[measure] = Future()
-                self._queues[by_hierarchy(measure)].put((engine, measure, sample))
-            return sample
+            preparation = self._preparations.get(key)
+            if preparation and not (preparation.done() and preparation.exception()):
+                return preparation
+            if len(self._preparations) >= PREPARATIONS_KEPT:
+                oldest = next(iter(self._preparations))
+                self._preparations.pop(oldest).cancel()  # or a queue could grow without bound
+            preparation = self._preparations[key] = Preparation()
+            jobs = self._quick_jobs if by_hierarchy(measure) else self._slow_jobs
+            jobs.put((taxonomy, measure, preparation))
+            return preparation
 
-    def prepare(self, engine: Engine, hierarchy: bool) -> None:
-        names = (
-            m.name for m in all_measures() if shown_by_default(m.name) and by_hierarchy(m.name) == hierarchy
-        )
-        wait([self.of(engine, name) for name in names if _is_cheap(engine, name)])
+    def prepare(self, taxonomy: Taxonomy, hierarchy: bool) -> None:
+        """Prepare the cheap measures that the explorer shows: those of the hierarchy, or the others."""
+        shown = filter(shown_by_default, list_measures()["measure"])
+        wanted = [name for name in shown if by_hierarchy(name) == hierarchy and _is_cheap(taxonomy, name)]
+        wait([self._start(taxonomy, name) for name in wanted])
 
     def standings(
-        self, engine: Engine, a: str, b: str, measures: list[str], cheap_only: bool = False
-    ) -> list[dict[str, Any]]:
+        self, taxonomy: Taxonomy, a: str, b: str, measures: list[str], cheap_only: bool = False
+    ) -> dict[str, Any]:
         """A measure that is not ready in a moment is `preparing`, and can be asked for again."""
         for measure in measures:
-            parse(measure)
-        samples = {
-            measure: self.of(engine, measure)
+            parse_measure(measure)
+        revision = taxonomy.revision
+        preparations = {
+            measure: self._start(taxonomy, measure)
             for measure in measures
-            if not cheap_only or _is_cheap(engine, measure) or measure in self._made.get(engine, ())
+            if not cheap_only or _is_cheap(taxonomy, measure) or (revision, measure) in self._preparations
         }
-        wait(samples.values(), WAIT_SECONDS)
-        blank = {"state": "ready", "score": None, "percentile": None, "note": ""}
-        return [
-            {"measure": measure} | blank | _standing(engine, a, b, measure, samples.get(measure))
-            for measure in measures
-        ]
+        wait(preparations.values(), WAIT_SECONDS)
+        states = {measure: _state(preparations.get(measure)) for measure in measures}
+        ready = [measure for measure, state in states.items() if state["state"] == "ready"]
+        frame = taxonomy.percentiles(a, b, ready)
+        scored = dict(zip(ready, frame.to_dict("records"), strict=True))
+        blank = {"score": None, "percentile": None, "tied": None, "note": ""}
+        rows = [{"measure": one, **blank, **states[one], **scored.get(one, {})} for one in measures]
+        return {"rows": rows, **frame.attrs}  # type: ignore[dict-item]
 
 
-def _work(jobs: queue.SimpleQueue[tuple[Engine, str, Sample]]) -> None:
+def _state(preparation: Preparation | None) -> dict[str, str]:
+    if not preparation:
+        return {"state": "idle", "note": "Its first use takes minutes, so it waits to be chosen"}
+    if not preparation.done() or preparation.cancelled():
+        return {"state": "preparing"}
+    if reason := preparation.result():
+        return {"state": "unavailable", "note": reason}
+    return {"state": "ready"}
+
+
+def _work(jobs: Jobs) -> None:
     QUIET.set(True)
     while True:
-        engine, measure, sample = jobs.get()
-        if not sample.set_running_or_notify_cancel():
+        taxonomy, measure, preparation = jobs.get()
+        if not preparation.set_running_or_notify_cancel():
             continue
         try:
-            sample.set_result(_sample(engine, measure))
+            preparation.set_result(_prepare(taxonomy, measure))
         except Exception as error:  # the request that waits for it reports it
-            sample.set_exception(error)
+            preparation.set_exception(error)
 
 
-def _sample(engine: Engine, measure: str) -> Scores | str:
+def _prepare(taxonomy: Taxonomy, measure: str) -> str | None:
     try:
-        scorer = engine.scorer(measure)
-        domain = scorer.domain()
-        pairs = np.random.default_rng(0).choice(domain, (2, RANDOM_PAIRS if len(domain) else 0))
-        scores = scorer.pairs(pairs[0], pairs[1])
+        taxonomy.random_scores(measure)
     except ServerError:
         raise
     except UmlsimError as error:
         return str(error)
-    return np.sort(scorer.sign * scores[~np.isnan(scores)])
-
-
-def _standing(engine: Engine, a: str, b: str, measure: str, sample: Sample | None) -> dict[str, Any]:
-    if not sample:
-        return {"state": "idle", "note": "Its first use takes minutes, so it waits to be chosen"}
-    if not sample.done() or sample.cancelled():
-        return {"state": "preparing"}
-    if isinstance(others := sample.result(), str):
-        return {"state": "unavailable", "note": others}
-    if not engine.scorer(measure).takes_text and not (engine.lexicon.knows(a) and engine.lexicon.knows(b)):
-        return {"note": f"{measure} scores concepts, and not free text"}
-    try:
-        scorer, _, _, score = best_pair(engine, a, b, measure)
-    except UnknownConcept as error:
-        return {"note": str(error)}
-    if np.isnan(score):
-        return {"note": pair_note(engine, a, b, measure, score)}
-    below = int(np.searchsorted(others, scorer.sign * score))
-    return {"score": score, "percentile": 100 * below / len(others) if len(others) else None}
+    return None

@@ -4,8 +4,8 @@ import threading
 from contextlib import suppress
 from time import monotonic
 
+from umlsim.client.database import Database
 from umlsim_common.errors import ServerError, UmlsimError
-from umlsim_cypher.graph import Graph
 
 HUNG_SECONDS = 8
 """How long a trivial query may go unanswered."""
@@ -18,8 +18,9 @@ class Starting(ServerError):
 class Watchdog:
     """One probe runs at a time. It is an ordinary query, so it also restarts a stopped managed server."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._server = db.server
         self._probe: threading.Thread | None = None
         self._silent_since = 0.0
         self._starting = False
@@ -29,7 +30,7 @@ class Watchdog:
         if not self._probing():
             return
         # It counts as starting until the probe is answered, because its first query is slow.
-        self._starting |= bool(self._graph.managed and not self._graph.managed.status())
+        self._starting |= bool(self._server and not self._server.status())
         if self._starting:
             raise Starting("Neo4j is starting. This can take a minute.")
         if monotonic() - self._silent_since > HUNG_SECONDS:
@@ -48,4 +49,4 @@ class Watchdog:
 
     def _query(self) -> None:
         with suppress(UmlsimError):  # a query that fails outright fails the request's own work too
-            self._graph.rows("schema/format")
+            self._db.ping()

@@ -1,4 +1,4 @@
-"""Look-up as the Perl does it: a term counts only if one of the configured sources has it."""
+"""Look-up as UMLS::Similarity does it: a term counts only if one of the configured sources has it."""
 
 from dataclasses import replace
 
@@ -7,12 +7,12 @@ import pyarrow as pa
 
 from umlsim.arrays.compiled import offsets_of
 from umlsim.arrays.strings import TEXT, folded
-from umlsim.scoring.engine import Engine
+from umlsim.text.lexicon import Lexicon
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_loader.config import Selection
 
 
-def within_sources(engine: Engine, senses: Senses, sources: Selection) -> Senses:
+def within_sources(lexicon: Lexicon, senses: Senses, sources: Selection) -> Senses:
     """Without the senses that a term has only in other sources. Ids and codes are left as they are."""
     if senses.remark_of is None or senses.remarks is None:
         return senses
@@ -20,8 +20,8 @@ def within_sources(engine: Engine, senses: Senses, sources: Selection) -> Senses
     rows = np.repeat(np.arange(len(senses)), np.diff(starts))
     kept = concepts >= 0
     typed = folded(senses.texts)
-    are_ids = engine.lexicon.numbers(senses.texts) >= 0
-    table = engine.vocabulary.concepts
+    are_ids = lexicon.numbers(senses.texts) >= 0
+    table = lexicon.vocabulary.concepts
     for place in np.flatnonzero(kept & ~are_ids[rows]):
         name, synonyms, having = (
             table[column][int(concepts[place])].as_py() for column in ("name", "synonyms", "term_sources")
