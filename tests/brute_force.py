@@ -69,6 +69,7 @@ class BruteForce:
         edges, depth, rise = min(common.values()), self.depth(s), self.mindepth[s] - 1
         shared, either = len(common), len(self.up[a].keys() | self.up[b].keys())
         res, both = max(info[c] for c in common if info[c] == info[c]), info[a] + info[b]
+        probability = {"sanchez": 2, "seco": len(self.up), "counts": 10}[ic] ** -res
         any_way = distances(a, lambda c: self.parents[c] | {d for d in self.parents if c in self.parents[d]})[
             b
         ]
@@ -77,7 +78,7 @@ class BruteForce:
             "nam": log2(edges * (self.max_depth - depth) + 2),
             "zhong": 2 * 2**-depth - 2 ** -self.depth(a) - 2 ** -self.depth(b),
             "sanchez": log2(1 + (either - shared) / either),
-            "jcn": 0 if a == b else both - 2 * res,
+            "jcn": 0 if a == b else inf if both == 0 and s not in (a, b) else both - 2 * res,
         }
         return {f"{name}:distance": value for name, value in distance.items()} | {
             "path": 1 / (edges + 1),
@@ -95,4 +96,10 @@ class BruteForce:
             "lin": 1 if a == b else 2 * res / both if both else 0,
             "jcn": 1 / distance["jcn"] if distance["jcn"] else inf,
             "faith": 1 if a == b else res / (both - res) if both else 0,
+            "rel": (1 if a == b else 2 * res / both if both else 0) * (1 - probability),
+            "wang": self.wang(a, b),
         }
+
+    def wang(self, a, b):
+        x, y = ({s: 0.8**steps for s, steps in self.up[c].items() if s != "ROOT" or s == c} for c in (a, b))
+        return sum(x[s] + y[s] for s in x.keys() & y.keys()) / (sum(x.values()) + sum(y.values()))

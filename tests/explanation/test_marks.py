@@ -87,8 +87,8 @@ def check_marks(why):
             assert sum(node.get("data-shared") == "true" for node in picture.nodes.values()) == value
         elif fact == "either":
             assert len(picture.nodes) == value
-        elif fact == "max_depth":
-            assert f"max_depth {value:g}" in picture.text
+        elif fact in ("max_depth", "lcs_p"):
+            assert f"{fact} {number(value)}" in picture.text
         else:
             node = {"a": why.a, "b": why.b, "lcs": why.routes.meeting}[part]
             label = {"depth": "depth", "mindepth": "min depth", "ic": "IC"}[figure]
@@ -104,11 +104,19 @@ def check_marks(why):
 
 
 @pytest.mark.parametrize(
-    "measure", [m.name for m in BY_HIERARCHY if m.name not in ("nam", "pks")] + ["jcn:distance"]
+    "measure", [m.name for m in BY_HIERARCHY if m.name not in ("nam", "pks", "wang")] + ["jcn:distance"]
 )
 def test_a_taxonomy_measure(tangle, measure):
     for a, b in random_pairs(measure, 6):
         check_marks(tangle.explain(a, b, measure))
+
+
+def test_wang_marks_every_shared_ancestor_and_its_parts_add_up(tangle):
+    for a, b in random_pairs("wang", 6):
+        why = tangle.explain(a, b, "wang")
+        marked = {id for id, node in Picture(why).nodes.items() if node.get("data-shared")}
+        assert marked == {c.id for c in tangle.ancestors(a)} & {c.id for c in tangle.ancestors(b)}
+        assert sum(part for _, part in why.shared) == pytest.approx(why.score)
 
 
 def test_nam_where_the_shortest_path_misses_the_lcs(tangle):

@@ -12,6 +12,7 @@ from umlsim_cypher.entry import IcEntry
 
 FUNCTION, PROCESS, COMPONENT = "GO:0003674", "GO:0008150", "GO:0005575"
 CATALYSIS, BINDING = "GO:0003824", "GO:0005488"
+WITH_IC = ("res", "lin", "jcn", "faith", "rel")
 PARENTS = {
     FUNCTION: [],
     PROCESS: [],
@@ -38,7 +39,7 @@ def both_ways(db, taxonomy, a, b, ic="sanchez"):
     """The pair's `res` and `lin`, which Python and Cypher must agree on."""
     rows = db.graph.rows("scores", taxonomy=taxonomy.name, a=a, b=b, ic=ic)
     in_cypher = {row["measure"]: row["score"] for row in rows}
-    scores = {name: taxonomy.similarity(a, b, f"{name}:ic={ic}") for name in ("res", "lin", "jcn", "faith")}
+    scores = {name: taxonomy.similarity(a, b, f"{name}:ic={ic}") for name in WITH_IC}
     assert scores == pytest.approx({name: in_cypher[name] for name in scores})
     return scores["res"], scores["lin"]
 
@@ -47,6 +48,22 @@ def both_ways(db, taxonomy, a, b, ic="sanchez"):
 def test_terms_that_share_only_an_aspect_score_zero(db, go, ic):
     for a, b in (CATALYSIS, BINDING), ("GO:3", "GO:4"), (COMPONENT, "GO:5"), ("GO:1", "GO:3"):
         assert both_ways(db, go, a, b, ic) == (0, 0)
+
+
+@pytest.mark.parametrize("ic", ["sanchez", "seco", "counted"])
+def test_two_aspects_roots_are_unrelated(db, go, ic):
+    assert both_ways(db, go, FUNCTION, PROCESS, ic) == (0, 0)
+    assert go.similarity(FUNCTION, PROCESS, f"jcn:ic={ic}") == 0
+    assert go.similarity(FUNCTION, PROCESS, "wang") == 0
+
+
+def test_an_ic_from_annotations_is_by_each_aspects_own_genes_without_those_of_unknown_function(go, tmp_path):
+    annotations = [("a", "GO:3"), ("b", "GO:4"), ("c", PROCESS), *((gene, "GO:1") for gene in "abcde")]
+    file = tmp_path / "few.csv"
+    file.write_text("gene,term\n" + "".join(f"{gene},{term}\n" for gene, term in annotations))
+    go.add_ic("few", umlsim.TableFile(file, columns={"set": "gene", "concept": "term"}))
+    assert go.similarity("GO:3", "GO:3", "res:ic=few") == pytest.approx(np.log10(2))
+    assert go.similarity("GO:3", "GO:3", "rel:ic=few") == pytest.approx(1 / 2)
 
 
 def test_no_other_concept_changes(db, go):

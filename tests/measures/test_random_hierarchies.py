@@ -13,9 +13,10 @@ from support import write_obo
 
 STRUCTURAL = ["path", "cdist", "upath", "lch", "wup", "nam", "zhong", "pks", "cmatch", "batet", "sanchez"]
 DISTANCES = ["cdist:distance", "nam:distance", "zhong:distance", "sanchez:distance"]
-WITH_IC = ["res", "lin", "jcn", "faith", "jcn:distance"]
+WITH_IC = ["res", "lin", "jcn", "faith", "rel", "jcn:distance"]
 MEASURES = [
     *STRUCTURAL,
+    "wang",
     *DISTANCES,
     *(f"{name}:ic={ic}" for name in WITH_IC for ic in ("sanchez", "seco", "counts")),
 ]
@@ -80,6 +81,8 @@ def test_the_cypher(db, case):
             assert (nan if row["score"] is None else row["score"]) == pytest.approx(
                 wanted[row["measure"]], nan_ok=True
             )
+        [row] = db.graph.rows("wang", taxonomy="random", a=a, b=b)
+        assert row["score"] == pytest.approx(wanted["wang"])
         assert [c.id for c in taxonomy.lcs(a, b)] == brute.all_lcs(a, b)
         path = [c.id for c in taxonomy.path(a, b)]
         assert (path[0], path[-1], len(path) - 1) == (a, b, wanted["cdist:distance"])

@@ -14,6 +14,7 @@ TITLES = {
     "lcs": "Least common subsumers",
     "shortest_path": "Shortest path",
     "scores": "Scores",
+    "wang": "Wang's measure",
     "stored_neighbours": "Stored neighbours",
     "embedding_neighbours": "Embedding neighbours",
 }

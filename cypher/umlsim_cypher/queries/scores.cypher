@@ -1,8 +1,9 @@
-// A pair's score by every taxonomy and IC measure. Null means undefined.
+// A pair's score by every taxonomy and IC measure but wang. Null means undefined.
 // Parameters: taxonomy, a, b, and ic (such as 'sanchez').
 MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
 OPTIONAL MATCH (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
-WITH t, coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic
+WITH t, coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic,
+     CASE $ic WHEN 'sanchez' THEN 2.0 WHEN 'seco' THEN t.concepts ELSE 10.0 END AS icBase
 MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
 WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
 WITH *, stored + '.depth' AS depth, stored + '.mindepth' AS mindepth
@@ -26,7 +27,9 @@ MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(an
 WITH *, a = b AS same, (either - shared) / either AS unshared,
      log(steps * (t.depth - lcs[depth]) + 2) / log(2) AS nam,
      2 * 0.5 ^ lcs[depth] - 0.5 ^ a[depth] - 0.5 ^ b[depth] AS zhong
-WITH *, CASE WHEN same THEN 0.0 ELSE both - 2 * res END AS jcn, log(1 + unshared) / log(2) AS sanchez
+WITH *, log(1 + unshared) / log(2) AS sanchez,
+     CASE WHEN same THEN 1.0 WHEN both = 0 THEN 0.0 ELSE 2 * res / both END AS lin,
+     CASE WHEN same THEN 0.0 WHEN both = 0 AND NOT lcs IN [a, b] THEN Infinity ELSE both - 2 * res END AS jcn
 UNWIND [
   ['path', 1.0 / (steps + 1), null],
   ['cdist', 1.0 / (steps + 1), toFloat(steps)],
@@ -40,7 +43,8 @@ UNWIND [
   ['batet', CASE WHEN same THEN Infinity ELSE -log(unshared) / log(2) END, null],
   ['sanchez', 1 - sanchez, sanchez],
   ['res', res, null],
-  ['lin', CASE WHEN same THEN 1.0 WHEN both = 0 THEN 0.0 ELSE 2 * res / both END, null],
+  ['lin', lin, null],
+  ['rel', lin * (1 - icBase ^ (-res)), null],
   ['jcn', CASE WHEN jcn = 0 THEN Infinity ELSE 1 / jcn END, jcn],
   ['faith', CASE WHEN same THEN 1.0 WHEN both = 0 THEN 0.0 ELSE res / (both - res) END, null]
 ] AS row

@@ -10,6 +10,7 @@ from math import inf
 from umlsim.explanation import words
 from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.picture.bars import Bar, bar_chart
+from umlsim.explanation.picture.colours import BLUE, FAINT, GREEN, INK, ORANGE, QUIET, TINTS, WHITE
 from umlsim.explanation.picture.diagram import Box, Diagram, Link
 from umlsim.explanation.picture.formats import render
 from umlsim.explanation.picture.lettering import paragraph, wrap
@@ -22,14 +23,6 @@ DRAWN_AT_MOST = 300
 """With more than this, they are a tangle that is slow to lay out, and are only counted."""
 ROUTE_WEIGHT = 12
 
-INK = "#1c2430"
-QUIET = "#5d6877"
-FAINT = "#c3cad4"
-WHITE = "#ffffff"
-BLUE = "#1f5fbf"
-ORANGE = "#b4500a"
-GREEN = "#17694a"
-TINTS = {BLUE: "#eaf1fc", ORANGE: "#fdf1e6", GREEN: "#e5f4ec", QUIET: WHITE, FAINT: "#f6f7f9"}
 ROUTE_PENS = {"root": Pen(QUIET, 1.3), "A": Pen(BLUE, 2.4), "B": Pen(ORANGE, 2.4, dashed=True)}
 
 
@@ -46,7 +39,9 @@ def draw(why: ExplanationData, format: str, name_all: bool, caption: bool) -> by
             panels += [_working(why), *([_shared_bars(why)] if why.shared else [])]
         legend = hierarchy.legend()
     if caption:
-        panels.append(paragraph(wrap(" ".join([f"In {words.release(why)}.", *legend]), 9, QUIET, 100)))
+        panels.append(
+            paragraph(wrap(" ".join([f"In {words.release(why.provenance)}.", *legend]), 9, QUIET, 100))
+        )
     return render(Page(panels), format)
 
 
@@ -66,7 +61,7 @@ class _Hierarchy:
         self.others = [node for node in routes.nodes.values() if node not in self.colours]
         self.left_out = len(self.others) > DRAWN_AT_MOST
         self.dots = not name_all and len(self.others) > NAMED_AT_MOST
-        self.counted = routes.common_ancestors() if "shared" in why.facts else set()
+        self.counted = routes.common_ancestors() if "shared" in why.facts or routes.all_ancestors else set()
         """The ancestors that the measure counts as shared."""
 
     def panel(self) -> Panel:
@@ -87,7 +82,9 @@ class _Hierarchy:
             remarks.append(
                 f"{why.measure.partition(':')[0]} uses none of these paths. They show where A and B lie."
             )
-        if self.counted:
+        if why.routes.all_ancestors:
+            remarks.append("Every shared ancestor counts. So do shared wholes, whose links are not drawn.")
+        elif self.counted:
             shared, either = (words.number(why.facts[name]) for name in ("shared", "either"))
             remarks.append(f"Of the {either} ancestors, A and B included, the two share {shared}.")
         if self.left_out:

@@ -10,14 +10,14 @@ from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text
 from umlsim.explanation import tree
 from umlsim.explanation.data import ExplanationData
+from umlsim.explanation.picture.formats import save_picture
 from umlsim.explanation.routes import Course, Node, find_routes
-from umlsim.io.destination import destination
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
+from umlsim.measures.hierarchy.wang import WangScorer
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
-from umlsim_common.locations import expanded
 
 
 class Explanation(ExplanationData):
@@ -37,10 +37,7 @@ class Explanation(ExplanationData):
 
     def save(self, path: str | os.PathLike[str], *, name_all: bool = False, caption: bool = True) -> None:
         """Write the picture, in the format of the file's suffix."""
-        output = expanded(path)
-        picture = self.draw(output.suffix[1:], name_all=name_all, caption=caption)
-        with destination(output) as file:
-            file.write(picture)
+        save_picture(path, lambda format: self.draw(format, name_all=name_all, caption=caption))
 
 
 def pair_note(engine: Engine, a: str, b: str, measure: str, score: float) -> str:
@@ -59,6 +56,8 @@ def _course(engine: Engine, scorer: Scorer, pair: Numbers, evidence: Evidence, c
 
     if isinstance(scorer, AnyDirectionScorer):
         return replace(course, any_direction=True)
+    if isinstance(scorer, WangScorer):
+        return replace(course, all_ancestors=True)
     course = replace(course, meeting=subsumer(scorer), by_mindepth="lcs_mindepth" in evidence.facts)
     if "steps" in evidence.facts:
         # `steps` is the shortest path of all, which need not pass the LCS that gives the depth.

@@ -40,6 +40,8 @@ class Routes:
     """From the meeting up to the root, along the chain that the measure's depth counts."""
     used: bool = False
     """Whether the measure's score comes from this part of the taxonomy."""
+    all_ancestors: bool = False
+    """Whether the measure sums over every shared ancestor."""
 
     def common_ancestors(self) -> set[Node]:
         """Every LCS, and all above them."""
@@ -61,6 +63,8 @@ class Course:
     turn: str | None = None
     any_direction: bool = False
     by_mindepth: bool = False
+    all_ancestors: bool = False
+    """Whether it sums over every shared ancestor, and so rests on no single one."""
 
 
 def find_routes(engine: Engine, ids: Sequence[str], course: Course) -> Routes:
@@ -83,7 +87,8 @@ def find_routes(engine: Engine, ids: Sequence[str], course: Course) -> Routes:
         for route in runner.rows("explore/routes", ends=[[one, turn.id] for one in ids], **where)
     )
     to_root = _chain_to_root(nodes, meeting, course.by_mindepth)
-    return Routes(nodes, lcs, meeting, turn, from_a, from_b, to_root, used=bool(course.meeting))
+    used = bool(course.meeting) or course.all_ancestors
+    return Routes(nodes, lcs, meeting, turn, from_a, from_b, to_root, used, course.all_ancestors)
 
 
 def _chain_to_root(nodes: Mapping[str, Node], start: Node, shortest: bool) -> list[Node]:

@@ -15,7 +15,7 @@ def as_tree(why: ExplanationData) -> str:
     shared = [f"  {words.number(part):>10}  {text}" for text, part in why.shared]
     detour = routes.turn != routes.meeting
     blocks = [
-        [f"A  {why.a}", f"B  {why.b}", f"in {words.release(why)}"],
+        [f"A  {why.a}", f"B  {why.b}", f"in {words.release(why.provenance)}"],
         list(filter(None, [*words.equation(why), words.facts(why), why.note and f"Note: {why.note}"])),
         shared and [f"{words.SHARED_HEADING}:", *shared],
         list(_branches(why) if routes.meeting else _walk(why)),

@@ -1,5 +1,8 @@
 """The wording that the tree and the picture share."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from umlsim.explanation.data import ExplanationData
 from umlsim.explanation.routes import Node
 
@@ -29,9 +32,17 @@ def facts(why: ExplanationData) -> str:
     return named and f"from {named}"
 
 
-def release(why: ExplanationData) -> str:
+def named(id: str | None, name: str) -> str:
+    return name if id in (None, name) else f"{name} ({id})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def release(provenance: Mapping[str, Any]) -> str:
     """As in `hp 2025-01-16`. The taxonomy is named apart only if it is not the vocabulary's own."""
-    taxonomy, vocabulary, version = (why.provenance[key] for key in ("taxonomy", "vocabulary", "version"))
+    taxonomy, vocabulary, version = (provenance[key] for key in ("taxonomy", "vocabulary", "version"))
     named = f"{vocabulary} {version or ''}".strip()
     return named if taxonomy == vocabulary else f"the taxonomy {taxonomy} of {named}"
 

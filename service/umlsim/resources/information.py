@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
+from umlsim.resources.aspects import aspect_roots
 from umlsim.snapshot.ancestry import Ancestry
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.taxonomy import Snapshot
-from umlsim.text.lexicon import open_lexicon
 from umlsim_cypher import catalog
 from umlsim_cypher.entry import IcEntry
 
@@ -26,22 +26,23 @@ def seco(ancestry: Ancestry) -> Scores:
 
 INTRINSIC = {"sanchez": sanchez, "seco": seco}
 
-GO_ASPECTS = ("GO:0003674", "GO:0005575", "GO:0008150")
-"""Molecular function, cellular component and biological process. `scores.cypher` lists them too."""
+
+def ic_base(snapshot: Snapshot, entry: IcEntry) -> float:
+    """The base of an IC's logarithm, which turns it back into a probability: p = base ** -IC."""
+    if not entry.built_in:
+        return 10.0
+    return 2.0 if entry.name == "sanchez" else float(len(snapshot.ancestry))
 
 
-def zero_at_aspects(ic: Scores, ancestry: Ancestry, aspects: Numbers) -> Scores:
-    """GO is three ontologies, so its own tools give each aspect's root no information.
-
-    `aspects` are the concepts of `GO_ASPECTS`. One that another ontology puts deeper is an ordinary concept.
-    """
-    nodes = ancestry.nodes_of(aspects)
-    nodes = nodes[nodes >= 0]
-    roots = nodes[(ancestry.depth[nodes] == 2) & (ic[nodes] > 0)]
-    if len(roots):
-        ic = ic.copy()
-        ic[roots] = 0
-    return ic
+def within_aspects(snapshot: Snapshot, ic: Scores) -> Scores:
+    """In GO, turn an IC by shares of all counts into one by shares of each term's own aspect."""
+    branches = {root: snapshot.ancestry.below(root) for root in aspect_roots(snapshot).tolist()}
+    if branches and np.bincount(np.concatenate(list(branches.values()))).max() > 1:
+        return ic  # parts join the aspects, and separate totals could make a term commoner than its parent
+    shifted = ic.copy()
+    for root, branch in branches.items():
+        shifted[branch] -= ic[root]
+    return shifted
 
 
 def from_shares(parts: Array, whole: float) -> Scores:
@@ -87,6 +88,11 @@ def open_ic(snapshot: Snapshot, entry: IcEntry, known: Scores | None = None) -> 
             else known
         }
 
-    # Applied on reading, since 0.1.0 stored an IC for GO's aspects.
     stored = cached_arrays(entry.key, "ic", fetch)["ic"]
-    return zero_at_aspects(stored, snapshot.ancestry, open_lexicon(snapshot.vocabulary).numbers(GO_ASPECTS))
+    # The root of a GO aspect carries no information. umlsim 0.1.0 stored some for it.
+    roots = aspect_roots(snapshot)
+    if not (stored[roots] > 0).any():
+        return stored
+    ic = stored.copy()
+    ic[roots[stored[roots] > 0]] = 0
+    return ic

@@ -10,7 +10,15 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Scores
-from umlsim.resources.information import INTRINSIC, from_annotations, from_counts, from_probabilities, open_ic
+from umlsim.resources.aspects import aspect_roots
+from umlsim.resources.information import (
+    INTRINSIC,
+    from_annotations,
+    from_counts,
+    from_probabilities,
+    open_ic,
+    within_aspects,
+)
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.senses import UNKNOWN
@@ -85,13 +93,19 @@ def from_source(snapshot: Snapshot, source: CountsSource, smooth: bool) -> Score
     # As in UMLS::Similarity, a term's count goes whole to every concept that it names.
     rows, nodes = np.repeat(np.arange(len(senses)), np.diff(starts)), ancestry.nodes_of(concepts)
     rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
-    used, unknown = len(np.unique(rows)), int(np.count_nonzero(senses.codes == UNKNOWN))
+    inside = len(np.unique(rows))
+    unknown = int(np.count_nonzero(senses.codes == UNKNOWN))
     left_out = counts.left_out + Counter(
         {
             "rows of unknown concepts": unknown,
-            "rows of concepts outside the taxonomy": len(senses) - used - unknown,
+            "rows of concepts outside the taxonomy": len(senses) - inside - unknown,
         }
     )
+    if counts.values is None and (at_root := np.isin(nodes, aspect_roots(snapshot))).any():
+        left_out["annotations to the root of a GO aspect"] = int(at_root.sum())  # they mean "unknown"
+        rows = rows[~at_root]
+        nodes = nodes[~at_root]
+    used = len(np.unique(rows))
     if not used or (counts.values is not None and not counts.values[rows].any()):
         raise InputError(f"No concept of the {snapshot.entry} has a count there, among {len(senses):,} rows.")
     note(
@@ -99,11 +113,11 @@ def from_source(snapshot: Snapshot, source: CountsSource, smooth: bool) -> Score
         + "".join(f" Left out {n:,} {why}." for why, n in left_out.items())
     )
     if counts.values is None:
-        return from_annotations(
-            ancestry, nodes, pa.array(counts.items).dictionary_encode().indices.to_numpy()[rows], smooth
-        )
+        items = pa.array(counts.items).dictionary_encode().indices.to_numpy()[rows]
+        return within_aspects(snapshot, from_annotations(ancestry, nodes, items, smooth))
     if counts.kind == "counts":
-        return from_counts(ancestry, np.bincount(nodes, counts.values[rows], len(ancestry)), smooth)
+        own_counts = np.bincount(nodes, counts.values[rows], len(ancestry))
+        return within_aspects(snapshot, from_counts(ancestry, own_counts, smooth))
     if smooth:
         raise InputError("Probabilities are already propagated and cannot be smoothed. Give the counts.")
     return from_probabilities(ancestry, nodes, counts.values[rows])

@@ -1,16 +1,21 @@
 """Writing a page as SVG, PNG or PDF."""
 
 import io
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from umlsim.explanation.picture.lettering import FONT_LOCK, installed_families, printable
 from umlsim.explanation.picture.shapes import DASHES, Outline, Page, Step, Text
+from umlsim.io.destination import destination
 from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 PNG_DPI = 300
@@ -25,9 +30,43 @@ ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
 
 
 def render(page: Page, format: str) -> bytes:
-    if (format := format.lower()) not in MEDIA_TYPES:
+    return _svg(page) if _checked(format) == "svg" else _with_matplotlib(page, format)
+
+
+def save_picture(path: str | os.PathLike[str], draw: Callable[[Any], bytes]) -> None:
+    """Write what `draw` gives for the format of the file's suffix."""
+    output = expanded(path)
+    picture = draw(output.suffix[1:])
+    with destination(output) as file:
+        file.write(picture)
+
+
+def _checked(format: str) -> str:
+    if format.lower() not in MEDIA_TYPES:
         raise InputError(f"A picture is svg, png or pdf, not {format!r}.")
-    return _svg(page) if format == "svg" else _with_matplotlib(page, format)
+    return format.lower()
+
+
+@contextmanager
+def plain_style() -> Iterator[None]:
+    """Draw with matplotlib, whatever the user's own style. Text stays editable, and is never read as math."""
+    from matplotlib import style
+
+    settings = {
+        "font.family": installed_families(),
+        "lines.scale_dashes": False,
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "text.parse_math": False,
+    }
+    with FONT_LOCK, style.context(["default", settings]):
+        yield
+
+
+def figure_bytes(figure: "Figure", format: str, **options: Any) -> bytes:
+    output = io.BytesIO()
+    figure.savefig(output, format=_checked(format), **options)
+    return output.getvalue()
 
 
 def _svg(page: Page) -> bytes:
@@ -77,14 +116,11 @@ def _svg_path(outline: Outline) -> Element:
 
 
 def _with_matplotlib(page: Page, format: str) -> bytes:
-    from matplotlib import style
     from matplotlib.figure import Figure
     from matplotlib.transforms import Affine2D
 
     inches = page.width / POINTS_PER_INCH, page.height / POINTS_PER_INCH
-    output = io.BytesIO()
-    # The user's own style is set aside. Type 42 keeps a PDF's text editable.
-    with FONT_LOCK, style.context(["default", {"pdf.fonttype": 42, "lines.scale_dashes": False}]):
+    with plain_style():
         figure = Figure(inches)
         for panel, (left, top) in page.placed():
             to_fractions = (
@@ -95,8 +131,7 @@ def _with_matplotlib(page: Page, format: str) -> bytes:
                     artist = _text_artist(shape) if isinstance(shape, Text) else _path_artist(shape)
                     artist.set_transform(to_fractions + figure.transFigure)
                     figure.add_artist(artist)
-        figure.savefig(output, format=format, dpi=min(PNG_DPI, PNG_MAX_PIXELS / max(inches)))
-    return output.getvalue()
+        return figure_bytes(figure, format, dpi=min(PNG_DPI, PNG_MAX_PIXELS / max(inches)))
 
 
 def _text_artist(text: Text) -> "Artist":
@@ -106,11 +141,9 @@ def _text_artist(text: Text) -> "Artist":
         *text.at,
         text.line.text,
         color=text.line.colour,
-        fontfamily=installed_families(),
         fontsize=text.line.size,
         fontweight="bold" if text.line.bold else "normal",
         horizontalalignment=ALIGNMENTS[text.anchor],
-        parse_math=False,
     )
 
 

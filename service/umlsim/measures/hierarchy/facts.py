@@ -45,6 +45,8 @@ class Facts(NamedTuple):
     lcs_ic: float
     a_ic: float
     b_ic: float
+    lcs_p: float
+    """The probability that the IC of the LCS stands for."""
 
 
 class Lcs(IntEnum):

@@ -11,6 +11,7 @@ from numba.extending import register_jitable
 
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs
 from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer, Definition
+from umlsim.measures.hierarchy.wang import DEFAULT_WEIGHTS, WangScorer
 from umlsim.measures.registry import Measure
 
 if TYPE_CHECKING:
@@ -194,12 +195,15 @@ JCN = "{a_ic} + {b_ic} − 2 · {lcs_ic}"
 
 @part
 def jcn_distance(pair: Facts) -> float:
-    return 0.0 if pair.same else pair.a_ic + pair.b_ic - 2 * pair.lcs_ic
+    both = pair.a_ic + pair.b_ic
+    if both == 0 and pair.lcs_depth < pair.a_depth and pair.lcs_depth < pair.b_depth:
+        return inf  # the tops of two branches, such as GO's aspects, are unrelated and not identical
+    return 0.0 if pair.same else both - 2 * pair.lcs_ic
 
 
 @measure(
     f"1 / ({JCN})",
-    "(0, ∞]",
+    "[0, ∞]",
     "Jiang and Conrath 1997",
     Lcs.MOST_INFORMATIVE,
     Falls.WITH_IC,
@@ -220,3 +224,27 @@ def jcn(pair: Facts) -> float:
 def faith(pair: Facts) -> float:
     both = pair.a_ic + pair.b_ic
     return 1.0 if pair.same else 0.0 if both == 0 else pair.lcs_ic / (both - pair.lcs_ic)
+
+
+@measure(
+    "2 · {lcs_ic} / ({a_ic} + {b_ic}) · (1 − {lcs_p})",
+    "[0, 1)",
+    "Schlicker et al. 2006",
+    Lcs.MOST_INFORMATIVE,
+    Falls.WITH_IC,
+)
+def rel(pair: Facts) -> float:
+    return lin(pair) * (1 - pair.lcs_p)
+
+
+MEASURES.append(
+    Measure(
+        "wang",
+        "taxonomy",
+        "Σ (S_a(t) + S_b(t)) over shared ancestors t / (Σ S_a + Σ S_b), with S the product of edge weights",
+        "[0, 1]",
+        "Wang et al. 2007",
+        WangScorer,
+        list(DEFAULT_WEIGHTS),
+    )
+)

@@ -13,7 +13,7 @@ from umlsim.arrays.ranking import beats, heap_push
 from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
 from umlsim.snapshot.ancestry import STEP_BITS
 
-DEPTH, MINDEPTH, IC, PRIORITY = range(4)
+DEPTH, MINDEPTH, IC, PRIORITY, PROBABILITY = range(5)
 VIA_COST = 2.0**14
 """The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
 RANK_WORTH = 2.0**29
@@ -78,7 +78,7 @@ def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
     facts = Facts(
         1.0 if a == b else 0.0, float(steps), float(via), float(shared), either,
         table[lcs, DEPTH], table[lcs, MINDEPTH], table[a, DEPTH], table[b, DEPTH], t.max_depth,
-        table[lcs, IC], table[a, IC], table[b, IC],
+        table[lcs, IC], table[a, IC], table[b, IC], table[lcs, PROBABILITY],
     )  # fmt: skip
     return facts, lcs
 
@@ -129,7 +129,7 @@ def apply_to_steps(formula: int, steps: Scores) -> None:
     """Replace counts of edges with their scores, by a formula that reads nothing else."""
     no = np.nan
     for i in range(len(steps)):
-        steps[i] = call_formula(formula, Facts(no, steps[i], no, no, no, no, no, no, no, no, no, no, no))
+        steps[i] = call_formula(formula, Facts(no, steps[i], no, no, no, no, no, no, no, no, no, no, no, no))
 
 
 @kernel
@@ -188,7 +188,7 @@ def _at_best(t: Taxonomy, falls: int, a: int, s: int, passed: int, b: int, via: 
         depth = table[a, DEPTH]
     return Facts(
         0.0, via, via, shared, either, depth, table[s, MINDEPTH], table[a, DEPTH], b_depth, t.max_depth,
-        table[s, IC], table[a, IC], b_ic,
+        table[s, IC], table[a, IC], b_ic, table[s, PROBABILITY],
     )  # fmt: skip
 
 

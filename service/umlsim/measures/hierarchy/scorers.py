@@ -14,7 +14,7 @@ from umlsim.arrays.ranking import best_first
 from umlsim.measures.hierarchy import kernels, undirected
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
 from umlsim.measures.scorer import Evidence, Scorer
-from umlsim.resources.information import open_ic
+from umlsim.resources.information import ic_base, open_ic
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
 from umlsim_common.errors import InputError
@@ -48,6 +48,7 @@ class AncestorScorer(Scorer):
         if definition.lcs == Lcs.MOST_INFORMATIVE or definition.own_code:
             entry = snapshot.named(IcEntry, options.get("ic", DEFAULT_IC))
             self.ic, self.needs, self._key = open_ic(snapshot, entry), [entry.key], entry.key
+            self._ic_base = ic_base(snapshot, entry)
             settings["ic"] = entry.name
         if "distance" in options:
             if options["distance"]:
@@ -75,7 +76,8 @@ class AncestorScorer(Scorer):
         else:
             priority = depth * kernels.RANK_WORTH + mindepth if self.definition.lcs == Lcs.DEEPEST else depth
         ic = np.full(len(depth), np.nan) if self.ic is None else self.ic
-        return {"table": np.column_stack([depth, mindepth, ic, priority]).ravel()}
+        probability = ic if self.ic is None else self._ic_base**-ic
+        return {"table": np.column_stack([depth, mindepth, ic, priority, probability]).ravel()}
 
     def _marks(self) -> Array:
         """This thread's scratch array."""

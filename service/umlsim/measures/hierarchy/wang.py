@@ -1,0 +1,213 @@
+"""Wang et al. 2007: how much of two concepts' meaning comes from the ancestors that they share.
+
+A concept gives each ancestor a semantic value: the greatest product of edge weights on a way up to it.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel, offsets_of
+from umlsim.measures.hierarchy.scorers import OUTSIDE, PAIRS_PER_THREAD
+from umlsim.measures.hierarchy.typed_edges import TypedEdges, typed_edges
+from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.resources.options import Options
+from umlsim.snapshot.cache import cached_arrays
+from umlsim_common.errors import InputError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from umlsim.snapshot.taxonomy import Snapshot
+
+DEFAULT_WEIGHTS = {"is_a": 0.8, "part_of": 0.6}
+SHARED_SHOWN = 12
+
+
+class SparseRows(NamedTuple):
+    """A sparse matrix by rows, with each row's columns in order."""
+
+    starts: Array
+    columns: Array
+    values: Scores
+
+    @classmethod
+    def of(cls, matrix: "csr_array[np.float64]") -> "SparseRows":
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+
+
+@kernel
+def _semantic_values(parents: SparseRows) -> SparseRows:
+    """Each node's value for itself and each ancestor. Parts may form cycles, so values are relaxed."""
+    size = len(parents.starts) - 1
+    starts = np.zeros(size + 1, np.int64)
+    ancestors = [np.int32(0) for _ in range(0)]
+    values = [0.0 for _ in range(0)]
+    best = np.zeros(size)
+    for node in range(size):
+        best[node] = 1.0
+        reached = [node]
+        queue = [node]
+        for child in queue:
+            for edge in range(parents.starts[child], parents.starts[child + 1]):
+                parent = parents.columns[edge]
+                value = best[child] * parents.values[edge]
+                if value > best[parent]:
+                    if best[parent] == 0:
+                        reached.append(parent)
+                    best[parent] = value
+                    queue.append(parent)
+        reached.sort()
+        for ancestor in reached:
+            ancestors.append(np.int32(ancestor))
+            values.append(best[ancestor])
+            best[ancestor] = 0
+        starts[node + 1] = len(ancestors)
+    return SparseRows(starts, np.array(ancestors), np.array(values))
+
+
+@kernel
+def _row_sums(rows: SparseRows) -> Scores:
+    """Added in the order that the scores use, so that a concept scores exactly 1 with itself."""
+    sums = np.zeros(len(rows.starts) - 1)
+    for row in range(len(sums)):
+        for i in range(rows.starts[row], rows.starts[row + 1]):
+            sums[row] += rows.values[i]
+    return sums
+
+
+@kernel
+def _score_pairs(above: SparseRows, totals: Scores, a: Numbers, b: Numbers, out: Scores) -> None:
+    for pair in range(len(out)):
+        if a[pair] < 0 or b[pair] < 0:
+            out[pair] = np.nan
+            continue
+        shared = 0.0
+        i = above.starts[a[pair]]
+        j = above.starts[b[pair]]
+        while i < above.starts[a[pair] + 1] and j < above.starts[b[pair] + 1]:
+            difference = above.columns[i] - above.columns[j]
+            if difference == 0:
+                shared += above.values[i] + above.values[j]
+            i += difference <= 0
+            j += difference >= 0
+        out[pair] = shared / (totals[a[pair]] + totals[b[pair]])
+
+
+@kernel
+def _score_block(
+    above: SparseRows, totals: Scores, rows: Numbers, below: SparseRows, column_totals: Scores, out: Scores
+) -> None:
+    """`below` lists the block's columns under each ancestor, so only shared ancestors are visited."""
+    for place, node in enumerate(rows):
+        row = out[place]
+        if node < 0:
+            row[:] = np.nan
+            continue
+        row[:] = 0
+        for i in range(above.starts[node], above.starts[node + 1]):
+            ancestor = above.columns[i]
+            value = above.values[i]
+            for j in range(np.uint64(below.starts[ancestor]), np.uint64(below.starts[ancestor + 1])):
+                row[np.uint32(below.columns[j])] += value + below.values[j]
+        total = totals[node]
+        for column in range(len(row)):
+            row[column] /= total + column_totals[column]
+
+
+def _weight(options: Options, name: str) -> float:
+    if name not in options:
+        return DEFAULT_WEIGHTS[name]
+    with suppress(ValueError):
+        if 0 <= float(options[name]) <= 1:
+            return float(options[name])
+    raise InputError(f"The weight {name} is a number from 0 to 1, not {options[name]!r}.")
+
+
+def _weighted_parents(edges: TypedEdges, size: int, is_a: float, part_of: float) -> SparseRows:
+    order = np.argsort(edges.child, kind="stable")
+    starts = offsets_of(np.bincount(edges.child, minlength=size))
+    return SparseRows(starts, edges.parent[order], np.where(edges.is_a, is_a, part_of)[order])
+
+
+class WangScorer(Scorer):
+    def __init__(self, snapshot: "Snapshot", options: Options) -> None:
+        from scipy.sparse import csr_array
+
+        super().__init__(len(snapshot.vocabulary))
+        self._vocabulary = snapshot.vocabulary
+        self._ancestry = snapshot.ancestry
+        weights = {name: _weight(options, name) for name in DEFAULT_WEIGHTS}
+        self.settings = {name: repr(weight) for name, weight in weights.items()}
+        size = len(self._ancestry)
+
+        def make() -> dict[str, Array]:
+            values = _semantic_values(_weighted_parents(typed_edges(snapshot), size, **weights))
+            return values._asdict() | {"totals": _row_sums(values)}
+
+        variant = np.array(list(weights.values())).tobytes().hex()
+        arrays = cached_arrays(snapshot.entry.key, f"wang-{variant}", make)
+        self._totals = arrays.pop("totals")
+        self._above = SparseRows(**arrays)
+        self._matrix = csr_array((self._above.values, self._above.columns, self._above.starts), (size, size))
+
+    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+        a = self._ancestry.nodes_of(a)
+        b = self._ancestry.nodes_of(b)
+        out = np.empty(len(a))
+        in_parts(
+            lambda part: _score_pairs(self._above, self._totals, a[part], b[part], out[part]),
+            len(out),
+            PAIRS_PER_THREAD,
+        )
+        return out
+
+    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+        rows = self._ancestry.nodes_of(rows)
+        columns = self._ancestry.nodes_of(columns)
+        below = SparseRows.of(self._matrix[np.maximum(columns, 0)].T.tocsr())
+        column_totals = np.where(columns < 0, np.nan, self._totals[columns])
+        out = np.empty((len(rows), len(columns)))
+        in_parts(
+            lambda part: _score_block(self._above, self._totals, rows[part], below, column_totals, out[part]),
+            len(rows),
+            16 * PAIRS_PER_THREAD // (len(columns) + 1),
+        )
+        return out
+
+    def domain(self) -> Numbers:
+        return self._ancestry.concept.copy()
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        return {OUTSIDE: self._ancestry.nodes_of(concepts) < 0}
+
+    def subsumers(self, a: Numbers, b: Numbers) -> Numbers:
+        """The shared ancestor that contributes most. It may be a whole that both are part of."""
+        a = self._ancestry.nodes_of(a)
+        b = self._ancestry.nodes_of(b)
+        shared = self._contributions(np.maximum(a, 0), np.maximum(b, 0))
+        has_one = (a >= 0) & (b >= 0) & (np.diff(shared.indptr) > 0)
+        return np.where(has_one, self._ancestry.concept[shared.argmax(axis=1).ravel()], np.int32(-1))
+
+    def _contributions(self, a: Numbers, b: Numbers) -> "csr_array[np.float64]":
+        """A row for each pair of nodes, with the sum of their two values at each shared ancestor."""
+        of_a = self._matrix[a]
+        of_b = self._matrix[b]
+        return (of_a.multiply(of_b > 0) + of_b.multiply(of_a > 0)).tocsr()
+
+    def evidence(self, a: int, b: int) -> Evidence:
+        nodes = self._ancestry.nodes_of(np.array([a, b], np.int32))
+        shared = self._contributions(nodes[:1], nodes[1:])
+        a_total, b_total = self._totals[nodes].tolist()
+        facts = {"shared_value": float(shared.sum()), "a_value": a_total, "b_value": b_total}
+        working = "{shared_value:.5g} / ({a_value:.5g} + {b_value:.5g})".format_map(facts)
+
+        order = np.lexsort((shared.indices, -shared.data))
+        names = self._vocabulary.names_of(self._ancestry.concept[shared.indices[order]]).to_pylist()
+        parts = list(zip(names, (shared.data[order] / (a_total + b_total)).tolist(), strict=True))
+        if len(parts) > SHARED_SHOWN + 1:
+            rest = parts[SHARED_SHOWN:]
+            parts[SHARED_SHOWN:] = [(f"{len(rest)} more ancestors", sum(part for _, part in rest))]
+        return Evidence(working, facts, parts)
