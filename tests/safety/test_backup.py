@@ -12,6 +12,7 @@ from safety import scenes
 from umlsim.store import backup
 from umlsim_common import locations
 from umlsim_cypher.change import changing
+from umlsim_cypher.entry import CorpusEntry
 from umlsim_cypher.managed import ManagedServer
 from umlsim_cypher.managed.launcher import Launcher
 
@@ -21,7 +22,8 @@ KEY = "0123456789abcdef"
 def add_files(db, name):
     """A corpus's entry and a file of it, whose path is returned."""
     with changing(db.graph) as change:
-        entry = change.add(db.taxonomy("base")._engine.snapshot.entry.child("corpus", name))
+        taxonomy = db.taxonomy("base")._engine.snapshot.entry
+        entry = change.add(CorpusEntry(**taxonomy.child_fields(name)))
         (file := locations.corpora() / entry.key / "part" / "counts.arrow").parent.mkdir(parents=True)
         file.write_text(name)
     return file
