@@ -1,6 +1,6 @@
 """Reading the catalog: the nodes that describe everything umlsim has stored. `entry.py` has their kinds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar, overload
 
@@ -52,6 +52,18 @@ def read_consistently(runner: Runner, entry: E, read: Callable[[E], T]) -> T:
         result = read(entry)
         if current(runner, entry).stored_name == entry.stored_name:
             return result
+
+
+def dependants(among: Sequence[Entry], entry: Entry) -> list[Entry]:
+    """All that was made from an entry, directly or not."""
+    found = {entry.key: entry}
+    while more := {
+        other.key: other
+        for other in among
+        if other.key not in found and not found.keys().isdisjoint(other.needs)
+    }:
+        found |= more
+    return list(found.values())[1:]
 
 
 def of_kind(among: Iterable[Entry], kind: type[E]) -> list[E]:

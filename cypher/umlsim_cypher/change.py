@@ -14,7 +14,7 @@ from itertools import count
 from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_common.progress import note
 from umlsim_common.scratch import sweep_scratch
-from umlsim_cypher import catalog, kept
+from umlsim_cypher import catalog, handover, kept
 from umlsim_cypher.catalog import E
 from umlsim_cypher.entry import Entry, VocabularyEntry
 from umlsim_cypher.graph import Graph
@@ -32,6 +32,15 @@ def check_name(kind: str, name: str) -> None:
         raise InputError(f"{name!r} cannot name a run: use one line of 1 to 200 characters.")
     if kind != "run" and not NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot be a name: use up to 100 letters, digits, '_' and '-'.")
+
+
+def _upgrade_hint(replaced: Entry) -> str:
+    if not isinstance(replaced, VocabularyEntry):
+        return ""
+    return (
+        " To move to a new release and keep your work, run "
+        f"`umlsim upgrade FILE --vocabulary {replaced.name}` (db.upgrade)."
+    )
 
 
 class Change:
@@ -55,8 +64,8 @@ class Change:
         check_name(entry.kind, entry.name)
         if old := self.holder(entry):
             if not replace:
-                raise NameInUse.by(old)
-            self._ask_consent(old, self._dependants(old))
+                raise NameInUse(f"{NameInUse.by(old)}{_upgrade_hint(old)}")
+            self._ask_consent(old, _upgrade_hint(old))
 
     def add(self, entry: E, replace: bool = False) -> E:
         """Create the entry's draft. Write its data under the `stored_name` of the entry that is returned."""
@@ -87,23 +96,13 @@ class Change:
 
     def remove(self, entry: Entry) -> None:
         """Remove an entry and all that was made from it."""
-        dependants = self._dependants(entry)
-        self._ask_consent(entry, dependants)
-        self.removed |= {doomed.key: doomed for doomed in [entry, *dependants]}
+        self._ask_consent(entry)
+        self.removed |= {doomed.key: doomed for doomed in [entry, *catalog.dependants(self.existing, entry)]}
 
-    def _dependants(self, entry: Entry) -> list[Entry]:
-        found = {entry.key: entry}
-        while more := {
-            other.key: other
-            for other in self.existing
-            if other.key not in found and not found.keys().isdisjoint(other.needs)
-        }:
-            found |= more
-        return list(found.values())[1:]
-
-    def _ask_consent(self, entry: Entry, dependants: list[Entry]) -> None:
+    def _ask_consent(self, entry: Entry, hint: str = "") -> None:
         if self._force or entry.key in self._harmless:
             return
+        dependants = catalog.dependants(self.existing, entry)
         losses = [f"the {other}" for other in dependants if other.is_the_users]
         keys = [doomed.key for doomed in [entry, *dependants]]
         if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
@@ -115,7 +114,7 @@ class Change:
         if losses:
             raise ConsentNeeded(
                 f"Removing the {entry} would also delete {', '.join(losses)}. "
-                "Use --force (force=True) to agree."
+                f"Use --force (force=True) to agree.{hint}"
             )
         self._harmless.add(entry.key)  # looking again would read every relationship of a vocabulary
 
@@ -126,6 +125,8 @@ class Change:
             self.writer.rows("catalog/retire", key=old.key, label=old.label)
         for entry in self.added:
             self.writer.rows("catalog/publish", entry=entry.node(), label=entry.label)
+        for old in catalog.of_kind(self.removed.values(), VocabularyEntry):
+            handover.start(self.writer, old)
         self.writer.commit()
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from umlsim_common.errors import ServerError
 from umlsim_common.progress import note
-from umlsim_cypher import catalog, kept, storage
+from umlsim_cypher import catalog, handover, kept, storage
 from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
 from umlsim_cypher.writer import Writer
 
@@ -17,7 +17,10 @@ def tidy(writer: Writer) -> None:
     A step that Neo4j refuses is left for the next writer. Only a writer that cannot go on raises.
     """
     drafts = catalog.drafts(writer)
-    whole_loads = {draft.load for draft in drafts if isinstance(draft, VocabularyEntry)}
+    vocabularies = catalog.of_kind(drafts, VocabularyEntry)
+    if not _hand_over(writer, vocabularies):
+        return
+    whole_loads = {vocabulary.load for vocabulary in vocabularies}
     for draft in drafts:
         with _or_later(writer, draft):
             _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, whole_loads))
@@ -25,6 +28,16 @@ def tidy(writer: Writer) -> None:
         if entry.stored_name != entry.name:
             with _or_later(writer, entry):
                 _move_to_own_name(writer, entry)
+
+
+def _hand_over(writer: Writer, vocabularies: list[VocabularyEntry]) -> bool:
+    """Whether all of a user's links have left the releases that were upgraded. Until then, nothing may go."""
+    left = list(vocabularies)
+    for vocabulary in vocabularies:
+        with _or_later(writer, vocabulary):
+            handover.finish(writer, vocabulary)
+            left.remove(vocabulary)
+    return not left
 
 
 @contextmanager

@@ -14,6 +14,8 @@ class Edges:
     b: Numbers
     scores: Scores
     ranks: Array | None = None
+    previous: Scores | None = None
+    """Each pair's score in the release before, or NaN."""
 
     @classmethod
     def concat(cls, parts: Iterable["Edges"]) -> "Edges":

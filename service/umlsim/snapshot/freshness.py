@@ -20,17 +20,22 @@ def check_edges(graph: Graph, taxonomy: TaxonomyEntry) -> None:
     # Something was written, perhaps by a colleague, whose change cannot reach this home's snapshots.
     kept.delete_outdated_snapshots(graph)
     evict_other_versions()
-
-    def checksum(stored: TaxonomyEntry) -> str:
-        return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
-
-    if catalog.read_consistently(graph, taxonomy, checksum) != taxonomy.checksum:
+    if not has_its_edges(graph, taxonomy):
         raise StaleData(
             f"The IS_A edges of the {taxonomy} were changed by hand. "
             f"Rebuild it: umlsim taxonomy add {taxonomy.name} --replace"
         )
     checked.parent.mkdir(parents=True, exist_ok=True)
     checked.write_text(bookmark, encoding="utf-8")
+
+
+def has_its_edges(graph: Graph, taxonomy: TaxonomyEntry) -> bool:
+    """Whether the taxonomy's IS_A edges are as they were built."""
+
+    def checksum(stored: TaxonomyEntry) -> str:
+        return str(graph.row("taxonomy/checksum", load=stored.load, taxonomy=stored.stored_name)["checksum"])
+
+    return catalog.read_consistently(graph, taxonomy, checksum) == taxonomy.checksum
 
 
 def is_current(runner: Runner, snapshot: Snapshot) -> bool:

@@ -1,5 +1,6 @@
 """Scores stored in Neo4j as SIMILAR_TO edges, under a Run that records how they were made."""
 
+import dataclasses
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umlsim.arrays.compiled import Numbers
+from umlsim.arrays.compiled import Numbers, Scores
 from umlsim.measures.registry import MeasureLike, by_name, measure_name
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
@@ -18,9 +19,9 @@ from umlsim.scoring.engine import Engine
 from umlsim_common.errors import NameInUse, StaleData
 from umlsim_common.progress import note
 from umlsim_cypher import bulk, catalog, storage
-from umlsim_cypher.change import changing, check_name
+from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, RunEntry
-from umlsim_cypher.graph import Graph, Row
+from umlsim_cypher.graph import Graph, Row, Runner
 
 EXPORTED = {
     "a_id": "str",
@@ -54,7 +55,6 @@ def store(
     scored = list(by_measure.items() if isinstance(by_measure, Mapping) else by_measure)
     scorers = {measure_name(measure): engine.scorer(measure) for measure, _ in scored}
     edges = {measure_name(measure): some.storable(len(engine.vocabulary)) for measure, some in scored}
-    total = sum(len(some.a) for some in edges.values())
     made_from = engine.provenance(measure for measure, _ in scored)
     needs = sorted({key for scorer in scorers.values() for key in scorer.needs})
     run = RunEntry(
@@ -62,32 +62,52 @@ def store(
         measures=list(edges),
         options=made_from["measures"],
         version=made_from["version"],
-        edges=total,
         how=json.dumps({key: value for key, value in how.items() if value is not None}, default=str),
-        umlsim=version("umlsim"),
-        digest=_digest([engine.snapshot.entry.key, *needs, *made_from["measures"]], edges),
     )
+    run = completed(run, edges)
     with changing(graph) as change:
         old = change.holder(run)
         if isinstance(old, RunEntry) and old.digest == run.digest and not replace:
             note(f"The {run} already holds these scores.")
             return
-        run = change.add(run, replace)
-        concepts = np.unique(np.concatenate([end for some in edges.values() for end in (some.a, some.b)]))
-        nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
-        for measure, some in edges.items():
-            batches = _batches(engine, scorers[measure], some, concepts, nodes)
-            bulk.write(
-                change.writer,
-                "run/edges",
-                batches,
-                f"Storing {measure}",
-                len(some.a),
-                serial=True,
-                run=run.stored_name,
-                measure=measure,
-            )
-    note(f"Stored {total:,} scores as the {run}.")
+        write(change, engine, run, edges, scorers, replace)
+    note(f"Stored {run.edges:,} scores as the {run}.")
+
+
+def completed(run: RunEntry, by_measure: Mapping[str, Edges]) -> RunEntry:
+    """The entry with the fields that depend on its edges."""
+    return dataclasses.replace(
+        run,
+        edges=sum(len(edges.a) for edges in by_measure.values()),
+        umlsim=version("umlsim"),
+        digest=_digest([*run.needs, *run.options], by_measure),
+    )
+
+
+def write(
+    change: Change,
+    engine: Engine,
+    run: RunEntry,
+    by_measure: Mapping[str, Edges],
+    scorers: Mapping[str, Scorer],
+    replace: bool = False,
+) -> RunEntry:
+    """Add the entry and write its edges, which are in order. The scorers name each pair's common ancestor."""
+    run = change.add(run, replace)
+    concepts = np.unique(np.concatenate([end for edges in by_measure.values() for end in (edges.a, edges.b)]))
+    nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
+    for measure, edges in by_measure.items():
+        bulk.write(
+            change.writer,
+            "run/edges",
+            _batches(engine, scorers.get(measure), edges, concepts, nodes),
+            f"Storing {measure}",
+            len(edges.a),
+            serial=True,
+            run=run.stored_name,
+            measure=measure,
+        )
+    return run
 
 
 def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
@@ -100,20 +120,25 @@ def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
 
 
 def _batches(
-    engine: Engine, scorer: Scorer, edges: Edges, concepts: Numbers, nodes: pa.Array
+    engine: Engine, scorer: Scorer | None, edges: Edges, concepts: Numbers, nodes: pa.Array
 ) -> Iterator[Row]:
     for first in range(0, len(edges.a), bulk.BATCH_ROWS):
         part = slice(first, first + bulk.BATCH_ROWS)
         a, b = edges.a[part], edges.b[part]
-        lcs = scorer.subsumers(a, b)
+        lcs = scorer.subsumers(a, b) if scorer else None
         columns = {
             "start": nodes.take(concepts.searchsorted(a)),
             "end": nodes.take(concepts.searchsorted(b)),
-            "score": edges.scores[part],
+            "score": _without_nan(edges.scores[part]),
+            "previous": pa.nulls(len(a)) if edges.previous is None else _without_nan(edges.previous[part]),
             "lcs": pa.nulls(len(a)) if lcs is None else engine.vocabulary.ids_of(lcs),
             "rank": pa.nulls(len(a)) if edges.ranks is None else edges.ranks[part],
         }
         yield from bulk.edge_batches(pa.table(columns))
+
+
+def _without_nan(scores: Scores) -> pa.Array:
+    return pa.array(scores, from_pandas=True)
 
 
 def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
@@ -121,10 +146,10 @@ def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     run = catalog.pick(catalog.entries(graph, RunEntry), RunEntry, name)
     is_empty = True
     for pages in storage.edge_pages(graph, "run/export", run):
-        _require_unmoved(graph, run)
+        require_unmoved(graph, run)
         is_empty = False
         yield _frame([edge for page in pages for edge in page["edges"]])
-    _require_unmoved(graph, run)
+    require_unmoved(graph, run)
     if is_empty:
         yield _frame([])
 
@@ -134,7 +159,7 @@ def _frame(edges: list[list[Any]]) -> pd.DataFrame:
     return frame.sort_values(["a_id", "rank", "b_id", "measure"], ignore_index=True)
 
 
-def _require_unmoved(graph: Graph, run: Entry) -> None:
+def require_unmoved(runner: Runner, run: Entry) -> None:
     """Refuse to go on once another command may have deleted some of the edges."""
-    if catalog.current(graph, run).stored_name != run.stored_name:
+    if catalog.current(runner, run).stored_name != run.stored_name:
         raise StaleData(f"The {run} was being replaced while it was being read. Run this again.")

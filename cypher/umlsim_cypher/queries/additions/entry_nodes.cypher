@@ -1,0 +1,2 @@
+MATCH (e:UmlsimEntry|UmlsimDraft) WHERE e.key IN $keys
+RETURN collect([elementId(e), 'entry', '', e.key]) AS nodes

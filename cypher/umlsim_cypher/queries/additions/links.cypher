@@ -1,0 +1,22 @@
+// The relationships at these nodes that umlsim did not make, counted by node and type.
+// One between two of the vocabulary's concepts counts towards `once` only at its start.
+// With $listing, up to $limit of them are named. With $auditing, umlsim's own are counted too, under no node.
+UNWIND $nodes AS node
+MATCH (n) WHERE elementId(n) = node
+MATCH (n)-[r]-(other)
+WITH node, n, r, other, coalesce(CASE type(r)
+  WHEN 'SIMILAR_TO' THEN r.run IN $runs AND n:UmlsimConcept AND other:UmlsimConcept
+  WHEN 'IS_A' THEN r.taxonomy IN $taxonomies AND n:UmlsimConcept AND other:UmlsimConcept
+  WHEN 'RELATED_TO' THEN n:UmlsimConcept AND other:UmlsimConcept AND n.load = other.load
+                         AND r.rel IS NOT NULL AND (r.source IN $sources OR r.suppressed IS NOT NULL)
+  WHEN 'DEFINED_AS' THEN startNode(r):UmlsimConcept AND endNode(r):UmlsimDefinition
+  WHEN 'EMBEDDED_AS' THEN startNode(r):UmlsimConcept AND endNode(r):UmlsimEmbedding
+  WHEN 'UMLSIM_BECOMES' THEN true
+END, false) AS ours
+WHERE NOT ours OR ($auditing AND startNode(r) = n)
+WITH node, n, r, other, ours LIMIT $limit
+RETURN CASE WHEN NOT ours THEN node END AS node, type(r) AS type, count(*) AS links,
+       CASE WHEN ours THEN keys(r) END AS keys,
+       count(CASE WHEN NOT ours AND (startNode(r) = n OR NOT (other:UmlsimConcept AND other.load = $load))
+             THEN 1 END) AS once,
+       collect(CASE WHEN $listing THEN elementId(r) END) AS listed

@@ -1,0 +1,3 @@
+MATCH (old)-[b:UMLSIM_BECOMES {from: $load}]->()
+WITH old LIMIT $limit
+RETURN collect(elementId(old)) AS nodes
