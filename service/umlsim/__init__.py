@@ -33,6 +33,9 @@ from umlsim_common.errors import (
 if TYPE_CHECKING:
     from umlsim.client.database import Database, connect
     from umlsim.client.hierarchy import Concept
+    from umlsim.client.measures import list_measures, parse_measure
+    from umlsim.client.perl import PerlLookup, perl_taxonomy
+    from umlsim.client.server import Server, export_browser_files
     from umlsim.client.taxonomy import Taxonomy
     from umlsim.io.source import TableFile
     from umlsim.measures.hierarchy.facts import Facts
@@ -48,7 +51,9 @@ __all__ = [
     "LimitExceeded",
     "NameInUse",
     "NotFound",
+    "PerlLookup",
     "ScoreWarning",
+    "Server",
     "ServerError",
     "StaleData",
     "TableFile",
@@ -57,7 +62,11 @@ __all__ = [
     "UmlsimWarning",
     "UnknownConcept",
     "connect",
+    "export_browser_files",
     "formula",
+    "list_measures",
+    "parse_measure",
+    "perl_taxonomy",
 ]
 
 # The client takes most of a second to import, which `umlsim --help` must not pay.
@@ -65,10 +74,16 @@ _LAZY = {
     "Concept": "client.hierarchy",
     "Database": "client.database",
     "Facts": "measures.hierarchy.facts",
+    "PerlLookup": "client.perl",
+    "Server": "client.server",
     "TableFile": "io.source",
     "Taxonomy": "client.taxonomy",
     "connect": "client.database",
+    "export_browser_files": "client.server",
     "formula": "measures.own.formula",
+    "list_measures": "client.measures",
+    "parse_measure": "client.measures",
+    "perl_taxonomy": "client.perl",
 }
 
 if not TYPE_CHECKING:

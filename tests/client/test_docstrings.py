@@ -15,8 +15,8 @@ import pytest
 import umlsim
 from examples import run_examples
 
-NOT_RUN = {"backup", "restore"}
-"""These stop the server that the other tests share. tests/safety/test_backup.py runs them."""
+NOT_RUN = {"Server.backup", "Server.repair", "Server.restore", "Server.stop"}
+"""These stop the server that the other tests share. tests/safety and tests/cypher run them."""
 
 
 def public_calls():

@@ -1,7 +1,8 @@
 """`umlsim nearest`, `matrix` and `sets`."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, cast
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -22,11 +23,13 @@ from umlsim.cli.shared import (
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
+from umlsim_common.progress import quietly
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from umlsim.client.aliases import Combine
+    from umlsim.client.taxonomy import Taxonomy
 
 app = command_group()
 
@@ -64,23 +67,21 @@ def nearest(
     scorer = taxonomy(uri, chosen)
     check_output(format, output)
     from umlsim.io.reading import read_list
-    from umlsim.scoring.nearest import Among, NeighboursJob
 
-    engine = scorer._engine
-    among = Among(under, semantic_type, read_list(candidates, engine.lexicon.knows) if candidates else None)
-    if not every:
-        show(
-            scorer.nearest(concept, measure, k, **vars(among), above=above, store=store, replace=replace),
-            format,
-            output,
-        )
+    among: dict[str, Any] = {
+        "under": under,
+        "semantic_type": semantic_type,
+        "candidates": read_list(candidates, scorer.knows) if candidates else None,
+        "above": above,
+    }
+    if concept is not None:
+        show(scorer.nearest(concept, measure, k, **among, store=store, replace=replace), format, output)
     elif store is not None:
-        neighbours = scorer.nearest_all(measure, k, **vars(among), above=above, store=store, replace=replace)
+        neighbours = scorer.nearest_all(measure, k, **among, store=store, replace=replace)
         if output or format:
             show(neighbours, format, output)
     else:
-        job = NeighboursJob(engine, measure, k, among, above)
-        show(map(job.frame, job.parts()), format, output)
+        show(scorer.stream_nearest(measure, k, **among), format, output)
 
 
 @app.command()
@@ -101,21 +102,28 @@ def matrix(
     output: Output = None,
 ) -> None:
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
-    engine = taxonomy(uri, chosen)._engine
-    from umlsim.io.reading import read_list
-    from umlsim.scoring.matrix import MatrixJob
-    from umlsim.text.senses import UNKNOWN
-
-    known = engine.lexicon.knower(source)
-    job = MatrixJob(
-        engine, read_list(rows, known), read_list(second, known) if second else None, measure, source
+    scorer = taxonomy(uri, chosen)
+    row_concepts = _listed_concepts(scorer, rows, measure, source)
+    column_concepts = _listed_concepts(scorer, second, measure, source) if second else None
+    scorer.write_matrix(
+        output, row_concepts, column_concepts, measure, above=above, source=source, format=format
     )
-    for file, side in (rows, job.rows), (second, job.columns):
-        if (side.codes == UNKNOWN).all():
+
+
+def _listed_concepts(scorer: "Taxonomy", file: TableFile, measure: str, source: str | None) -> list[str]:
+    """Refuse a list that would give no score, before an output is replaced by nothing."""
+    from umlsim.io.reading import read_list
+
+    known = partial(scorer.knows, source=source)
+    concepts = read_list(file, known)
+    if not any(map(known, concepts)):
+        with quietly():  # the measure may read them as free text
+            scores = scorer.score(concepts, concepts, measure, source=source)[measure]
+        if scores.isna().all():
             raise InputError(
-                f"Nothing can be scored: {file} names no concept of the {engine.snapshot.entry}."
+                f"Nothing can be scored: {file} names no concept of the taxonomy {scorer.name!r}."
             )
-    job.write(output, above, format)
+    return concepts
 
 
 @app.command()

@@ -1,16 +1,14 @@
 """`umlsim db` and `umlsim browser`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import umlsim
 from umlsim.cli.shared import Replace, TaxonomyName, Uri, command_group, database
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
-
-if TYPE_CHECKING:
-    from umlsim.client.server import Server
 
 app = command_group()
 db = command_group("Start, stop, inspect, back up, restore or repair the managed Neo4j.")
@@ -19,29 +17,23 @@ app.add_typer(db, name="db")
 Archive = Annotated[Path, typer.Argument(metavar="FILE", help="A zip archive.")]
 
 
-def _server() -> "Server":
-    from umlsim.client.server import Server
-
-    return Server()
-
-
 @db.command()
 def start() -> None:
     """Start the server. Other commands do this when they need it."""
-    _server().start()
+    umlsim.Server().start()
     status()
 
 
 @db.command()
 def stop() -> None:
     """Stop the server. Its data stays."""
-    note("Neo4j has stopped." if _server().stop() else "Neo4j was not running.")
+    note("Neo4j has stopped." if umlsim.Server().stop() else "Neo4j was not running.")
 
 
 @db.command()
 def status() -> None:
     """Say whether the server runs, and where. Exits with 3 if it does not."""
-    server = _server()
+    server = umlsim.Server()
     if not (running := server.status()):
         print(f"Neo4j is stopped.\nData:     {server.data_dir}")
         raise typer.Exit(3)
@@ -53,7 +45,7 @@ def status() -> None:
 @db.command()
 def repair() -> None:
     """Open a database whose transaction log is damaged. The log is copied, and its damaged end cut off."""
-    if copy := _server().repair():
+    if copy := umlsim.Server().repair():
         note(f"The database is open again. The log as it was is in {copy}; delete it once all is well.")
     else:
         note("The transaction log is whole, so nothing was changed.")
@@ -62,7 +54,7 @@ def repair() -> None:
 @db.command("backup")
 def back_up(file: Archive, replace: Replace = False) -> None:
     """Save the graph and the corpus files. The server pauses meanwhile."""
-    _server().backup(file, replace=replace)
+    umlsim.Server().backup(file, replace=replace)
     note(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
 
@@ -72,7 +64,7 @@ def restore_backup(
     force: Annotated[bool, typer.Option("--force", help="Agree to lose what the database holds.")] = False,
 ) -> None:
     """Replace the graph by a backup's, and put back its corpus files."""
-    _server().restore(file, force=force)
+    umlsim.Server().restore(file, force=force)
     note(f"Restored {file}.")
 
 
@@ -96,9 +88,7 @@ def browser(
     if a is not None and (b is None or export):
         raise InputError("Give two concepts, or --export, or neither.")
     if export:
-        from umlsim.client.server import export_browser_files
-
-        export_browser_files(export)
+        umlsim.export_browser_files(export)
         note(f"Drop the files in {export} onto Browser's window, then run `:config autoComplete: false`.")
         return
     connection = database(uri)

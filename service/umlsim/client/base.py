@@ -1,13 +1,15 @@
 """What the methods of `Taxonomy` share: its connection, and an engine on the current data."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from math import inf
 from time import monotonic
 from typing import Any
 
+from umlsim.client.aliases import MeasureNames
+from umlsim.measures.registry import by_name
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.freshness import check_edges, is_current
 from umlsim.snapshot.taxonomy import Snapshot
@@ -45,7 +47,7 @@ class TaxonomyBase:
         release = f"{vocabulary.name} {vocabulary.version}".strip()
         return f"<umlsim.Taxonomy {self.name}: {concepts:,} concepts of {release}>"
 
-    def provenance(self, measures: str | Sequence[str] = ()) -> dict[str, Any]:
+    def provenance(self, measures: MeasureNames = ()) -> dict[str, Any]:
         """Say what results are made from, as the `attrs` of every DataFrame do.
 
         Parameters
@@ -64,7 +66,7 @@ class TaxonomyBase:
         >>> hp.provenance("lin")["measures"]
         ['lin:ic=sanchez']
         """
-        return self._engine.provenance([measures] if isinstance(measures, str) else measures)
+        return self._engine.provenance(by_name(measures).values())
 
     @property
     def revision(self) -> str:

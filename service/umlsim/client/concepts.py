@@ -10,6 +10,7 @@ from umlsim.client.aliases import ConceptLike, Concepts, MeasureNames
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
+from umlsim.measures.registry import by_name
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.single import concepts_of, require_known
 from umlsim_common.errors import InputError
@@ -62,8 +63,7 @@ class ConceptMethods(TaxonomyBase):
         --------
         >>> hp.require_known(["Myopia", "HP:0001250"])
         """
-        measures = [measures] if isinstance(measures, str) else measures
-        require_known(self._engine, list(concepts), measures, source)
+        require_known(self._engine, list(concepts), list(by_name(measures).values()), source)
 
     def senses(self, concept: ConceptLike) -> list[str]:
         """List the concepts that a text names.

@@ -7,15 +7,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from umlsim.arrays.strings import as_text
-from umlsim.client.aliases import ConceptLike, MeasureName, MeasureNames
+from umlsim.client.aliases import ConceptLike, MeasureLike, MeasureNames
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
+from umlsim.measures.registry import by_name
 from umlsim.scoring.single import best_pair
 
 
 class PairMethods(TaxonomyBase):
     def score_pair(
-        self, a: ConceptLike, b: ConceptLike, measure: MeasureName = DEFAULT_MEASURE
+        self, a: ConceptLike, b: ConceptLike, measure: MeasureLike = DEFAULT_MEASURE
     ) -> dict[str, Any]:
         """Score one pair, and say which concepts were scored.
 
@@ -82,10 +83,9 @@ class PairMethods(TaxonomyBase):
         """
         from umlsim.explanation.percentiles import percentiles
 
-        measures = [measures] if isinstance(measures, str) else measures
-        return percentiles(self._engine, as_text(a), as_text(b), {name: name for name in measures})
+        return percentiles(self._engine, as_text(a), as_text(b), by_name(measures))
 
-    def random_scores(self, measure: MeasureName = DEFAULT_MEASURE) -> NDArray[np.float64]:
+    def random_scores(self, measure: MeasureLike = DEFAULT_MEASURE) -> NDArray[np.float64]:
         """Score 2,000 random pairs, which are the same at each call. `percentiles` compares with these.
 
         Parameters

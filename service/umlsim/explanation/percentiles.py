@@ -12,6 +12,7 @@ from umlsim.arrays.compiled import Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import TEXT
 from umlsim.explanation.explain import pair_note
+from umlsim.measures.registry import MeasureLike, measure_name
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.single import best_pair
@@ -42,10 +43,10 @@ class Standing(NamedTuple):
     """The percentage that have the same score."""
 
 
-def _standing(engine: Engine, a: str, b: str, measure: str) -> Standing:
+def _standing(engine: Engine, a: str, b: str, measure: MeasureLike) -> Standing:
     scorer = engine.scorer(measure)
     if not scorer.takes_text and not (engine.lexicon.knows(a) and engine.lexicon.knows(b)):
-        return Standing(f"{measure} scores concepts, and not free text")
+        return Standing(f"{measure_name(measure)} scores concepts, and not free text")
     try:
         *_, score = best_pair(engine, a, b, measure)
     except UnknownConcept as error:
@@ -60,7 +61,7 @@ def _standing(engine: Engine, a: str, b: str, measure: str) -> Standing:
     return Standing("", score, float(100 * less_close / len(sample)), float(100 * tied / len(sample)))
 
 
-def percentiles(engine: Engine, a: str, b: str, measures: Mapping[str, str]) -> pd.DataFrame:
+def percentiles(engine: Engine, a: str, b: str, measures: Mapping[str, MeasureLike]) -> pd.DataFrame:
     """A row for each measure, which is given under the name of its row."""
     rows = [_standing(engine, a, b, measure) for measure in measures.values()]
     columns = {

@@ -6,9 +6,8 @@ from fastapi import APIRouter, Query, Response
 from pydantic import ConfigDict, Field
 
 from umlsim.client.defaults import DEFAULT_MEASURE
+from umlsim.client.measures import parse_measure
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.measures.hierarchy.scorers import AnyDirectionScorer
-from umlsim.scoring.nearest import Among, NeighboursJob
 from umlsim.web import limits, parameters
 from umlsim.web.answers import answer, square, table, with_names
 from umlsim.web.models import Model, Named, Note, Release, Score, Table
@@ -136,16 +135,13 @@ def scoring_routes(service: Service) -> APIRouter:
     @router.post("/nearest_all", response_model=Table[NeighbourPair])
     async def nearest_all(body: parameters.AllNeighbours) -> Response:
         """`rows` has the `a_id`, `b_id`, `rank` and `score` of every concept's neighbours."""
-        body.check()
+        options = body.options()
 
         def work(chosen: Taxonomy) -> Response:
-            among = Among(body.under, body.semantic_type, body.candidates)
-            job = NeighboursJob(chosen._engine, body.measure, body.k, among, body.above)
-            count = len(job.queries)
-            limits.check(count * (job.k or 0), limits.ITEMS, "neighbours")
-            if not by_hierarchy(body.measure) or isinstance(job.scorer, AnyDirectionScorer):
-                limits.check(count**2, limits.COMPARISONS, "pairs to compare")
-            frame = job.frame(job.whole(limits.ITEMS))
+            # The search skips most pairs for the hierarchy's measures, but not for upath.
+            prunes = by_hierarchy(body.measure) and parse_measure(body.measure).name != "upath"
+            max_pairs = None if prunes else limits.COMPARISONS
+            frame = chosen.nearest_all(**options, max_rows=limits.ITEMS, max_pairs=max_pairs)
             return table(with_names(chosen, frame) if body.names else frame)
 
         return await service.bulk(body.taxonomy, work)
