@@ -50,7 +50,8 @@ def _or_later(writer: Writer, entry: Entry) -> Iterator[None]:
 
 
 def _has_no_data_of_its_own(draft: Entry, whole_loads: set[str]) -> bool:
-    return draft.stored_by_name and (draft.erased or draft.load in whole_loads)
+    lies_on_concepts = draft.stored_by_name and not draft.delete_steps
+    return lies_on_concepts and (draft.erased or draft.load in whole_loads)
 
 
 def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
@@ -65,6 +66,11 @@ def _move_to_own_name(writer: Writer, entry: Entry) -> None:
     copy = replace(entry, key=new_key(), stored_as=None)
     others = catalog.drafts(writer) + catalog.entries(writer, type(entry))
     if copy.storage_address in {other.storage_address for other in others}:
+        return
+    if entry.rename_query:
+        for _ in writer.pages(entry.rename_query, key=entry.key, name=entry.name, limit=storage.PAGE_ROWS):
+            pass
+        writer.rows("catalog/renamed", key=entry.key)
         return
     writer.rows("catalog/draft", entry=copy.node())
     storage.copy(writer, entry, copy)
