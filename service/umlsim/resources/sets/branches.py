@@ -3,7 +3,7 @@
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.resources.information import GO_ASPECTS
+from umlsim.resources.aspects import GO_ASPECTS
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
@@ -18,7 +18,6 @@ OTHER_HPO_BRANCHES = [
     "HP:0032223",  # blood group
 ]
 
-ASPECT_ROOTS = dict(zip(("MF", "CC", "BP"), GO_ASPECTS, strict=True))
 ASPECT_OF_LETTER = {"F": "MF", "C": "CC", "P": "BP"}
 """GAF writes an aspect as one letter."""
 ALL_ASPECTS = "all"
@@ -48,14 +47,14 @@ def is_not_a_phenotype(snapshot: Snapshot, concepts: Numbers) -> Array:
 
 def is_aspect_root(snapshot: Snapshot, concepts: Numbers) -> Array:
     """Which concepts are a root of GO. An annotation to one says that nothing is known."""
-    roots = open_lexicon(snapshot.vocabulary).numbers(GO_ASPECTS)
+    roots = open_lexicon(snapshot.vocabulary).numbers(list(GO_ASPECTS.values()))
     return np.isin(concepts, roots[roots >= 0])
 
 
 def aspects_of(snapshot: Snapshot, concepts: Numbers) -> Array:
     """`BP`, `MF` or `CC` for each concept, or the empty string."""
     aspects = np.full(len(concepts), "", "U2")
-    for aspect, root in ASPECT_ROOTS.items():
+    for aspect, root in GO_ASPECTS.items():
         aspects[is_under(snapshot, concepts, [root])] = aspect
     return aspects
 

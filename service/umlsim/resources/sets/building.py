@@ -118,7 +118,7 @@ def _of_other_aspects(snapshot: Snapshot, rows: Annotations, concepts: Numbers, 
     if rows.format in GO_FORMATS:  # only the file knows the aspect of a term that this release lacks
         stated = rows.aspect.map(branches.ASPECT_OF_LETTER).fillna("").to_numpy("U2")
         aspects = np.where(aspects == "", stated, aspects)
-    found = [aspect for aspect in branches.ASPECT_ROOTS if (aspects == aspect).any()]
+    found = [aspect for aspect in branches.GO_ASPECTS if (aspects == aspect).any()]
     if wanted and not found:
         raise InputError("An aspect is a part of GO, and these sets have no GO terms.")
     if not wanted and len(found) > 1:
