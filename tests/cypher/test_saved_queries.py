@@ -24,7 +24,11 @@ def stored(db, hp, tmp_path_factory):
     hp.add_vectors("saved", file)
     hp.nearest(INFARCTION, "lin", k=3, store="saved nearest")
     hp.score([ANGINA], [INFARCTION], "wup", store="saved pair")
+    hp.add_sets("patients", {"anna": ["Tall stature", "Lens subluxation", "Seizure", ANGINA]})
+    hp.add_sets("diseases", {"OMIM:154700": ["Ectopia lentis", "Tall stature", INFARCTION]})
     yield
+    hp.drop("sets", "patients")
+    hp.drop("sets", "diseases")
     hp.drop("vectors", "saved")
     db.drop_run("saved nearest")
     db.drop_run("saved pair")
@@ -82,4 +86,21 @@ def test_stored_neighbours_are_the_runs(db, hp, stored):
     assert [(row["id"], row["score"]) for row in rows if row["run"].startswith("saved ")] == [
         *zip(nearest["id"], nearest["score"], strict=True),
         (ANGINA, hp.similarity(ANGINA, INFARCTION, "wup")),
+    ]
+
+
+def test_two_sets_score_in_cypher_as_in_python(db, hp, stored):
+    (row,) = db.graph.rows("set_scores", **EXAMPLES)
+    sets = [[hp.members(name)["id"]] for name in ("patients", "diseases")]
+    assert row == pytest.approx({how: hp.score_sets(*sets, "lin", how)["score"][0] for how in row})
+    assert set(row) == {"bma", "pooled", "max", "average"}
+
+
+def test_the_picture_of_two_sets_has_each_best_match(db, hp, stored):
+    rows = db.cypher(hp.set_query("anna", "154700", within="patients", against="diseases"))
+    assert [(a["name"], b and b["name"]) for a, b in zip(rows["a"], rows["b"], strict=True)] == [
+        ("Tall stature", "Tall stature"),
+        ("Lens subluxation", "Ectopia lentis"),
+        ("Angina pectoris", "Myocardial infarction"),
+        ("Seizure", None),
     ]

@@ -15,6 +15,8 @@ TITLES = {
     "shortest_path": "Shortest path",
     "scores": "Scores",
     "wang": "Wang's measure",
+    "set_scores": "Score two sets",
+    "set_picture": "Draw two sets' match",
     "stored_neighbours": "Stored neighbours",
     "embedding_neighbours": "Embedding neighbours",
 }
@@ -28,8 +30,13 @@ EXAMPLES: dict[str, Value] = {
     "ic": "sanchez",
     "vectors": "vocabulary",
     "k": 10,
+    "collection_a": "patients",
+    "set_a": "anna",
+    "collection_b": "diseases",
+    "set_b": "OMIM:154700",
 }
-"""Myocardial infarction and angina pectoris, in the ontology that `umlsim demo` loads."""
+"""Myocardial infarction and angina pectoris, in the ontology that `umlsim demo` loads.
+The sets are those of the tutorial on patients."""
 
 _COMMENT = re.compile(r"\A(?://.*\n)+")
 

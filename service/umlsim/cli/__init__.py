@@ -13,6 +13,7 @@ COMMANDS = [
     "loading",
     "scoring",
     "many",
+    "sets",
     "explore",
     "evaluate",
     "resources",

@@ -1,8 +1,7 @@
-"""`umlsim nearest`, `matrix` and `sets`."""
+"""`umlsim nearest` and `matrix`."""
 
-from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -26,15 +25,11 @@ from umlsim_common.errors import InputError
 from umlsim_common.progress import quietly
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from umlsim.client.aliases import Combine
     from umlsim.client.taxonomy import Taxonomy
 
 app = command_group()
 
 Above = Annotated[float | None, typer.Option(metavar="SCORE", help="Only what is closer than this.")]
-HowMany = Annotated[int, typer.Option("-k", help="How many.")]
 
 
 @app.command()
@@ -124,42 +119,3 @@ def _listed_concepts(scorer: "Taxonomy", file: TableFile, measure: str, source: 
                 f"Nothing can be scored: {file} names no concept of the taxonomy {scorer.name!r}."
             )
     return concepts
-
-
-@app.command()
-@reads_table("against", second=True)
-@reads_table("file", "SET,CONCEPT; or set=NAME, excluded=NAME, present=NAME")
-def sets(
-    file: Annotated[
-        TableFile,
-        table_argument("FILE", "A long table of set name and concept, or an annotation file."),
-    ],
-    against: Annotated[
-        TableFile | None,
-        table_option("Rank this file's sets for each set of FILE. It has --against-columns and so on."),
-    ] = None,
-    k: HowMany = 10,
-    measure: Measure = "lin",
-    combine: Annotated[
-        str, typer.Option(metavar="HOW", help="bma, pooled, max, average, simui or simgic.")
-    ] = "bma",
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
-) -> None:
-    """Score each set of concepts against each other one, or rank other sets against each."""
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
-    frames = opened.stream_sets(file, against, measure, k, cast("Combine", combine), source=source)
-    show(_with_some_score(frames, file), format, output)
-
-
-def _with_some_score(frames: Iterable["pd.DataFrame"], file: TableFile) -> Iterator["pd.DataFrame"]:
-    has_score = False
-    for frame in frames:
-        has_score = has_score or bool(frame["score"].notna().any())
-        yield frame
-    if not has_score:
-        raise InputError(f"No set of {file} got a score. It takes two sets that each have a known concept.")

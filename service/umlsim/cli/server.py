@@ -81,10 +81,18 @@ def browser(
             "--export", metavar="DIR", help="Write the queries and style for another server's Browser."
         ),
     ] = None,
+    within: Annotated[
+        str | None, typer.Option(metavar="COLLECTION", help="A is a set of this collection.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="COLLECTION", help="B is a set of this one. [default: the same]")
+    ] = None,
     chosen: TaxonomyName = None,
     uri: Uri = None,
 ) -> None:
-    """Open Neo4j Browser, with the query that draws A, B and their LCS ready to run."""
+    """Open Neo4j Browser, with the query that draws two concepts and their LCS, or two sets, ready to run."""
+    if (within or against) and not (within and b):
+        raise InputError("To draw two sets, give both, as in: A B --within patients --against diseases")
     if a is not None and (b is None or export):
         raise InputError("Give two concepts, or --export, or neither.")
     if export:
@@ -93,18 +101,21 @@ def browser(
         return
     connection = database(uri)
     query = None
-    if a is not None and b is not None:
+    if a is not None and b is not None and within:
+        query = connection.taxonomy(chosen).set_query(a, b, within=within, against=against or within)
+    elif a is not None and b is not None:
         taxonomy = connection.taxonomy(chosen)
         if not (path := taxonomy.path(a, b)):
             raise InputError(f"{a!r} and {b!r} are not both in the taxonomy {taxonomy.name!r}.")
-        query = taxonomy.pair_query(path[0], path[-1])
+        a, b = path[0], path[-1]
+        query = taxonomy.pair_query(a, b)
     print(link := connection.browser_link(query), flush=True)
     if server := connection.server:
         note(f"Log in as neo4j, with the password that is in {server.password_file}")
     else:
         note("Log in as you do for this server. `umlsim browser --export DIR` gives the queries and style.")
     if query:
-        note(f"Then run the query in the editor. It draws {path[0]} and {path[-1]}.")
+        note(f"Then run the query in the editor. It draws {a} and {b}.")
     if open_it:
         import webbrowser
 

@@ -7,6 +7,8 @@ import pandas as pd
 
 from umlsim.client.aliases import Aspect, Combine, Concepts, MeasureLike, NamedSets, RankCombine, Words
 from umlsim.client.base import TaxonomyBase
+from umlsim.io.sets import StoredName
+from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.resources.sets.opening import is_one_set, open_queries, open_sets
 from umlsim.resources.sets.stored import OwnNodes
@@ -15,6 +17,7 @@ from umlsim.scoring.notes import report
 from umlsim.scoring.ranking import DEFAULT_COMBINE, Ranking
 from umlsim.scoring.sets import score_set_pairs, score_sets
 from umlsim_common.errors import InputError
+from umlsim_cypher.browser.links import filled
 
 
 class SetMethods(TaxonomyBase):
@@ -144,6 +147,37 @@ class SetMethods(TaxonomyBase):
         engine = self._engine
         opened = open_sets(engine.snapshot, sets)
         return members_frame(engine, opened if which is None else opened.take(np.array([opened.find(which)])))
+
+    def set_query(self, a: str, b: str, *, within: str, against: str) -> str:
+        """The Cypher that draws, in Neo4j Browser, how one stored set matches another.
+
+        Parameters
+        ----------
+        a, b : str
+            The id, name or gene symbol of each set, such as a patient and a disease.
+        within, against : str
+            The stored collections that hold `a` and `b`.
+
+        Returns
+        -------
+        str
+            The saved query "Draw two sets' match", with its values written in.
+
+        Examples
+        --------
+        >>> hp.add_sets("clinic", {"one": ["Myopia", "Tall stature"], "two": ["High myopia"]})
+        >>> len(db.cypher(hp.set_query("one", "two", within="clinic", against="clinic")))
+        2
+        """
+
+        def id_of(text: str, collection: str) -> str:
+            sets = open_sets(self._engine.snapshot, StoredName(collection))
+            return str(sets.ids[sets.find(text)])
+
+        return filled(
+            "set_picture", taxonomy=self.name, ic=DEFAULT_IC,
+            collection_a=within, set_a=id_of(a, within), collection_b=against, set_b=id_of(b, against),
+        )  # fmt: skip
 
     def rank_sets(
         self,

@@ -6,7 +6,7 @@ import { chosenMeasure, chosenTaxonomy, choose, state } from "../core/state.js";
 
 const option = (value) => el("option", { value }, value);
 
-class Menu {
+export class Menu {
   constructor(id, label, onChoice) {
     this.select = el("select", { id, onchange: () => onChoice(this.select.value) });
     this.element = el("label.choice", {}, el("span", {}, label), this.select);

@@ -11,4 +11,5 @@
 
 export default [
   "pair",
+  "patient",
 ];
