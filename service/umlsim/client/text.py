@@ -1,10 +1,16 @@
 """The methods of `Taxonomy` that lead from text to concepts."""
 
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
 import pandas as pd
 
 from umlsim.arrays.strings import as_text
+from umlsim.client.aliases import ConceptLike, FilePath
 from umlsim.client.base import TaxonomyBase
 from umlsim.text import search
+
+MIN_CONFIDENCE = 0.2
 
 
 class TextMethods(TaxonomyBase):
@@ -29,3 +35,70 @@ class TextMethods(TaxonomyBase):
         ['Myocardial infarction']
         """
         return search.find(self._engine.snapshot, as_text(text), k)
+
+    def link(
+        self,
+        texts: str | Iterable[str | None],
+        k: int = 1,
+        context: str | Iterable[str | None] | None = None,
+        under: ConceptLike | Iterable[ConceptLike] | None = None,
+        min_confidence: float = MIN_CONFIDENCE,
+        *,
+        abbreviations: FilePath | Mapping[str, str | Sequence[str]] | None = None,
+        corrections: FilePath | Mapping[str, ConceptLike | None] | None = None,
+    ) -> pd.DataFrame:
+        """Link short texts, such as problem-list entries or mentions, to concepts.
+
+        Parameters
+        ----------
+        texts : str or iterable of str
+            A list, an array or a Series. A text that cannot be read costs its own row, whose note says why.
+        k : int, default 1
+            The most candidates for each text, up to 100.
+        context : str or iterable of str, optional
+            Each text's document, or one for all. Its abbreviations are used, and an ambiguous word takes
+            the sense that is most similar to the document's other concepts.
+        under : concept or iterable of concepts, optional
+            Link only to these and what is below them. A MeSH supplementary record is under its headings.
+        min_confidence : float, default 0.2
+            Below this, the answer is "no match". With `k` above 1, the first candidate must reach it, and
+            its alternatives are then given whatever their confidence.
+        abbreviations : path or mapping, optional
+            Short forms with their long forms, the likeliest first. They come before the built-in shorthand.
+        corrections : path or mapping, optional
+            Texts with the concepts that they mean, or None for no concept; or a review sheet with its
+            `correction` column filled in. A correction always wins.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row per text and candidate, under the text's index: `text`, `rank`, `id` (null for no match),
+            `name`, `confidence` (the probability that the concept is right), `negated`, `historical`,
+            `family`, `note`, the `term` that matched, and `how`.
+
+        Examples
+        --------
+        >>> links = hp.link(["h/o MI", "no siezures", "zzzz"])
+        >>> links[["name", "negated", "historical"]]
+                            name  negated  historical
+        0  Myocardial infarction    False        True
+        1                Seizure     True       False
+        2                    NaN    False       False
+        """
+        from umlsim.io.linking import read_abbreviations, read_corrections
+        from umlsim.scoring.linking import link
+
+        if isinstance(abbreviations, str | os.PathLike):
+            abbreviations = read_abbreviations(abbreviations)
+        if isinstance(corrections, str | os.PathLike):
+            corrections = read_corrections(corrections)
+        return link(
+            self._engine,
+            texts,
+            k,
+            context,
+            under,
+            min_confidence,
+            {} if abbreviations is None else dict(abbreviations),
+            {} if corrections is None else dict(corrections),
+        )

@@ -12,6 +12,7 @@ from umlsim.arrays.strings import TEXT, as_texts, flags
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.abbreviations import Glossary, ShortForm
+from umlsim.text.lexicon import open_lexicon
 from umlsim.text.normalise import is_acronym
 from umlsim.text.readings import GIVEN_SOURCES, Reading, readings_of
 from umlsim.text.term_index import ACRONYM, NAME, open_term_index
@@ -152,6 +153,8 @@ def _term_features(snapshot: Snapshot, texts: pa.Array, matches: Matches) -> dic
     is_exact = matches.scores > EXACT
     is_short = flags(pc.utf8_length(texts))[matches.rows] <= 3
     return {
+        "identical_term": open_lexicon(snapshot.vocabulary).senses(texts).codes[matches.rows]
+        == matches.concepts,
         "is_name": term_flags & NAME > 0,
         "exact_name": (term_flags & NAME > 0) & is_exact,
         "same_acronym": text_is_acronym & term_is_acronym & is_exact,

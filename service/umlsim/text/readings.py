@@ -26,6 +26,8 @@ class Reading(NamedTuple):
     """Which clause of the entry this is, from 1; or 0 for the whole."""
     left_out: float = 0
     """The share of the entry that is outside the clause."""
+    typed: str = ""
+    """The clause as it stands in the entry."""
 
 
 def readings_of(entry: str, glossaries: Sequence[Glossary]) -> Iterator[Reading]:
@@ -34,7 +36,7 @@ def readings_of(entry: str, glossaries: Sequence[Glossary]) -> Iterator[Reading]
     if len(clauses) > 1:
         for number, clause in enumerate(filter(None, clauses[:MAX_CLAUSES]), 1):
             for reading in _wordings(clause, glossaries):
-                yield reading._replace(clause=number, left_out=1 - len(clause) / len(entry))
+                yield reading._replace(clause=number, left_out=1 - len(clause) / len(entry), typed=clause)
 
 
 def _wordings(text: str, glossaries: Sequence[Glossary]) -> Iterator[Reading]:

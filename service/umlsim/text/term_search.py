@@ -16,7 +16,7 @@ from umlsim.arrays.strings import as_texts
 from umlsim.text.normalise import read_words
 from umlsim.text.term_index import TermIndex, bag_keys, bags_of, letter_keys
 from umlsim.text.tokens import Tokens, Written
-from umlsim.text.typed_words import TypedWords, Way, read_typed
+from umlsim.text.typed_words import TypedWords, Way, parted, read_typed
 
 MAX_WORDS = 60
 """A text's distinct words beyond these are not read."""
@@ -142,7 +142,7 @@ def search_terms(
     index: TermIndex, texts: pa.Array, k: int, allowed: Array | None = None, effort: Effort = LINKING
 ) -> Matches:
     """Up to `k` concepts for each text, among those that `allowed` marks."""
-    written = read_words(as_texts(texts))
+    written = parted(index, read_words(as_texts(texts)))
     typed = read_typed(index, written.words, typing=effort is TYPING)
     asked = _prepare(index, written, typed)
     arrays = (

@@ -5,8 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.strings import flags
+from umlsim.arrays.strings import TEXT, flags
 from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.text.term_index import open_term_index
 
 IDENTICAL_SYNONYM = 1
 IDENTICAL_NAME = 2
@@ -21,6 +22,18 @@ def terms_of(vocabulary: Vocabulary, concepts: Numbers) -> tuple[pa.LargeStringA
     places = np.arange(len(concepts))
     terms = pa.concat_arrays([vocabulary.names.take(concepts), *synonyms])
     return terms, np.r_[places, np.repeat(places, counts)]
+
+
+def texts_of_terms(vocabulary: Vocabulary, terms: Numbers) -> pa.LargeStringArray:
+    """How the vocabulary writes these terms of its `TermIndex`. Null where a number is negative."""
+    index = open_term_index(vocabulary)
+    concepts = np.where(terms >= 0, index.term_concepts[terms], -1)
+    places = np.where(terms >= 0, index.term_places[terms], 0)
+    texts = vocabulary.names_of(concepts).to_pylist()
+    synonyms = vocabulary.concepts["synonyms"]
+    for row in np.flatnonzero(places).tolist():
+        texts[row] = synonyms[concepts[row]].values[places[row] - 1].as_py()
+    return pa.array(texts, TEXT)
 
 
 def _tidied(texts: pa.LargeStringArray) -> pa.LargeStringArray:

@@ -13,7 +13,8 @@ from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of, spans
 from umlsim.arrays.strings import TEXT, flags
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, stems
 from umlsim.text.slips import near_words
-from umlsim.text.term_index import MAX_WEIGHT, TermIndex, is_marker
+from umlsim.text.term_index import MAX_WEIGHT, PREFIX_BYTES, TermIndex, is_marker
+from umlsim.text.tokens import PLAIN, Written
 from umlsim.text.word_lists import read_list
 
 QUALIFIER_WEIGHT = 0.25
@@ -27,6 +28,8 @@ RARE_WORD = 3
 MAX_SLIPS = 5
 MAX_ROOT_DIFFERENCE = 3
 MIN_ROOT = 5
+MIN_PART = 3
+MIN_PART_USES = 3
 COMPLETIONS, COMPLETIONS_WHILE_TYPING = 4, 60
 
 
@@ -119,6 +122,47 @@ def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringA
     return pc.coalesce(index.words.take(pa.array(corrections, mask=corrections < 0)), normal)
 
 
+def parted(index: TermIndex, written: Written) -> Written:
+    """With each unknown word that is two known ones run together, such as `chestpain`, as those two."""
+    normal = normal_forms(written.words)
+    lengths = flags(pc.binary_length(normal))
+    is_plain = flags(pc.match_substring_regex(written.words, rf"^[A-Za-z]{{{2 * MIN_PART + 1},40}}$"))
+    tried = np.flatnonzero(is_plain & (index.word_numbers(normal) < 0))
+    tried = tried[index.stem_numbers(stems(normal.take(tried))) < 0]
+    spelt = written.words.take(tried).to_pylist()
+    cuts = [(row, at) for row, word in enumerate(spelt) for at in range(MIN_PART, len(word) - MIN_PART + 1)]
+    if not cuts:
+        return written
+    halves = pa.array([half for row, at in cuts for half in (spelt[row][:at], spelt[row][at:])], TEXT)
+    found = index.word_numbers(pc.ascii_lower(halves))
+    plural = np.flatnonzero((found < 0) & flags(pc.ends_with(halves, "s")))
+    found[plural] = index.word_numbers(normal_forms(halves.take(plural)))
+    uses = np.where(found >= 0, index.word_counts[found], 0).reshape(-1, 2).min(axis=1)
+    good = np.flatnonzero(uses >= MIN_PART_USES)
+    good = good[np.argsort(uses[good], kind="stable")]
+    cut_of = np.full(len(lengths), -1)
+    cut_of[tried[[cuts[cut][0] for cut in good.tolist()]]] = good  # the commonest pair is written last
+    # A slip explains a word better than a cut does.
+    words = np.flatnonzero(cut_of >= 0)
+    slipped, _, _ = _likeliest_slips(index, normal.take(words), np.zeros(len(words), np.bool_))
+    cut_of[words[slipped]] = -1
+
+    token_cuts = cut_of[written.ids]
+    counts = 1 + (token_cuts >= 0)
+    firsts = offsets_of(counts)
+    ids, before, starts = (
+        np.repeat(column, counts) for column in (written.ids, written.before, written.starts)
+    )
+    at = firsts[:-1][token_cuts >= 0]
+    chosen = token_cuts[token_cuts >= 0]
+    ids[at] = len(lengths) + 2 * np.arange(len(at))
+    ids[at + 1] = ids[at] + 1
+    before[at + 1] = PLAIN
+    starts[at + 1] += np.array([cuts[cut][1] for cut in chosen.tolist()], np.int32)
+    all_words = pa.concat_arrays([written.words, halves.take(np.c_[2 * chosen, 2 * chosen + 1].ravel())])
+    return Written(firsts[written.offsets], ids, all_words, before, starts)
+
+
 def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tuple[Array, Array, Array]:
     """Rows, known words and scores, each row's best first."""
     rows, found, edits = near_words(typed, thorough, index.words, index.deletion_keys, index.deletion_words)
@@ -182,7 +226,15 @@ def _completions(index: TermIndex, prefixes: pa.Array, words: Array, limit: int,
     """The commonest words that begin with each of these prefixes."""
     found = _commonest(*index.words_starting(prefixes.take(words)), index.word_counts, limit)
     rows, _ = np.nonzero(found >= 0)
-    return _Options(words[rows], index.word_stems[found[found >= 0]], np.full(len(rows), score), Way.ROOT)
+    words = words[rows]
+    found = found[found >= 0]
+    # The index compares only the first bytes of a long prefix.
+    kept = flags(pc.binary_length(prefixes))[words] <= PREFIX_BYTES
+    for row in np.flatnonzero(~kept).tolist():
+        kept[row] = index.words[found[row]].as_py().startswith(prefixes[words[row]].as_py())
+    return _Options(
+        words[kept], index.word_stems[found[kept]], np.full(np.count_nonzero(kept), score), Way.ROOT
+    )
 
 
 @kernel

@@ -1,0 +1,102 @@
+"""Fit the weights of `link`'s confidence: `python benchmarks/fit_linking.py`.
+
+It needs the taxonomies `mesh`, with its supplementary records, and `hp`. Only the weights are kept.
+"""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+from scipy.optimize import minimize
+
+import umlsim
+from linking_sets import fitting_sets
+from umlsim.scoring.linking import Linker
+from umlsim.text import confidence
+from umlsim.text.entries import read_entries
+from umlsim.text.under import under_mask
+
+RIDGE = 0.3
+ROUNDS = 3
+"""A concept counts by its best reading, which depends on the weights, so the two are chosen in turn."""
+SET_WEIGHTS = {"invented entries": 4.0}
+"""Most of the data is from abstracts, and most uses are not."""
+
+
+@dataclass
+class Examples:
+    """A row for each reading and candidate."""
+
+    entries: np.ndarray
+    concepts: np.ndarray
+    features: np.ndarray
+    right: np.ndarray
+    weights: np.ndarray
+    """Of the row's entry."""
+
+
+def examples_of(labelled):
+    engine = labelled.taxonomy._engine
+    rows = labelled.rows.drop_duplicates(["text", "context"])
+    allowed = labelled.under and under_mask(engine.snapshot, labelled.under)
+    entries = read_entries(engine.vocabulary, rows.text.tolist())
+    found = Linker(engine, allowed).candidates(entries, rows.context.tolist())
+    accepted = rows.accepted.tolist()
+    ids = engine.vocabulary.ids_of(found.concepts).to_pylist()
+    right = np.array([id in accepted[entry] for entry, id in zip(found.entries, ids, strict=True)])
+    # A text that recurs in many documents counts for more than one, but not for all of them.
+    repeats = rows.groupby(rows.text.str.lower()).text.transform("size").to_numpy()
+    weights = SET_WEIGHTS.get(labelled.name, 1.0) / np.sqrt(repeats)
+    features = np.column_stack(list(found.features.values())).astype(np.float32)
+    return list(found.features), Examples(
+        found.entries, found.concepts, features, right, weights[found.entries]
+    )
+
+
+def joined(parts):
+    first_entry = np.cumsum([0] + [part.entries.max() + 1 for part in parts])
+    columns = {name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0])}
+    columns["entries"] = np.concatenate(
+        [part.entries + first for part, first in zip(parts, first_entry, strict=False)]
+    )
+    return Examples(**columns)
+
+
+def fit(examples, start):
+    """Maximise the likelihood of the right concepts, or of "none" where no candidate is right."""
+    weights = start
+    for _ in range(ROUNDS):
+        rows = confidence.best_readings(examples.entries, examples.concepts, examples.features @ weights)
+        _, first, entries = np.unique(examples.entries[rows], return_index=True, return_inverse=True)
+        data = (
+            examples.features[rows].astype(np.float64),
+            entries,
+            examples.right[rows],
+            examples.weights[rows][first],
+        )
+        weights = minimize(_loss, weights, data, "L-BFGS-B", jac=True, options={"maxiter": 150}).x
+    return weights
+
+
+def _loss(weights, features, entries, right, entry_weights):
+    odds = np.exp(np.clip(features @ weights, -50, 50))
+    everything = 1 + np.bincount(entries, odds)
+    wanted = np.bincount(entries, odds * right) + (np.bincount(entries, right) == 0)
+    loss = entry_weights @ np.log(everything / wanted) + RIDGE * weights @ weights
+    slopes = entry_weights[entries] * odds * (1 / everything[entries] - right / wanted[entries])
+    return loss, slopes @ features + 2 * RIDGE * weights
+
+
+def main():
+    db = umlsim.connect()
+    parts = [examples_of(labelled) for labelled in fitting_sets(db.taxonomy("mesh"), db.taxonomy("hp"))]
+    names = parts[0][0]
+    start = np.array([{"score": 10.0, "bias": -8.0}.get(name, 0.0) for name in names])
+    weights = fit(joined([examples for _, examples in parts]), start)
+    fitted = dict(zip(names, weights.round(3).tolist(), strict=True))
+    files("umlsim.text").joinpath("confidence.json").write_text(json.dumps(fitted, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+"""Linking entries to concepts: candidates from the text, their sense from the context, and a confidence."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from umlsim.arrays.blocks import blocks
+from umlsim.arrays.compiled import Array
+from umlsim.arrays.frames import frame_of
+from umlsim.arrays.ranking import check_k
+from umlsim.arrays.strings import TEXT, as_texts
+from umlsim.scoring.context import context_features
+from umlsim.scoring.engine import Engine
+from umlsim.text import confidence
+from umlsim.text.abbreviations import Glossary, built_in_glossary
+from umlsim.text.assertions import AFFIRMED, Assertion
+from umlsim.text.candidates import CANDIDATES_PER_READING, Candidates, find_candidates
+from umlsim.text.corrections import Corrections
+from umlsim.text.definitions import defined_abbreviations
+from umlsim.text.entries import Entry, assertion_at, read_entries
+from umlsim.text.reasons import reasons_for, why_nothing_matches
+from umlsim.text.terms import texts_of_terms
+from umlsim.text.under import under_mask
+from umlsim_common.cancelling import STOP, check_cancelled
+from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.progress import progress
+
+MAX_K = 100
+MAX_CONTEXT_CHARACTERS = 1_000_000
+
+LongForms = Mapping[str, str | Sequence[str]]
+
+
+class _Link(NamedTuple):
+    """A row of the result."""
+
+    concept: int
+    confidence: float
+    assertion: Assertion
+    note: str
+    term: int = -1
+    how: str = ""
+
+
+@dataclass(frozen=True)
+class Linker:
+    engine: Engine
+    allowed: Array | None
+    user_glossary: Glossary | None = None
+
+    def candidates(self, entries: Sequence[Entry], contexts: Sequence[str], k: int = 1) -> Candidates:
+        """Every concept that each entry may mean, with all the features that its confidence rests on."""
+        documents = {context: place for place, context in enumerate(dict.fromkeys(contexts))}
+        glossaries = {document: self._glossaries(document) for document in documents}
+        found = find_candidates(
+            self.engine.snapshot,
+            [entry.text for entry in entries],
+            [glossaries[context] for context in contexts],
+            self.allowed,
+            max(k, CANDIDATES_PER_READING),
+        )
+        document_of_entry = np.array([documents[context] for context in contexts], np.int64)
+        in_context = context_features(self.engine, found, list(documents), document_of_entry)
+        return replace(found, features=found.features | in_context)
+
+    def _glossaries(self, document: str) -> list[Glossary]:
+        """A document knows its own abbreviations best."""
+        defined = defined_abbreviations(document)
+        own = Glossary.of("document", defined, cased=True) if defined else None
+        return [glossary for glossary in (own, self.user_glossary, built_in_glossary()) if glossary]
+
+    def links(
+        self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
+    ) -> list[list[_Link]]:
+        """Each entry's rows. One with no candidate of the `least` confidence has a row that says why."""
+        found = self.candidates(entries, contexts, k)
+        utility = confidence.utilities(found.features, confidence.fitted_weights())
+        rows = confidence.best_readings(found.entries, found.concepts, utility)
+        owners = found.entries[rows]
+        chances = confidence.probabilities(owners, utility[rows])
+        ranks = np.arange(len(rows)) - np.searchsorted(owners, owners)
+        shown = (ranks == 0) | ((ranks < k) & (chances[np.searchsorted(owners, owners)] >= least))
+        reasons = reasons_for(found, rows[shown])
+
+        links: list[list[_Link]] = [[] for _ in entries]
+        for reason, owner, chance in zip(
+            reasons, owners[shown].tolist(), chances[shown].tolist(), strict=True
+        ):
+            entry = entries[owner]
+            assertion = entry.assertion
+            if reason.matched_part:  # a cue may cover only some of an entry: "no fever, but a cough"
+                assertion = reason.assertion_of_part(texts[owner], entry)
+            if contexts[owner]:
+                assertion |= assertion_at(contexts[owner], entry.text)
+            if chance >= least or links[owner]:
+                links[owner].append(
+                    _Link(reason.concept, chance, assertion, reason.note, reason.term, reason.how)
+                )
+            else:
+                note = f"no confident match; the closest is {self._label(reason.concept)}"
+                links[owner].append(_Link(-1, chance, assertion, note))
+        return [some or [self._settled(entry)] for some, entry in zip(links, entries, strict=True)]
+
+    def _settled(self, entry: Entry) -> _Link:
+        """The row of an entry that has no candidates."""
+        if entry.text:
+            note = why_nothing_matches(entry.text, self.engine.vocabulary.name, self.allowed is not None)
+            return _Link(-1, np.nan, entry.assertion, note)
+        if entry.how == "id or code" and self.allowed is not None and not self.allowed[entry.concept]:
+            return _Link(
+                -1, np.nan, entry.assertion, f"{self._label(entry.concept)} is not among those in `under`"
+            )
+        return _Link(
+            entry.concept, 1.0 if entry.concept >= 0 else np.nan, entry.assertion, entry.note, how=entry.how
+        )
+
+    def _label(self, concept: int) -> str:
+        vocabulary = self.engine.vocabulary
+        return f"{vocabulary.names[concept].as_py()} ({vocabulary.ids[concept].as_py()})"
+
+
+def link(
+    engine: Engine,
+    texts: Iterable[object],
+    k: int,
+    context: str | Iterable[object] | None,
+    under: object,
+    min_confidence: float,
+    abbreviations: LongForms,
+    corrections: Mapping[str, object],
+) -> pd.DataFrame:
+    _check_options(k, min_confidence)
+    column = as_texts([texts] if isinstance(texts, str) else texts)
+    places: dict[tuple[str, str], int] = {}
+    pairs = zip(column.to_pylist(), _contexts(context, len(column)), strict=True)
+    place_of_text = [places.setdefault(pair, len(places)) for pair in pairs]
+    distinct = list(places)
+
+    allowed = None if under is None else under_mask(engine.snapshot, under)
+    linker = Linker(
+        engine, allowed, Glossary.of("user", abbreviations, cased=False) if abbreviations else None
+    )
+    corrected = Corrections(engine.vocabulary, corrections) if corrections else None
+    links: list[list[_Link]] = []
+    with progress("Linking", len(distinct)) as advance:
+        for block in blocks(len(distinct)):
+            check_cancelled(STOP.get())
+            some = [text for text, _ in distinct[block]]
+            entries = read_entries(engine.vocabulary, some)
+            entries = corrected.applied(some, entries) if corrected else entries
+            links += linker.links(
+                some, entries, [document for _, document in distinct[block]], k, min_confidence
+            )
+            advance(len(some))
+
+    counts = np.array([len(some) for some in links], np.int64)
+    owners = np.repeat(np.arange(len(column)), counts[place_of_text])
+    ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    rows = (np.cumsum(counts) - counts)[place_of_text][owners] + ranks
+    columns = _columns(engine, [one for some in links for one in some])
+    index = texts.index if isinstance(texts, pd.Series) else pd.RangeIndex(len(column))
+    taken = {"text": column.take(owners), "rank": ranks + 1} | {
+        name: one.take(rows) for name, one in columns.items()
+    }
+    return frame_of(taken, engine.provenance([]), index if k == 1 else index[owners])
+
+
+def _check_options(k: int, min_confidence: float) -> None:
+    check_k(k)
+    if k > MAX_K:
+        raise LimitExceeded(f"k is {k:,}, and the limit is {MAX_K}.")
+    if not isinstance(min_confidence, int | float | np.number) or not 0 <= min_confidence <= 1:
+        raise InputError(f"min_confidence is a probability from 0 to 1, not {min_confidence!r}.")
+
+
+def _contexts(context: str | Iterable[object] | None, count: int) -> list[str]:
+    if context is None or isinstance(context, str):
+        contexts = [context or ""] * count
+    else:
+        encoded = as_texts(context).dictionary_encode()  # a document that recurs is held once
+        documents = encoded.dictionary.to_pylist()
+        contexts = [documents[place] for place in encoded.indices.to_pylist()]
+    if len(contexts) != count:
+        raise InputError(
+            f"There are {count:,} texts but {len(contexts):,} contexts. Give one, or one for each."
+        )
+    if (longest := max(map(len, contexts), default=0)) > MAX_CONTEXT_CHARACTERS:
+        raise LimitExceeded(
+            f"A context has {longest:,} characters, and the limit is {MAX_CONTEXT_CHARACTERS:,}."
+        )
+    return contexts
+
+
+def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
+    concepts = np.array([one.concept for one in links], np.int32)
+    assertions = np.array([one.assertion for one in links], np.int64)
+    notes = [
+        "; ".join(filter(None, ["suspected, not established", one.note]))
+        if one.assertion != AFFIRMED and Assertion.UNCERTAIN in one.assertion
+        else one.note
+        for one in links
+    ]
+    return {
+        "id": engine.vocabulary.ids_of(concepts),
+        "name": engine.vocabulary.names_of(concepts),
+        "confidence": np.array([one.confidence for one in links], np.float64).round(4),
+        "negated": assertions & Assertion.NEGATED > 0,
+        "historical": assertions & Assertion.HISTORICAL > 0,
+        "family": assertions & Assertion.FAMILY > 0,
+        "note": pa.array([note or None for note in notes], TEXT),
+        "term": texts_of_terms(engine.vocabulary, np.array([one.term for one in links], np.int32)),
+        "how": pa.array([one.how or None for one in links], TEXT),
+    }

@@ -1,0 +1,90 @@
+"""What is settled about an entry before it is matched: whether it can be read, and what its cues say."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from umlsim.arrays.strings import as_texts
+from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.text.assertions import AFFIRMED, Assertion, assertions_in, read_entry
+from umlsim.text.lexicon import open_lexicon
+from umlsim.text.term_index import open_term_index
+from umlsim.text.term_search import search_terms
+
+MAX_CHARACTERS = 1_000
+_IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|[\d.]+|https?://\S+")
+_MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
+
+
+class Entry(NamedTuple):
+    text: str = ""
+    """What is left to match. Empty if the entry is settled already."""
+    assertion: Assertion = AFFIRMED
+    concept: int = -1
+    """The concept, if an id, a code or a correction names it."""
+    how: str = ""
+    note: str = ""
+
+
+def read_entries(vocabulary: Vocabulary, texts: Sequence[str]) -> list[Entry]:
+    entries = [_read_one(text.strip()) for text in texts]
+    _keep_cues_of_terms(vocabulary, texts, entries)
+    _settle_codes(vocabulary, entries)
+    return entries
+
+
+def _read_one(text: str) -> Entry:
+    if not text:
+        return Entry(note="the text is empty")
+    if len(text) > MAX_CHARACTERS:
+        return Entry(note=f"the text has over {MAX_CHARACTERS:,} characters; use annotate for documents")
+    return Entry(*read_entry(" ".join(text.split())))
+
+
+def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[Entry]) -> None:
+    """A cue that is part of a term, as in "Absence of speech", says nothing of it."""
+    rows = [row for row, entry in enumerate(entries) if entry.assertion]
+    if not rows:
+        return
+    matches = search_terms(open_term_index(vocabulary), as_texts([texts[row] for row in rows]), 1)
+    for place in matches.rows[matches.column("same_words") > 0].tolist():
+        row = rows[place]
+        whole = " ".join(texts[row].split())
+        # Marks are no words, so "?asthma" has the words of a term too.
+        if len(re.findall(r"\w+", whole)) > len(re.findall(r"\w+", entries[row].text)):
+            entries[row] = Entry(whole)
+
+
+def _settle_codes(vocabulary: Vocabulary, entries: list[Entry]) -> None:
+    """An id or a code is right or wrong, and is never matched by its looks."""
+    rows = [row for row, entry in enumerate(entries) if _MAY_BE_CODE.fullmatch(entry.text)]
+    if not rows:
+        return
+    texts = as_texts([entries[row].text for row in rows])
+    senses = open_lexicon(vocabulary).senses(texts)
+    matches = search_terms(open_term_index(vocabulary), texts, 1)
+    is_term = np.isin(np.arange(len(rows)), matches.rows[matches.column("same_letters") > 0])
+    for place, row in enumerate(rows):
+        entry = entries[row]
+        concept = int(senses.codes[place])
+        if vocabulary.ids_of(np.array([concept]))[0].as_py() == entry.text or (
+            concept >= 0 and not is_term[place]
+        ):
+            entries[row] = Entry("", entry.assertion, concept, "id or code", senses.remark(place))
+        elif looks_like_identifier(entry.text) and not is_term[place]:
+            entries[row] = Entry("", entry.assertion, note=senses.remark(place))
+
+
+def assertion_at(text: str, part: str) -> Assertion:
+    """What `text` says of `part` wherever it has it."""
+    spans = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(part)}(?!\w)", text, re.IGNORECASE)]
+    shared = ~AFFIRMED if spans else AFFIRMED
+    for assertion in assertions_in(text, spans):
+        shared &= assertion
+    return shared
+
+
+def looks_like_identifier(text: str) -> bool:
+    return _IDENTIFIER.fullmatch(text.strip()) is not None

@@ -1,0 +1,79 @@
+"""How a text matched a concept, in words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from umlsim.arrays.compiled import Array
+from umlsim.text.assertions import Assertion, assertions_in
+from umlsim.text.candidates import EXACT, Candidates
+from umlsim.text.entries import Entry, assertion_at
+from umlsim.text.readings import Reading
+
+_SOURCES = {
+    "document": "abbreviation in the document",
+    "user": "your abbreviation",
+    "list": "shorthand",
+    "roots": "word parts",
+    "initials": "initials in the document",
+}
+_WAYS = {"slip_share": "spelling", "root_share": "word form", "synonym_share": "similar word"}
+
+
+class Reason(NamedTuple):
+    concept: int
+    term: int
+    how: str
+    note: str
+    reading: Reading
+    matched_part: tuple[int, int] | None
+    """Where the matched words lie in the reading, if they are not the whole entry."""
+
+    def assertion_of_part(self, text: str, entry: Entry) -> Assertion:
+        """What the cues in and around the matched words say of them."""
+        inner = assertions_in(self.reading.text, [self.matched_part or (0, 0)])[0]
+        if self.reading.clause > 1:
+            return inner | assertion_at(text, self.reading.typed)
+        return inner | entry.assertion
+
+
+def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:
+    matches = candidates.matches
+    written = matches.written
+    offsets = written.offsets.tolist()
+    starts = written.starts.tolist()
+    ends = written.ends.tolist()
+    is_content = (matches.typed.weights[written.ids] > 0).tolist()
+    names = "score", "same_letters", "term_words_missed", "term_markers_missed", *_WAYS
+    evidence = zip(*(matches.column(name)[rows].tolist() for name in names), strict=True)
+    found = (matches.rows, matches.concepts, matches.terms, matches.matched)
+    for (score, same_letters, words_missed, markers_missed, *ways), row, concept, term, bits in zip(
+        evidence, *(column[rows].tolist() for column in found), strict=True
+    ):
+        reading = candidates.readings[row]
+        tokens = [token for token in range(offsets[row], offsets[row + 1]) if is_content[token]]
+        matched = [token for token in tokens if bits >> min(token - offsets[row], 62) & 1]
+        seen = {reading.text[starts[token] : ends[token]].lower() for token in matched}
+        spelt = (reading.text[starts[token] : ends[token]] for token in tokens)
+        missed = [word for word in spelt if word.lower() not in seen]
+
+        steps = list(dict.fromkeys(_SOURCES[short_form.source] for short_form in reading.expanded))
+        steps += [way for way, share in zip(_WAYS.values(), ways, strict=True) if share]
+        if missed or reading.clause:
+            steps.append("part of the text")
+        if words_missed or markers_missed:
+            steps.append("part of the term")
+        how = ", ".join(steps) or ("exact" if same_letters else "same words" if score > EXACT else "similar")
+
+        notes = [f"read as {reading.text!r}"] if reading.expanded or reading.clause else []
+        if missed:
+            notes.append(f"not matched: {' '.join(missed)}")
+        part = (starts[matched[0]], ends[matched[-1]]) if matched and (missed or reading.clause) else None
+        yield Reason(concept, term, how, "; ".join(notes), reading, part)
+
+
+def why_nothing_matches(text: str, vocabulary: str, restricted: bool) -> str:
+    if not any(character.isalnum() for character in text):
+        return "the text has no words"
+    among = " among those in `under`" if restricted else ""
+    script = "" if any("a" <= character <= "z" for character in text.lower()) else "; is it in English?"
+    return f"no term of {vocabulary}{among} has any of its words{script}"
