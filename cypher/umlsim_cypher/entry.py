@@ -366,7 +366,7 @@ class VectorsEntry(Entry):
 
     kind = "vectors"
     label = "Vectors"
-    columns = ("source", "dimensions", "concepts")
+    columns = ("source", "revision", "dimensions", "concepts")
 
     source: str = ""
     dimensions: int = 0
@@ -375,6 +375,10 @@ class VectorsEntry(Entry):
     """The name of the vector index."""
     learnt: bool = False
     """Whether umlsim trained them, and so can make them again."""
+    model: str = ""
+    """The name or folder of the neural encoder that made them, if it can be loaded from one."""
+    revision: str = ""
+    """That model's commit on the hub, or a digest of its folder."""
 
     @property
     def is_the_users(self) -> bool:
