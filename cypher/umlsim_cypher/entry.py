@@ -155,6 +155,16 @@ class Entry:
         return self.kind, self.stored_name, self.scope, self.load
 
     @property
+    def edge_kind(self) -> str:
+        """The `KIND` in the names of the queries for its edges."""
+        return self.kind
+
+    @property
+    def edge_address(self) -> dict[str, str]:
+        """The parameters by which those queries find its edges."""
+        return {"load": self.load, "name": self.stored_name}
+
+    @property
     def concept_properties(self) -> list[str]:
         """The keys of the properties that it sets on concepts."""
         return []
@@ -444,6 +454,16 @@ class RunEntry(Entry):
     """The version of umlsim that made it."""
     digest: str = ""
     """Of the settings and scores, to recognise a repeat."""
+    sets: str | None = None
+    """If its edges join sets and not concepts: the key of the collection that they start from."""
+
+    @property
+    def edge_kind(self) -> str:
+        return "set_run" if self.sets else self.kind
+
+    @property
+    def edge_address(self) -> dict[str, str]:
+        return {"key": self.sets, "name": self.stored_name} if self.sets else super().edge_address
 
     def listing_row(self) -> dict[str, object]:
         how = f"{self.how[:200]}…" if len(self.how) > 200 else self.how

@@ -28,8 +28,8 @@ def edge_pages(runner: Runner, query: str, entry: Entry, **parameters: Any) -> I
 
     The query takes `$ids`, `$after` and `$limit`, and its last page has a null `last`.
     """
-    where = {"load": entry.load, "name": entry.stored_name}
-    for ids in _starts(runner, entry.kind, where):
+    where = entry.edge_address
+    for ids in _starts(runner, entry.edge_kind, where):
         pages = []
         after = ""
         while after is not None:
@@ -53,7 +53,7 @@ def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
 def copy(writer: Writer, source: Entry, target: Entry) -> None:
     """Write the data of an entry that is stored by name again, under the target's name."""
     if source.has_edges:
-        for _ in edge_pages(writer, f"copy/{source.kind}", source, to=target.stored_name):
+        for _ in edge_pages(writer, f"copy/{source.edge_kind}", source, to=target.stored_name):
             pass
     if keys := source.concept_properties:
         _run(writer, "copy/properties", PAGE_ROWS, load=source.load, keys=keys, to=target.concept_properties)
@@ -62,7 +62,7 @@ def copy(writer: Writer, source: Entry, target: Entry) -> None:
 def erase(writer: Writer, draft: Entry) -> None:
     """Delete a draft's data. It may be called again after a failure, and goes on with what is left."""
     if draft.has_edges:
-        for _ in edge_pages(writer, f"sweep/{draft.kind}", draft):
+        for _ in edge_pages(writer, f"sweep/{draft.edge_kind}", draft):
             pass
     if keys := draft.concept_properties:
         _run(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)

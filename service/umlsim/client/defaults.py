@@ -2,4 +2,7 @@
 
 from umlsim.measures.registry import DEFAULT_MEASURE
 
-__all__ = ["DEFAULT_MEASURE"]
+__all__ = ["DEFAULT_MEASURE", "DEFAULT_NEAREST_SETS"]
+
+DEFAULT_NEAREST_SETS = 10
+"""How many of each set's nearest a run keeps."""

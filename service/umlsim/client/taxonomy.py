@@ -6,6 +6,8 @@ from umlsim.client.hierarchy import HierarchyMethods
 from umlsim.client.pairs import PairMethods
 from umlsim.client.resources import ResourceMethods
 from umlsim.client.scores import ScoreMethods
+from umlsim.client.set_explaining import SetExplainingMethods
+from umlsim.client.set_matrices import SetMatrixMethods
 from umlsim.client.sets import SetMethods
 from umlsim.client.text import TextMethods
 
@@ -15,6 +17,8 @@ class Taxonomy(
     ScoreMethods,
     PairMethods,
     SetMethods,
+    SetMatrixMethods,
+    SetExplainingMethods,
     HierarchyMethods,
     TextMethods,
     ResourceMethods,

@@ -51,12 +51,18 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
     return codes
 
 
+def ancestor_weights(engine: Engine, ic: str | None) -> Scores:
+    """What each node counts for: its IC in SimGIC, and 1 in SimUI."""
+    snapshot = engine.snapshot
+    return open_ic(snapshot, snapshot.named(IcEntry, ic)) if ic else np.ones(len(snapshot.ancestry))
+
+
 def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
     """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
     ancestry = engine.snapshot.ancestry
     closures = []
     unused = []
-    weights = open_ic(engine.snapshot, engine.snapshot.named(IcEntry, ic)) if ic else np.ones(len(ancestry))
+    weights = ancestor_weights(engine, ic)
     for side in sides:
         starts, concepts = side.senses.spread(side.codes)
         nodes = ancestry.nodes_of(concepts)

@@ -66,7 +66,7 @@ class SetScores:
             scores, unused = shared_ancestry(self.engine, sides, self.scorer.settings.get("ic"))
         else:
             scores, unused = best_matches(self.scorer, sides[0], sides[1], Combine[self.combine.upper()])
-            self._refuse_infinite_means(scores, sides[0].sizes * sides[1].sizes)
+            self.refuse_infinite_means(scores, sides[0].sizes * sides[1].sizes)
         for side, left_out in zip(sides, unused, strict=True):
             if left_out.any():
                 starts, codes = side.senses.spread(side.codes[left_out])
@@ -91,7 +91,7 @@ class SetScores:
         notes.add(side.set_of[chosen], joined("an ambiguous member was taken as ", ids))
         return Members.distinct(side.senses, side.set_of, codes, len(side.sizes))
 
-    def _refuse_infinite_means(self, scores: Scores, member_pairs: Array) -> None:
+    def refuse_infinite_means(self, scores: Scores, member_pairs: Array) -> None:
         if self.combine != "max" and (np.isinf(scores) & (member_pairs > 1)).any():
             raise InputError(
                 f"{self.measure} is infinite for a concept with itself, so sets that share one member would "

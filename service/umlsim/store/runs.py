@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -65,12 +65,17 @@ def store(
         how=json.dumps({key: value for key, value in how.items() if value is not None}, default=str),
     )
     run = completed(run, edges)
+    store_once(graph, run, replace, lambda change: write(change, engine, run, edges, scorers, replace))
+
+
+def store_once(graph: Graph, run: RunEntry, replace: bool, write_run: Callable[[Change], object]) -> None:
+    """Write the run in a change of its own, unless it already holds the same scores."""
     with changing(graph) as change:
         old = change.holder(run)
         if isinstance(old, RunEntry) and old.digest == run.digest and not replace:
             note(f"The {run} already holds these scores.")
             return
-        write(change, engine, run, edges, scorers, replace)
+        write_run(change)
     note(f"Stored {run.edges:,} scores as the {run}.")
 
 
@@ -145,7 +150,7 @@ def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     """A run's edges in parts, in the order of ids."""
     run = catalog.pick(catalog.entries(graph, RunEntry), RunEntry, name)
     is_empty = True
-    for pages in storage.edge_pages(graph, "run/export", run):
+    for pages in storage.edge_pages(graph, f"{run.edge_kind}/export", run):
         require_unmoved(graph, run)
         is_empty = False
         yield _frame([edge for page in pages for edge in page["edges"]])

@@ -1,0 +1,178 @@
+"""Every set of a collection against every other, and each set's nearest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array, Scores, offsets_of
+from umlsim.arrays.frames import frame_of
+from umlsim.arrays.ranking import best_of_rows, check_k
+from umlsim.arrays.strings import as_texts
+from umlsim.measures.scorer import BLOCK_CELLS
+from umlsim.resources.sets.collection import Collection
+from umlsim.scoring.combining import Combine
+from umlsim.scoring.edges import Edges
+from umlsim.scoring.engine import Engine
+from umlsim.scoring.matching import ancestor_weights
+from umlsim.scoring.members import Given, Members
+from umlsim.scoring.notes import member_notes, report
+from umlsim.scoring.set_blocks import FlatSets, score_blocks
+from umlsim.scoring.sets import SetScores
+from umlsim.scoring.streamed import StreamedMatrix
+from umlsim.text.senses import UNKNOWN
+from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
+
+
+@dataclass(frozen=True)
+class ChosenSets:
+    """Some or all of a collection's sets."""
+
+    whole: Collection
+    positions: Array
+    sets: Collection
+
+    @classmethod
+    def of(cls, whole: Collection, only: Iterable[object] | None = None) -> "ChosenSets":
+        """`only` has ids, names or gene symbols. Its order is kept, and a repeat counts once."""
+        if only is None:
+            return cls(whole, np.arange(len(whole)), whole)
+        texts = as_texts([only] if isinstance(only, str) else list(only))
+        positions = pd.unique(_positions(whole, texts))
+        return cls(whole, positions, whole.take(positions))
+
+
+def _positions(sets: Collection, texts: pa.Array) -> Array:
+    """Exact ids and names that one set has are matched in bulk. `find` takes the rest, or refuses them."""
+    names = sets.names.to_pandas()
+    sole_names = pa.array(names.mask(names.duplicated(keep=False)), sets.names.type)
+    found = pc.coalesce(pc.index_in(texts, sets.ids), pc.index_in(texts, sole_names)).to_pylist()
+    pairs = zip(texts.to_pylist(), found, strict=True)
+    return np.array([sets.find(text) if place is None else place for text, place in pairs], np.int64)
+
+
+def labels_of(sets: Collection, labels: str) -> pa.Array:
+    """Ids or names. A name that several sets have is followed by the id, so that labels stay distinct."""
+    if labels == "id":
+        return sets.ids
+    if labels != "name":
+        raise InputError(f"Sets are labelled by `id` or `name`, not by {labels!r}.")
+    names = sets.names.to_pandas()
+    return as_texts(names.mask(names.duplicated(keep=False), names + " (" + sets.ids.to_pandas() + ")"))
+
+
+class SetMatrix(StreamedMatrix):
+    """Its cells equal the scores of `score_sets`."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        rows: ChosenSets,
+        columns: ChosenSets,
+        measure: str,
+        combine: str,
+        labels: str = "id",
+    ) -> None:
+        if combine == "likelihood":
+            raise InputError(
+                "A likelihood ranks diseases for a patient, and is no similarity: use `rank_sets`."
+            )
+        self.engine = engine
+        self.rows = rows
+        self.columns = columns
+        self.pairwise = SetScores(engine, Given.of(rows.sets), Given.of(columns.sets), measure, combine)
+        self.scorer = self.pairwise.scorer
+        super().__init__(labels_of(rows.sets, labels), labels_of(columns.sets, labels), self.scorer.sign)
+        self.notes = self._notes()
+        report(self.notes)
+
+    def _notes(self) -> list[str]:
+        sides = self.pairwise.members
+        notes = [*self.rows.whole.notes, *self.columns.whole.notes]
+        for side, labels in zip(sides, (self.row_labels, self.column_labels), strict=True):
+            empty = labels.take(np.flatnonzero(side.sizes == 0)).to_pylist()
+            notes += [f"the set {label} has no known member" for label in empty]
+        notes += member_notes(self.engine, self.scorer, *(side.senses for side in sides))
+        return list(dict.fromkeys(notes))
+
+    def made_from(self) -> dict[str, Any]:
+        provenance = self.engine.provenance([self.pairwise.measure])
+        return provenance | {"combine": self.pairwise.combine, "notes": self.notes}
+
+    def blocks(self) -> Iterator[tuple[slice, Scores]]:
+        rows, columns = self.pairwise.members
+        is_vague_row = _has_ambiguous_member(rows)
+        is_vague_column = _has_ambiguous_member(columns)
+        with progress("Scoring sets", self.shape[0]) as advance:
+            for part, block in self._by_ancestors() if self.pairwise.by_ancestors else self._by_members():
+                if is_vague_row[part].any() or is_vague_column.any():
+                    # The sense of an ambiguous member depends on the other set, so these go pair by pair.
+                    a, b = np.nonzero(is_vague_row[part, None] | is_vague_column)
+                    block[a, b] = self.pairwise.scores(a + part.start, b)[0]
+                yield part, block
+                advance(len(block))
+
+    def _by_members(self) -> Iterator[tuple[slice, Scores]]:
+        rows, columns = self.pairwise.members
+        for part, block in score_blocks(
+            self.scorer, _flat(rows), _flat(columns), Combine[self.pairwise.combine.upper()]
+        ):
+            if np.isinf(block).any():
+                self.pairwise.refuse_infinite_means(block, np.outer(rows.sizes[part], columns.sizes))
+            yield part, block
+
+    def _by_ancestors(self) -> Iterator[tuple[slice, Scores]]:
+        """SimUI and SimGIC: the weight of the shared ancestors is a product of two matrices."""
+        ancestry = self.engine.snapshot.ancestry
+        weights = np.nan_to_num(ancestor_weights(self.engine, self.scorer.settings.get("ic")))
+        closures = []
+        for side in self.pairwise.members:
+            nodes = ancestry.nodes_of(side.codes)
+            closures.append(ancestry.closure(side.set_of[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
+        rows, columns = closures
+        row_totals, column_totals = (np.where(np.diff(c.indptr), c @ weights, np.nan) for c in closures)
+        weighted = columns.multiply(weights).T.tocsr()
+        step = max(1, BLOCK_CELLS // 2 // max(self.shape[1], 1))
+        for first in range(0, max(self.shape[0], 1), step):
+            part = slice(first, min(first + step, self.shape[0]))
+            shared = (rows[part] @ weighted).toarray()
+            with np.errstate(invalid="ignore"):
+                scores = shared / (row_totals[part, None] + column_totals - shared)
+            yield part, np.minimum(scores, 1)  # rounding can pass 1
+
+    def nearest_parts(self, k: int, above: float | None) -> Iterator[Edges]:
+        """Each row's `k` closest other sets, as places among the rows and columns. Ties go by id."""
+        check_k(k)
+        column_ids = self.columns.sets.ids
+        by_id = pc.sort_indices(column_ids).to_numpy().astype(np.int32)
+        id_ranks = np.argsort(by_id).astype(np.int32)
+        own_ranks = np.full(self.shape[0], -1, np.int32)
+        if self.rows.whole is self.columns.whole:
+            own_ranks[:] = pc.index_in(self.rows.sets.ids, column_ids.take(by_id)).fill_null(-1)
+        for part, block in self.blocks():
+            found = np.empty((len(block), max(1, min(k, self.shape[1]))), np.int32)
+            scores = np.empty(found.shape)
+            best_of_rows(block, own_ranks[part], id_ranks, self.sign, found, scores)
+            row, place = np.nonzero(found >= 0 if above is None else self.sign * scores > self.sign * above)
+            a = (row + part.start).astype(np.int32)
+            yield Edges(a, by_id[found[row, place]], scores[row, place], place + 1)
+
+    def nearest_frame(self, edges: Edges) -> pd.DataFrame:
+        a = self.row_labels.take(edges.a)
+        b = self.column_labels.take(edges.b)
+        return self.described(frame_of({"a": a, "b": b, "rank": edges.ranks, "score": edges.scores}))
+
+
+def _has_ambiguous_member(sets: Members) -> Array:
+    return np.bincount(sets.set_of[sets.codes < UNKNOWN], minlength=len(sets.sizes)) > 0
+
+
+def _flat(sets: Members) -> FlatSets:
+    """Without the ambiguous members."""
+    is_sole = sets.codes >= 0
+    return FlatSets(offsets_of(is_sole)[sets.starts], sets.codes[is_sole])
