@@ -11,8 +11,9 @@ import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts
 from umlsim.arrays.ranking import best_first
-from umlsim.measures.hierarchy import kernels, undirected
+from umlsim.measures.hierarchy import kernels
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
+from umlsim.measures.hierarchy.undirected import UndirectedGraph
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.resources.information import ic_base, open_ic
 from umlsim.resources.options import Options
@@ -197,15 +198,11 @@ class AnyDirectionScorer(AncestorScorer):
     """Columns from which one search of everything beats a search per pair."""
 
     @cached_property
-    def _links(self) -> undirected.Links:
-        return undirected.Links(
-            **cached_arrays(self._key, "links", lambda: undirected.link_arrays(self.ancestry))
-        )
+    def _graph(self) -> UndirectedGraph:
+        return UndirectedGraph(self.ancestry, self._key)
 
     def _steps(self, a: Numbers, b: Numbers) -> Scores:
-        links, a, b, out = self._links, self.ancestry.nodes_of(a), self.ancestry.nodes_of(b), np.empty(len(a))
-        in_parts(lambda p: undirected.steps_between(links, a[p], b[p], out[p]), len(a), QUERIES_PER_THREAD)
-        return out
+        return self._graph.pairs(self.ancestry.nodes_of(a), self.ancestry.nodes_of(b))
 
     def _scored(self, steps: Scores) -> Scores:
         kernels.apply_to_steps(self._taxonomy.formula, steps.reshape(-1))
@@ -220,14 +217,7 @@ class AnyDirectionScorer(AncestorScorer):
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
         if len(columns) < self.WHOLE_SEARCH_FROM:
             return Scorer.block(self, rows, columns)
-        links, rows, columns, out = (
-            self._links,
-            self.ancestry.nodes_of(rows),
-            self.ancestry.nodes_of(columns),
-            np.empty((len(rows), len(columns))),
-        )
-        in_parts(lambda p: undirected.steps_from(links, rows[p], columns, out[p]), len(rows), 2)
-        return self._scored(out)
+        return self._scored(self._graph.block(self.ancestry.nodes_of(rows), self.ancestry.nodes_of(columns)))
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
         return Scorer.nearest(self, queries, k, allowed)
