@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -82,6 +82,10 @@ class InputFile:
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self}, line {line:,}: {problem}")
+
+    def record_too_long(self, line: int) -> LimitExceeded:
+        limit = MAX_XML_RECORD // MB
+        return LimitExceeded(f"{self}, after line {line:,}: no record ends within the limit of {limit} MB.")
 
     def chunks(self, advance: Advance | None = None, size: int = MB) -> Generator[bytes, None, None]:
         """The content, decompressed if it is gzip, bzip2 or xz."""
@@ -233,15 +237,13 @@ def text_lines(
         raise file.error(line, "not UTF-8. Save the file as UTF-8.") from error
 
 
-def xml_records(
-    file: InputFile, tags: Collection[str], advance: Advance | None = None
-) -> Iterator[etree._Element]:
-    """Each element with one of the tags. It is emptied when the next is asked for.
+def pull_parser(tags: Collection[str]) -> Any:
+    """A parser that reports the start of each element with one of the tags.
 
     No DTD or outside entity is read. libxml2 limits nesting to 256 levels, and the growth of entities.
     """
-    parser: Any = etree.XMLPullParser(
-        ["start"],  # being told of ends as well would take a fifth longer
+    return etree.XMLPullParser(
+        ["start"],  # reporting ends as well would take a fifth longer
         tag=list(tags),
         resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
@@ -249,13 +251,32 @@ def xml_records(
         remove_comments=True,
         remove_pis=True,
     )
-    pending, line, record = 0, 1, None
+
+
+@contextmanager
+def xml_errors(file: InputFile) -> Iterator[None]:
     try:
+        yield
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(error.msg.split())
+        raise file.error(error.lineno or 1, f"the XML is cut short or damaged ({cause}).") from error
+
+
+def xml_records(
+    file: InputFile, tags: Collection[str], advance: Advance | None = None
+) -> Iterator[etree._Element]:
+    """Each element with one of the tags. It is emptied when the next is asked for."""
+    parser = pull_parser(tags)
+    pending = 0
+    line = 1
+    record = None
+    with xml_errors(file):
         for chunk in file.chunks(advance, size=1 << 16):
             parser.feed(chunk)
             pending += len(chunk)
             for _, following in parser.read_events():
-                pending, line = 0, following.sourceline
+                pending = 0
+                line = following.sourceline
                 if record is not None:
                     if record in following.iterancestors():
                         raise file.error(line, "the XML is damaged: a record starts inside another.")
@@ -265,13 +286,7 @@ def xml_records(
                         del record.getparent()[0]
                 record = following
             if pending > MAX_XML_RECORD:
-                raise LimitExceeded(
-                    f"{file}, after line {line:,}: no record ends within the limit of "
-                    f"{MAX_XML_RECORD // MB} MB."
-                )
+                raise file.record_too_long(line)
         parser.close()
         if record is not None:
             yield record
-    except etree.XMLSyntaxError as error:
-        cause = " ".join(error.msg.split())
-        raise file.error(error.lineno or line, f"the XML is cut short or damaged ({cause}).") from error

@@ -86,8 +86,9 @@ class ReleaseWriter:
 
 def _check_lengths(release: Release) -> None:
     longest = pl.max_horizontal(pl.col("id", "name").str.len_bytes())
-    for concept in release.concepts.filter(longest > MAX_NAME_BYTES).head(1).collect()["id"]:
-        raise LimitExceeded(f"The id or name of {concept[:40]} is longer than {MAX_NAME_BYTES:,} bytes.")
+    too_long = release.concepts.filter(longest > MAX_NAME_BYTES).head(1).collect()["id"]
+    if len(too_long):
+        raise LimitExceeded(f"The id or name of {too_long[0][:40]} is longer than {MAX_NAME_BYTES:,} bytes.")
 
 
 def _ranges(ids: pl.DataFrame) -> Iterator[tuple[pl.Expr, pl.Expr]]:
@@ -156,8 +157,11 @@ def _concepts(release: Release, places: pl.DataFrame, in_range: pl.Expr) -> pl.D
 
 def _node_of(nodes: pl.DataFrame, ids: pl.Series) -> pa.Array:
     found = nodes[nodes["id"].search_sorted(ids).clip(upper_bound=len(nodes) - 1)]
-    for stray in ids.filter(ids != found["id"]).head(1):  # or its row would go to the next concept
-        raise InputError(f"The release has a definition or relation of {stray!r}, which is not a concept.")
+    strays = ids.filter(ids != found["id"])
+    if len(strays):  # the binary search would give their rows to the next concept
+        raise InputError(
+            f"The release has a definition or relation of {strays[0]!r}, which is not a concept."
+        )
     return found["node"].to_arrow(compat_level=pl.CompatLevel.oldest())
 
 

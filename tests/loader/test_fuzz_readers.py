@@ -33,7 +33,25 @@ RRF = {
     "MRCUI.RRF": "C8||SY|||C9||\nC9||SY|||C3||\n",
 }
 SNAPSHOT = next((ROOT / "tests" / "data" / "rf2-invented").glob("*InventedRF2*")) / "Snapshot"
+ICD = """<ICD10CM.tabular><version>1</version><chapter><name>1</name><desc>a (A00-B99)</desc>
+<section id="A00-A09"><desc>b</desc><diag><name>A00</name><desc>c</desc>
+<sevenChrDef><extension char="A">d</extension>
+</sevenChrDef><diag><name>A00.1</name><desc>e</desc></diag></diag></section></chapter></ICD10CM.tabular>"""
+OWL = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://www.w3.org/2002/07/owl#"
+xmlns:s="http://www.w3.org/2000/01/rdf-schema#"><Class rdf:about="http://x/X_1"><s:label>a</s:label></Class>
+<Class rdf:about="http://x/X_2"><s:label>b</s:label><s:subClassOf rdf:resource="http://x/X_1"/></Class>
+<Class rdf:about="http://x/X_3"><s:label>c</s:label><deprecated>true</deprecated></Class></rdf:RDF>"""
+# Tabs mark the fields that `damaged` may change.
+TURTLE = """@prefix : <http://www.w3.org/2000/01/rdf-schema#> .
+<X_1> :label "\ta\t" ; a :Class . <X_2> :label "\tb\t" ; :subClassOf <X_1>, [ :label "\tc\t" ] ."""
+JSON = """{"graphs": [{"nodes": [{"id": "|1|", "lbl": "|a|"},
+{"id": "|2|", "meta": {"xrefs": [{"val": "|b|"}]}}],
+"edges": [{"sub": "|2|", "pred": "is_a", "obj": "|1|"}]}]}"""
 RELEASES = {
+    "ICD-10-CM": {"tabular.xml": ICD.encode()},
+    "RDF/XML": {"x.owl": OWL.encode()},
+    "Turtle": {"x.ttl": TURTLE.encode()},
+    "JSON": {"x.json": JSON.encode()},
     "MeSH": {"desc.xml": MESH.encode()},
     "RRF": {name: text.encode() for name, text in RRF.items()},
     "RF2": {path.name: path.read_bytes() for path in sorted(SNAPSHOT.rglob("*.txt"))},

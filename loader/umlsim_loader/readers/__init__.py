@@ -7,7 +7,7 @@ from typing import Protocol
 
 from umlsim_common.errors import InputError
 from umlsim_common.files import InputFile, list_files
-from umlsim_loader.readers import mesh, obo, rf2, rrf
+from umlsim_loader.readers import icd10cm, mesh, obo, obo_graph, owl, rf2, rrf
 from umlsim_loader.readers.refusals import TAR, refusal
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_read
@@ -23,7 +23,9 @@ class Reader(Protocol):
         """The release that the recognised files make up."""
 
 
-READERS: tuple[Reader, ...] = (rrf, rf2, mesh, obo)
+READERS: tuple[Reader, ...] = (rrf, rf2, mesh, icd10cm, obo, owl, obo_graph)
+SECOND_CHOICES: tuple[Reader, ...] = (owl, obo_graph)
+"""A folder often holds a release in these formats too. They are read only where it holds nothing else."""
 
 
 def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
@@ -51,4 +53,4 @@ def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
     found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, plain)))}
     if not found:
         raise refusal(path, files, [reader.TITLE for reader in READERS])
-    return found
+    return {reader: own for reader, own in found.items() if reader not in SECOND_CHOICES} or found

@@ -13,7 +13,7 @@ BLOCK = 16 * MB
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     separator: str
     columns: Sequence[str]
     """Every field of a line."""
@@ -65,7 +65,7 @@ class Layout:
 
 
 def read_blocks(
-    file: InputFile | None, layout: Layout, advance: Advance | None = None
+    file: InputFile | None, layout: TableLayout, advance: Advance | None = None
 ) -> Iterator[pl.DataFrame]:
     """The wanted columns, a block of rows at a time. There is always one block, even for an absent file."""
     yield layout.empty()
@@ -85,7 +85,7 @@ def read_blocks(
             yield _parse(file, layout, first, block)
 
 
-def _parse(file: InputFile, layout: Layout, first: int, block: bytes) -> pl.DataFrame:
+def _parse(file: InputFile, layout: TableLayout, first: int, block: bytes) -> pl.DataFrame:
     try:
         return layout.parse(block)
     except ValueError as error:

@@ -30,7 +30,11 @@ _BY_CONTENT = {
     ),
     rb"<QualifierRecordSet": "holds MeSH qualifiers. Load the descriptors, such as desc2026.gz.",
     rb"<PubmedArticleSet": "holds PubMed citations, which make a corpus and not a vocabulary.",
-    rb"www\.w3\.org/2002/07/owl": "is OWL. Load the ontology's .obo file.",
+    rb"www\.w3\.org/2002/07/owl": (
+        "is OWL in a syntax that umlsim does not read. Save it as RDF/XML or Turtle, "
+        "as Protégé and `robot convert` can."
+    ),
+    rb"<ICD10CM\.index": "is an index of ICD-10-CM. Load the tabular list, such as icd10cm-tabular-2026.xml.",
     rb"\A(\xff\xfe|\xfe\xff)": "is UTF-16. Save it as UTF-8.",
 }
 

@@ -9,7 +9,7 @@ import polars as pl
 from umlsim_common.errors import InputError
 from umlsim_common.files import InputFile
 from umlsim_common.progress import progress
-from umlsim_loader.readers.delimited import Layout, read_blocks
+from umlsim_loader.readers.delimited import TableLayout, read_blocks
 from umlsim_loader.readers.tables import Draft, among, check_sources, keep, snake_case
 from umlsim_loader.release import ReadOptions, Release
 
@@ -49,11 +49,11 @@ CANDIDATES = (
 )
 
 
-def _layout(further: str, *, unread: str, texts: str = "") -> Layout:
+def _layout(further: str, *, unread: str, texts: str = "") -> TableLayout:
     columns = f"id effectiveTime active moduleId {further}".split()
     wanted = [name for name in columns if name not in ("moduleId", *unread.split())]
     numbers = [name for name in wanted if name not in ("effectiveTime", *texts.split())]
-    return Layout("\t", columns, wanted, numbers, header=True, ends_every_line=True)
+    return TableLayout("\t", columns, wanted, numbers, header=True, ends_every_line=True)
 
 
 _DESCRIPTION = _layout(

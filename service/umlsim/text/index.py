@@ -84,6 +84,7 @@ def _ids(vocabulary: Vocabulary) -> Iterator[_Entries]:
         # The root that umlsim adds must not hide a concept that is called "root".
         own = concepts != vocabulary.entry.root_number
         yield _Entries(Match.ID, batch["id"].filter(own), concepts[own])
+        yield _without_dots(batch["id"], concepts)
 
 
 def _codes(vocabulary: Vocabulary) -> Iterator[tuple[pa.Array, Array, Array]]:
@@ -102,7 +103,7 @@ def _flattened(lists: pa.ListArray, concepts: Array) -> tuple[pa.Array, Array, A
 
 
 def _without_dots(codes: pa.Array, concepts: Array) -> _Entries:
-    dotted = flags(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\."))
+    dotted = flags(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\.|^[A-Z]\w\w\.\w{1,4}$"))
     return _Entries(Match.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted])
 
 

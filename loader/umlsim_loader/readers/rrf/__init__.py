@@ -21,12 +21,12 @@ def recognises(file: InputFile) -> bool:
 
 def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     package = Package(files)
-    facts = package.whole("MRDOC")
+    facts = package.table("MRDOC")
 
     def documented(kind: str) -> dict[str, str]:
         return dict(facts.filter(type=kind).select("value", "explanation").rows())
 
-    types = package.whole("SRDEF").filter(kind="STY")
+    types = package.table("SRDEF").filter(kind="STY")
     atoms = read_atoms(package, options)
     left_out = atoms.selection.left_out
     relations = read_relations(package, atoms.selection, atoms.cuis, documented("rela_inverse"))
@@ -53,7 +53,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
 
 def _retired(package: Package, cuis: pl.Series, loaded: pl.Series, left_out: Counter[str]) -> pl.DataFrame:
     # A CUI that is only absent from a subset, or whose successor is, must not pass for a deleted one.
-    rows = keep(package.whole("MRCUI"), pl.col("rel") != "SUBX", left_out, "CUIs outside this subset")
+    rows = keep(package.table("MRCUI"), pl.col("rel") != "SUBX", left_out, "CUIs outside this subset")
     links = rows.select("id", pl.col("successor").replace("", None), exact=pl.col("rel") == "SY")
     outside = links.filter(~among("successor", cuis), ~among("successor", links["id"]))["successor"]
     retired = follow_successors(links, pl.concat([cuis, outside]), left_out)

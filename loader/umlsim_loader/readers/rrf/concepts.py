@@ -8,7 +8,7 @@ import polars as pl
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.package import SUPPRESSED, Package
-from umlsim_loader.readers.rrf.selection import Selection
+from umlsim_loader.readers.rrf.selection import Subset
 from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import among, keep
 from umlsim_loader.release import CODES, CONCEPTS, ReadOptions
@@ -25,7 +25,7 @@ class Atoms:
     spill: Spill
     cuis: pl.Series
     """Sorted. Without suppressed rows, only the CUIs that have another."""
-    selection: Selection
+    selection: Subset
     source_concepts: dict[str, str]
 
 
@@ -38,7 +38,7 @@ class Concepts:
 
 
 def read_atoms(package: Package, options: ReadOptions) -> Atoms:
-    ranks = package.whole("MRRANK").group_by("source", "tty").agg(pl.col("rank").max())
+    ranks = package.table("MRRANK").group_by("source", "tty").agg(pl.col("rank").max())
     flagged = (pl.col("ts") == "P") & (pl.col("stt") == "PF") & (pl.col("ispref") == "Y")
     stands_for_source = (pl.col("source") == "SRC") & pl.col("code").str.starts_with("V-")
     spill = Spill(options.scratch)
@@ -63,7 +63,7 @@ def read_atoms(package: Package, options: ReadOptions) -> Atoms:
     present = pl.concat(origins)
     if present.is_empty():
         raise InputError("MRCONSO.RRF has no rows.")
-    selection = Selection(options, set(present["source"]), set(present["lat"]), left_out)
+    selection = Subset(options, set(present["source"]), set(present["lat"]), left_out)
     if present.filter(selection.in_sources, selection.in_languages).is_empty():
         spoken = ", ".join(sorted(set(present.filter(selection.in_sources)["lat"])))
         raise InputError(f"The chosen sources have no term in the chosen languages. They have: {spoken}.")
@@ -123,7 +123,7 @@ def _with_types(names: pl.DataFrame, types: pl.DataFrame) -> pl.DataFrame:
     return joined.with_columns(pl.col("semantic_types").fill_null(none))
 
 
-def _ranked_codes(rows: pl.DataFrame, selection: Selection) -> pl.DataFrame:
+def _ranked_codes(rows: pl.DataFrame, selection: Subset) -> pl.DataFrame:
     """Each code of each concept, with the `merit` of its best atom."""
     coded = rows.filter(selection.in_sources | pl.col("chosen"), ~pl.col("code").is_in(["", "NOCODE"]))
     merit = pl.col("rank") - SUPPRESSED.cast(pl.Int64) * (1 << 32)
@@ -131,7 +131,7 @@ def _ranked_codes(rows: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     return codes.group_by("id", "code", maintain_order=True).agg(pl.col("merit").max())
 
 
-def _mark_main(ranked: Spill, selection: Selection) -> pl.LazyFrame:
+def _mark_main(ranked: Spill, selection: Subset) -> pl.LazyFrame:
     """A code's concepts may lie in any parts, so codes are compared in groups of their own."""
     marked = Spill(selection.scratch)
     others = []

@@ -9,15 +9,15 @@ import polars as pl
 from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import InputFile
 from umlsim_common.progress import progress, warn
-from umlsim_loader.readers.delimited import Layout, read_blocks
+from umlsim_loader.readers.delimited import TableLayout, read_blocks
 
 FULL_DOWNLOAD = "the Metathesaurus zip (such as umls-2026AA-metathesaurus-full.zip)"
 
 
-def _layout(columns: str, numbers: Sequence[str] = ()) -> Layout:
+def _layout(columns: str, numbers: Sequence[str] = ()) -> TableLayout:
     """The columns in lower case are read. A bar follows the last one too."""
     names = columns.split()
-    return Layout("|", [*names, "END"], [name for name in names if name.islower()], numbers)
+    return TableLayout("|", [*names, "END"], [name for name in names if name.islower()], numbers)
 
 
 LAYOUTS = {
@@ -87,11 +87,11 @@ class Package:
                 problem = f"{file} has {total:,} rows, but MRFILES.RRF lists {int(listed):,}."
                 warn(f"{problem} Is it cut short?", InputWarning)
 
-    def whole(self, table: str) -> pl.DataFrame:
+    def table(self, table: str) -> pl.DataFrame:
         return pl.concat(self.blocks(table))
 
     def likely_version(self) -> str:
         """The release that the path names, or else the last one that brought in a source."""
         file = self._files["MRCONSO"]
         named = re.findall(r"(?<!\d)(?:19|20)\d\dA[A-D](?![A-Z])", f"{file.path.resolve()} {file}".upper())
-        return str(named[-1] if named else max(self.whole("MRSAB")["since"], default=""))
+        return str(named[-1] if named else max(self.table("MRSAB")["since"], default=""))

@@ -11,7 +11,7 @@ from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.inverses import Inverses
 from umlsim_loader.readers.rrf.package import FULL_DOWNLOAD, SUPPRESSED, Package
-from umlsim_loader.readers.rrf.selection import Selection
+from umlsim_loader.readers.rrf.selection import Subset
 from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import LOOSE_ENDS, keep
 from umlsim_loader.release import RELATIONS
@@ -31,7 +31,7 @@ class Relations:
 
 
 def read_relations(
-    package: Package, selection: Selection, cuis: pl.Series, stated_inverses: Mapping[str, str]
+    package: Package, selection: Subset, cuis: pl.Series, stated_inverses: Mapping[str, str]
 ) -> Relations:
     inverses = Inverses(stated_inverses)
     rows, kinds = _number_rows(package, selection, cuis, inverses)
@@ -60,7 +60,7 @@ def read_relations(
 
 
 def _number_rows(
-    package: Package, selection: Selection, cuis: pl.Series, inverses: Inverses
+    package: Package, selection: Subset, cuis: pl.Series, inverses: Inverses
 ) -> tuple[Spill, pl.DataFrame]:
     """The chosen rows as numbers, and the (rel, rela, source) that each `kind` stands for."""
     spill = Spill(selection.scratch)

@@ -13,7 +13,7 @@ from umlsim_loader.release import ReadOptions
 _RENAMED = {"SNOMEDCT": "SNOMEDCT_US", "SNOMEDCT_US": "SNOMEDCT"}
 
 
-class Selection:
+class Subset:
     def __init__(
         self,
         options: ReadOptions,

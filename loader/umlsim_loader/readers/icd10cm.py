@@ -1,0 +1,123 @@
+"""ICD-10-CM's tabular list in XML: chapters, blocks, categories and their codes, with 7th characters."""
+
+import re
+from collections.abc import Sequence
+from typing import cast
+
+from lxml import etree
+
+from umlsim_common.errors import InputError
+from umlsim_common.files import InputFile, xml_records
+from umlsim_common.progress import progress
+from umlsim_loader.readers.ontology import unclaimed
+from umlsim_loader.readers.tables import Draft, refuse_filters
+from umlsim_loader.release import ReadOptions, Release
+
+TITLE = "ICD-10-CM XML"
+SOURCE = "ICD10CM"
+
+_RANGE_AT_END = re.compile(r" ?\(([A-Z]\w\w(?: ?- ?[A-Z]\w\w)?)\)$")
+_NO_LATER_ENCOUNTER = re.compile(r"S06\.\w\w[78][DS]")
+"""The list says only in a note that these codes, for a death, take neither of the 7th characters D and S."""
+
+
+def recognises(file: InputFile) -> bool:
+    return "<ICD10CM.tabular" in file.opening
+
+
+def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
+    refuse_filters(TITLE, SOURCE, options)
+    if len(files) > 1:
+        raise InputError(f"Found two releases of ICD-10-CM, {files[0]} and {files[1]}. Load one at a time.")
+    tabular = _TabularList(files[0])
+    with progress("Reading ICD-10-CM", files[0].size) as advance:
+        for record in xml_records(files[0], ["version", "chapter"], advance):
+            if record.tag == "version":
+                tabular.draft.version = _text(record)
+            else:
+                tabular.add_chapter(record)
+    return tabular.finish()
+
+
+def _text(element: etree._Element | None) -> str:
+    return "" if element is None else " ".join("".join(map(str, element.itertext())).split())
+
+
+def _range_id(text: str) -> str:
+    """A block of one category is `T14-T14`, as in the UMLS, since `T14` is the category."""
+    first, _, last = text.replace(" ", "").partition("-")
+    return f"{first}-{last or first}"
+
+
+def _contains(outer: str, inner: str) -> bool:
+    return outer != inner and outer[:3] <= inner[:3] and inner[-3:] <= outer[-3:]
+
+
+class _TabularList:
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self.draft = Draft("icd10cm", "icd10cm", "", SOURCE, extra_gloss_items=("LINKNAME",))
+        self.names: list[tuple[str, str]] = []
+        self.inclusion_terms: list[tuple[str, str]] = []
+        self.relations: list[tuple[str, str, str, str]] = []
+
+    def add_chapter(self, chapter: etree._Element) -> None:
+        title = self._required(chapter, "desc")
+        span = _RANGE_AT_END.search(title)
+        chapter_id = _range_id(span[1]) if span else f"Chapter {self._required(chapter, 'name')}"
+        self._add("chapters", chapter_id, _RANGE_AT_END.sub("", title), None)
+        headings: list[
+            str
+        ] = []  # blocks such as V00-X58, which have no codes but span the blocks that follow
+        for section in chapter.iterchildren("section"):
+            if not section.get("id", "").strip():
+                raise self._error(section, "this section has no id.")
+            block_id = _range_id(section.get("id", ""))
+            parent = next((id for id in reversed(headings) if _contains(id, block_id)), chapter_id)
+            self._add("blocks", block_id, _RANGE_AT_END.sub("", self._required(section, "desc")), parent)
+            if section.find("diag") is None:
+                headings.append(block_id)
+            for category in section.iterchildren("diag"):
+                self._add_code(category, block_id, [])
+
+    def _add_code(self, diag: etree._Element, parent: str, inherited: list[etree._Element]) -> None:
+        """`inherited` are the 7th characters that the nearest code above defines."""
+        code = self._required(diag, "name")
+        name = self._required(diag, "desc")
+        self._add("codes", code, name, parent)
+        self.inclusion_terms += [(code, _text(note)) for note in diag.iterfind("inclusionTerm/note")]
+        extensions = diag.findall("sevenChrDef/extension") or inherited
+        children = diag.findall("diag")
+        for child in children:
+            self._add_code(child, code, extensions)
+        if children:
+            return
+        padded = f"{code[:3]}.{code[4:]:X<3}"  # X is the placeholder up to the 6th character
+        for extension in extensions:
+            extended = padded + extension.get("char", "")
+            if not _NO_LATER_ENCOUNTER.fullmatch(extended):
+                self._add("codes with a 7th character", extended, f"{name}, {_text(extension)}", code)
+
+    def _add(self, what: str, id: str, name: str, parent: str | None) -> None:
+        self.draft.read[what] += 1
+        self.names.append((id, name or id))
+        if parent and parent != id:
+            self.relations.append((id, parent, "CHD", ""))
+
+    def _required(self, element: etree._Element, tag: str) -> str:
+        if not (text := _text(element.find(tag))):
+            raise self._error(element, f"this {element.tag} has no {tag}.")
+        return text
+
+    def _error(self, element: etree._Element, problem: str) -> InputError:
+        return self.file.error(cast(int, element.sourceline), problem)
+
+    def finish(self) -> Release:
+        return self.draft.finish(
+            names=self.names,
+            terms=unclaimed(self.inclusion_terms, self.names, self.draft.left_out),
+            codes=[(id, f"{SOURCE}:{id}") for id, _ in self.names],
+            definitions=[],
+            relations=self.relations,
+            retired=[],
+        )

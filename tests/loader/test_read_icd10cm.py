@@ -1,0 +1,61 @@
+"""ICD-10-CM's tabular list."""
+
+import gzip
+import re
+
+import pytest
+
+from support import shared
+from umlsim_common.errors import InputError
+from umlsim_loader.readers import read_release
+from umlsim_loader.release import ReadOptions
+
+TABULAR = """<ICD10CM.tabular><version>2026</version>
+<chapter><name>19</name><desc>Injury (S00-T88)</desc>
+<section id="S00-S09"><desc>Injuries to the head (S00-S09)</desc>
+<diag><name>S06</name><desc>Intracranial injury</desc>
+<sevenChrDef><extension char="A">initial</extension><extension char="S">sequela</extension></sevenChrDef>
+<diag><name>S06.1X7</name><desc>Edema with death</desc></diag>
+<diag><name>S06.2</name><desc>Diffuse injury</desc>
+<inclusionTerm><note>Axonal injury</note></inclusionTerm></diag>
+</diag></section>
+<section id="T07-T88"><desc>Other injury (T07-T88)</desc></section>
+<section id="T07"><desc>Multiple injuries (T07)</desc><diag><name>T07</name><desc>Unspecified</desc>
+<sevenChrDef><extension char="A">initial</extension></sevenChrDef></diag></section>
+</chapter></ICD10CM.tabular>"""
+
+
+def read(path, tmp_path):
+    return read_release([path], ReadOptions(tmp_path / "scratch"))
+
+
+def test_the_hierarchy_and_the_ways_to_write_a_code(db, tmp_path):
+    (tmp_path / "tabular.xml").write_text(TABULAR)
+    icd = db.load(tmp_path / "tabular.xml")
+    above = ["T07.XXXA", "T07", "T07-T07", "T07-T88", "S00-T88"]
+    assert [concept.id for concept in icd.ancestors("T07XXXA")] == above
+    typed = ["S06.2XXS", "s062xxs", "ICD10CM:S062XXS", "Diffuse injury, sequela", "axonal injury", "S06.1X7S"]
+    assert icd.score(typed, typed).a_id.fillna("").tolist() == [*["S06.2XXS"] * 4, "S06.2", ""]
+    assert icd.score(["S062"], ["S06.1X7"], "path", source="ICD10CM").path[0] == pytest.approx(1 / 3)
+    db.drop_vocabulary("icd10cm")
+
+
+def test_a_code_without_a_name_is_located(tmp_path):
+    (tmp_path / "tabular.xml").write_text(TABULAR.replace("<desc>Edema with death</desc>", ""))
+    with pytest.raises(InputError, match="line 6: this diag has no desc"):
+        read(tmp_path / "tabular.xml", tmp_path)
+
+
+def test_the_real_list_against_a_reading_by_regular_expressions(tmp_path):
+    path = shared("data/ontologies/icd10cm-tabular-2026.xml.gz")
+    text = gzip.decompress(path.read_bytes()).decode()
+    listed = set(re.findall(r"<diag[^>]*>\s*<name>([^<]+)</name>", text))
+    release = read(path, tmp_path)
+    ids = set(release.concepts.collect()["id"])
+    parents = dict(release.relations.select("start", "end").collect().rows())
+    assert release.version == "2026"
+    assert len(listed) == 46_881 and listed < ids
+    assert sum("-" in id for id in ids) == text.count("<chapter>") + text.count("<section ")
+    assert all(code.startswith(parents[code]) for code in listed if "." in code)
+    assert all(len(code) == 8 and parents[code] in listed for code in ids - listed if "-" not in code)
+    assert len(ids - set(parents.values())) == 74_719  # the codes that can be billed
