@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from umlsim_common.progress import progress
 from umlsim_cypher import catalog, storage
-from umlsim_cypher.entry import Entry, RunEntry, TaxonomyEntry, VocabularyEntry
+from umlsim_cypher.entry import Entry, RunEntry, SetsEntry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Row, Runner
 
 NO_LIMIT = 1 << 62
@@ -16,8 +16,10 @@ _CONCEPT_KEYS = (
     *("id", "number", "load", "vocabulary", "name", "synonyms", "termSources"),
     *("semanticTypes", "codes", "minorCodes", "treeNumbers"),
 )
+_SET_KEYS = ("key", "collection", "taxonomy", "number", "id", "name", "unlinked")
 _EDGE_KEYS = {
     "SIMILAR_TO": {"run", "measure", "score", "previous", "lcs", "rank"},
+    "HAS_MEMBER": {"frequency", "cases", "excluded"},
     "IS_A": {"taxonomy"},
     "RELATED_TO": {"rel", "rela", "source", "suppressed"},
     "UMLSIM_BECOMES": {"from", "to", "labels", "keys"},
@@ -28,9 +30,9 @@ class Place(NamedTuple):
     """What one of umlsim's nodes stands for."""
 
     kind: str
-    """`concept`, `definition`, `embedding` or `entry`."""
+    """`concept`, `definition`, `embedding`, `set` or `entry`."""
     id: str
-    """Of its concept."""
+    """Of its concept or set."""
     detail: str
     """A definition's text, or the key of the entry."""
 
@@ -75,6 +77,9 @@ def node_pages(
     yield _places(entry_page)
     for page in runner.pages("additions/concept_nodes", load=vocabulary.load, limit=storage.PAGE_NODES):
         yield _places(page)
+    for collection in catalog.of_kind(entries, SetsEntry):
+        for page in runner.pages("additions/set_nodes", key=collection.key, limit=storage.PAGE_NODES):
+            yield _places(page)
 
 
 def _places(page: Row) -> dict[str, Place]:
@@ -143,6 +148,7 @@ def _standard_labels_and_keys(known: Sequence[Entry]) -> Row:
         "UmlsimConcept": {"label": "Concept", "keys": [*_CONCEPT_KEYS, *of_entries]},
         "UmlsimDefinition": {"label": "Definition", "keys": ["text", "source", "place"]},
         "UmlsimEmbedding": {"label": "Embedding", "keys": ["key", "vector"]},
+        "UmlsimSet": {"label": "ConceptSet", "keys": list(_SET_KEYS)},
         "UmlsimEntry": None,
         **{entry.kind: {"label": entry.label, "keys": list(entry.node())} for entry in known},
     }

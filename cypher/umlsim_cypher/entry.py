@@ -223,6 +223,12 @@ class VocabularyEntry(Entry):
     is_metathesaurus: bool = False
     codes_are_xrefs: bool = False
     extra_gloss_items: Sequence[str] = ()
+    read_sources: Sequence[str] = ()
+    read_languages: Sequence[str] = ()
+    read_suppressed: bool | None = None
+    """The filters that the release was read with. This one is None where they were not recorded."""
+    earlier_versions: Sequence[str] = ()
+    """The releases that it was upgraded from, oldest first."""
 
     @classmethod
     def new(cls, name: str) -> Self:
@@ -454,6 +460,8 @@ class RunEntry(Entry):
     """The version of umlsim that made it."""
     digest: str = ""
     """Of the settings and scores, to recognise a repeat."""
+    earlier_versions: Sequence[str] = ()
+    """The releases that it was scored in before, oldest first. Its folder has their scores."""
     sets: str | None = None
     """If its edges join sets and not concepts: the key of the collection that they start from."""
 

@@ -18,6 +18,10 @@ Sources = Annotated[
     list[str] | None,
     typer.Option("--source", "--sources", metavar="SOURCE", help="Only this source; repeat, or use commas."),
 ]
+Languages = Annotated[
+    list[str] | None,
+    typer.Option("--language", metavar="LANGUAGE", help="Only this language, as in ENG or en-GB."),
+]
 
 
 @app.command()
@@ -27,10 +31,7 @@ def load(
     ],
     name: Annotated[str | None, typer.Option(help="The vocabulary's name, if not the release's own.")] = None,
     sources: Sources = None,
-    languages: Annotated[
-        list[str] | None,
-        typer.Option("--language", metavar="LANGUAGE", help="Only this language, as in ENG or en-GB."),
-    ] = None,
+    languages: Languages = None,
     suppressed: Annotated[bool, typer.Option(help="Keep the UMLS's suppressed terms and relations.")] = True,
     replace: Replace = False,
     force: Force = False,

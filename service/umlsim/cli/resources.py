@@ -74,9 +74,18 @@ def list_runs(uri: Uri = None, format: Format = None, output: Output = None) -> 
 
 
 @runs.command("export")
-def export_run(name: Name, uri: Uri = None, format: Format = None, output: Output = None) -> None:
+def export_run(
+    name: Name,
+    version: Annotated[
+        str | None,
+        typer.Option("--version", metavar="VERSION", help="The scores in this earlier release."),
+    ] = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
     """Write a run's scores as a table."""
-    show(database(uri).stream_run(name), format, output)
+    show(database(uri).stream_run(name, version), format, output)
 
 
 @runs.command("drop")

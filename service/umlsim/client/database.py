@@ -9,6 +9,7 @@ from umlsim.client.aliases import FilePath, Words
 from umlsim.client.base import revision_of
 from umlsim.client.server import Server
 from umlsim.client.taxonomy import Taxonomy
+from umlsim.client.upgrading import UpgradeMethods
 from umlsim.io.arguments import Paths, as_paths, as_words
 from umlsim.store import inventory, runs
 from umlsim_common.errors import NotFound, StaleData, UmlsimError
@@ -52,7 +53,7 @@ def connect(
     return Database(Graph(uri, auth, database))
 
 
-class Database:
+class Database(UpgradeMethods):
     """A connection to the database, from `connect`. It loads, lists and drops vocabularies.
 
     Every change is atomic: if it fails or is interrupted, what was stored stays as it was. Threads may share
@@ -367,13 +368,15 @@ class Database:
         """
         return inventory.listing(self.graph, "run")
 
-    def export_run(self, name: str) -> pd.DataFrame:
+    def export_run(self, name: str, version: str | None = None) -> pd.DataFrame:
         """Read a stored run back.
 
         Parameters
         ----------
         name : str
             The run.
+        version : str, optional
+            An earlier release that the run was scored in, before an `upgrade`.
 
         Returns
         -------
@@ -387,15 +390,17 @@ class Database:
             a_name  b_name measure
         0  Seizure  Ataxia     lin
         """
-        return pd.concat(self.stream_run(name), ignore_index=True)
+        return pd.concat(self.stream_run(name, version), ignore_index=True)
 
-    def stream_run(self, name: str) -> Iterator[pd.DataFrame]:
+    def stream_run(self, name: str, version: str | None = None) -> Iterator[pd.DataFrame]:
         """Read a stored run of any size back, a block of rows at a time.
 
         Parameters
         ----------
         name : str
             The run.
+        version : str, optional
+            An earlier release that the run was scored in, before an `upgrade`.
 
         Returns
         -------
@@ -408,7 +413,11 @@ class Database:
         >>> sum(len(block) for block in db.stream_run("example"))
         1
         """
-        return runs.export(self.graph, name)
+        if version is None:
+            return runs.export(self.graph, name)
+        from umlsim.store.upgrading import history
+
+        return history.export(self.graph, name, version)
 
     def drop_vocabulary(self, name: str, *, force: bool = False) -> None:
         """Delete a vocabulary, with its taxonomies and all that was made from them.

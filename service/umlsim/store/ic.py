@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +30,9 @@ from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import IcEntry
 from umlsim_cypher.graph import Graph
 
+if TYPE_CHECKING:
+    from umlsim.io.counts import Counts
+
 CountsSource = str | os.PathLike[str] | Mapping[str, float]
 
 
@@ -46,7 +50,17 @@ def add_ic(
     entry = IcEntry(**snapshot.entry.child_fields(name), source=source, smooth=smooth)
     with changing(graph, force) as change:
         change.check(entry, replace)
-        write_ic(change, snapshot, [(entry, from_source(snapshot, counts, smooth))], replace)
+        write_counted(change, snapshot, entry, _read(snapshot, counts), smooth, replace)
+
+
+def write_counted(
+    change: Change, snapshot: Snapshot, entry: IcEntry, counts: "Counts", smooth: bool, replace: bool = False
+) -> None:
+    """Add an IC from a user's rows, and keep the rows for the next release."""
+    from umlsim.resources.kept_counts import keep_counts
+
+    write_ic(change, snapshot, [(entry, _from_rows(snapshot, counts, smooth))], replace)
+    keep_counts(entry, counts)
 
 
 def write_ic(
@@ -75,20 +89,20 @@ def write_intrinsic(change: Change, snapshot: Snapshot) -> None:
     write_ic(change, snapshot, ics)
 
 
-def from_source(snapshot: Snapshot, source: CountsSource, smooth: bool) -> Scores:
-    """IC from a user's file or mapping. Says what it left out."""
+def _read(snapshot: Snapshot, source: CountsSource) -> "Counts":
     from umlsim.io.counts import Counts, read_counts
 
     if isinstance(source, str | os.PathLike):
-        counts = read_counts(source, open_lexicon(snapshot.vocabulary).knows)
-    elif hasattr(source, "items"):
-        counts = Counts("counts", list(source.keys()), _checked(source))
-    else:
-        raise InputError(f"Counts come as a file or a mapping, not as a {type(source).__name__}.")
-    senses, ancestry = (
-        open_lexicon(snapshot.vocabulary).senses(counts.concepts, every_sense=True),
-        snapshot.ancestry,
-    )
+        return read_counts(source, open_lexicon(snapshot.vocabulary).knows)
+    if hasattr(source, "items"):
+        return Counts("counts", list(source.keys()), _checked(source))
+    raise InputError(f"Counts come as a file or a mapping, not as a {type(source).__name__}.")
+
+
+def _from_rows(snapshot: Snapshot, counts: "Counts", smooth: bool) -> Scores:
+    """Says what it left out."""
+    senses = open_lexicon(snapshot.vocabulary).senses(counts.concepts, every_sense=True)
+    ancestry = snapshot.ancestry
     starts, concepts = senses.spread()
     # As in UMLS::Similarity, a term's count goes whole to every concept that it names.
     rows, nodes = np.repeat(np.arange(len(senses)), np.diff(starts)), ancestry.nodes_of(concepts)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store import ic
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common import locations
@@ -17,7 +18,7 @@ from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import catalog
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
-from umlsim_cypher.graph import Graph
+from umlsim_cypher.graph import Graph, Runner
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_write
@@ -41,37 +42,67 @@ def load(
     with changing(graph, force) as change, scratch_folder() as scratch:
         if name:
             change.check(VocabularyEntry.new(name), replace)
-        release = read_release(paths, ReadOptions(scratch, sources, languages, suppressed))
+        options = ReadOptions(scratch, sources, languages, suppressed)
+        release = read_release(paths, options)
         change.check(VocabularyEntry.new(name or release.name), replace)
-        note(f"Read {_listed(release.read)}.")
-        writer = ReleaseWriter(change.writer, release, name or release.name, [path.name for path in paths])
+        writer = release_writer(change.writer, release, name or release.name, paths, options)
         vocabulary = change.add(writer.vocabulary, replace)
-        check_room_to_write(
-            vocabulary.concepts, vocabulary.relations, locations.home(), graph.managed is not None
-        )
-        recipes = default_recipes(vocabulary) | _recipes_carried_over(change, vocabulary)
-        for taxonomy in recipes:
-            change.check(vocabulary.new_taxonomy(taxonomy))
-        writer.write_concepts()
-        for taxonomy, recipe in recipes.items():
-            snapshot = _build(change, vocabulary, taxonomy, recipe, release)
-        writer.write_the_rest()
-        note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
-        if left_out := +release.left_out:
-            note(f"Left out {_listed(left_out)}.")
+        replaced = catalog.of_kind(change.removed.values(), TaxonomyEntry)
+        recipes = default_recipes(vocabulary) | recipes_carried_over(replaced, vocabulary)
+        write_release(change, writer, release, recipes)
         del writer, release  # the index is the load's peak of memory
-        pa.default_memory_pool().release_unused()
-        open_lexicon(snapshot.vocabulary).index  # noqa: B018 - made now, so that the first score is quick
+        prepare_index(change.writer, vocabulary)
     return next(iter(recipes))
+
+
+def release_writer(
+    runner: Runner, release: Release, name: str, paths: Sequence[Path], options: ReadOptions
+) -> ReleaseWriter:
+    """A writer whose entry records how the release was read. It has written nothing yet."""
+    note(f"Read {_listed(release.read)}.")
+    writer = ReleaseWriter(runner, release, name, [path.name for path in paths])
+    writer.vocabulary = dataclasses.replace(
+        writer.vocabulary,
+        read_sources=list(options.sources),
+        read_languages=list(options.languages),
+        read_suppressed=options.suppressed,
+    )
+    return writer
+
+
+def write_release(
+    change: Change, writer: ReleaseWriter, release: Release, recipes: dict[str, Recipe]
+) -> None:
+    """Write the release, whose entry is in the change, and build these taxonomies."""
+    vocabulary = writer.vocabulary
+    server_is_here = change.writer.graph.managed is not None
+    check_room_to_write(vocabulary.concepts, vocabulary.relations, locations.home(), server_is_here)
+    for taxonomy in recipes:
+        change.check(vocabulary.new_taxonomy(taxonomy))
+    writer.write_concepts()
+    for taxonomy, recipe in recipes.items():
+        _build(change, vocabulary, taxonomy, recipe, release)
+    writer.write_the_rest()
+    note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
+    if left_out := +release.left_out:
+        note(f"Left out {_listed(left_out)}.")
+
+
+def prepare_index(runner: Runner, vocabulary: VocabularyEntry) -> None:
+    """Make the index of terms now, so that the first score is quick."""
+    pa.default_memory_pool().release_unused()
+    open_lexicon(Vocabulary(runner, vocabulary)).index  # noqa: B018
 
 
 def _listed(counts: Counter[str]) -> str:
     return "; ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "nothing"
 
 
-def _recipes_carried_over(change: Change, vocabulary: VocabularyEntry) -> dict[str, Recipe]:
+def recipes_carried_over(
+    taxonomies: Sequence[TaxonomyEntry], vocabulary: VocabularyEntry
+) -> dict[str, Recipe]:
     """The replaced release's taxonomies, where the new one has links for them."""
-    recipes = {old.name: Recipe.of(old) for old in catalog.of_kind(change.removed.values(), TaxonomyEntry)}
+    recipes = {old.name: Recipe.of(old) for old in taxonomies}
     if not vocabulary.is_metathesaurus:  # there is one source, which may be named after the file
         sources = default_recipes(vocabulary)[vocabulary.name].sources
         recipes = {name: Recipe(sources, old.relations, old.relas) for name, old in recipes.items()}
@@ -121,7 +152,7 @@ def _build(
     recipe: Recipe,
     release: Release | None = None,
     replace: bool = False,
-) -> Snapshot:
+) -> None:
     taxonomy = change.add(vocabulary.new_taxonomy(name), replace)
     taxonomy = dataclasses.replace(taxonomy, since=taxonomy.created)
     for old in catalog.of_kind(change.removed.values(), TaxonomyEntry):
@@ -129,6 +160,4 @@ def _build(
             taxonomy = dataclasses.replace(taxonomy, chosen=old.chosen, since=old.since)
     taxonomy = build_taxonomy(change.writer, vocabulary, taxonomy, recipe, release)
     change.update(taxonomy)
-    snapshot = Snapshot(change.writer, name, [vocabulary, taxonomy])
-    ic.write_intrinsic(change, snapshot)
-    return snapshot
+    ic.write_intrinsic(change, Snapshot(change.writer, name, [vocabulary, taxonomy]))

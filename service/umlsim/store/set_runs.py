@@ -27,12 +27,12 @@ def store(graph: Graph, matrix: SetMatrix, name: str, k: int, above: float | Non
     runs.check_free(graph, name, run.measures, replace)
     edges = Edges.concat(matrix.nearest_parts(k, above))
     run = _completed(run, matrix, edges)
-    runs.store_once(graph, run, replace, lambda change: _write(change, matrix, run, edges, replace))
+    runs.store_once(graph, run, replace, lambda change: write(change, matrix, run, edges, replace))
     return edges
 
 
-def make_again(change: Change, engine: Engine, old: RunEntry) -> RunEntry:
-    """Repeat a run on the collections that have the same names in the engine's snapshot."""
+def score_again(engine: Engine, old: RunEntry) -> tuple[SetMatrix, RunEntry, Edges]:
+    """Repeat a run on the collections that have the same names in the engine's snapshot, for `write`."""
     how = json.loads(old.how)
     rows = ChosenSets.of(open_sets(engine.snapshot, StoredName(how["sets"])), how.get("only"))
     columns = rows
@@ -41,7 +41,7 @@ def make_again(change: Change, engine: Engine, old: RunEntry) -> RunEntry:
     matrix = SetMatrix(engine, rows, columns, old.measures[0], how["combine"])
     edges = Edges.concat(matrix.nearest_parts(how["k"], how.get("above")))
     run = _completed(_entry(matrix, old.name, how["k"], how.get("above")), matrix, edges)
-    return _write(change, matrix, run, edges, replace=True)
+    return matrix, run, edges
 
 
 def _collection(chosen: ChosenSets) -> SetsEntry:
@@ -83,7 +83,7 @@ def _completed(run: RunEntry, matrix: SetMatrix, edges: Edges) -> RunEntry:
     return runs.completed(run, {run.measures[0]: Edges(a, b, edges.scores, edges.ranks)})
 
 
-def _write(change: Change, matrix: SetMatrix, run: RunEntry, edges: Edges, replace: bool) -> RunEntry:
+def write(change: Change, matrix: SetMatrix, run: RunEntry, edges: Edges, replace: bool) -> RunEntry:
     run = change.add(run, replace)
     starts = _element_ids(change, matrix.rows)
     ends = _element_ids(change, matrix.columns) if matrix.columns is not matrix.rows else starts
@@ -92,12 +92,13 @@ def _write(change: Change, matrix: SetMatrix, run: RunEntry, edges: Edges, repla
         for first in range(0, run.edges, bulk.BATCH_ROWS):
             part = slice(first, first + bulk.BATCH_ROWS)
             none = pa.nulls(len(edges.a[part]))
+            previous = none if edges.previous is None else pa.array(edges.previous[part], from_pandas=True)
             columns = {
                 "start": starts.take(edges.a[part]),
                 "end": ends.take(edges.b[part]),
                 "score": edges.scores[part],
                 "rank": none if edges.ranks is None else edges.ranks[part],
-                "previous": none,
+                "previous": previous,
                 "lcs": none,
             }
             yield from bulk.edge_batches(pa.table(columns))

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
 from umlsim.web.concepts import concept_routes
+from umlsim.web.differences import difference_routes
 from umlsim.web.disconnects import CancelOnDisconnect
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
@@ -27,6 +28,7 @@ ROUTES = [
     explaining_routes,
     concept_routes,
     listing_routes,
+    difference_routes,
 ]
 STATIC = Path(__file__).with_name("static")
 DESCRIPTION = f"""How alike are two biomedical concepts, and why?

@@ -5,7 +5,8 @@ UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
 MATCH (n)-[r]-(other)
 WITH node, n, r, other, coalesce(CASE type(r)
-  WHEN 'SIMILAR_TO' THEN r.run IN $runs AND n:UmlsimConcept AND other:UmlsimConcept
+  WHEN 'SIMILAR_TO' THEN r.run IN $runs AND n:UmlsimConcept|UmlsimSet AND other:UmlsimConcept|UmlsimSet
+  WHEN 'HAS_MEMBER' THEN startNode(r):UmlsimSet AND endNode(r):UmlsimConcept
   WHEN 'IS_A' THEN r.taxonomy IN $taxonomies AND n:UmlsimConcept AND other:UmlsimConcept
   WHEN 'RELATED_TO' THEN n:UmlsimConcept AND other:UmlsimConcept AND n.load = other.load
                          AND r.rel IS NOT NULL AND (r.source IN $sources OR r.suppressed IS NOT NULL)
@@ -17,6 +18,6 @@ WHERE NOT ours OR ($auditing AND startNode(r) = n)
 WITH node, n, r, other, ours LIMIT $limit
 RETURN CASE WHEN NOT ours THEN node END AS node, type(r) AS type, count(*) AS links,
        CASE WHEN ours THEN keys(r) END AS keys,
-       count(CASE WHEN NOT ours AND (startNode(r) = n OR NOT (other:UmlsimConcept AND other.load = $load))
+       count(CASE WHEN NOT ours AND (startNode(r) = n OR NOT (n:UmlsimConcept AND other:UmlsimConcept AND other.load = $load))
              THEN 1 END) AS once,
        collect(CASE WHEN $listing THEN elementId(r) END) AS listed

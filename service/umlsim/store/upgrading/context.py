@@ -1,0 +1,99 @@
+"""The two sides of an upgrade, as the rule for each kind of entry sees them.
+
+A rule is a function of the `Source` and an entry. It only reads: it reports what the entry would lose, and
+returns the `Step` that writes the new entry into the `Target`. A dry run calls the rules and takes no step.
+"""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+
+import numpy as np
+
+from umlsim.arrays.compiled import Array, Numbers
+from umlsim.scoring.engine import Engine
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.store.upgrading.report import LOST, Line, Report
+from umlsim.store.upgrading.successors import Successors
+from umlsim_cypher.catalog import E
+from umlsim_cypher.change import Change
+from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
+from umlsim_cypher.graph import Graph
+
+
+class CannotCarry(Exception):
+    """Raised by a rule for an entry that would be lost whole. The message says what to do."""
+
+
+@dataclass
+class Source:
+    """The database before the upgrade."""
+
+    graph: Graph
+    entries: Sequence[Entry]
+    vocabulary: Vocabulary
+    successors: Successors
+    report: Report
+
+    def snapshot(self, taxonomy: str) -> Snapshot:
+        return Snapshot(self.graph, taxonomy, self.entries)
+
+    def report_lost_concepts(self, entry: Entry, what: str, concepts: Array) -> None:
+        """Report those of the entry's concepts that have no successor. Each comes once for each of `what`."""
+        known = concepts[concepts >= 0]
+        lost, counts = np.unique(known[self.successors.is_lost[known]], return_counts=True)
+        for number, count in zip(lost.tolist(), counts.tolist(), strict=True):
+            concept_id = self.vocabulary.ids[number].as_py()
+            note = self.successors.why_lost(number)
+            self.report.add(Line(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note))
+
+
+@dataclass
+class Target:
+    """The change that writes the new release."""
+
+    source: Source
+    change: Change
+    vocabulary: VocabularyEntry
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """Each old concept's new number, or -1."""
+        return self.source.successors.numbers_in(Vocabulary(self.change.writer, self.vocabulary))
+
+    def engine(self, taxonomy: str) -> Engine:
+        """The taxonomy with all that has been carried so far."""
+        change = self.change
+        staying = [entry for entry in change.existing if entry.key not in change.removed]
+        return Engine(Snapshot(change.writer, taxonomy, staying + change.added))
+
+    def new_keys(self) -> dict[str, str]:
+        """The key of each entry that has been carried so far, by its old key."""
+        added = {entry.full_name: entry.key for entry in self.change.added}
+        return {
+            key: added[old.full_name] for key, old in self.change.removed.items() if old.full_name in added
+        }
+
+    def renewed(self, entry: E) -> E:
+        """A new entry like this one, made from the new versions of what it was made from."""
+        new_keys = self.new_keys()
+        return dataclasses.replace(
+            entry,
+            key=new_key(),
+            load=new_keys.get(entry.load, entry.load),
+            needs=[new_keys.get(key, key) for key in entry.needs],
+            created=datetime.now(UTC).isoformat(),
+            stored_as=None,
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    action: str
+    """For the report, such as `carried` or `remade`."""
+    write: Callable[[Target], object]
+    amount: int | None = None
+    note: str | None = None

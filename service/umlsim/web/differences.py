@@ -1,0 +1,72 @@
+"""The route for what changed between two releases."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from umlsim.web import limits
+from umlsim.web.answers import table
+from umlsim.web.models import Listing, Model, Score
+from umlsim.web.service import Service
+from umlsim_common.errors import LimitExceeded
+
+VocabularyName = Annotated[
+    str | None,
+    # Anything but a plain name would be taken for a path on the server.
+    Query(pattern=r"^\w[\w-]{0,99}$", description="The name of a loaded vocabulary."),
+]
+
+
+class ConceptChange(Model):
+    id: str
+    change: Literal["added", "retired", "merged", "renamed", "moved"]
+    before: str | None
+    """The old name or, for `moved`, the old parents."""
+    after: str | None
+    """The new name, the successor, the suggested successors or the new parents."""
+
+
+class ScoreChange(Model):
+    a_id: str
+    a_name: str
+    b_id: str
+    b_name: str
+    measure: str
+    before: Score
+    after: Score
+    change: Score
+    why: str
+    """The changes of the release that bear on this pair."""
+
+
+class Changes(Listing[ConceptChange | ScoreChange]):
+    before: str
+    """The earlier release."""
+    after: str
+    """The later release."""
+
+
+def difference_routes(service: Service) -> APIRouter:
+    router = APIRouter(tags=["releases"])
+
+    @router.get("/diff", response_model=Changes)
+    async def diff(
+        before: VocabularyName = None,
+        after: VocabularyName = None,
+        run: Annotated[str | None, Query(max_length=limits.TEXT, description="A stored run.")] = None,
+        k: Annotated[int | None, Query(le=limits.ITEMS, description="Only this many rows.")] = None,
+    ) -> Response:
+        """`rows` has the concepts that changed or, with `run`, its scores that changed, the largest first.
+
+        Without `after`, they are the changes of the last upgrade.
+        """
+
+        def work() -> Response:
+            changes = service.db.diff(before, after, run=run, k=limits.ITEMS + 1 if k is None else k)
+            if len(changes) > limits.ITEMS:
+                raise LimitExceeded(f"There are over {limits.ITEMS:,} changes, which is the limit. Give k.")
+            return table(changes)
+
+        return await service.listing(work, bulk=True)
+
+    return router
