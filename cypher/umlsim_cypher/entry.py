@@ -438,7 +438,7 @@ class SetsEntry(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class RunEntry(Entry):
-    """Scores stored as SIMILAR_TO edges."""
+    """Scores stored as SIMILAR_TO edges, or mappings stored as MAPS_TO edges."""
 
     kind = "run"
     label = "Run"
@@ -464,9 +464,13 @@ class RunEntry(Entry):
     """The releases that it was scored in before, oldest first. Its folder has their scores."""
     sets: str | None = None
     """If its edges join sets and not concepts: the key of the collection that they start from."""
+    object_load: str | None = None
+    """If its edges are MAPS_TO: the key of the vocabulary that they lead to."""
 
     @property
     def edge_kind(self) -> str:
+        if self.object_load:
+            return "mapping"
         return "set_run" if self.sets else self.kind
 
     @property

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from umlsim.client.server import Server, export_browser_files
     from umlsim.client.taxonomy import Taxonomy
     from umlsim.io.source import TableFile
+    from umlsim.io.sssom import write_sssom
     from umlsim.measures.hierarchy.facts import Facts
     from umlsim.measures.own.formula import formula
 
@@ -67,6 +68,7 @@ __all__ = [
     "list_measures",
     "parse_measure",
     "perl_taxonomy",
+    "write_sssom",
 ]
 
 # The client takes most of a second to import, which `umlsim --help` must not pay.
@@ -84,6 +86,7 @@ _LAZY = {
     "list_measures": "client.measures",
     "parse_measure": "client.measures",
     "perl_taxonomy": "client.perl",
+    "write_sssom": "io.sssom",
 }
 
 if not TYPE_CHECKING:

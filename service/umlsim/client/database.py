@@ -7,6 +7,7 @@ import pandas as pd
 
 from umlsim.client.aliases import FilePath, Words
 from umlsim.client.base import revision_of
+from umlsim.client.mapping import MappingMethods
 from umlsim.client.server import Server
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.client.upgrading import UpgradeMethods
@@ -53,7 +54,7 @@ def connect(
     return Database(Graph(uri, auth, database))
 
 
-class Database(UpgradeMethods):
+class Database(MappingMethods, UpgradeMethods):
     """A connection to the database, from `connect`. It loads, lists and drops vocabularies.
 
     Every change is atomic: if it fails or is interrupted, what was stored stays as it was. Threads may share

@@ -1,5 +1,6 @@
 """A taxonomy: the object that scores concepts."""
 
+from umlsim.client.annotating import AnnotationMethods
 from umlsim.client.concepts import ConceptMethods
 from umlsim.client.evaluation import EvaluationMethods
 from umlsim.client.hierarchy import HierarchyMethods
@@ -21,6 +22,7 @@ class Taxonomy(
     SetExplainingMethods,
     HierarchyMethods,
     TextMethods,
+    AnnotationMethods,
     ResourceMethods,
     EvaluationMethods,
 ):

@@ -94,7 +94,8 @@ _PHRASES = {
     _Rule(_Role.TERMINATOR, Assertion.NEGATED): (
         "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and has|and had|"
         "and is|and was|and were|and a|and an|and the|, with|, has|, had|reports|endorses|admits|developed|"
-        "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some"
+        "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
+        ", very|, markedly|, partial|, one|, two|, a|, an"
     ),
     _Rule(_Role.TERMINATOR, Assertion.FAMILY): "patient|proband|he|she",
     _Rule(_Role.PSEUDO, AFFIRMED): (

@@ -2,7 +2,7 @@
 // A user's RELATED_TO can look just like the release's, so any beyond the release's count is taken for one.
 // One between two of the concepts is counted at its start. DISTINCT would hold them all in memory.
 CALL () {
-  MATCH (e:UmlsimEntry|UmlsimDraft {load: $load})
+  MATCH (e:UmlsimEntry|UmlsimDraft) WHERE e.load = $load OR e.objectLoad = $load
   RETURN collect([e.kind, coalesce(e.storedAs, e.name)]) AS entries
 }
 MATCH (c:UmlsimConcept {load: $load})-[r]-(other) WHERE c.id IS NOT NULL
@@ -12,6 +12,7 @@ WITH c, r, other, coalesce(CASE type(r)
   WHEN 'HAS_MEMBER' THEN other:UmlsimSet
   WHEN 'RELATED_TO' THEN other:UmlsimConcept AND other.load = $load
   WHEN 'IS_A' THEN other:UmlsimConcept AND ['taxonomy', r.taxonomy] IN entries
+  WHEN 'MAPS_TO' THEN other:UmlsimConcept AND ['run', r.run] IN entries
   WHEN 'SIMILAR_TO' THEN other:UmlsimConcept AND ['run', r.run] IN entries
 END, false) AS ours
 WITH count(CASE WHEN NOT ours AND (startNode(r) = c OR NOT (other:UmlsimConcept AND other.load = $load))

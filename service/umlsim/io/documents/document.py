@@ -9,7 +9,7 @@ from umlsim.arrays.strings import TEXT
 
 SCHEMA = pa.schema(
     {"pmid": pa.uint32(), "year": pa.int16(), "texts": pa.list_(TEXT), "tags": pa.list_(TEXT)}
-    | {"deleted": pa.bool_()}
+    | {"deleted": pa.bool_(), "key": TEXT}
 )
 PMID = r"[0-9]{1,9}"
 YEAR = r"(?:^|[^0-9])(?P<year>(?:1[5-9]|20)[0-9]{2})"
@@ -27,6 +27,8 @@ class Document(NamedTuple):
     tags: list[str]
     """Ids, codes or terms."""
     deleted: bool = False
+    key: str = ""
+    """The id that a table gives it, if any."""
 
 
 def in_tables(documents: Iterable[Document]) -> Iterator[pa.Table]:

@@ -65,7 +65,10 @@ _TAGS = Role(
 )
 _OF_THE_DOCUMENT = "pub|publication|published|note|document|doc|report|chart|visit|encounter|created|entry"
 _YEAR = Role("year", f"^(({_OF_THE_DOCUMENT}) ?)?(year|date)( (of )?({_OF_THE_DOCUMENT}))?$", optional=True)
-DOCUMENTS = (_TEXT, _TAGS, Role("pmid", "pmid|pubmed id", optional=True), _YEAR)
+_PMID = Role("pmid", "pmid|pubmed id", optional=True)
+DOCUMENTS = (_TEXT, _TAGS, _PMID, _YEAR)
+_ID = Role("id", "id|key|mrn|^(patient|subject|case|participant|proband)( no| number)?$", optional=True)
+TO_ANNOTATE = (replace(_TEXT, optional=False), _PMID, _ID)
 
 
 def recognises(file: InputFile) -> bool:
@@ -78,18 +81,25 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(
-    file: InputFile, known: Known, options: TableFile | None = None, needs_years: bool = False
+    file: InputFile,
+    known: Known,
+    options: TableFile | None = None,
+    needs_years: bool = False,
+    to_annotate: bool = False,
 ) -> Iterator[pa.Table]:
-    """Tables of `SCHEMA`, each small enough to count in memory."""
+    """Tables of `SCHEMA`, each small enough to count in memory.
+
+    Documents `to_annotate` must have text, and may have ids. Their tags and years are not read.
+    """
     if file.member:
         raise InputError(f"{file} is a table inside a zip. Unzip it first.")
     source = replace(options, path=file.path) if options else TableFile(file.path)
-    frame = read_for(source, DOCUMENTS, known)
+    frame = read_for(source, TO_ANNOTATE if to_annotate else DOCUMENTS, known)
     if not len(frame):
         raise fault(frame, "it has a header and no documents.")
     # Several dates are no obstacle unless one must choose the documents.
     year = replace(_YEAR, optional=False) if needs_years else replace(_YEAR, takes_all=True)
-    table = assign(frame, (*DOCUMENTS[:-1], year), known, source.columns)
+    table = assign(frame, TO_ANNOTATE if to_annotate else (*DOCUMENTS[:-1], year), known, source.columns)
     if not table.names["text"] and not table.names["tags"]:
         raise undecided(frame, _TEXT, [])
     table.report()
@@ -103,8 +113,9 @@ def read(
         _pmids(table),
         _years(table),
         _side_by_side(list(map(as_texts, table.columns("text"))), len(frame)),
-        _tags(frame, table.names["tags"]),
+        _tags(frame, table.names.get("tags", [])),
         np.zeros(len(frame), bool),
+        as_texts(table.column("id")) if table.names.get("id") else pa.repeat("", len(frame)),
     ]
     documents = pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
     step = max(1, min(PART_DOCUMENTS, PART_CHARACTERS * len(documents) // documents.nbytes))
@@ -121,7 +132,8 @@ def _pmids(table: Table) -> pa.Array:
 
 
 def _years(table: Table) -> pa.Array:
-    names = [name for name in table.names["year"] if name.lower() == "year"] or table.names["year"]
+    dates = table.names.get("year", [])
+    names = [name for name in dates if name.lower() == "year"] or dates
     if len(names) != 1:
         return pa.repeat(0, len(table.frame))
     found = pc.extract_regex(as_texts(table.frame[names[0]]), YEAR)

@@ -1,0 +1,7 @@
+UNWIND $ids AS id
+MATCH (a:UmlsimConcept {load: $load, id: id}) USING INDEX SEEK a:UmlsimConcept(load, id)
+MATCH (a)-[r:MAPS_TO {run: $name}]->(b:UmlsimConcept) WHERE elementId(r) > $after
+WITH a, r, b ORDER BY elementId(r) LIMIT $limit
+CREATE (a)-[copy:MAPS_TO]->(b)
+SET copy = r {.*, run: $to}
+RETURN CASE WHEN count(*) = $limit THEN max(elementId(r)) END AS last

@@ -1,0 +1,1 @@
+"""Finding the equivalent concepts of two vocabularies. `alignment.py` describes the method."""

@@ -1,0 +1,115 @@
+"""Annotating documents: their mentions, the abbreviations that they define, and what they say of each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from umlsim.arrays.compiled import Array
+from umlsim.arrays.strings import TEXT
+from umlsim.text.assertions import Assertion, assertions_in
+from umlsim.text.definitions import find_definitions
+from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
+from umlsim_common.cancelling import STOP, check_cancelled
+
+DEFINED_ABBREVIATION = 0.95
+"""The share of its long form's confidence that a short form gets."""
+MAX_DEFINITIONS = 500
+"""The most that are read from one document, since each costs a pass over it."""
+
+ANNOTATIONS = pa.schema(
+    {
+        "row": pa.int64(),
+        "start": pa.int64(),
+        "end": pa.int64(),
+        "text": TEXT,
+        "concept": pa.int32(),
+        "confidence": pa.float64(),
+        "assertion": pa.uint8(),
+    }
+)
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    concept: int
+    confidence: float
+    is_nested: bool = False
+
+
+@dataclass(frozen=True)
+class Annotator:
+    finder: SpanFinder
+    allowed: Array
+    """A mask of the concepts to report. The others still hide the phrases inside theirs."""
+    nested: bool
+    min_confidence: float
+
+    def annotate(self, documents: pa.LargeStringArray) -> pa.Table:
+        """The columns of `ANNOTATIONS`, by document and then by position."""
+        spans = self.finder.find(documents, nested=self.nested, preferred=self.allowed)
+        spans = spans.where(spans.confidences >= min(self.min_confidence, MIN_TO_HIDE))
+        all_mentions = list(map(_Mention, *(column.tolist() for column in spans[1:])))
+        rows, firsts = np.unique(spans.texts, return_index=True)
+        bounds = [*firsts.tolist(), len(all_mentions)]
+        annotations = []
+        stop = STOP.get()
+        for number, (row, document) in enumerate(
+            zip(rows.tolist(), documents.take(rows).to_pylist(), strict=True)
+        ):
+            check_cancelled(stop)
+            mentions = sorted(
+                _with_abbreviations(document, all_mentions[bounds[number] : bounds[number + 1]])
+            )
+            assertions = assertions_in(document, [mention[:2] for mention in mentions])
+            annotations += [
+                (row, start, end, document[start:end], concept, confidence, assertion)
+                for (start, end, concept, confidence, is_nested), assertion in zip(
+                    mentions, assertions, strict=True
+                )
+                if self.allowed[concept]
+                and confidence >= self.min_confidence
+                # "No ulcerative colitis" does not deny every colitis.
+                and not (is_nested and Assertion.NEGATED in assertion)
+            ]
+        if not annotations:
+            return ANNOTATIONS.empty_table()
+        return pa.table(list(zip(*annotations, strict=True)), schema=ANNOTATIONS)
+
+
+def _with_abbreviations(document: str, mentions: list[_Mention]) -> Iterator[_Mention]:
+    """A short form that the document defines means its long form's concept, or none if that has none."""
+    definitions = [one for one in find_definitions(document) if not one.short_form.islower()]
+    del definitions[MAX_DEFINITIONS:]
+    if not definitions:
+        yield from mentions
+        return
+    longest_ending_at = {mention.end: mention for mention in sorted(mentions, reverse=True)}
+    meanings: dict[str, _Mention | None] = {}
+    for definition in definitions:
+        mention = longest_ending_at.get(definition.long_end)
+        is_whole = mention is not None and mention.start <= definition.long_start
+        meanings.setdefault(definition.short_form.removesuffix("s"), mention if is_whole else None)
+
+    uses = {span: meaning for short_form, meaning in meanings.items() for span in _uses(document, short_form)}
+    others = [mention for mention in mentions if mention[:2] not in uses]
+    yield from others
+    is_taken = bytearray(len(document))
+    for mention in others:
+        is_taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+    for (start, end), meaning in uses.items():
+        if meaning and not all(is_taken[start:end]):
+            yield _Mention(start, end, meaning.concept, meaning.confidence * DEFINED_ABBREVIATION)
+
+
+def _uses(document: str, short_form: str) -> Iterator[tuple[int, int]]:
+    """Where a short form stands as a whole word, with or without a plural's s."""
+    start = -1
+    while (start := document.find(short_form, start + 1)) >= 0:
+        end = start + len(short_form)
+        end += document.startswith("s", end)
+        if not (document[start - 1 : start].isalnum() or document[end : end + 1].isalnum()):
+            yield start, end

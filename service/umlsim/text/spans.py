@@ -1,0 +1,266 @@
+"""The mentions in texts: of all the phrases that match a term, those to believe, each with a confidence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array, Numbers, frozen, in_parts, inlined, kernel
+from umlsim.arrays.hashing import hash_strings
+from umlsim.arrays.strings import as_texts, flags
+from umlsim.snapshot.cache import cached_arrays
+from umlsim.text.matching import MATCH, Form, Likeness, Terms, find_matches, make_key_filter
+from umlsim.text.normalise import is_function_word
+from umlsim.text.prose import Prose, Words, read_prose
+from umlsim.text.term_index import ACRONYM, TermIndex, open_term_index
+from umlsim.text.tokens import Written
+
+if TYPE_CHECKING:
+    from umlsim.snapshot.taxonomy import Snapshot
+
+TEXTS_PER_THREAD = 200
+
+# A confidence is the product of these factors.
+BY_LIKENESS = {
+    Likeness.SAME: 0.95,
+    Likeness.REORDERED: 0.9,
+    Likeness.DERIVED: 0.85,
+    Likeness.SUBSTITUTED: 0.85,
+}
+BY_FORM = {Form.CONTIGUOUS: 1.0, Form.FILLERS_SKIPPED: 0.9, Form.COORDINATED: 0.9}
+ONE_WORD = 0.95
+ADJECTIVE_FOR_NOUN = 0.85
+"""As "ataxic" for "ataxia". Other single words that share only a stem, as "organic" and "organ", get 0."""
+ACRONYM_FACTOR = 0.7
+TWO_LETTER_ACRONYM = 0.4
+AMBIGUOUS = 0.6
+"""Where several concepts fit a phrase equally well."""
+MIN_TO_HIDE = 0.5
+"""The least confidence with which a match hides those that it overlaps."""
+
+_ADJECTIVE = r"(?i)^.{4,}(?:ic|ous|tensive)$"
+_CLINICAL_NOUN = r"(?:ia|ea|sis|itis|ism|tension|[^gt]y|us|oma|ema|es)$"
+
+
+class Spans(NamedTuple):
+    """Mentions, by text and then by position. `starts` and `ends` count characters."""
+
+    texts: Array
+    starts: Array
+    ends: Array
+    concepts: Numbers
+    confidences: Array
+    is_nested: Array
+    """Whether a mention is inside a longer one, of a narrower concept."""
+
+    def where(self, rows: Array) -> "Spans":
+        return Spans(*(column[rows] for column in self))
+
+
+class _Hierarchy(NamedTuple):
+    """The arrays of an `Ancestry` that say whether one concept is above another."""
+
+    node: Numbers
+    starts: Array
+    ancestors: Array
+
+
+@dataclass(frozen=True)
+class SpanFinder:
+    """It holds only arrays, so that workers can map it from a file."""
+
+    index: TermIndex
+    hierarchy: _Hierarchy
+    key_filter: Array
+
+    def to_arrays(self) -> dict[str, Any]:
+        index = {f"index.{field.name}": getattr(self.index, field.name) for field in fields(TermIndex)}
+        return index | self.hierarchy._asdict() | {"key_filter": self.key_filter}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        index = TermIndex(**{field.name: arrays[f"index.{field.name}"] for field in fields(TermIndex)})
+        return cls(index, _Hierarchy(*(arrays[name] for name in _Hierarchy._fields)), arrays["key_filter"])
+
+    @cached_property
+    def _terms(self) -> Terms:
+        derived = {
+            "stem_hashes": hash_strings(self.index.stems),
+            "is_function_word": is_function_word(self.index.words),
+            "key_filter": self.key_filter,
+        }
+        return Terms(
+            *(
+                frozen(derived[name] if name in derived else getattr(self.index, name))
+                for name in Terms._fields
+            )
+        )
+
+    def find(
+        self, texts: pa.Array, *, inexact: bool = True, nested: bool = False, preferred: Array | None = None
+    ) -> Spans:
+        """The mentions in texts. A phrase inside a longer one is left out.
+
+        `inexact` allows substituted words, fillers and coordination. `nested` keeps an inner phrase if its
+        concept is an ancestor of the outer one's. `preferred` is a mask of the concepts that win ties.
+        """
+        written, prose, words = read_prose(self.index, as_texts(texts), inexact=inexact)
+        by_first_text = {0: np.zeros(0, MATCH)}
+
+        def match(part: slice) -> None:
+            by_first_text[part.start] = find_matches(
+                self._terms, prose, words, range(part.start, part.stop), inexact
+            )
+
+        in_parts(match, len(written), TEXTS_PER_THREAD)
+        matches = np.concatenate(list(by_first_text.values()))
+        confidences = self._confidences(matches, written, prose, words)
+        matches, confidences = _best_senses(matches[confidences > 0], confidences[confidences > 0], preferred)
+        kept, is_nested = _not_hidden(matches, confidences, _Hierarchy(*map(frozen, self.hierarchy)))
+        if not nested:
+            kept &= ~is_nested
+        matches = matches[kept]
+        return Spans(
+            texts=np.searchsorted(written.offsets, matches["first"], side="right") - 1,
+            starts=written.starts[matches["first"]],
+            ends=written.ends[matches["last"]],
+            concepts=matches["concept"],
+            confidences=confidences[kept],
+            is_nested=is_nested[kept],
+        )
+
+    def _confidences(self, matches: Array, written: Written, prose: Prose, words: Words) -> Array:
+        by_likeness = np.array([BY_LIKENESS[likeness] for likeness in Likeness])
+        by_form = np.array([BY_FORM[form] for form in Form])
+        confidences: Array = by_likeness[matches["likeness"]] * by_form[matches["form"]] * matches["score"]
+        is_one_word = matches["size"] == 1
+        confidences[is_one_word] *= self._one_word_factors(matches[is_one_word], written, prose, words)
+        return confidences
+
+    def _one_word_factors(self, matches: Array, written: Written, prose: Prose, words: Words) -> Array:
+        """A single word matches by chance far more often than a phrase does."""
+        word = prose.words[matches["first"]]
+        letters = flags(pc.utf8_length(written.words))[word]
+        factors = np.full(len(matches), ONE_WORD)
+
+        derived = np.flatnonzero(matches["likeness"] == Likeness.DERIVED)
+        term_words = self.index.words.take(
+            self.index.term_words[self.index.term_starts[matches["term"][derived]]]
+        )
+        is_adjective = flags(pc.match_substring_regex(written.words.take(word[derived]), _ADJECTIVE))
+        is_noun = flags(pc.match_substring_regex(term_words, _CLINICAL_NOUN))
+        factors[derived] *= np.where(is_adjective & is_noun, ADJECTIVE_FOR_NOUN, 0)
+
+        term_is_acronym = self.index.term_flags[matches["term"]] & ACRONYM != 0
+        factors[term_is_acronym] *= np.where(letters[term_is_acronym] > 2, ACRONYM_FACTOR, TWO_LETTER_ACRONYM)
+        # "CAT" is no cat, unless the words around it are in capitals too. "Hg" is mercury only by luck.
+        is_upper = flags(pc.utf8_is_upper(written.words))
+        neighbours = np.clip(matches["first"][:, np.newaxis] + [-1, 1], 0, len(prose.words) - 1)
+        is_shouted = is_upper[prose.words[neighbours]].any(axis=1) & is_upper[word]
+        is_unlike = words.is_acronym[word] & ~is_shouted & (letters <= 4)
+        factors[~term_is_acronym & (is_unlike | (letters <= 2))] = 0
+        return factors
+
+
+def _best_senses(matches: Array, confidences: Array, preferred: Array | None) -> tuple[Array, Array]:
+    """One concept for each phrase: the surest, then a preferred one, then one that it is the name of."""
+    is_preferred = np.ones(len(matches), np.bool_) if preferred is None else preferred[matches["concept"]]
+    merit = np.round(confidences, 3) + 1e-4 * is_preferred + 1e-5 * matches["is_name"]
+    order = np.lexsort((matches["concept"], -merit, matches["tokens"], matches["first"]))
+    matches = matches[order]
+    merit = merit[order]
+    is_best = (np.diff(matches["first"], prepend=-1) != 0) | (np.diff(matches["tokens"], prepend=-1) != 0)
+    best = np.flatnonzero(is_best)
+    phrase = np.cumsum(is_best) - 1
+    is_rival = (merit == merit[best][phrase]) & (matches["concept"] != matches["concept"][best][phrase])
+    is_ambiguous = np.bincount(phrase[is_rival], minlength=len(best)) > 0
+    return matches[best], confidences[order][best] * np.where(is_ambiguous, AMBIGUOUS, 1)
+
+
+@inlined
+def _is_ancestor(hierarchy: _Hierarchy, above: int, below: int) -> bool:
+    node = hierarchy.node[below]
+    if node < 0 or above == below:
+        return False
+    for ancestor in hierarchy.ancestors[hierarchy.starts[node] : hierarchy.starts[node + 1]]:
+        if ancestor == hierarchy.node[above]:
+            return True
+    return False
+
+
+@inlined
+def _shared_tokens(tokens: int, first: int, other: Any) -> int:
+    """Those of a mask of tokens, counted from `first`, that another match has too."""
+    shift = other["first"] - first
+    shared: int = tokens & (other["tokens"] << shift if shift >= 0 else other["tokens"] >> -shift)
+    return shared
+
+
+@inlined
+def _is_inside(match: Any, other: Any) -> bool:
+    return bool(_shared_tokens(match["tokens"], match["first"], other) == match["tokens"])
+
+
+@inlined
+def _is_misreading(match: Any, rival: Any, hierarchy: _Hierarchy) -> bool:
+    """Whether a plainer match that overlaps this one explains their shared words better."""
+    if _is_inside(match, rival) or rival["form"] == Form.COORDINATED:
+        return False
+    if match["form"] == Form.COORDINATED:
+        taken = _shared_tokens(match["conjunct"], match["first"], rival)
+        if not _is_inside(rival, match):
+            # In "hearing loss and renal anomalies", the loss belongs to the hearing.
+            return taken != 0
+        # In "renal failure and hypertension", the last word needs nothing from the first.
+        return taken == match["conjunct"] and _is_ancestor(hierarchy, rival["concept"], match["concept"])
+    if _is_inside(rival, match):
+        return bool(match["concept"] == rival["concept"] and match["likeness"] < rival["likeness"])
+    return bool(match["likeness"] < rival["likeness"])
+
+
+@kernel
+def _overlapping_pairs(matches: Array, confidences: Array) -> Array:
+    """Rows of (match, rival) that share a word, where the rival is sure enough to hide the match.
+
+    The matches are sorted by their first token.
+    """
+    pairs = [(0, 0)][:0]
+    for a in range(len(matches)):
+        for b in range(a + 1, len(matches)):
+            if matches[b]["first"] > matches[a]["last"]:
+                break
+            if _shared_tokens(matches[a]["tokens"], matches[a]["first"], matches[b]):
+                if confidences[b] >= MIN_TO_HIDE:
+                    pairs.append((a, b))
+                if confidences[a] >= MIN_TO_HIDE:
+                    pairs.append((b, a))
+    return np.array(pairs, np.int64).reshape(len(pairs), 2)
+
+
+@kernel
+def _not_hidden(matches: Array, confidences: Array, hierarchy: _Hierarchy) -> tuple[Array, Array]:
+    """Masks of the matches that no overlapping one hides, and of those that are inside another."""
+    pairs = _overlapping_pairs(matches, confidences)
+    is_credible = np.ones(len(matches), np.bool_)
+    for match, rival in pairs:
+        is_credible[match] &= not _is_misreading(matches[match], matches[rival], hierarchy)
+    kept = is_credible.copy()
+    is_nested = np.zeros(len(matches), np.bool_)
+    for match, rival in pairs:
+        if is_credible[rival] and _is_inside(matches[match], matches[rival]):
+            is_nested[match] = True
+            kept[match] &= _is_ancestor(hierarchy, matches[match]["concept"], matches[rival]["concept"])
+    return kept, is_nested
+
+
+def open_span_finder(snapshot: "Snapshot") -> SpanFinder:
+    index = open_term_index(snapshot.vocabulary)
+    cached = cached_arrays(
+        snapshot.vocabulary.load, "key-filter", lambda: {"bits": make_key_filter(index.keys)}
+    )
+    ancestry = snapshot.ancestry
+    return SpanFinder(index, _Hierarchy(ancestry.node, ancestry.starts, ancestry.ancestors), cached["bits"])
