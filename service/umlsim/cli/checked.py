@@ -14,7 +14,7 @@ from umlsim_common.locations import expanded
 
 _OUTPUTS = ("output", "plot")
 _CONCEPTS = ("a", "b", "concept")
-_FILE_NAME = re.compile(r".+\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?)(\.gz)?", re.IGNORECASE)
+FILE_NAME = re.compile(r".+\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?)(\.gz)?", re.IGNORECASE)
 
 
 class CheckedGroup(typer.Typer):
@@ -50,7 +50,7 @@ def _keep_inputs(values: Mapping[str, Any]) -> None:
 
 def _refuse_file_as_concept(text: str) -> None:
     """A measure that reads free text would score the file's name."""
-    if _FILE_NAME.fullmatch(text):
+    if FILE_NAME.fullmatch(text):
         raise InputError(
             f"{text!r} is a file's name, and a concept is needed here. For a file of concepts, "
             "use `umlsim matrix FILE` or `umlsim score --pairs FILE`."

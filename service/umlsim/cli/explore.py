@@ -1,20 +1,15 @@
 """`umlsim explain` and `serve`."""
 
-import json
 import os
-import sys
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy, writable
-from umlsim_common.errors import InputError
-from umlsim_common.locations import output_file
+from umlsim.cli.pictures import PictureFormat, PictureOutput, picture_format, show_picture
+from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy
 
 app = command_group()
-
-FORMATS = ["text", "json", "svg", "png", "pdf"]
 
 
 @app.command()
@@ -22,18 +17,8 @@ def explain(
     a: Annotated[str, typer.Argument(metavar="A", help="An id, a code or a term.")],
     b: Annotated[str, typer.Argument(metavar="B")],
     measure: Measure = "lin",
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", callback=writable, help="Save it, as in pair.svg."),
-    ] = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help=f"{', '.join(FORMATS)}. [default: by the output's suffix, or text]",
-        ),
-    ] = None,
+    output: PictureOutput = None,
+    format: PictureFormat = None,
     name_all: Annotated[
         bool, typer.Option("--name-all", help="Name every ancestor in a picture, however many there are.")
     ] = False,
@@ -41,25 +26,9 @@ def explain(
     uri: Uri = None,
 ) -> None:
     """Show the evidence behind a pair's score, as a tree or a picture."""
-    output = output_file(output)
-    format = (format or (output and output.suffix[1:]) or "text").lower()
-    if (format := "text" if format in ("txt", "table") else format) not in FORMATS:
-        raise InputError(f"An explanation cannot be written as {format!r}. Choose from {', '.join(FORMATS)}.")
-    if format in ("png", "pdf") and not output and sys.stdout.isatty():
-        raise InputError(f"The format {format} is not text. Give --output a file for it.")
+    format = picture_format(format, output)
     why = taxonomy(uri, chosen).explain(a, b, measure)
-
-    from umlsim.io.cells import json_value
-    from umlsim.io.destination import destination
-
-    if format == "text":
-        content = f"{why}\n".encode()
-    elif format == "json":
-        content = f"{json.dumps(json_value(why.as_dict()), ensure_ascii=False)}\n".encode()
-    else:
-        content = why.draw(format, name_all=name_all)
-    with destination(output) as file:
-        file.write(content)
+    show_picture(why, partial(why.draw, name_all=name_all), format, output)
 
 
 @app.command()

@@ -63,7 +63,7 @@ def reads_table(parameter: str, columns: str = "", *, second: bool = False) -> C
             options = {name: arguments.pop(f"{parameter}_{name}") for name in _OPTIONS}
             given = arguments[parameter]
             if isinstance(given, list):
-                arguments[parameter] = [replace(file, **options) for file in given]
+                arguments[parameter] = [replace(file, _option_prefix=prefix, **options) for file in given]
             elif given is not None:
                 arguments[parameter] = replace(given, _option_prefix=prefix, **options)
             elif used := [name for name, value in options.items() if value is not None]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from umlsim.client.aliases import ConceptLike
 from umlsim.client.base import TaxonomyBase
 from umlsim.scoring.engine import Engine
-from umlsim.scoring.single import best_pair, concepts_of
-from umlsim_common.errors import InputError
+from umlsim.scoring.naming import read_code
+from umlsim.scoring.single import best_pair
 
 
 @dataclass(frozen=True)
 class Concept:
-    """A concept in the answer of `ancestors`, `lcs` or `path`. Any call that takes a concept takes this too.
+    """A concept in the answer of `ancestors`, `descendants`, `lcs` or `path`. Calls take it as a concept.
 
     Attributes
     ----------
@@ -22,7 +22,7 @@ class Concept:
     depth : int
         The number of concepts on the longest chain from the root, which has depth 1.
     steps : int
-        The number of edges up to this ancestor, through this LCS, or along the path so far.
+        The number of edges to this ancestor or descendant, through this LCS, or along the path so far.
 
     Examples
     --------
@@ -40,15 +40,9 @@ class Concept:
 
 
 def _ancestors(engine: Engine, concept: ConceptLike) -> list[Concept]:
-    concepts = concepts_of(engine, concept)
-    ids = engine.vocabulary.ids_of(concepts[engine.snapshot.ancestry.nodes_of(concepts) >= 0]).to_pylist()
-    if len(ids) > 1:
-        raise InputError(f"{concept!r} names several concepts. Choose one: {', '.join(ids)}.")
-    return [
-        Concept(**row)
-        for one in ids
-        for row in engine.vocabulary.runner.rows("ancestors", taxonomy=engine.snapshot.name, id=one)
-    ]
+    concept_id = read_code(engine, concept).id
+    rows = engine.vocabulary.runner.rows("ancestors", taxonomy=engine.snapshot.name, id=concept_id)
+    return [Concept(**row) for row in rows]
 
 
 def _between(engine: Engine, query: str, a: ConceptLike, b: ConceptLike, senses_by: str) -> list[Concept]:

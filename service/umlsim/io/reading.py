@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from umlsim.arrays.strings import text_column
 from umlsim.io.columns import concepts
 from umlsim.io.grid import Known
 from umlsim.io.roles import assign, concept_role, read_for, read_roles
@@ -22,11 +23,18 @@ def read_pairs(path: TablePath, known: Known | None) -> tuple[pd.DataFrame, str,
 
 def read_list(path: TablePath, known: Known | None) -> list[str]:
     """The concepts in a file of one to a line or of one line, or in the column of a table that holds them."""
+    frame, column = read_coded_table(path, known)
+    return [cell for cell in frame[column].tolist() if cell]
+
+
+def read_coded_table(path: TablePath, known: Known | None) -> tuple[pd.DataFrame, str]:
+    """The whole table and the name of its column of concepts. One line of concepts becomes a column."""
     file = as_table_file(path)
     frame = read_for(file, LIST, known)
     is_one_line = len(frame) == 1 and frame.columns[0] == "1" and not file.columns
     if known and is_one_line and all(map(known, frame.iloc[0])):
-        return frame.iloc[0].tolist()
+        return pd.DataFrame({"concept": frame.iloc[0].tolist()}), "concept"
     table = assign(frame, LIST, known, file.columns)
     table.report()
-    return [cell for cell in concepts(table.column("concept")).to_pylist() if cell]
+    (column,) = table.names["concept"]
+    return table.frame.assign(**{column: text_column(concepts(table.column("concept")))}), column

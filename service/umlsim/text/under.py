@@ -27,9 +27,14 @@ def one_or_several(concepts: object) -> list[str]:
 def typed_tree_number(vocabulary: Vocabulary, text: str, concept: int) -> str | None:
     """The concept's tree number, if that is how the text names it. It then stands for that branch alone."""
     typed = _TREE_NUMBER.fullmatch(text.strip().upper())
-    if typed and vocabulary.derived(_holders).get(typed[1]) == concept:
+    if typed and tree_number_holders(vocabulary).get(typed[1]) == concept:
         return typed[1]
     return None
+
+
+def tree_number_holders(vocabulary: Vocabulary) -> dict[str, int]:
+    """The concept that has each tree number."""
+    return vocabulary.derived(_holders)
 
 
 def _holders(vocabulary: Vocabulary) -> dict[str, int]:

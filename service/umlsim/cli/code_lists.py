@@ -1,0 +1,170 @@
+"""`umlsim descendants`, `children`, `expand` and `roll-up`."""
+
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from umlsim.cli.checked import FILE_NAME
+from umlsim.cli.shared import (
+    Format,
+    Measure,
+    Output,
+    Source,
+    TaxonomyName,
+    Uri,
+    check_output,
+    command_group,
+    show,
+    taxonomy,
+)
+from umlsim.cli.tables import path, reads_table, table_argument
+from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from umlsim.client.taxonomy import Taxonomy
+
+app = command_group()
+
+CodesOrFile = Annotated[
+    list[TableFile], table_argument("CONCEPT... | FILE", "Ids, codes or terms, or one file of them.")
+]
+
+
+def _is_file(given: TableFile) -> bool:
+    """A missing `codes.csv` is a file too, so that it is reported as one."""
+    text = os.fspath(given)
+    if text == "-" or FILE_NAME.fullmatch(text):
+        return True
+    return os.path.exists(expanded(text)) and not os.path.isdir(expanded(text))  # noqa: PTH110, PTH112
+
+
+def _codes_or_file(given: list[TableFile]) -> TableFile | str | list[str]:
+    files = [one for one in given if _is_file(one)]
+    if files and len(given) > 1:
+        raise InputError(f"{files[0]} is a file. Give one file, or concepts.")
+    if files:
+        return files[0]
+    if any(one != TableFile(one.path, _option_prefix=one._option_prefix) for one in given):
+        raise InputError(f"The options for a table were given, and {given[0]} is not a file.")
+    texts = [os.fspath(one) for one in given]
+    return texts[0] if len(texts) == 1 else texts
+
+
+def _with_a_known_code(frame: "pd.DataFrame", opened: "Taxonomy") -> "pd.DataFrame":
+    if frame["id"].isna().all():
+        raise InputError(
+            f"None of the codes names a concept of {opened.name}. Check --source and --taxonomy."
+        )
+    return frame
+
+
+@app.command()
+@reads_table("codes", "the one of concepts")
+def descendants(
+    codes: CodesOrFile,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """List a concept and everything under it. For several, this is `expand`."""
+    given = _codes_or_file(codes)
+    opened = taxonomy(uri, chosen)
+    check_output(format, output)
+    if not isinstance(given, str):
+        show(_with_a_known_code(opened.expand(given), opened), format, output)
+        return
+    import pandas as pd
+
+    found = opened.descendants(given)
+    if not found:
+        raise InputError(f"{given!r} is outside the taxonomy {opened.name!r}, so nothing is under it.")
+    show(pd.DataFrame(map(asdict, found)), format, output)
+
+
+@app.command()
+def children(
+    concept: Annotated[
+        str | None, typer.Argument(metavar="CONCEPT", help="An id, a code or a term. [default: the root]")
+    ] = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """List the concepts just under one."""
+    show(taxonomy(uri, chosen).children(concept), format, output)
+
+
+@app.command()
+@reads_table("codes", "the one of concepts")
+def expand(
+    codes: CodesOrFile,
+    similar: Annotated[
+        float | None,
+        typer.Option(metavar="SCORE", help="Also add concepts at least this close to a listed one."),
+    ] = None,
+    measure: Measure = "lin",
+    descendants: Annotated[
+        bool, typer.Option(help="Whether to add what is under the listed concepts.")
+    ] = True,
+    source: Source = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Widen a code list with its descendants and near concepts, each with its reason."""
+    given = _codes_or_file(codes)
+    opened = taxonomy(uri, chosen)
+    check_output(format, output)
+    frame = opened.expand(given, similar, measure, descendants=descendants, source=source)
+    show(_with_a_known_code(frame, opened), format, output)
+
+
+@app.command("roll-up")
+@reads_table("to", second=True)
+@reads_table("codes", "the one of concepts")
+def roll_up(
+    codes: CodesOrFile,
+    to: Annotated[
+        list[TableFile] | None,
+        typer.Option(
+            metavar="CONCEPT | FILE",
+            parser=path,
+            help="A category; repeat for more. Or a file of them, which has --to-columns and so on.",
+        ),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", help="Use the concepts at this depth. The root has depth 1.")
+    ] = None,
+    source: Source = None,
+    chosen: TaxonomyName = None,
+    uri: Uri = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Find the categories that each code falls under. A file's other columns are kept."""
+    if (not to) == (depth is None):
+        raise InputError("Give either --to or --depth.")
+    given = _codes_or_file(codes)
+    categories = _codes_or_file(to) if to else None
+    opened = taxonomy(uri, chosen)
+    check_output(format, output)
+    if not isinstance(given, TableFile):
+        frame = opened.roll_up(given, categories, depth=depth, source=source)
+        show(_with_a_known_code(frame, opened), format, output)
+        return
+    from umlsim.io.beside import beside
+    from umlsim.io.reading import read_coded_table
+
+    table, column = read_coded_table(given, lambda text: opened.knows(text, source))
+    frame = opened.roll_up(table[column].tolist(), categories, depth=depth, source=source)
+    ours = _with_a_known_code(frame, opened).drop(columns="concept")
+    show(beside(table.iloc[frame.index], ours), format, output)

@@ -1,0 +1,179 @@
+"""The methods of `Taxonomy` that go down the hierarchy, and that work on lists of codes."""
+
+import os
+from collections.abc import Iterable
+from numbers import Integral
+
+import pandas as pd
+
+from umlsim.client.aliases import ConceptLike, Concepts, FilePath, MeasureName
+from umlsim.client.base import TaxonomyBase
+from umlsim.client.defaults import DEFAULT_MEASURE
+from umlsim.client.hierarchy import Concept
+from umlsim.code_lists import browsing, expanding, rolling_up
+from umlsim.scoring.engine import Engine
+from umlsim.scoring.naming import Code, read_code, read_codes
+from umlsim_common.errors import InputError
+
+CodeList = ConceptLike | Concepts | FilePath
+"""One concept, several, or a file of them."""
+
+
+def _codes(engine: Engine, given: CodeList, source: str | None) -> list[Code]:
+    """In a list, an unknown code costs its own row. Alone, it is an error."""
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113
+        from umlsim.io.reading import read_list
+
+        return read_codes(engine, read_list(given, engine.lexicon.knower(source)), source)
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return read_codes(engine, given, source)
+    return [read_code(engine, given, source)]
+
+
+class CodeListMethods(TaxonomyBase):
+    def descendants(self, concept: ConceptLike) -> list[Concept]:
+        """List a concept and everything under it.
+
+        In MeSH this follows the tree numbers, as PubMed does. A tree number gives that one branch.
+
+        Parameters
+        ----------
+        concept : ConceptLike
+            An id, a code or a term that names one concept.
+
+        Returns
+        -------
+        list of Concept
+            The concept itself, then each descendant once, nearest first. Empty if it is outside the taxonomy.
+
+        Raises
+        ------
+        UnknownConcept
+            If it names no concept.
+        InputError
+            If it names several.
+        StaleData
+            If MeSH was loaded by umlsim 0.1, which did not store the tree numbers.
+
+        Examples
+        --------
+        >>> [concept.name for concept in hp.descendants("Myopia")[:2]]
+        ['Myopia', 'High myopia']
+        """
+        engine = self._engine
+        (rows,) = expanding.descendants_of(engine, [read_code(engine, concept)])
+        return [Concept(row["id"], row["name"], row["depth"], row["steps"]) for row in rows]
+
+    def children(self, concept: ConceptLike | None = None) -> pd.DataFrame:
+        """List the concepts just under one, to browse the hierarchy.
+
+        Parameters
+        ----------
+        concept : ConceptLike, optional
+            An id, a code or a term that names one concept. By default, the root.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By name: `id`, `name`, in MeSH its `tree_number`, how many `children` it has, and the `code` that
+            lists them. `attrs["lineage"]` has the codes on one way from the root down to `concept`.
+
+        Examples
+        --------
+        >>> hp.children("Myopia")["name"].tolist()
+        ['Axial myopia', 'High myopia', 'Latent myopia', 'Mild myopia', 'Moderate myopia']
+        """
+        engine = self._engine
+        top = engine.snapshot.entry.root if concept is None else concept
+        return browsing.children(engine, read_code(engine, top))
+
+    def expand(
+        self,
+        concepts: CodeList,
+        similar: float | None = None,
+        measure: MeasureName = DEFAULT_MEASURE,
+        *,
+        descendants: bool = True,
+        source: str | None = None,
+    ) -> pd.DataFrame:
+        """Widen a code list with its descendants and, if asked, with near concepts.
+
+        Parameters
+        ----------
+        concepts : ConceptLike, list of ConceptLike, or path
+            One concept, several, or a file of them.
+        similar : float, optional
+            Also add every concept that scores at least this against a listed one. For a distance, at most.
+        measure : str, default "lin"
+            The measure for `similar`.
+        descendants : bool, default True
+            Whether to add what is under the listed concepts. In MeSH this follows the tree numbers.
+        source : str, optional
+            The concepts are bare codes of this source, such as `ICD10CM`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each concept once: `id`, `name`, and its `reason`, which is `listed`, `descendant` or `similar`.
+            `concept` is the listed text that brought it in, and `steps` or `score` says how close that is.
+            A text that names no concept, or several, has the reason `unknown`, no id, and a `note`.
+
+        Examples
+        --------
+        >>> codes = hp.expand(["Myopia", "Astigmatism"], similar=0.9)
+        >>> codes["reason"].unique().tolist()
+        ['listed', 'descendant', 'similar']
+        """
+        engine = self._engine
+        return expanding.expand(engine, _codes(engine, concepts, source), descendants, similar, measure)
+
+    def roll_up(
+        self,
+        concepts: CodeList,
+        to: CodeList | None = None,
+        *,
+        depth: int | None = None,
+        source: str | None = None,
+    ) -> pd.DataFrame:
+        """Find the categories that each code falls under.
+
+        In MeSH this follows the tree numbers, and a supplementary record is under its headings.
+
+        Parameters
+        ----------
+        concepts : ConceptLike, list of ConceptLike, or path
+            One concept, several, or a file of them.
+        to : ConceptLike, list of ConceptLike, or path, optional
+            The categories. A category is under itself.
+        depth : int, optional
+            In place of `to`: the categories are the concepts at this depth, where the root has depth 1.
+            In MeSH, the top headings such as `C14` have depth 3. A code above that depth stands for itself.
+        source : str, optional
+            `concepts` are bare codes of this source, such as `ICD10CM`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each code and each category above it, in the order given: `concept`, `id`, `name`,
+            `category_id`, `category_name` and `note`. A code with no category keeps one row, whose note says
+            why. The index is the code's position, or its label in a Series.
+
+        Examples
+        --------
+        >>> hp.roll_up(["Myopia", "Seizure"], depth=3)["category_name"].tolist()
+        ['Abnormality of the eye', 'Abnormality of the nervous system']
+        """
+        if (to is None) == (depth is None):
+            raise InputError("Give either the categories to roll up to, or a depth.")
+        engine = self._engine
+        levels = engine.snapshot.entry.depth
+        if depth is not None and (not isinstance(depth, Integral) or not 1 <= depth <= levels):
+            raise InputError(f"The depth is a whole number from 1, the root, to {levels}, not {depth!r}.")
+        categories = [] if to is None else _codes(engine, to, None)
+        if to is not None and not categories:
+            raise InputError("There are no categories to roll up to.")
+        codes = _codes(engine, concepts, source)
+        frame = rolling_up.roll_up(engine, codes, categories, None if depth is None else int(depth))
+        if isinstance(concepts, pd.Series):
+            frame.index = concepts.index[frame.index]
+        return frame

@@ -1,0 +1,1 @@
+"""Code lists: what is under some concepts, and which categories they are under."""

@@ -1,0 +1,150 @@
+"""The shortest paths between two concepts through the release's relations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from umlsim.arrays.ranking import check_k
+from umlsim.explanation.drawable import Drawable
+from umlsim.explanation.picture.lettering import printable
+from umlsim.explanation.relation_names import relation_name, stored_relations
+from umlsim.scoring.engine import Engine
+from umlsim.scoring.naming import read_code
+from umlsim_common.errors import InputError
+from umlsim_cypher.graph import Row
+
+ANY_DEGREE = 2**62
+
+
+@dataclass(frozen=True)
+class NamedConcept:
+    id: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})"
+
+
+@dataclass(frozen=True, order=True)
+class Relation:
+    name: str
+    forward: bool
+    """Whether it reads from the earlier concept of the path to the later."""
+
+
+class Step(NamedTuple):
+    start: NamedConcept
+    relations: Sequence[Relation]
+    end: NamedConcept
+
+
+@dataclass(frozen=True)
+class Connection:
+    """One path. Iterating gives its concepts."""
+
+    concepts: Sequence[NamedConcept]
+    relations: Sequence[Sequence[Relation]]
+    """For each step, every relation that joins its two concepts."""
+
+    def __iter__(self) -> Iterator[NamedConcept]:
+        return iter(self.concepts)
+
+    @property
+    def steps(self) -> list[Step]:
+        ends = pairwise(self.concepts)
+        return [Step(start, between, end) for (start, end), between in zip(ends, self.relations, strict=True)]
+
+    def __str__(self) -> str:
+        words = [self.concepts[0].name]
+        for step in self.steps:
+            arrows = (f"-{one.name}->" if one.forward else f"<-{one.name}-" for one in step.relations)
+            words += [", ".join(arrows), step.end.name]
+        return " ".join(words)
+
+
+@dataclass(frozen=True, repr=False)
+class Connections(Drawable):
+    """It is a sequence of its `paths`, prints a line for each, draws itself in a notebook, and has `save`."""
+
+    a: NamedConcept
+    b: NamedConcept
+    paths: Sequence[Connection]
+    note: str
+    """Why there is no path, that the paths pass a hub, or how the texts were understood."""
+    provenance: Mapping[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(self.paths)
+
+    def __getitem__(self, place: int) -> Connection:
+        return self.paths[place]
+
+    def __repr__(self) -> str:
+        return "\n".join(printable(str(line)) for line in [*self.paths, self.note] if line)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values."""
+        paths = [asdict(path) for path in self.paths]
+        return {
+            "a": asdict(self.a),
+            "b": asdict(self.b),
+            "paths": paths,
+            "note": self.note,
+            **self.provenance,
+        }
+
+    def draw(self, format: str = "svg") -> bytes:
+        """The picture as svg, png or pdf."""
+        from umlsim.explanation.relation_drawing import draw_connections  # its libraries are slow to import
+
+        return draw_connections(self, format)
+
+
+def connections(
+    engine: Engine, a: object, b: object, relations: Sequence[str], k: int, max_degree: int
+) -> Connections:
+    check_k(k)
+    if max_degree < 2:
+        raise InputError(
+            f"A concept within a path has two relations or more, and max_degree is {max_degree}."
+        )
+    codes = [read_code(engine, a), read_code(engine, b)]
+    first, second = (NamedConcept(code.id or "", code.name or "") for code in codes)
+    chosen = stored_relations(engine.vocabulary.entry, relations)
+
+    def search(degree: int) -> list[Row]:
+        return engine.vocabulary.runner.rows(
+            "connections",
+            taxonomy=engine.snapshot.name,
+            a=first.id,
+            b=second.id,
+            relations=chosen,
+            max_degree=min(degree, ANY_DEGREE),
+            k=int(k),
+        )
+
+    notes = [code.note for code in codes if code.note]
+    rows = search(max_degree)
+    if not rows and (rows := search(ANY_DEGREE)):
+        notes.append(f"Every path passes a hub, with over {max_degree:,} relations")
+    if not rows:
+        through = f" through {', '.join(relations)}" if relations else ""
+        notes.append(f"No path joins {first} and {second}{through}")
+    engine.vocabulary.require(engine.snapshot.entry)
+    note = " ".join(f"{one}." for one in notes)
+    return Connections(first, second, [_connection(row) for row in rows], note, engine.provenance([]))
+
+
+def _connection(row: Row) -> Connection:
+    concepts = [NamedConcept(node["id"], node["name"]) for node in row["route"]]
+    place = {node.element_id: at for at, node in enumerate(row["route"])}
+    steps: list[set[Relation]] = [set() for _ in concepts[1:]]
+    for edge in row["edges"]:
+        start = place[edge.start_node.element_id]
+        end = place[edge.end_node.element_id]
+        steps[min(start, end)].add(Relation(relation_name(edge.get("rela") or edge["rel"]), start < end))
+    return Connection(concepts, [sorted(step) for step in steps])

@@ -1,0 +1,70 @@
+"""Texts that must each name one concept, because no second concept is there to choose a sense by."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from umlsim.arrays.compiled import Numbers
+from umlsim.arrays.strings import as_text, as_texts
+from umlsim.scoring.engine import Engine
+from umlsim.scoring.single import concepts_of
+from umlsim.text.lexicon import with_source
+from umlsim.text.senses import UNKNOWN
+from umlsim.text.under import typed_tree_number
+from umlsim_common.errors import InputError
+
+SENSES_OFFERED = 10
+
+
+@dataclass(frozen=True)
+class Code:
+    """One text, as it was understood."""
+
+    text: str
+    note: str = ""
+    id: str | None = None
+    """None if the text names no concept, or several."""
+    name: str | None = None
+    in_taxonomy: bool = False
+    tree_number: str | None = None
+    """Set if the text is a MeSH tree number, which stands for that one branch of its heading."""
+
+
+def read_code(engine: Engine, concept: object, source: str | None = None) -> Code:
+    """Raises if the text names no concept, or several."""
+    texts = as_texts([as_text(concept)])
+    concepts_of(engine, with_source(texts, source)[0].as_py())  # its error suggests near spellings
+    (code,) = read_codes(engine, texts, source)
+    if code.id is None:
+        raise InputError(f"{code.note}.")
+    return code
+
+
+def read_codes(engine: Engine, concepts: Iterable[object], source: str | None = None) -> list[Code]:
+    """A `Code` for each text, in order. Of several senses, the only one in the taxonomy is taken."""
+    senses = engine.lexicon.senses(concepts, source)
+    starts, candidates = senses.spread()
+    texts = senses.texts.to_pylist()
+    codes: dict[str, Code] = {}
+    for row, text in enumerate(texts):
+        if text not in codes:
+            codes[text] = _code(engine, text, candidates[starts[row] : starts[row + 1]], senses.remark(row))
+    return [codes[text] for text in texts]
+
+
+def _code(engine: Engine, text: str, concepts: Numbers, remark: str) -> Code:
+    if concepts[0] == UNKNOWN:
+        return Code(text, remark)
+    vocabulary = engine.vocabulary
+    inside = concepts[engine.snapshot.ancestry.node[concepts] >= 0]
+    senses = inside if len(inside) else concepts
+    if len(senses) > 1:
+        offered = ", ".join(vocabulary.ids_of(np.sort(senses)[:SENSES_OFFERED]).to_pylist())
+        return Code(text, f"{text!r} names several concepts. Choose one: {offered}")
+    number = int(senses[0])
+    concept_id = vocabulary.ids[number].as_py()
+    if len(concepts) > 1:
+        remark = f"{text!r} is taken as {concept_id}, its only sense in the taxonomy"
+    tree_number = typed_tree_number(vocabulary, text, number)
+    return Code(text, remark, concept_id, vocabulary.names[number].as_py(), len(inside) > 0, tree_number)
