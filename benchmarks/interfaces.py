@@ -86,6 +86,8 @@ def cypher(bench, label, taxonomy, ids, large):
 
     for work, call in ("one LCS", taxonomy.lcs), ("one shortest path", taxonomy.path):
         bench.record(f"{label}: {work}", "Cypher", median_of(call), at_most=0.003 if large else None)
+    if large:  # saved_queries.py times that size
+        return
     given = {"taxonomy": taxonomy.name, "ic": "sanchez"}
     every_measure = median_of(lambda a, b: bench.db.graph.cypher(query("scores"), given | {"a": a, "b": b}))
     bench.record(f"{label}: one pair by all 15 measures", "Cypher", every_measure)

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
+from typing import TypeAlias
 
-Value = str | int | float | None
+Value: TypeAlias = "str | int | float | Sequence[Value] | None"
 
 
 def unicode_escaped(text: str, pattern: str) -> str:
@@ -16,6 +18,8 @@ def literal(value: Value) -> str:
     if isinstance(value, str):
         quoted = value.replace("\\", "\\\\").replace("'", "\\'")
         return "'" + unicode_escaped(quoted, r"[\x00-\x1f\x7f-\x9f\u2028\u2029]") + "'"
+    if isinstance(value, Sequence):
+        return f"[{', '.join(map(literal, value))}]"
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, int):

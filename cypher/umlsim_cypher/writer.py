@@ -148,6 +148,7 @@ def writing(graph: Graph) -> Iterator[Writer]:
         threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
         if is_new:
             _create_schema(writer)
+        writer.rows("schema/names")
         yield writer
     finally:
         done.set()

@@ -2,7 +2,8 @@
 // The first is the one that depth measures use. Parameters: taxonomy, a, b.
 MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
 WITH t, coalesce(t.storedAs, t.name) AS stored
-MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
+MATCH (a:UmlsimConcept {load: t.load, id: $a})
+MATCH (b:UmlsimConcept {load: t.load, id: $b})
 WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
 UNWIND [a, b] AS c
 CALL (c, stored) {

@@ -4,7 +4,8 @@ MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
 OPTIONAL MATCH (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
 WITH t, coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic,
      CASE $ic WHEN 'sanchez' THEN 2.0 WHEN 'seco' THEN t.concepts ELSE 10.0 END AS icBase
-MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
+MATCH (a:UmlsimConcept {load: t.load, id: $a})
+MATCH (b:UmlsimConcept {load: t.load, id: $b})
 WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
 WITH *, stored + '.depth' AS depth, stored + '.mindepth' AS mindepth
 // The roots of GO's three aspects carry no information.
@@ -23,7 +24,16 @@ CALL (a, b, stored, depth, mindepth, ic, aspects) {
          max(CASE WHEN s = a THEN info END) + max(CASE WHEN s = b THEN info END) AS both,
          toFloat(count(CASE WHEN common THEN 1 END)) AS shared, count(*) AS either
 }
-MATCH anyWay = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(anyWay) WHERE r.taxonomy = stored)
+// Every path from one branch to another passes the junction, whose distance is stored.
+WITH *, a[stored + '.branch'] AS fromA, b[stored + '.branch'] AS fromB
+CALL (a, b, stored, fromA, fromB) {
+  WITH * WHERE fromA[0] <> fromB[0]
+  RETURN fromA[1] + fromB[1] AS anySteps
+  UNION ALL
+  WITH * WHERE coalesce(fromA[0] = fromB[0], true)
+  MATCH way = shortestPath((a)-[:IS_A*0..]-(b)) WHERE all(r IN relationships(way) WHERE r.taxonomy = stored)
+  RETURN length(way) AS anySteps
+}
 WITH *, a = b AS same, (either - shared) / either AS unshared,
      log(steps * (t.depth - lcs[depth]) + 2) / log(2) AS nam,
      2 * 0.5 ^ lcs[depth] - 0.5 ^ a[depth] - 0.5 ^ b[depth] AS zhong
@@ -33,7 +43,7 @@ WITH *, log(1 + unshared) / log(2) AS sanchez,
 UNWIND [
   ['path', 1.0 / (steps + 1), null],
   ['cdist', 1.0 / (steps + 1), toFloat(steps)],
-  ['upath', 1.0 / (length(anyWay) + 1), null],
+  ['upath', 1.0 / (anySteps + 1), null],
   ['lch', log(2.0 * t.depth / (steps + 1)), null],
   ['wup', 2 * lcs[depth] / (2 * lcs[depth] + via), null],
   ['nam', 1 / nam, nam],

@@ -1,11 +1,13 @@
 // A picture of how set A, such as a patient, matches set B: each member of A, the member of B that is most
 // like it, and the paths up to their most informative common ancestor. A member that meets B only at the top
 // stands alone. Parameters: taxonomy, ic, collection_a, set_a, collection_b, set_b.
-MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy}), (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
+MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
+MATCH (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
 WITH coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic
-MATCH (inA:SetCollection:UmlsimEntry {taxonomy: $taxonomy, name: $collection_a}),
-      (inB:SetCollection:UmlsimEntry {taxonomy: $taxonomy, name: $collection_b})
-MATCH (setA:UmlsimSet {key: inA.key, id: $set_a}), (setB:UmlsimSet {key: inB.key, id: $set_b})
+MATCH (inA:SetCollection:UmlsimEntry {taxonomy: $taxonomy, name: $collection_a})
+MATCH (inB:SetCollection:UmlsimEntry {taxonomy: $taxonomy, name: $collection_b})
+MATCH (setA:UmlsimSet {key: inA.key, id: $set_a})
+MATCH (setB:UmlsimSet {key: inB.key, id: $set_b})
 MATCH (setA)-[own:HAS_MEMBER {excluded: false}]->(a:UmlsimConcept)
 OPTIONAL CALL (a, setB, stored, ic) {
   WITH COLLECT { MATCH (a)-[:IS_A*0.. {taxonomy: stored}]->(s) WHERE s[stored + '.depth'] > 2 RETURN s } AS above

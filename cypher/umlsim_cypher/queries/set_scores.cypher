@@ -1,6 +1,7 @@
 // Two stored sets' scores by `lin`, for each way to combine their members' scores.
 // Parameters: taxonomy, ic, collection_a, set_a, collection_b, set_b.
-MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy}), (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
+MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
+MATCH (i:InformationContent:UmlsimEntry {taxonomy: $taxonomy, name: $ic})
 WITH coalesce(t.storedAs, t.name) AS stored, t.name + '.ic.' + coalesce(i.storedAs, i.name) AS ic,
      ['GO:0003674', 'GO:0005575', 'GO:0008150'] AS aspects
 UNWIND [[0, $collection_a, $set_a], [1, $collection_b, $set_b]] AS side

@@ -1,5 +1,6 @@
 // The scores that runs have stored for a concept, closest first. Parameters: taxonomy, id.
-MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy}), (run:Run:UmlsimEntry {taxonomy: $taxonomy})
+MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
+MATCH (run:Run:UmlsimEntry {taxonomy: $taxonomy})
 MATCH (c:UmlsimConcept {load: t.load, id: $id})
 MATCH (c)-[r:SIMILAR_TO {run: coalesce(run.storedAs, run.name)}]-(other:UmlsimConcept)
 WHERE r.rank IS NULL OR startNode(r) = c

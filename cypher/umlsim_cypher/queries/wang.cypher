@@ -1,7 +1,8 @@
 // A pair's score by Wang's measure in an ontology, with what each shared ancestor adds to it.
 // An is-a link weighs 0.8, and a part-of link 0.6. Parameters: taxonomy, a, b.
 MATCH (t:Taxonomy:UmlsimEntry {name: $taxonomy})
-MATCH (a:UmlsimConcept {load: t.load, id: $a}), (b:UmlsimConcept {load: t.load, id: $b})
+MATCH (a:UmlsimConcept {load: t.load, id: $a})
+MATCH (b:UmlsimConcept {load: t.load, id: $b})
 WITH *, coalesce(t.storedAs, t.name) AS stored, ['GO:0003674', 'GO:0005575', 'GO:0008150'] AS aspects
 WHERE a[stored + '.depth'] IS NOT NULL AND b[stored + '.depth'] IS NOT NULL
 UNWIND [a, b] AS c
