@@ -293,8 +293,17 @@ class TaxonomyEntry(Entry):
         return False
 
     @property
-    def concept_properties(self) -> list[str]:
+    def depth_properties(self) -> list[str]:
         return [f"{self.stored_name}.depth", f"{self.stored_name}.mindepth"]
+
+    @property
+    def shortcut_properties(self) -> list[str]:
+        """These make the saved queries faster. A taxonomy built by umlsim 0.1 lacks them."""
+        return [f"{self.stored_name}.ancestors", f"{self.stored_name}.branch"]
+
+    @property
+    def concept_properties(self) -> list[str]:
+        return self.depth_properties + self.shortcut_properties
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,7 +55,7 @@ def build_taxonomy(
         writer, "taxonomy/edges", batches, label, len(edges), serial=True, taxonomy=taxonomy.stored_name
     )
     depths = concepts["depth"].to_numpy(), concepts["mindepth"].to_numpy()
-    bulk.set_properties(writer, load, ids, dict(zip(taxonomy.concept_properties, depths, strict=True)))
+    bulk.set_properties(writer, load, ids, dict(zip(taxonomy.depth_properties, depths, strict=True)))
 
     dropped = [f"{child} -> {parent}" for child, parent in hierarchy.dropped.rows()]
     taxonomy = replace(

@@ -1,10 +1,12 @@
 """A taxonomy: the object that scores concepts."""
 
 from umlsim.client.annotating import AnnotationMethods
+from umlsim.client.code_lists import CodeListMethods
 from umlsim.client.concepts import ConceptMethods
 from umlsim.client.evaluation import EvaluationMethods
 from umlsim.client.hierarchy import HierarchyMethods
 from umlsim.client.pairs import PairMethods
+from umlsim.client.relations import RelationMethods
 from umlsim.client.resources import ResourceMethods
 from umlsim.client.scores import ScoreMethods
 from umlsim.client.set_explaining import SetExplainingMethods
@@ -21,6 +23,8 @@ class Taxonomy(
     SetMatrixMethods,
     SetExplainingMethods,
     HierarchyMethods,
+    CodeListMethods,
+    RelationMethods,
     TextMethods,
     AnnotationMethods,
     ResourceMethods,

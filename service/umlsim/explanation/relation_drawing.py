@@ -28,7 +28,7 @@ def draw_connections(found: Connections, format: str) -> bytes:
         for relation in step.relations:
             # Relations of one kind that point at one concept from the same side share a label.
             label = (relation, step.end if relation.forward else step.start)
-            boxes[label] = _label_box(relation.name, QUIET)
+            boxes[label] = _label_box(relation.name.replace("_", " "), QUIET)
             links[step.start, label] = Link(
                 step.start, label, RELATION_PEN, None if relation.forward else "first"
             )
@@ -46,7 +46,8 @@ def draw_surroundings(around: Surroundings, format: str) -> bytes:
     links = []
     for place, group in enumerate(around.groups):
         pen = STORED_PEN if group.direction == "stored" else RELATION_PEN
-        boxes[place] = _label_box(group.relation, pen.colour)
+        label = group.relation if group.direction == "stored" else group.relation.replace("_", " ")
+        boxes[place] = _label_box(label, pen.colour)
         members = {(place, at): box for at, box in enumerate(_member_boxes(group, pen.colour))}
         boxes.update(members.items())
         if group.direction == "incoming":
@@ -89,7 +90,7 @@ def _concept_box(concept: NamedConcept, colour: str, score: str = "") -> Box:
 
 
 def _label_box(text: str, colour: str) -> Box:
-    return Box(wrap(text.replace("_", " "), 10.5, colour, 18, bold=True), Pen(WHITE), WHITE)
+    return Box(wrap(text, 10.5, colour, 18, bold=True), Pen(WHITE), WHITE)
 
 
 def _caption(result: Connections | Surroundings, remark: str) -> Panel:

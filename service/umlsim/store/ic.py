@@ -64,10 +64,14 @@ def write_counted(
 
 
 def write_ic(
-    change: Change, snapshot: Snapshot, ics: Iterable[tuple[IcEntry, Scores]], replace: bool = False
+    change: Change,
+    snapshot: Snapshot,
+    ics: Iterable[tuple[IcEntry, Scores]],
+    replace: bool = False,
+    other_columns: Mapping[str, pa.Array] | None = None,
 ) -> None:
     """Add each entry, and write its values, given by node, onto the concepts."""
-    columns = {}
+    columns = dict(other_columns or {})
     for entry, values in ics:
         if entry.name in INTRINSIC and not entry.built_in:
             raise InputError(f"The IC {entry.name!r} is built in. Choose another name.")
@@ -82,11 +86,16 @@ def write_ic(
 
 
 def write_intrinsic(change: Change, snapshot: Snapshot) -> None:
+    """Write what follows from a new taxonomy's hierarchy, in one pass over its concepts."""
+    from umlsim.store import shortcuts  # scipy is slow to import
+
     ics = []
     for name, compute in INTRINSIC.items():
         entry = IcEntry(**snapshot.entry.child_fields(name), source="the hierarchy", built_in=True)
         ics.append((entry, compute(snapshot.ancestry)))
-    write_ic(change, snapshot, ics)
+    columns = shortcuts.ancestor_numbers(snapshot.ancestry), shortcuts.branches(snapshot.ancestry)
+    named = dict(zip(snapshot.entry.shortcut_properties, columns, strict=True))
+    write_ic(change, snapshot, ics, other_columns=named)
 
 
 def _read(snapshot: Snapshot, source: CountsSource) -> "Counts":

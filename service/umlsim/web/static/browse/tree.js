@@ -14,6 +14,7 @@ export class Tree {
   #open = new Set();
   #shownWhole = new Set();
   #clicks = 0;
+  #clickedId = "";
   #revealed = "";
   #scrollPending = false;
 
@@ -44,7 +45,9 @@ export class Tree {
     const key = placeOf([taxonomy, concept.id]);
     if (key === this.#revealed) return;
     this.#revealed = key;
-    if (this.clicked === concept.id) return;
+    const wasClicked = this.#clickedId === concept.id;
+    this.#clickedId = "";
+    if (wasClicked) return;
     lineage.forEach((_, level) => {
       this.#open.add(placeOf(lineage.slice(0, level + 1)));
       this.#shownWhole.add(placeOf(lineage.slice(0, level)));
@@ -88,7 +91,7 @@ export class Tree {
       onclick: () => this.#change(this.#open, place, !answer),
     });
     const choose = () => {
-      this.clicked = row.id;
+      this.#clickedId = row.id;
       this.#change(this.#open, place, true);
       this.onChoose(row);
     };
