@@ -42,7 +42,8 @@ def nearest(
     ] = None,
     measure: Measure = "lin",
     under: Annotated[
-        str | None, typer.Option(metavar="CONCEPT", help="Only this concept and those below it.")
+        list[str] | None,
+        typer.Option(metavar="CONCEPT", help="Only this concept and those below it; repeat for more."),
     ] = None,
     semantic_type: Annotated[
         str | None, typer.Option(metavar="TYPE", help="Only concepts of this type.")
@@ -64,7 +65,7 @@ def nearest(
     from umlsim.io.reading import read_list
 
     among: dict[str, Any] = {
-        "under": under,
+        "under": under or None,
         "semantic_type": semantic_type,
         "candidates": read_list(candidates, scorer.knows) if candidates else None,
         "above": above,

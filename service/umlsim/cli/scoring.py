@@ -63,7 +63,9 @@ def score(
         )
         if not result[measures].isna().any(axis=None):  # `score` reports only a batch with gaps
             note(result.attrs["summary"])
-        result = _beside(table, result.drop(columns=["a", "b"]))
+        from umlsim.io.beside import beside
+
+        result = beside(table, result.drop(columns=["a", "b"]))
     else:
         scorer.require_known([a, b], measures, source=source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
@@ -88,17 +90,6 @@ def _require_a_score(
         f"none of the {len(a):,} pairs in the columns {a.name!r} and {b.name!r} got a score. "
         f"The first: {frame['note'].iloc[0]}. Check --columns and --taxonomy.",
     )
-
-
-def _beside(table: "pd.DataFrame", result: "pd.DataFrame") -> "pd.DataFrame":
-    """The file's own columns, then ours. Where a name is taken, ours gets a number."""
-    joined = table.reset_index(drop=True)
-    for name in result.columns:
-        free = next(
-            n for n in [name, *(f"{name}_{i}" for i in range(2, len(joined.columns) + 3))] if n not in joined
-        )
-        joined[free] = result[name].array
-    return joined
 
 
 @app.command()

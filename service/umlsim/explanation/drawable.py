@@ -3,8 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 
-from umlsim.io.destination import destination
-from umlsim_common.locations import expanded
+from umlsim.explanation.picture.formats import save_picture
 
 
 class Drawable(ABC):
@@ -19,7 +18,4 @@ class Drawable(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture, in the format of the file's suffix."""
-        output = expanded(path)
-        picture = self.draw(output.suffix[1:])
-        with destination(output) as file:
-            file.write(picture)
+        save_picture(path, self.draw)
