@@ -16,7 +16,17 @@ from harness import Bench
 from report import write_report
 from umlsim_cypher.managed import ManagedServer
 
-AREAS = ["peers", "interfaces", "saved_queries", "diagnosis", "corpora", "glosses", "embedding", "serving"]
+AREAS = [
+    "peers",
+    "interfaces",
+    "saved_queries",
+    "diagnosis",
+    "genes",
+    "corpora",
+    "glosses",
+    "embedding",
+    "serving",
+]
 ON_REQUEST = ["full_size", "corpora.scale"]
 
 

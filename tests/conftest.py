@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 import umlsim
-from support import GOLDEN, hpo, shared, write_obo
+from support import GOLDEN, ROOT, hpo, shared, write_obo
 from umlsim.store import inventory
 from umlsim_cypher import catalog
 from umlsim_cypher.entry import KINDS
@@ -63,6 +63,8 @@ def example_folder(db, hp, tmp_path, monkeypatch):
     """The working folder of a documented example. What the example stores is dropped after it."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "phenotype.hpoa").symlink_to(hpo("phenotype.hpoa"))
+    for file in (ROOT / "docs" / "tutorials" / "data").iterdir():
+        (tmp_path / file.name).symlink_to(file)
     write_obo(tmp_path / "small.obo", {"S:1": [], "S:2": ["S:1"], "S:3": ["S:1"]})
     before = {entry.full_name for entry in catalog.entries(db.graph, *KINDS.values())}
     db.use_taxonomy("hp")

@@ -16,6 +16,7 @@ from umlsim.explanation.picture.formats import render
 from umlsim.explanation.picture.lettering import paragraph, wrap
 from umlsim.explanation.picture.shapes import Line, Page, Panel, Pen
 from umlsim.explanation.routes import Node
+from umlsim_cypher.entry import ROOT_NAME
 
 NAMED_AT_MOST = 24
 """With more ancestors than this off the paths, their names would shrink the paths out of sight."""
@@ -63,6 +64,8 @@ class _Hierarchy:
         self.dots = not name_all and len(self.others) > NAMED_AT_MOST
         self.counted = routes.common_ancestors() if "shared" in why.facts or routes.all_ancestors else set()
         """The ancestors that the measure counts as shared."""
+        if routes.all_ancestors:  # `wang` leaves out a root that umlsim added
+            self.counted = {node for node in self.counted if node.name != ROOT_NAME}
 
     def panel(self) -> Panel:
         boxes: dict[Hashable, Box] = {

@@ -106,13 +106,20 @@ def _best_cut(distances: Scores, linkage: Scores) -> int:
         return len(heights) if heights.max(initial=0) < 0.5 else 0
     sample = np.unique(np.linspace(0, len(distances) - 1, SILHOUETTE_ITEMS).astype(np.int64))
     to_sample = np.ascontiguousarray(distances[:, sample])
-    if len(possible) > CUTS_TRIED:
-        # Half of the cuts are spread evenly, and half are crowded where the groups are few.
+
+    def best_of(cuts: Array) -> int:
+        return int(
+            np.argmax([_silhouette(to_sample, sample, _groups_after(linkage, cut) - 1) for cut in cuts])
+        )
+
+    while len(possible) > CUTS_TRIED:
+        # Try cuts that are spread evenly, and more where groups are few. Then look closer around the best.
         even = np.linspace(1, len(possible), CUTS_TRIED // 2)
         crowded = np.geomspace(1, len(possible), CUTS_TRIED // 2)
-        possible = possible[-np.unique(np.r_[even, crowded].round().astype(np.int64))]
-    silhouettes = [_silhouette(to_sample, sample, _groups_after(linkage, int(cut)) - 1) for cut in possible]
-    return int(possible[np.argmax(silhouettes)])
+        tried = np.unique(len(possible) - np.r_[even, crowded].round().astype(np.int64))
+        best = best_of(possible[tried])
+        possible = possible[tried[max(best - 1, 0)] : tried[min(best + 1, len(tried) - 1)] + 1]
+    return int(possible[best_of(possible)])
 
 
 def _silhouette(to_sample: Scores, sample: Array, groups: Array) -> float:

@@ -49,23 +49,37 @@ class FlatSets(NamedTuple):
 
 
 @kernel
-def _best_in_each_set(cells: Scores, columns: FlatSets, best: Scores) -> None:
-    """For each row of `cells`, its greatest cell among the members of each set."""
-    tile = np.full((cells.shape[1], LANES), NO_SCORE)
-    top = np.empty(LANES)
-    for first in range(0, len(cells), LANES):
-        lanes = min(LANES, len(cells) - first)
-        for member in range(cells.shape[1]):
-            for lane in range(lanes):
-                tile[member, lane] = cells[first + lane, member]
-        for column in range(len(columns.starts) - 1):
-            top[:] = NO_SCORE
-            for i in range(columns.starts[column], columns.starts[column + 1]):
-                scores = tile[columns.members[i]]
-                for lane in range(len(top)):
-                    top[lane] = scores[lane] if scores[lane] > top[lane] else top[lane]
-            for lane in range(lanes):
-                best[first + lane, column] = top[lane]
+def _best_in_each_set(cells: Scores, columns: FlatSets, width: int, best: Scores) -> None:
+    """For each row of `cells`, its greatest cell among the members of each set.
+
+    `width` rows at a time are transposed, in squares that fit the cache, so that they lie side by side.
+    It is an argument because the compiler unrolls a loop of constant length instead of vectorising it.
+    """
+    starts, members = columns
+    tile = np.full((cells.shape[1], width), NO_SCORE)
+    tops = np.empty((width, width))
+    for first in range(0, len(cells), width):
+        rows = min(width, len(cells) - first)
+        for left in range(0, len(tile), width):
+            for lane in range(rows):
+                row = cells[first + lane]
+                for member in range(np.uint64(left), np.uint64(min(left + width, len(tile)))):
+                    tile[member, lane] = row[member]
+        for left in range(0, best.shape[1], width):
+            sets = min(width, best.shape[1] - left)
+            for column in range(sets):
+                for lane in range(width):
+                    tops[column, lane] = NO_SCORE
+                for i in range(starts[left + column], starts[left + column + 1]):
+                    member = members[i]
+                    for lane in range(width):
+                        score = tile[member, lane]
+                        top = tops[column, lane]
+                        tops[column, lane] = score if score > top else top
+            for lane in range(rows):
+                out = best[first + lane, left:]
+                for column in range(sets):
+                    out[column] = tops[column, lane]
 
 
 @inlined
@@ -218,8 +232,10 @@ def score_blocks(
 
 def _combined(cells: Scores, best: Scores, rows: FlatSets, columns: FlatSets, how: Combine) -> Scores:
     out = np.empty((rows.size, columns.size))
-    if how != Combine.AVERAGE:
-        in_parts(lambda part: _best_in_each_set(cells[part], columns, best[part]), len(cells), 4 * LANES)
+
+    def find_best(tiles: slice) -> None:
+        part = slice(tiles.start * LANES, tiles.stop * LANES)
+        _best_in_each_set(cells[part], columns, LANES, best[part])
 
     def combine(part: slice) -> None:
         starts = rows.starts[part.start : part.stop + 1]
@@ -230,5 +246,7 @@ def _combined(cells: Scores, best: Scores, rows: FlatSets, columns: FlatSets, ho
         else:
             _best_match_means(cells, best, starts, rows.members, columns, how == Combine.POOLED, out[part])
 
-    in_parts(combine, rows.size, 8)
+    if how != Combine.AVERAGE:
+        in_parts(find_best, -(-len(cells) // LANES), 4)
+    in_parts(combine, rows.size, 4)
     return out

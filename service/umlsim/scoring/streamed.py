@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -101,9 +102,12 @@ class StreamedMatrix(ABC):
         if above is not None:
             raise InputError("A .npy file holds every cell. Write to .parquet to keep only some.")
         self.require_order()
-        with destination(expanded(output)) as file:
+        with destination(expanded(output)) as file, ThreadPoolExecutor(1) as writer:
             np.lib.format.write_array_header_1_0(
                 file, {"descr": "<f8", "fortran_order": False, "shape": self.shape}
             )
-            for _, block in self.blocks():
-                file.write(block.astype("<f8", copy=False).ravel().data)
+            written = writer.submit(file.write, b"")
+            for _, block in self.blocks():  # each is written while the next is computed
+                written.result()
+                written = writer.submit(file.write, block.astype("<f8", copy=False).ravel().data)
+            written.result()
