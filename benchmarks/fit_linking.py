@@ -23,6 +23,21 @@ ROUNDS = 3
 SET_WEIGHTS = {"invented entries": 4.0}
 """Most of the data is from abstracts, and most uses are not."""
 
+AGAINST = (
+    "slip_share root_share synonym_share other_form_share opposite_word text_words_missed term_words_missed "
+    "text_marker_missed term_marker_missed markers_conflict head_missed unknown_word_missed ignores_given "
+    "ignores_listed trimmed joined behind_best less_related"
+)
+FOR = "text_share term_share concept_share score same_letters same_words only_qualifiers_missed"
+BOUNDS = (
+    dict.fromkeys(AGAINST.split(), (None, 0))
+    | dict.fromkeys(FOR.split(), (0, None))
+    | {"rarer_sense": (None, -1.2), "markers_conflict": (None, -1.0), "opposite_word": (None, -1.5)}
+    | {"finding_as_rival": (None, -1.2), "root_share": (None, -0.5)}
+)
+"""What is known beforehand. The data has few entries with a rarer sense, a wrong number or an opposite,
+and far more chemicals than most uses have."""
+
 
 @dataclass
 class Examples:
@@ -63,7 +78,7 @@ def joined(parts):
     return Examples(**columns)
 
 
-def fit(examples, start):
+def fit(examples, start, bounds):
     """Maximise the likelihood of the right concepts, or of "none" where no candidate is right."""
     weights = start
     for _ in range(ROUNDS):
@@ -75,7 +90,9 @@ def fit(examples, start):
             examples.right[rows],
             examples.weights[rows][first],
         )
-        weights = minimize(_loss, weights, data, "L-BFGS-B", jac=True, options={"maxiter": 150}).x
+        weights = minimize(
+            _loss, weights, data, "L-BFGS-B", jac=True, bounds=bounds, options={"maxiter": 150}
+        ).x
     return weights
 
 
@@ -93,7 +110,9 @@ def main():
     parts = [examples_of(labelled) for labelled in fitting_sets(db.taxonomy("mesh"), db.taxonomy("hp"))]
     names = parts[0][0]
     start = np.array([{"score": 10.0, "bias": -8.0}.get(name, 0.0) for name in names])
-    weights = fit(joined([examples for _, examples in parts]), start)
+    weights = fit(
+        joined([examples for _, examples in parts]), start, [BOUNDS.get(name, (None, None)) for name in names]
+    )
     fitted = dict(zip(names, weights.round(3).tolist(), strict=True))
     files("umlsim.text").joinpath("confidence.json").write_text(json.dumps(fitted, indent=2) + "\n")
 

@@ -8,9 +8,8 @@ import pandas as pd
 from umlsim.arrays.strings import as_text
 from umlsim.client.aliases import ConceptLike, FilePath
 from umlsim.client.base import TaxonomyBase
+from umlsim.client.defaults import MIN_CONFIDENCE
 from umlsim.text import search
-
-MIN_CONFIDENCE = 0.2
 
 
 class TextMethods(TaxonomyBase):
@@ -45,6 +44,7 @@ class TextMethods(TaxonomyBase):
         min_confidence: float = MIN_CONFIDENCE,
         *,
         abbreviations: FilePath | Mapping[str, str | Sequence[str]] | None = None,
+        corpus: FilePath | Iterable[FilePath] | None = None,
         corrections: FilePath | Mapping[str, ConceptLike | None] | None = None,
     ) -> pd.DataFrame:
         """Link short texts, such as problem-list entries or mentions, to concepts.
@@ -60,11 +60,13 @@ class TextMethods(TaxonomyBase):
             the sense that is most similar to the document's other concepts.
         under : concept or iterable of concepts, optional
             Link only to these and what is below them. A MeSH supplementary record is under its headings.
-        min_confidence : float, default 0.2
+        min_confidence : float, default 0.25
             Below this, the answer is "no match". With `k` above 1, the first candidate must reach it, and
             its alternatives are then given whatever their confidence.
         abbreviations : path or mapping, optional
             Short forms with their long forms, the likeliest first. They come before the built-in shorthand.
+        corpus : path or iterable of paths, optional
+            Documents in any format that `add_corpus` reads. The abbreviations that they define are used.
         corrections : path or mapping, optional
             Texts with the concepts that they mean, or None for no concept; or a review sheet with its
             `correction` column filled in. A correction always wins.
@@ -85,7 +87,7 @@ class TextMethods(TaxonomyBase):
         1                Seizure     True       False
         2                    NaN    False       False
         """
-        from umlsim.io.linking import read_abbreviations, read_corrections
+        from umlsim.io.linking import corpus_texts, read_abbreviations, read_corrections
         from umlsim.scoring.linking import link
 
         if isinstance(abbreviations, str | os.PathLike):
@@ -100,5 +102,6 @@ class TextMethods(TaxonomyBase):
             under,
             min_confidence,
             {} if abbreviations is None else dict(abbreviations),
+            None if corpus is None else corpus_texts(corpus),
             {} if corrections is None else dict(corrections),
         )

@@ -1,57 +1,103 @@
-"""Tables for linking: the entries to code, a person's corrections, and abbreviations."""
+"""Tables for linking: the entries to code, the review sheet, a person's corrections, and abbreviations."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from umlsim.io.arguments import Paths, as_given
 from umlsim.io.columns import fault, listed
-from umlsim.io.roles import Column, Role, Table, read_roles
-from umlsim.io.source import TablePath, as_table_file
+from umlsim.io.roles import Column, Role, Table, assign, read_for, read_roles
+from umlsim.io.source import TableFile, TablePath, as_table_file
+from umlsim_common.locations import expanded
 
-REVIEW_PREFIX = "link_"
-"""What sets the columns of a review sheet apart from the file's own."""
-REVIEWED_TEXT = f"{REVIEW_PREFIX}text"
 CORRECTION = "correction"
+REVIEW_COLUMNS = (
+    *("id", "name", "confidence", "review", CORRECTION, "alternatives"),
+    *("negated", "historical", "family", "note", "term", "how"),
+)
+CLASH_PREFIX = "link_"
+"""Put before a review column whose name the file already uses."""
+REVIEW_BELOW = 0.9
+MIN_ALTERNATIVE = 0.02
+_WORD = re.compile(r"(?:^|[\s/?#(])[^\W\d_]{2,}(?![\w-]*\d{2})")
 
 
 def _has_words(column: Column) -> bool:
-    """Whether most cells have a word, and not only a date, a number or an id such as `P001`."""
-    return 2 * sum(
-        bool(re.search(r"(?:^|\s)[^\W\d_]{2,}(?![\w-]*\d{2})", cell)) for cell in column.cells
-    ) > len(column.cells)
+    """Whether most cells have a word, and not only a date, a number or an id such as `PT001`."""
+    return 2 * sum(_WORD.search(cell) is not None for cell in column.cells) > len(column.cells)
 
 
 _TEXT = Role(
     "text",
     "text|entry|entries|problems?|diagnosis|diagnoses|dx|conditions?|complaints?|findings?|mentions?|terms?"
     "|phrases?|descriptions?|symptoms?|phenotypes?|indications?|diseases?|verbatim",
-    never="^link|id|date|code|status|type|onset|number|no",
-    fits=_has_words,
+    never="id|date|code|status|type|onset|number|no",
+    fits=lambda column: _has_words(column) or len(column.table.columns) == 1,
 )
-ENTRIES = (_TEXT, Role("context", "context|document", never="id|date", optional=True))
-CORRECTIONS = (
-    replace(_TEXT, never="", clues=[lambda found: [c for c in found if c.name == REVIEWED_TEXT]]),
-    Role(CORRECTION, "correction|corrected", fits=lambda column: len(column.table.columns) == 2),
-)
-ABBREVIATIONS = (
+_CONTEXT = Role("context", "context|document", never="id|date", optional=True)
+_CORRECTION = Role(CORRECTION, "corrections?|corrected", optional=True)
+_ENTRIES = (_TEXT, _CONTEXT, _CORRECTION)
+_ABBREVIATIONS = (
     Role("short", "short|abbreviations?|abbrev|abbr|acronyms?", fits=lambda column: column.place == 0),
     Role("long", "long|expansions?|meanings?|definitions?|full", fits=lambda column: column.place == 1),
 )
 
 
-def read_entries(path: TablePath) -> Table:
-    """A table with a column of texts, and perhaps one of their contexts."""
-    return read_roles(path, ENTRIES, None)
+class Entries(NamedTuple):
+    frame: pd.DataFrame
+    """The file's own columns, without those that an earlier review sheet added."""
+    texts: "pd.Series[str]"
+    contexts: "pd.Series[str] | None"
+    corrections: dict[str, str]
 
 
-def read_corrections(path: TablePath) -> dict[str, str]:
+def read_entries(path: TablePath) -> Entries:
+    """A table with a column of texts. If it is a review sheet, its corrections are read too."""
+    file = as_table_file(path)
+    table = _assigned(_read_sheet(file), file)
+    table.report()
+    texts = table.column("text")
+    contexts = table.column("context") if table.names["context"] else None
+    corrections = _corrections(texts, table.column(CORRECTION)) if table.names[CORRECTION] else {}
+    return Entries(table.frame.drop(columns=table.names[CORRECTION]), texts, contexts, corrections)
+
+
+def read_corrections(path: TablePath, text_column: str | None = None) -> dict[str, str]:
     """Each corrected text's concept, from a review sheet or a table of the two. A blank corrects nothing."""
-    table = read_roles(as_table_file(path), CORRECTIONS, None)
-    return corrections_in(table.column("text"), table.column(CORRECTION))
+    file = as_table_file(path)
+    frame = _read_sheet(file)
+    if len(frame.columns) == 2 and not file.columns:
+        text, correction = sorted(
+            frame.columns, key=lambda name: _CORRECTION.heads(Column(frame, name, None))
+        )
+        return _corrections(frame[text], frame[correction])
+    if text_column in frame.columns and not file.columns:
+        file = TableFile(file.path, columns={"text": text_column})
+    table = _assigned(frame, file)
+    if not table.names[CORRECTION]:
+        raise fault(frame, f"no column is named {CORRECTION!r}. The columns are {listed(frame.columns)}.")
+    return _corrections(table.column("text"), table.column(CORRECTION))
 
 
-def corrections_in(texts: "pd.Series[str]", corrections: "pd.Series[str]") -> dict[str, str]:
+def _read_sheet(file: TableFile) -> pd.DataFrame:
+    """The table, less any columns of a review sheet but the person's own."""
+    # With one role, a list whose entries have commas of their own is read by whole lines.
+    frame = read_for(file, _ENTRIES if file.columns else (_TEXT,), None)
+    added = [CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS]
+    is_review_sheet = all(added[REVIEW_COLUMNS.index(name)] in frame for name in (CORRECTION, "alternatives"))
+    if not is_review_sheet:
+        return frame
+    return frame.drop(columns=[name for name in added if name in frame and not name.endswith(CORRECTION)])
+
+
+def _assigned(frame: pd.DataFrame, file: TableFile) -> Table:
+    return assign(frame, _ENTRIES, None, file.columns)
+
+
+def _corrections(texts: "pd.Series[str]", corrections: "pd.Series[str]") -> dict[str, str]:
     found: dict[str, str] = {}
     for text, correction in zip(texts, corrections, strict=True):
         if correction and found.setdefault(text, correction) != correction:
@@ -61,11 +107,53 @@ def corrections_in(texts: "pd.Series[str]", corrections: "pd.Series[str]") -> di
     return found
 
 
+def review_sheet(entries: Entries, links: pd.DataFrame) -> pd.DataFrame:
+    """The file's columns, each row's best link, its alternatives, and a column for a person's correction."""
+    is_first = (links["rank"] == 1).to_numpy()
+    best = links[is_first].reset_index(drop=True)
+    others = links[~is_first].assign(row=np.cumsum(is_first)[~is_first] - 1)
+    others = others[others["confidence"] >= MIN_ALTERNATIVE]
+    alternatives: list[list[str]] = [[] for _ in range(len(best))]
+    for row, name, id, confidence in zip(
+        *(others[c] for c in ("row", "name", "id", "confidence")), strict=True
+    ):
+        alternatives[row].append(f"{name} ({id}, {confidence:.2f})")
+
+    is_corrected = best["how"] == CORRECTION
+    is_sure = is_corrected | (best["confidence"] >= REVIEW_BELOW) | (best["text"] == "")
+    ours = best.assign(
+        confidence=best["confidence"].round(2),
+        review=~is_sure,
+        correction=best["id"].fillna("none").where(is_corrected, ""),
+        alternatives=["; ".join(some) for some in alternatives],
+    )[list(REVIEW_COLUMNS)]
+    own = entries.frame.reset_index(drop=True)
+    taken = {name.casefold() for name in own.columns}
+    ours.columns = pd.Index([CLASH_PREFIX + name if name in taken else name for name in REVIEW_COLUMNS])
+    return pd.concat([own, ours], axis=1)
+
+
 def read_abbreviations(path: TablePath) -> dict[str, list[str]]:
     """Each short form's long forms, in the file's order."""
-    table = read_roles(path, ABBREVIATIONS, None)
+    table = read_roles(path, _ABBREVIATIONS, None)
     long_forms: dict[str, list[str]] = {}
     for short_form, long_form in zip(table.column("short"), table.column("long"), strict=True):
         if short_form and long_form:
             long_forms.setdefault(short_form, []).append(long_form)
     return long_forms
+
+
+def corpus_texts(paths: Paths) -> Iterator[str]:
+    """The text of each document in files of any format that a corpus may have."""
+    from umlsim.io import documents
+
+    for path in as_given(paths):
+        options = path if isinstance(path, TableFile) else None
+        for file in documents.find_files([expanded(path)]):
+            parts: Iterable[list[str]]
+            if documents.is_table(file, options):
+                tables = documents.table.read(file, lambda cell: False, options)
+                parts = (texts for table in tables for texts in table["texts"].to_pylist())
+            else:
+                parts = (document.texts for document in documents.read_documents(file))
+            yield from ("\n".join(filter(None, texts)) for texts in parts)

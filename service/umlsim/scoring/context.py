@@ -1,6 +1,8 @@
 """What the document around an entry says for each of its candidates."""
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -8,40 +10,67 @@ from umlsim.arrays.compiled import Array, Sparse, offsets_of, spans
 from umlsim.arrays.linear import binary, sparse
 from umlsim.arrays.strings import as_texts
 from umlsim.scoring.engine import Engine
+from umlsim.text.abbreviations import Glossary, abbreviated_by, find_short_forms
 from umlsim.text.candidates import EXACT, Candidates
 from umlsim.text.mentions import open_mentions
 from umlsim.text.normalise import normal_forms, read_words, stems
 from umlsim.text.term_index import open_term_index
+from umlsim.text.terms import terms_of
 
 MEASURE = "lin"
 MAX_CONTEXT_CONCEPTS = 200
 CLOSE_RIVAL = 0.75
 """Only candidates with this share of their entry's best score are compared with the document."""
+_ABBREVIATION = re.compile(r"[A-Z][A-Za-z-]{0,4}[A-Z]s?")
 FEATURES = "named_in_context", "term_in_context", "less_related", "less_related_sense"
 
 
-def context_features(
-    engine: Engine, candidates: Candidates, documents: Sequence[str], document_of_entry: Array
-) -> dict[str, Array]:
-    """Each is zero for an entry without a document."""
-    if not any(documents) or not len(candidates.entries):
-        return dict.fromkeys(FEATURES, np.zeros(len(candidates.entries)))
-    document_of = document_of_entry[candidates.entries]
-    offsets, found = open_mentions(engine.snapshot).find(as_texts(documents))
-    owners = np.repeat(np.arange(len(documents)), np.diff(offsets))
-    mentioned = binary(sparse(owners, found, (len(documents), len(engine.vocabulary))))
+class Surroundings:
+    """Documents, with the concepts that each mentions. An empty document is no context."""
 
-    scores = candidates.matches.scores
-    is_exact = scores > EXACT
-    is_close = scores >= CLOSE_RIVAL * _entry_maximum(candidates, scores)
-    relatedness = _relatedness(engine, candidates, is_close, mentioned, document_of)
-    values = (
-        (mentioned[document_of, candidates.concepts] > 0) & ~is_exact,
-        _term_share_in_document(engine, candidates, documents, document_of) * ~is_exact,
-        _entry_maximum(candidates, relatedness) - relatedness,
-        (_entry_maximum(candidates, relatedness * is_exact) - relatedness) * is_exact,
-    )
-    return dict(zip(FEATURES, values, strict=True))
+    def __init__(self, engine: Engine, documents: Sequence[str]) -> None:
+        self._engine = engine
+        self._documents = documents
+
+    @cached_property
+    def _mentioned(self) -> Sparse:
+        """Documents by concepts."""
+        offsets, found = open_mentions(self._engine.snapshot).find(as_texts(self._documents))
+        owners = np.repeat(np.arange(len(self._documents)), np.diff(offsets))
+        return binary(sparse(owners, found, (len(self._documents), len(self._engine.vocabulary))))
+
+    def with_initials(
+        self, text: str, document: int, glossaries: list[Glossary], allowed: Array | None
+    ) -> list[Glossary]:
+        """The glossaries for a text. An abbreviation that none of them has may be that of a term nearby."""
+        if not self._documents[document] or not _ABBREVIATION.fullmatch(text):
+            return glossaries
+        if any(one.end - one.start == len(text) for one in find_short_forms(text, glossaries)):
+            return glossaries
+        concepts = self._mentioned[[document]].indices[:MAX_CONTEXT_CONCEPTS]
+        concepts = concepts if allowed is None else concepts[allowed[concepts]]
+        terms, _ = terms_of(self._engine.vocabulary, concepts)
+        long_forms = abbreviated_by(text, terms.to_pylist())
+        if not long_forms:
+            return glossaries
+        return [Glossary.of("initials", {text: long_forms}, cased=True), *glossaries]
+
+    def features(self, candidates: Candidates, document_of_entry: Array) -> dict[str, Array]:
+        """Each is zero for an entry without a document."""
+        if not any(self._documents) or not len(candidates.entries):
+            return dict.fromkeys(FEATURES, np.zeros(len(candidates.entries)))
+        document_of = document_of_entry[candidates.entries]
+        scores = candidates.matches.scores
+        is_exact = scores > EXACT
+        is_close = scores >= CLOSE_RIVAL * _entry_maximum(candidates, scores)
+        relatedness = _relatedness(self._engine, candidates, is_close, self._mentioned, document_of)
+        values = (
+            (self._mentioned[document_of, candidates.concepts] > 0) & ~is_exact,
+            _term_share_in_document(self._engine, candidates, self._documents, document_of) * ~is_exact,
+            _entry_maximum(candidates, relatedness) - relatedness,
+            (_entry_maximum(candidates, relatedness * is_exact) - relatedness) * is_exact,
+        )
+        return dict(zip(FEATURES, values, strict=True))
 
 
 def _entry_maximum(candidates: Candidates, values: Array) -> Array:

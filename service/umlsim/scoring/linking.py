@@ -13,10 +13,10 @@ from umlsim.arrays.compiled import Array
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import TEXT, as_texts
-from umlsim.scoring.context import context_features
+from umlsim.scoring.context import Surroundings
 from umlsim.scoring.engine import Engine
 from umlsim.text import confidence
-from umlsim.text.abbreviations import Glossary, built_in_glossary
+from umlsim.text.abbreviations import Glossary, built_in_glossary, corpus_glossary
 from umlsim.text.assertions import AFFIRMED, Assertion
 from umlsim.text.candidates import CANDIDATES_PER_READING, Candidates, find_candidates
 from umlsim.text.corrections import Corrections
@@ -50,28 +50,34 @@ class _Link(NamedTuple):
 class Linker:
     engine: Engine
     allowed: Array | None
-    user_glossary: Glossary | None = None
+    glossaries: Sequence[Glossary] = ()
+    """The user's and a corpus's, which come before the built-in one."""
 
     def candidates(self, entries: Sequence[Entry], contexts: Sequence[str], k: int = 1) -> Candidates:
         """Every concept that each entry may mean, with all the features that its confidence rests on."""
         documents = {context: place for place, context in enumerate(dict.fromkeys(contexts))}
-        glossaries = {document: self._glossaries(document) for document in documents}
+        document_of_entry = np.array([documents[context] for context in contexts], np.int64)
+        surroundings = Surroundings(self.engine, list(documents))
+        by_document = [self._glossaries(document) for document in documents]
+        glossaries = [
+            surroundings.with_initials(entry.text, place, by_document[place], self.allowed)
+            for entry, place in zip(entries, document_of_entry.tolist(), strict=True)
+        ]
         found = find_candidates(
             self.engine.snapshot,
             [entry.text for entry in entries],
-            [glossaries[context] for context in contexts],
+            glossaries,
             self.allowed,
             max(k, CANDIDATES_PER_READING),
         )
-        document_of_entry = np.array([documents[context] for context in contexts], np.int64)
-        in_context = context_features(self.engine, found, list(documents), document_of_entry)
+        in_context = surroundings.features(found, document_of_entry)
         return replace(found, features=found.features | in_context)
 
     def _glossaries(self, document: str) -> list[Glossary]:
         """A document knows its own abbreviations best."""
         defined = defined_abbreviations(document)
         own = Glossary.of("document", defined, cased=True) if defined else None
-        return [glossary for glossary in (own, self.user_glossary, built_in_glossary()) if glossary]
+        return [glossary for glossary in (own, *self.glossaries, built_in_glossary()) if glossary]
 
     def links(
         self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
@@ -131,6 +137,7 @@ def link(
     under: object,
     min_confidence: float,
     abbreviations: LongForms,
+    corpus: Iterable[str] | None,
     corrections: Mapping[str, object],
 ) -> pd.DataFrame:
     _check_options(k, min_confidence)
@@ -141,9 +148,10 @@ def link(
     distinct = list(places)
 
     allowed = None if under is None else under_mask(engine.snapshot, under)
-    linker = Linker(
-        engine, allowed, Glossary.of("user", abbreviations, cased=False) if abbreviations else None
-    )
+    glossaries = [Glossary.of("user", abbreviations, cased=False)] if abbreviations else []
+    if corpus is not None:
+        glossaries.append(corpus_glossary(corpus))
+    linker = Linker(engine, allowed, glossaries)
     corrected = Corrections(engine.vocabulary, corrections) if corrections else None
     links: list[list[_Link]] = []
     with progress("Linking", len(distinct)) as advance:
@@ -211,7 +219,7 @@ def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
         "negated": assertions & Assertion.NEGATED > 0,
         "historical": assertions & Assertion.HISTORICAL > 0,
         "family": assertions & Assertion.FAMILY > 0,
-        "note": pa.array([note or None for note in notes], TEXT),
+        "note": pa.array(notes, TEXT),
         "term": texts_of_terms(engine.vocabulary, np.array([one.term for one in links], np.int32)),
-        "how": pa.array([one.how or None for one in links], TEXT),
+        "how": pa.array([one.how for one in links], TEXT),
     }

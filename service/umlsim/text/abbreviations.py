@@ -1,15 +1,18 @@
 """Writing out the abbreviations, shorthand and lay phrases in a text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
+from umlsim.text.definitions import defined_abbreviations
+from umlsim.text.normalise import FUNCTION_WORDS
 from umlsim.text.word_lists import read_pairs
 
 MAX_EXPANSIONS = 4
-_TOKEN = re.compile(r"[^\W_]+|[/&+#↑↓]")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[/&+#↑↓]")
 _LOW = ("low", "decreased", "reduced", "slow", "↓")
 _HIGH = ("high", "raised", "elevated", "increased", "fast", "rapid", "↑")
 
@@ -57,6 +60,19 @@ class Glossary:
         return 0, []
 
 
+def corpus_glossary(documents: Iterable[str]) -> Glossary:
+    """The abbreviations that documents define, each with its commonest long forms."""
+    counts: dict[str, Counter[str]] = {}
+    for document in documents:
+        for short_form, long_form in defined_abbreviations(document).items():
+            counts.setdefault(short_form, Counter())[long_form.lower()] += 1
+    glossary = Glossary("corpus")
+    for short_form, senses in counts.items():
+        if not short_form.islower():  # a word in brackets may fit by chance
+            glossary.add(short_form, [sense for sense, _ in senses.most_common(MAX_EXPANSIONS)], cased=True)
+    return glossary
+
+
 class ShortForm(NamedTuple):
     start: int
     end: int
@@ -79,7 +95,8 @@ def find_short_forms(text: str, glossaries: Sequence[Glossary]) -> list[ShortFor
     while first < len(tokens):
         for glossary in glossaries:
             length, long_forms = glossary.longest_at(tokens, first)
-            if length:
+            is_prefix = len(tokens[first]) == length == 1 and text.startswith("-", matches[first].end())
+            if length and not is_prefix:  # the L of L-dopa is not "left"
                 end = matches[first + length - 1].end()
                 found.append(ShortForm(matches[first].start(), end, long_forms, glossary.source))
                 first += length - 1
@@ -97,6 +114,39 @@ def expansions(text: str, short_forms: Sequence[ShortForm]) -> Iterator[Expansio
             pieces += [text[done : short_form.start], short_form.long_forms[sense]]
             done = short_form.end
         yield Expansion(" ".join(" ".join([*pieces, text[done:]]).split()), sum(senses))
+
+
+def abbreviated_by(short_form: str, terms: Iterable[str]) -> list[str]:
+    """The terms that have the short form as their initials; else those that have its letters in order.
+
+    A heading may be inverted ("Liver Failure, Acute"), so initials may come in any order.
+    """
+    letters = re.sub(r"s$|-", "", short_form).lower()
+    by_initials = []
+    by_letters = []
+    for term in terms:
+        words = [
+            word
+            for word in re.findall(r"[a-z]+", term.lower().replace("'s", ""))
+            if word not in FUNCTION_WORDS
+        ]
+        initials = "".join(word[0] for word in words)
+        if sorted(initials) == sorted(letters):
+            by_initials.append((initials != letters, term))
+        elif (
+            initials[:1] == letters[0]
+            and _has_in_order(letters, initials)
+            and _has_in_order("".join(words), letters)
+        ):
+            by_letters.append(term)
+    if by_initials:
+        return [term for _, term in sorted(by_initials)]
+    return [term for term in by_letters if len(letters) > 2 and len(term) > len(short_form) + 1]
+
+
+def _has_in_order(text: str, letters: str) -> bool:
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
 
 
 def expand_shorthand(text: str) -> str:

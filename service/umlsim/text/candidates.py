@@ -7,21 +7,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, offsets_of
+from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
 from umlsim.arrays.strings import TEXT, as_texts, flags
-from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.abbreviations import Glossary, ShortForm
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.normalise import is_acronym
-from umlsim.text.readings import GIVEN_SOURCES, Reading, readings_of
+from umlsim.text.priors import breadth, is_finding
+from umlsim.text.readings import GIVEN_SOURCES, Reading, readings_of, rejoined
 from umlsim.text.term_index import ACRONYM, NAME, open_term_index
 from umlsim.text.term_search import Matches, search_terms
 
 CANDIDATES_PER_READING = 12
 EXACT = 0.999
-BROAD = 100
-"""A concept with so many below it is as broad as any."""
+MOSTLY = 0.8
+RIVAL = 0.6
+"""A match with this share of another's score is its rival."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,19 @@ def find_candidates(
 ) -> Candidates:
     """Match every reading of each entry. `glossaries` has each entry's own, in order of precedence."""
     by_entry = [list(readings_of(*given)) for given in zip(entries, glossaries, strict=True)]
+    index = open_term_index(snapshot.vocabulary)
+    for row, reading in rejoined(index, entries).items():
+        by_entry[row].append(reading)
     readings = [reading for some in by_entry for reading in some]
     entry_of = np.repeat(np.arange(len(entries)), [len(some) for some in by_entry])
     texts = as_texts([reading.text for reading in readings])
-    matches = search_terms(open_term_index(snapshot.vocabulary), texts, k, allowed)
+    matches = search_terms(index, texts, k, allowed)
     features = (
         _match_features(matches)
         | _reading_features(readings, matches)
         | _term_features(snapshot, texts, matches)
         | _concept_features(snapshot, matches)
+        | _hierarchy_features(snapshot, entry_of[matches.rows], matches)
         | _rival_features(entry_of[matches.rows], readings, matches)
     )
     return Candidates(entry_of[matches.rows], readings, matches, features)
@@ -70,6 +75,12 @@ def _match_features(matches: Matches) -> dict[str, Array]:
     return (
         {name: column(name) for name in (*copied, "same_letters", "same_words")}
         | {
+            "other_form_share": column("other_form_share"),
+            "opposite_word": column("opposite_share") > 0,
+            "text_is_literally_covered": column("text_share") > EXACT,
+            "only_generic_words_missed": (column("text_share") > EXACT)
+            & (column("term_words_missed") + term_markers == 0)
+            & (matches.scores <= EXACT),
             "bias": np.ones(len(matches.rows)),
             "score": matches.scores,
             "high_score": matches.scores**4,
@@ -126,15 +137,23 @@ def _reading_features(readings: list[Reading], matches: Matches) -> dict[str, Ar
         return any(short_form.source in sources for short_form in short_forms)
 
     names = (
-        *("given_abbreviation", "listed_abbreviation", "roots", "ignores_given", "ignores_listed"),
-        *("rarer_sense", "first_clause", "later_clause", "left_out"),
+        *(
+            "given_abbreviation",
+            "listed_abbreviation",
+            "initials",
+            "roots",
+            "ignores_given",
+            "ignores_listed",
+        ),
+        *("rarer_sense", "first_clause", "later_clause", "left_out", "trimmed", "joined"),
     )
     values = np.zeros((len(readings), len(names)), np.float32)
     for row, reading in enumerate(readings):
-        if reading.expanded or reading.ignored or reading.clause:
+        if reading.expanded or reading.ignored or reading.is_partial or reading.joined:
             values[row] = (
                 has(reading.expanded, GIVEN_SOURCES),
-                has(reading.expanded, {"list"}),
+                has(reading.expanded, {"list", "corpus"}),
+                has(reading.expanded, {"initials"}),
                 has(reading.expanded, {"roots"}),
                 has(reading.ignored, GIVEN_SOURCES),
                 has(reading.ignored, {"list"}),
@@ -142,6 +161,8 @@ def _reading_features(readings: list[Reading], matches: Matches) -> dict[str, Ar
                 reading.clause == 1,
                 reading.clause > 1,
                 reading.left_out,
+                reading.trimmed,
+                reading.joined,
             )
     return dict(zip(names, values[matches.rows].T, strict=True))
 
@@ -179,25 +200,42 @@ def _concept_features(snapshot: Snapshot, matches: Matches) -> dict[str, Array]:
     }
 
 
-def _rival_features(entries: Array, readings: list[Reading], matches: Matches) -> dict[str, Array]:
-    """How a match stands among the others of its reading and of its entry."""
-    best_of_reading = matches.scores[np.searchsorted(matches.rows, matches.rows)]
-    is_whole = np.array([reading.clause == 0 for reading in readings], np.bool_)[matches.rows]
-    best_whole = np.zeros(entries.max(initial=0) + 1, np.float32)
-    np.maximum.at(best_whole, entries[is_whole], matches.scores[is_whole])
+def _hierarchy_features(snapshot: Snapshot, entries: Array, matches: Matches) -> dict[str, Array]:
+    """A vague text means what its many matches have in common; and people mostly write of findings."""
+    ancestry = snapshot.ancestry
+    nodes = ancestry.node[matches.concepts]
+    inexact = matches.scores <= EXACT
+    voters = np.flatnonzero((nodes >= 0) & (matches.column("text_share") > MOSTLY))
+    sizes = ancestry.sizes[nodes[voters]]
+    above = ancestry.ancestors[spans(ancestry.starts[nodes[voters]].astype(np.int64), sizes)]
+    votes = np.sort(np.repeat(matches.rows[voters], sizes) << 32 | above)
+    keys = matches.rows << 32 | np.maximum(nodes, 0)
+    support = (np.searchsorted(votes, keys, side="right") - np.searchsorted(votes, keys)) * (nodes >= 0)
+    support[voters] -= 1  # every concept is its own ancestor
+
+    finding = is_finding(snapshot, matches.concepts)
+    best_finding = np.zeros(entries.max(initial=0) + 1, np.float32)
+    np.maximum.at(best_finding, entries[finding], matches.scores[finding])
+    is_rivalled = ~finding & (best_finding[entries] >= RIVAL * matches.scores)
     return {
-        "behind_best": best_of_reading - matches.scores,
-        "is_best": matches.scores == best_of_reading,
-        "whole_entry_is_a_term": (best_whole[entries] > EXACT) & ~(is_whole & (matches.scores > EXACT)),
+        "above_other_matches": np.log1p(support) * inexact,
+        "finding_as_rival": is_rivalled & (matches.column("same_words") == 0),
     }
 
 
-def breadth(snapshot: Snapshot, concepts: Numbers) -> Array:
-    """From 0 for a leaf, or a concept outside the taxonomy, to 1 for a broad concept."""
-
-    def make() -> dict[str, Array]:
-        below = np.bincount(snapshot.ancestry.ancestors, minlength=len(snapshot.ancestry))
-        return {"breadth": np.minimum(np.log(below) / np.log(BROAD), 1)}
-
-    nodes = snapshot.ancestry.node[concepts]
-    return np.where(nodes >= 0, cached_arrays(snapshot.entry.key, "breadth", make)["breadth"][nodes], 0)
+def _rival_features(entries: Array, readings: list[Reading], matches: Matches) -> dict[str, Array]:
+    """How a match stands among the others of its reading and of its entry."""
+    best_of_reading = matches.scores[np.searchsorted(matches.rows, matches.rows)]
+    is_whole = np.array([not reading.is_partial for reading in readings], np.bool_)[matches.rows]
+    best_whole = np.zeros(entries.max(initial=0) + 1, np.float32)
+    np.maximum.at(best_whole, entries[is_whole], matches.scores[is_whole])
+    is_exact = matches.scores > EXACT
+    is_expanded = np.array([reading.is_guess for reading in readings], np.bool_)[matches.rows]
+    typed_names = is_whole & ~is_expanded & (matches.column("same_words") > 0)
+    return {
+        "clause_is_a_term": is_exact & ~is_whole,
+        "rewords_a_term": is_expanded & np.isin(entries, entries[typed_names]),
+        "behind_best": best_of_reading - matches.scores,
+        "is_best": matches.scores == best_of_reading,
+        "whole_entry_is_a_term": (best_whole[entries] > EXACT) & ~(is_whole & is_exact),
+    }

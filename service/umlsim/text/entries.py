@@ -12,9 +12,12 @@ from umlsim.text.assertions import AFFIRMED, Assertion, assertions_in, read_entr
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.term_index import open_term_index
 from umlsim.text.term_search import search_terms
+from umlsim.text.word_lists import read_list
 
 MAX_CHARACTERS = 1_000
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|[\d.]+|https?://\S+")
+_FORMULAS = frozenset({"Na", "NO", "NAD"})
+"""Chemicals that are spelt like placeholders."""
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
@@ -40,6 +43,8 @@ def _read_one(text: str) -> Entry:
         return Entry(note="the text is empty")
     if len(text) > MAX_CHARACTERS:
         return Entry(note=f"the text has over {MAX_CHARACTERS:,} characters; use annotate for documents")
+    if text.lower().strip(".") in read_list("placeholders") and text not in _FORMULAS:
+        return Entry(note="the text is a placeholder")
     return Entry(*read_entry(" ".join(text.split())))
 
 

@@ -12,6 +12,7 @@ from umlsim.text.readings import Reading
 _SOURCES = {
     "document": "abbreviation in the document",
     "user": "your abbreviation",
+    "corpus": "abbreviation in the corpus",
     "list": "shorthand",
     "roots": "word parts",
     "initials": "initials in the document",
@@ -58,16 +59,16 @@ def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:
 
         steps = list(dict.fromkeys(_SOURCES[short_form.source] for short_form in reading.expanded))
         steps += [way for way, share in zip(_WAYS.values(), ways, strict=True) if share]
-        if missed or reading.clause:
+        if missed or reading.is_partial:
             steps.append("part of the text")
         if words_missed or markers_missed:
             steps.append("part of the term")
         how = ", ".join(steps) or ("exact" if same_letters else "same words" if score > EXACT else "similar")
 
-        notes = [f"read as {reading.text!r}"] if reading.expanded or reading.clause else []
+        notes = [f"read as {reading.text!r}"] if reading.expanded or reading.is_partial else []
         if missed:
             notes.append(f"not matched: {' '.join(missed)}")
-        part = (starts[matched[0]], ends[matched[-1]]) if matched and (missed or reading.clause) else None
+        part = (starts[matched[0]], ends[matched[-1]]) if matched and (missed or reading.is_partial) else None
         yield Reason(concept, term, how, "; ".join(notes), reading, part)
 
 

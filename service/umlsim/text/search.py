@@ -9,10 +9,10 @@ from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.abbreviations import expand_shorthand
-from umlsim.text.candidates import breadth
 from umlsim.text.confidence import best_readings
 from umlsim.text.entries import MAX_CHARACTERS, looks_like_identifier
 from umlsim.text.lexicon import open_lexicon
+from umlsim.text.priors import breadth, is_finding
 from umlsim.text.senses import UNKNOWN
 from umlsim.text.term_index import NAME, open_term_index
 from umlsim.text.term_search import TYPING, search_terms
@@ -22,8 +22,8 @@ from umlsim_common.errors import UnknownConcept
 MIN_CANDIDATES = 100
 MIN_LISTED, MIN_SUGGESTED = 0.3, 0.6
 SUGGESTIONS = 3
-SYNONYM_COST, NARROW_COST, OUTSIDE_COST = 0.03, 0.08, 0.05
-"""The shares that an inexact match loses for not being a name, for being a leaf, and outside the taxonomy."""
+SYNONYM_COST, NARROW_COST, OUTSIDE_COST, NO_FINDING_COST = 0.03, 0.08, 0.05, 0.04
+"""The shares that an inexact match loses as a synonym, a leaf, outside the taxonomy, and no finding."""
 OTHER_WORDING = 0.99
 """What a match is worth if it has the same stems, but not the same words."""
 SHORTHAND = 0.98
@@ -46,6 +46,7 @@ def find(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
         SYNONYM_COST * (index.term_flags[matches.terms] & NAME == 0)
         + NARROW_COST * (1 - breadth(snapshot, matches.concepts))
         + OUTSIDE_COST * (snapshot.ancestry.node[matches.concepts] < 0)
+        + NO_FINDING_COST * ~is_finding(snapshot, matches.concepts)
     )
     scores = np.where(matches.column("same_words") > 0, 1, OTHER_WORDING * matches.scores * (1 - cost))
     scores = scores * np.where(matches.rows > 0, SHORTHAND, 1)

@@ -48,7 +48,13 @@ def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Num
     return keys, owners
 
 
+def _as_sounded(words: pa.Array) -> pa.Array:
+    """`f` for `ph` is one slip at most, not two."""
+    return pc.replace_substring(words, "ph", "f")
+
+
 def _deletions_of(words: pa.Array, twice: Array) -> tuple[Array, Numbers]:
+    words = _as_sounded(words)
     letters = np.frombuffer("".join(words.to_pylist()).encode(), np.uint8)
     return _deletions(offsets_of(flags(pc.binary_length(words))), letters, twice)
 
@@ -78,11 +84,12 @@ def near_words(
     pairs = np.unique(np.repeat(places[owners[order]], counts) << 32 | key_words[spans(first, counts)])
     rows = pairs >> 32
     found = pairs & 0xFFFFFFFF
-    ours = typed.take(rows).to_pylist()
-    theirs = known.take(found).to_pylist()
+    ours = _as_sounded(typed.take(rows)).to_pylist()
+    theirs = _as_sounded(known.take(found)).to_pylist()
     edits = process.cpdist(ours, theirs, scorer=OSA.distance, dtype=np.float32)
     for pair in np.flatnonzero(edits == 2).tolist():
         if sorted(ours[pair]) == sorted(theirs[pair]):
             edits[pair] = 1.5
+    edits[(edits == 0) & flags(pc.not_equal(typed.take(rows), known.take(found)))] = 0.5
     kept = (edits > 0) & (edits <= np.where(twice[rows], 2, np.where(thorough[rows], 1.5, 1)))
     return rows[kept], found[kept], edits[kept]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from umlsim.arrays import hashing
 from umlsim.arrays.compiled import Array, Numbers, Sparse, offsets_of, spans
@@ -19,6 +19,7 @@ from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, re
 from umlsim.text.slips import deletion_table
 from umlsim.text.substitutions import learn_from_synonyms
 from umlsim.text.tokens import Tokens
+from umlsim.text.word_lists import normal_words
 from umlsim_common.progress import progress
 
 NAME, ACRONYM = 1, 2
@@ -27,6 +28,7 @@ PREFIX_BYTES = 16
 TERMS_AT_ONCE = 500_000
 OPTIONAL_DISCOUNT = 0.8
 """How much of its weight a word loses if synonyms always leave it out, as they often do `syndrome`."""
+GENERIC_OPTIONAL = 0.7
 MAX_WEIGHT = 9.0
 """Beyond this, a rarer word says no more."""
 
@@ -93,6 +95,15 @@ class TermIndex:
     @cached_property
     def markers(self) -> Array:
         return is_marker(self.stems)
+
+    @cached_property
+    def generic(self) -> Array:
+        return is_generic(self.stems)
+
+
+def is_generic(some_stems: pa.Array) -> Array:
+    """Words such as `disease`, which a term often has and a person often leaves out."""
+    return flags(pc.is_in(some_stems, stems(normal_words("generic"))))
 
 
 def is_marker(some_stems: pa.Array) -> Array:
@@ -188,6 +199,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
         (bag[rows], part.concepts[rows]) for bag, rows, part in zip(bags, searched, parts, strict=True)
     )
     substitutes, optional = learn_from_synonyms(synonyms, all_stems, counts)
+    optional[is_generic(all_stems)] = GENERIC_OPTIONAL
     rarity = np.minimum(np.log((concepts + 10) / (counts + 1)), MAX_WEIGHT)
     weights = np.where(counts > 0, rarity * (1 - OPTIONAL_DISCOUNT * optional), 0).astype(np.float32)
     term_weights = np.concatenate([bag @ weights for bag in bags]).astype(np.float32)
@@ -268,8 +280,6 @@ def _concepts_with_each_stem(bags: Sparse, concepts: Numbers) -> Array:
 
 
 def _postings(bags: list[Sparse], searched: list[Array], term_weights: Array) -> tuple[Array, Numbers]:
-    from scipy.sparse import vstack
-
     firsts = offsets_of(np.array([bag.shape[0] for bag in bags]))
     terms = np.concatenate([first + rows for first, rows in zip(firsts, searched, strict=False)])
     lightest_first = terms[np.argsort(term_weights[terms], kind="stable")].astype(np.int32)

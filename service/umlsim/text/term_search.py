@@ -31,6 +31,8 @@ EVIDENCE = (
     "slip_share",
     "root_share",
     "synonym_share",
+    "opposite_share",
+    "other_form_share",
     "same_letters",
     "same_words",
     "text_words_missed",
@@ -40,7 +42,7 @@ EVIDENCE = (
     "terms_as_good",
 )
 """The columns of `Matches.evidence`. `concept_share` is the text's share in all the concept's terms together.
-The next three are its shares that were matched by a slip, a common root and a synonym."""
+The next are its shares that met a slip, a common root, a synonym, an opposite, and another inflection."""
 (
     _SCORE,
     _TEXT_SHARE,
@@ -49,6 +51,8 @@ The next three are its shares that were matched by a slip, a common root and a s
     _SLIP_SHARE,
     _ROOT_SHARE,
     _SYNONYM_SHARE,
+    _OPPOSITE_SHARE,
+    _OTHER_FORM_SHARE,
     _SAME_LETTERS,
     _SAME_WORDS,
     _TEXT_WORDS_MISSED,
@@ -106,6 +110,7 @@ class _Terms(NamedTuple):
     word_stems: Numbers
     stem_weights: Array
     markers: Array
+    generic: Array
     posting_starts: Array
     postings: Numbers
 
@@ -147,7 +152,7 @@ def search_terms(
     asked = _prepare(index, written, typed)
     arrays = (
         *(index.term_starts, index.term_words, index.term_weights, index.term_concepts),
-        *(index.concept_starts, index.word_stems, index.weights, index.markers),
+        *(index.concept_starts, index.word_stems, index.weights, index.markers, index.generic),
         *(index.posting_starts, index.postings),
     )
     terms = _Terms(*map(frozen, arrays))
@@ -329,7 +334,7 @@ def _scan_postings(
         term_left -= _heaviest_option(terms, texts, word)
         for option in range(texts.option_starts[word], texts.option_starts[word + 1]):
             stem = texts.option_stems[option]
-            if scratch.option_of_stem[stem] != option:
+            if scratch.option_of_stem[stem] != option or texts.option_scores[option] == 0:
                 continue
             text_bound = (text_left + texts.option_scores[option] * texts.weights[word]) / total
             term_bound = term_left + texts.option_scores[option] * terms.stem_weights[stem]
@@ -389,20 +394,22 @@ def _weigh_concept(
         share = texts.weights[word] / total
         evidence[_CONCEPT_SHARE] += share * in_any_term[place]
         option = scratch.option_of_place[place]
-        if option < 0:
+        if option >= 0 and texts.option_ways[option] != _SAME:
+            evidence[_CONCEPT_SHARE + texts.option_ways[option]] += share
+        elif option >= 0 and not _has_words(terms, texts, words[place : place + 1], best):
+            evidence[_OTHER_FORM_SHARE] += share
+        if option < 0 or texts.option_scores[option] == 0:
             evidence[_TEXT_MARKERS_MISSED] += texts.markers[word]
             evidence[_TEXT_WORDS_MISSED] += not texts.markers[word]
         else:
             matched |= 1 << texts.positions[texts.starts[text] + place]
-            if texts.option_ways[option] != _SAME:
-                evidence[_CONCEPT_SHARE + texts.option_ways[option]] += share
     for at in range(terms.starts[best], terms.starts[best + 1]):
         stem = terms.word_stems[terms.words[at]]
         option = scratch.option_of_stem[stem]
         is_matched = option >= 0 and scratch.option_of_place[scratch.place_of_stem[stem]] == option
-        if terms.stem_weights[stem] > 0 and not is_matched:
+        if terms.stem_weights[stem] > 0 and not (is_matched and texts.option_scores[option] > 0):
             evidence[_TERM_MARKERS_MISSED] += terms.markers[stem]
-            evidence[_TERM_WORDS_MISSED] += not terms.markers[stem]
+            evidence[_TERM_WORDS_MISSED] += not (terms.markers[stem] or terms.generic[stem])
     return best, matched
 
 

@@ -1,8 +1,10 @@
 """What each word of a typed text may stand for among the stems of a vocabulary's terms."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +17,12 @@ from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, st
 from umlsim.text.slips import near_words
 from umlsim.text.term_index import MAX_WEIGHT, PREFIX_BYTES, TermIndex, is_marker
 from umlsim.text.tokens import PLAIN, Written
-from umlsim.text.word_lists import read_list
+from umlsim.text.word_lists import normal_words, read_list, stems_by_word
 
 QUALIFIER_WEIGHT = 0.25
 """The share of its weight that a word such as `severe` keeps."""
 UNKNOWN_WEIGHT = 0.85 * MAX_WEIGHT
-LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.7, 0.75, 0.95
+LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.6, 0.75, 0.95
 """What a match is worth by the list of synonyms, by a shared root, and as the start of a longer word."""
 KNOWN_WORD_SLIP = 0.75
 """A word that the vocabulary has is seldom a slip for another."""
@@ -28,6 +30,12 @@ RARE_WORD = 3
 MAX_SLIPS = 5
 MAX_ROOT_DIFFERENCE = 3
 MIN_ROOT = 5
+OPPOSED_PREFIXES = {
+    ours: theirs
+    for pair in ("hyper/hypo", "macro/micro", "tachy/brady", "intra/extra", "pre/post")
+    for ours, theirs in permutations(pair.split("/"))
+}
+_OPPOSED_PREFIX = re.compile("|".join(OPPOSED_PREFIXES))
 MIN_PART = 3
 MIN_PART_USES = 3
 COMPLETIONS, COMPLETIONS_WHILE_TYPING = 4, 60
@@ -40,6 +48,12 @@ class Way(IntEnum):
     SLIP = 1
     ROOT = 2
     SYNONYM = 3
+    OPPOSITE = 4
+    """It scores nothing, and tells against a term that has it."""
+
+
+_Listed = dict[str, list[tuple[str, float]]]
+"""For each stem in a built-in list, other stems with their scores."""
 
 
 class _Options(NamedTuple):
@@ -79,7 +93,9 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     by_looks = is_content & ~is_acronym(written)
 
     same = _Options(np.flatnonzero(known), own[known], np.ones(np.count_nonzero(known)), Way.SAME)
-    slips = _slips(index, normal, own, by_looks, typing)
+    numbers = index.word_numbers(normal)
+    is_rare = (numbers < 0) | (index.word_counts[numbers] <= RARE_WORD)
+    slips = _slips(index, written, normal, np.flatnonzero(by_looks & (typing | is_rare)), numbers >= 0)
     options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, by_looks)]
     if typing:
         options.append(_completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN))
@@ -87,11 +103,14 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
         cut_short = np.flatnonzero(~known & by_looks & (flags(pc.binary_length(normal)) >= 4))
         options.append(_completions(index, normal, cut_short, COMPLETIONS, TRUNCATED))
 
+    opposites = _opposites(index, own_stems)
+    options = [*(_without(some, opposites) for some in options), opposites]
+
     weights = np.full(len(normal), UNKNOWN_WEIGHT, np.float32)
     weights[slips.words[::-1]] = index.weights[slips.stems[::-1]]  # the likeliest correction is written last
     weights[known] = index.weights[own[known]]
     is_year = flags(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
-    qualifiers = flags(pc.is_in(normal, _qualifiers())) | is_year
+    qualifiers = flags(pc.is_in(normal, normal_words("qualifiers"))) | is_year
     weights[qualifiers] *= QUALIFIER_WEIGHT
     weights[~is_content] = 0
 
@@ -100,7 +119,7 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     return TypedWords(
         normal=normal,
         stems=own_stems,
-        numbers=index.word_numbers(normal),
+        numbers=numbers,
         known=known,
         weights=weights,
         markers=is_marker(own_stems) & ~is_year,
@@ -174,12 +193,17 @@ def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tupl
     return rows[order], found[order], scores[order]
 
 
-def _slips(index: TermIndex, normal: pa.Array, own: Numbers, by_looks: Array, typing: bool) -> _Options:
-    known = own >= 0
-    uses = np.where(known, index.posting_starts[own + 1] - index.posting_starts[own], 0)
-    tried = np.flatnonzero(by_looks & (typing | (uses <= RARE_WORD)))
-    rows, found, scores = _likeliest_slips(index, normal.take(tried), ~known[tried])
-    words = tried[rows]
+def _slips(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, known: Array) -> _Options:
+    # A slip can make a word look plural (`pancreatits`), or hide that it is (`diabetis`).
+    spelt = pc.utf8_lower(written)
+    ending_in_s = tried[flags(pc.ends_with(spelt, "s"))[tried] & ~known[tried]]
+    with_s = spelt.take(ending_in_s)
+    is_unchanged = pc.equal(with_s, normal.take(ending_in_s))
+    other_numbers = pc.if_else(is_unchanged, pc.utf8_slice_codeunits(with_s, 0, -1), with_s)
+    words = np.r_[tried, ending_in_s]
+    typed = pa.concat_arrays([normal.take(tried), other_numbers])
+    rows, found, scores = _likeliest_slips(index, typed, ~known[words])
+    words = words[rows]
     scores = scores * np.where(known[words], KNOWN_WORD_SLIP, 1)
     return _Options(words, index.word_stems[found], scores, Way.SLIP)
 
@@ -193,14 +217,29 @@ def _synonyms(index: TermIndex, own_stems: pa.Array, own: Numbers) -> list[_Opti
         np.repeat(known, counts), index.substitutes[at], index.substitute_scores[at], Way.SYNONYM
     )
 
-    listed = _listed_synonyms()
-    entries = [
-        (word, *other) for word, stem in enumerate(own_stems.to_pylist()) for other in listed.get(stem, ())
-    ]
-    words = np.array([entry[0] for entry in entries], np.int64)
-    found = index.stem_numbers(pa.array([entry[1] for entry in entries], TEXT))
-    scores = np.array([entry[2] for entry in entries])
-    return [learnt, _Options(words[found >= 0], found[found >= 0], scores[found >= 0], Way.SYNONYM)]
+    listed = [_listed_synonyms().get(stem, []) for stem in own_stems.to_pylist()]
+    return [learnt, _from_lists(index, listed, Way.SYNONYM)]
+
+
+def _opposites(index: TermIndex, own_stems: pa.Array) -> _Options:
+    listed = []
+    for stem in own_stems.to_pylist():
+        prefix = _OPPOSED_PREFIX.match(stem)
+        by_prefix = [(OPPOSED_PREFIXES[prefix[0]] + stem[prefix.end() :], 0.0)] if prefix else []
+        listed.append(_listed_opposites().get(stem, by_prefix))
+    return _from_lists(index, listed, Way.OPPOSITE)
+
+
+def _from_lists(index: TermIndex, listed: list[list[tuple[str, float]]], way: Way) -> _Options:
+    words = np.repeat(np.arange(len(listed)), np.array([len(some) for some in listed], np.int64))
+    found = index.stem_numbers(pa.array([stem for some in listed for stem, _ in some], TEXT))
+    scores = np.array([score for some in listed for _, score in some])
+    return _Options(words[found >= 0], found[found >= 0], scores[found >= 0], way)
+
+
+def _without(options: _Options, excluded: _Options) -> _Options:
+    kept = ~np.isin(options.words << 32 | options.stems, excluded.words << 32 | excluded.stems)
+    return _Options(options.words[kept], options.stems[kept], options.scores[kept], options.way)
 
 
 def _relatives(index: TermIndex, own_stems: pa.Array, by_looks: Array) -> list[_Options]:
@@ -254,21 +293,24 @@ def _commonest(firsts: Array, ends: Array, counts: Numbers, limit: int) -> Array
 
 
 @cache
-def _qualifiers() -> pa.Array:
-    return normal_forms(pa.array(" ".join(read_list("qualifiers")).split(), TEXT))
-
-
-@cache
-def _listed_synonyms() -> dict[str, list[tuple[str, float]]]:
-    """For each stem in the built-in list, the stems that it may stand for, with their scores."""
-    groups = read_list("synonyms")
-    written = " ".join(groups).split()
-    stem_of = dict(zip(written, stems(normal_forms(pa.array(written, TEXT))).to_pylist(), strict=True))
-    listed: dict[str, list[tuple[str, float]]] = {}
-    for group in groups:
+def _listed_synonyms() -> _Listed:
+    stem_of = stems_by_word("synonyms")
+    listed: _Listed = {}
+    for group in read_list("synonyms"):
         equal, _, looser = group.partition(">")
         for words, score in (equal, LISTED_SYNONYM), (looser, LOOSE_SYNONYM):
             for word in words.split():
                 others = [(stem_of[other], score) for other in equal.split() if other != word]
                 listed.setdefault(stem_of[word], []).extend(others)
+    return listed
+
+
+@cache
+def _listed_opposites() -> _Listed:
+    stem_of = stems_by_word("opposites")
+    listed: _Listed = {}
+    for group in read_list("opposites"):
+        for ours, theirs in permutations(group.split("/")):
+            for word in ours.split():
+                listed.setdefault(stem_of[word], []).extend((stem_of[other], 0) for other in theirs.split())
     return listed

@@ -3,6 +3,11 @@
 from functools import cache
 from importlib.resources import files
 
+import pyarrow as pa
+
+from umlsim.arrays.strings import TEXT
+from umlsim.text.normalise import normal_forms, stems
+
 
 @cache
 def read_list(name: str) -> tuple[str, ...]:
@@ -10,6 +15,16 @@ def read_list(name: str) -> tuple[str, ...]:
     lines = files("umlsim.text").joinpath("lists", f"{name}.txt").read_text("utf-8").splitlines()
     entries = (entry.strip() for line in lines if not line.startswith("#") for entry in line.split(";"))
     return tuple(filter(None, entries))
+
+
+@cache
+def normal_words(name: str) -> pa.LargeStringArray:
+    """The normal forms of all the words in a list."""
+    return normal_forms(pa.array(" ".join(read_list(name)).split(), TEXT))
+
+
+def stems_by_word(name: str) -> dict[str, str]:
+    return dict(zip(" ".join(read_list(name)).split(), stems(normal_words(name)).to_pylist(), strict=True))
 
 
 def read_pairs(name: str) -> list[tuple[str, list[str]]]:

@@ -17,6 +17,7 @@ from umlsim.web.differences import difference_routes
 from umlsim.web.disconnects import CancelOnDisconnect
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
+from umlsim.web.linking import link_routes
 from umlsim.web.listings import listing_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
@@ -27,6 +28,7 @@ ROUTES = [
     set_routes,
     explaining_routes,
     concept_routes,
+    link_routes,
     listing_routes,
     difference_routes,
 ]
