@@ -66,6 +66,14 @@ def test_an_ic_from_annotations_is_by_each_aspects_own_genes_without_those_of_un
     assert go.similarity("GO:3", "GO:3", "rel:ic=few") == pytest.approx(1 / 2)
 
 
+def test_two_genes_of_unknown_function_have_no_score(go):
+    scores = go.score_sets([[PROCESS], [PROCESS, "GO:3"]], [[PROCESS], ["GO:3"]])
+    assert scores["score"].fillna(-1).tolist() == [-1, 1]
+    assert scores["note"].str.contains("root of GO").all()
+    with pytest.warns(umlsim.ScoreWarning, match="root of GO"):
+        assert go.set_matrix({"a": [PROCESS], "b": [PROCESS]}, "wang").isna().all(axis=None)
+
+
 def test_no_other_concept_changes(db, go):
     # Of the six leaves, two are below binding, which has three ancestors with itself.
     assert both_ways(db, go, "GO:1", "GO:2")[0] == pytest.approx(np.log2(7 / (2 / 3 + 1)))

@@ -80,6 +80,12 @@ def test_the_nearest_are_other_sets_with_ties_by_id(tree, sets, measure, sign):
     assert tree.set_matrix(sets, measure, "max", k=3).to_numpy().tolist() == wanted
 
 
+def test_only_keeps_its_order_and_names_what_it_lacks(tree, sets):
+    with pytest.warns(umlsim.ScoreWarning, match="no such set"):
+        matrix = tree.set_matrix(sets, only=["set 09", "no such set", "SET 02", "set 09"])
+    assert matrix.equals(tree.set_matrix(sets).loc[["set 09", "set 02"], ["set 09", "set 02"]])
+
+
 def test_other_sets_can_be_the_columns(tree, sets):
     some = {"x": sets["set 03"]}
     assert tree.set_matrix(some, against=sets).shape == (1, len(sets))
@@ -109,7 +115,7 @@ def test_a_run_is_listed_exported_replaced_and_dropped(db, tree, stored, monkeyp
     ("options", "message"),
     [
         ({"store": "unstored"}, "Store these first"),
-        ({"only": ["set 01", "no such set"]}, "no such set"),
+        ({"only": ["no such set"]}, "no such set"),
         ({"measure": "jcn"}, "infinite"),
         ({"combine": "likelihood"}, "rank_sets"),
         ({"k": 0}, "k must be"),

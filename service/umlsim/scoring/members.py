@@ -1,13 +1,15 @@
 """Sets of concepts as flat arrays."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
 from umlsim.arrays.frames import is_table
+from umlsim.arrays.strings import as_texts
+from umlsim.resources.sets.branches import is_aspect_root
 from umlsim.resources.sets.collection import Collection
 from umlsim.resources.sets.opening import members_of
 from umlsim.scoring.engine import Engine
@@ -42,7 +44,22 @@ class Given:
             sets = [members_of(members) for members in sets]
         sizes = np.fromiter(map(len, sets), np.int64, len(sets))  # type: ignore[arg-type]
         senses = engine.lexicon.senses(list(chain.from_iterable(sets)), source)
-        return cls(senses, np.repeat(np.arange(len(sets)), sizes), len(sets))
+        return cls(_without_go_roots(engine, senses), np.repeat(np.arange(len(sets)), sizes), len(sets))
+
+
+def _without_go_roots(engine: Engine, senses: Senses) -> Senses:
+    """Or else two genes of unknown function would be identical."""
+    is_root = is_aspect_root(engine.snapshot, senses.codes)
+    if not is_root.any():
+        return senses
+    remarks = [] if senses.remarks is None else senses.remarks.to_pylist()
+    remark_of = np.full(len(senses), -1, np.int32) if senses.remark_of is None else senses.remark_of
+    return replace(
+        senses,
+        codes=np.where(is_root, np.int32(UNKNOWN), senses.codes),
+        remark_of=np.where(is_root, np.int32(len(remarks)), remark_of),
+        remarks=as_texts([*remarks, "left out a root of GO, which says that nothing is known"]),
+    )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Every set of a collection against every other, and each set's nearest."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from umlsim.scoring.set_blocks import FlatSets, score_blocks
 from umlsim.scoring.sets import SetScores
 from umlsim.scoring.streamed import StreamedMatrix
 from umlsim.text.senses import UNKNOWN
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, NotFound, UmlsimError
 from umlsim_common.progress import progress
 
 
@@ -39,21 +39,32 @@ class ChosenSets:
 
     @classmethod
     def of(cls, whole: Collection, only: Iterable[object] | None = None) -> "ChosenSets":
-        """`only` has ids, names or gene symbols. Its order is kept, and a repeat counts once."""
+        """`only` has ids, names or gene symbols. Its order is kept, and a repeat counts once.
+
+        A list of genes mostly has some without annotations. Those are left out, and named in the notes.
+        """
         if only is None:
             return cls(whole, np.arange(len(whole)), whole)
-        texts = as_texts([only] if isinstance(only, str) else list(only))
-        positions = pd.unique(_positions(whole, texts))
-        return cls(whole, positions, whole.take(positions))
+        positions, failures = _positions(whole, as_texts([only] if isinstance(only, str) else list(only)))
+        if failures and not len(positions):
+            raise failures[0]
+        notes = tuple(f"left out: {str(failure).rstrip('.')}" for failure in failures)
+        return cls(whole, positions, replace(whole.take(positions), notes=notes))
 
 
-def _positions(sets: Collection, texts: pa.Array) -> Array:
-    """Exact ids and names that one set has are matched in bulk. `find` takes the rest, or refuses them."""
+def _positions(sets: Collection, texts: pa.Array) -> tuple[Array, list[UmlsimError]]:
+    """Exact ids, and names that only one set has, are matched in bulk. `find` takes the rest."""
     names = sets.names.to_pandas()
     sole_names = pa.array(names.mask(names.duplicated(keep=False)), sets.names.type)
-    found = pc.coalesce(pc.index_in(texts, sets.ids), pc.index_in(texts, sole_names)).to_pylist()
-    pairs = zip(texts.to_pylist(), found, strict=True)
-    return np.array([sets.find(text) if place is None else place for text, place in pairs], np.int64)
+    exact = pc.coalesce(pc.index_in(texts, sets.ids), pc.index_in(texts, sole_names))
+    positions = []
+    failures: list[UmlsimError] = []
+    for text, position in zip(texts.to_pylist(), exact.to_pylist(), strict=True):
+        try:
+            positions.append(sets.find(text) if position is None else position)
+        except (NotFound, InputError) as failure:
+            failures.append(failure)
+    return pd.unique(np.array(positions, np.int64)), failures
 
 
 def labels_of(sets: Collection, labels: str) -> pa.Array:
@@ -93,7 +104,7 @@ class SetMatrix(StreamedMatrix):
 
     def _notes(self) -> list[str]:
         sides = self.pairwise.members
-        notes = [*self.rows.whole.notes, *self.columns.whole.notes]
+        notes = [*self.rows.sets.notes, *self.rows.whole.notes, *self.columns.whole.notes]
         for side, labels in zip(sides, (self.row_labels, self.column_labels), strict=True):
             empty = labels.take(np.flatnonzero(side.sizes == 0)).to_pylist()
             notes += [f"the set {label} has no known member" for label in empty]

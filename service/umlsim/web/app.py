@@ -21,11 +21,13 @@ from umlsim.web.linking import link_routes
 from umlsim.web.listings import listing_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
+from umlsim.web.set_comparing import set_comparing_routes
 from umlsim.web.sets import set_routes
 
 ROUTES = [
     scoring_routes,
     set_routes,
+    set_comparing_routes,
     explaining_routes,
     concept_routes,
     link_routes,
