@@ -15,6 +15,7 @@ COMMANDS = [
     "many",
     "sets",
     "explore",
+    "mcp",
     "evaluate",
     "resources",
     "corpus",

@@ -11,6 +11,8 @@ from umlsim.measures.hierarchy import formulas
 
 HIERARCHY_MEASURES = frozenset(measure.name for measure in formulas.MEASURES)
 """The measures that read only the taxonomy and its IC. The first use of any other may take minutes."""
+PREPARED_UNASKED_UP_TO = 200_000
+"""Concepts. In a larger vocabulary, a measure outside the hierarchy takes minutes and gigabytes."""
 
 
 @dataclass(frozen=True)

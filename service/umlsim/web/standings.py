@@ -5,15 +5,13 @@ from concurrent.futures import Future, wait
 from queue import SimpleQueue
 from typing import Any
 
-from umlsim.client.measures import HIERARCHY_MEASURES, list_measures, parse_measure
+from umlsim.client.measures import HIERARCHY_MEASURES, PREPARED_UNASKED_UP_TO, list_measures, parse_measure
 from umlsim.client.taxonomy import Taxonomy
 from umlsim_common.errors import ServerError, UmlsimError
 from umlsim_common.progress import QUIET
 
 WAIT_SECONDS = 0.25
 PREPARATIONS_KEPT = 256
-PREPARED_UNASKED_UP_TO = 200_000
-"""Concepts. In a larger vocabulary, a measure outside the hierarchy takes minutes and gigabytes."""
 
 Preparation = Future[str | None]
 """Its result is why the measure cannot be used, or None if it is ready."""

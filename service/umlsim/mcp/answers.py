@@ -1,0 +1,164 @@
+"""What the tools answer. An agent pays for every word, so answers are short and leave out what is empty."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from umlsim.io.cells import json_value
+
+SIGNIFICANT_DIGITS = 4
+
+
+def _rounded(value: Any) -> Any:
+    is_finite = isinstance(value, float) and math.isfinite(value)
+    return float(f"{value:.{SIGNIFICANT_DIGITS}g}") if is_finite else json_value(value)
+
+
+def _none_if_missing(value: Any) -> Any:
+    """pandas gives NaN for a missing text, and a note that has nothing to say is empty."""
+    return json_value(value) or None
+
+
+def optional(description: str | None = None) -> Any:
+    """A field that is left out when it is None, False or empty."""
+    return Field(
+        None, description=description, exclude_if=lambda value: value is None or value in (False, [])
+    )
+
+
+Score = Annotated[float | Literal["inf", "-inf"] | None, BeforeValidator(_rounded)]
+Text = Annotated[str | None, BeforeValidator(_none_if_missing)]
+Percentile = Annotated[
+    Score, Field(description="The percentage of random pairs of concepts that are less close than this.")
+]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Answer(Model):
+    release: str
+    """The vocabulary and version that the answer comes from."""
+    notes: list[str] | None = optional("How the input was read, and what was left out.")
+
+
+class Named(Model):
+    id: Text
+    name: Text
+
+
+class TaxonomySummary(Model):
+    taxonomy: str
+    release: str
+    concepts: int
+    default: bool
+    collections: list[str]
+    """The stored collections of sets, for rank_sets."""
+
+
+class Overview(Model):
+    taxonomies: list[TaxonomySummary]
+    measures: dict[str, list[str]]
+    """The measures' names, by group."""
+
+
+class Link(Named):
+    text: str
+    confidence: Score
+    negated: bool | None = optional()
+    historical: bool | None = optional()
+    family: bool | None = optional("The text is about a relative.")
+    note: Text = optional()
+
+
+class Links(Answer):
+    links: list[Link]
+    """The id is null where no concept is likely enough."""
+
+
+class Description(Named):
+    definition: Text = optional()
+    synonyms: list[str] | None = optional("The first few.")
+    semantic_types: list[str] | None = optional()
+    codes: list[str] | None = optional("The first few.")
+    parents: list[Named]
+    children: list[Named]
+    """The first few."""
+    child_count: int
+
+
+class Descriptions(Answer):
+    concepts: list[Description]
+    """Several, if the term is ambiguous."""
+
+
+class Standing(Model):
+    measure: str
+    score: Score
+    percentile: Percentile
+    meaning: str
+
+
+class Explanation(Answer):
+    a: Named
+    b: Named
+    scores: list[Standing]
+    working: Text = optional("The first measure's formula, with its numbers.")
+    common_ancestors: list[Named] | None = optional("The least common subsumers, most specific first.")
+    path: list[str] | None = optional("From a up to a common ancestor and down to b.")
+    shared: list[str] | None = optional("The words or concepts that add most to the score.")
+
+
+class ScoredPair(Model):
+    a: Named
+    b: Named
+    score: Score
+    percentile: Percentile
+    note: Text = optional()
+
+
+class ScoredPairs(Answer):
+    measure: str
+    pairs: list[ScoredPair]
+
+
+class Neighbour(Named):
+    score: Score
+    percentile: Percentile
+
+
+class Neighbours(Answer):
+    concepts: list[Named]
+    """What the text named. Empty for free text."""
+    measure: str
+    neighbours: list[Neighbour]
+
+
+class Code(Named):
+    reason: str
+    """listed, descendant, similar or unknown."""
+    concept: Text
+    """The listed text that brought it in."""
+    score: Score = optional()
+    note: Text = optional()
+
+
+class Codes(Answer):
+    total: int
+    """How many rows there are on all pages."""
+    codes: list[Code]
+
+
+class RankedSet(Named):
+    rank: int
+    score: Score
+    note: Text = optional()
+
+
+class Ranking(Answer):
+    members: list[Named]
+    """The concepts that the query was read as."""
+    method: str
+    sets: list[RankedSet]

@@ -1,0 +1,27 @@
+"""The MCP server, on the official SDK."""
+
+import inspect
+from importlib.metadata import version
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
+
+from umlsim.mcp.session import Session
+from umlsim.mcp.tools import Tools
+
+INSTRUCTIONS = """\
+umlsim says how alike biomedical concepts are, and why, from the vocabularies that its user has loaded.
+For two concepts, call explain. A concept is an id, a term or a short phrase: the notes say how it was read.
+Judge a score by its percentile among random pairs, and name the release when you report it."""
+READ_ONLY = ToolAnnotations(
+    read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+)
+
+
+def create_server(uri: str | None = None, taxonomy: str | None = None) -> MCPServer:
+    server = MCPServer("umlsim", instructions=INSTRUCTIONS, version=version("umlsim"), log_level="WARNING")
+    tools = Tools(Session(uri, taxonomy))
+    for name, tool in inspect.getmembers(tools, inspect.ismethod):
+        if not name.startswith("_"):
+            server.add_tool(tool, description=inspect.getdoc(tool), annotations=READ_ONLY)
+    return server
