@@ -20,11 +20,13 @@ def _none_if_missing(value: Any) -> Any:
     return json_value(value) or None
 
 
+def _is_empty(value: Any) -> bool:
+    return value is None or value is False or value == []
+
+
 def optional(description: str | None = None) -> Any:
     """A field that is left out when it is None, False or empty."""
-    return Field(
-        None, description=description, exclude_if=lambda value: value is None or value in (False, [])
-    )
+    return Field(None, description=description, exclude_if=_is_empty)
 
 
 Score = Annotated[float | Literal["inf", "-inf"] | None, BeforeValidator(_rounded)]
