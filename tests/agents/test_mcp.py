@@ -128,6 +128,7 @@ def test_a_refusal_names_its_cause(refusal):
     assert "'qqzzxx' is not in hp" in refusal("describe", concept="qqzzxx")
     assert "no measure named 'nope'" in refusal("nearest", concept="Myopia", measure="nope")
     assert "no taxonomy named 'nope'" in refusal("describe", concept="Myopia", taxonomy="nope")
+    assert "takes no 'measure'" in refusal("explain", a="Myopia", b="Ataxia", measure="wup")
     assert "at most 200" in refusal("link", texts=["fever"] * 201)
 
 

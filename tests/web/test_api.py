@@ -59,6 +59,11 @@ def test_many_scores(api, shapes, server_log, repeats):
     assert answer["summary"].startswith("Scored") and "Scored" not in server_log.read_text()
 
 
+def test_a_code_may_come_as_a_number(api):
+    (row,) = strict(api.post("/score", json={"a": [22298006], "b": ["Tile"]}))["rows"]
+    assert row["a"] == "22298006"
+
+
 def test_a_matrix(api, shapes):
     rows, columns = ["Square", "Tile", "no such"], ["Tile", "Rectangle"]
     body = {"rows": rows, "columns": columns, "measure": "jcn"}
@@ -184,6 +189,7 @@ def test_typed_errors(api):
         ("POST", "/score?taxonomy=hp", {"a": [], "b": []}, 422, "no 'taxonomy' in its address"),
         ("POST", "/score", {"A": [], "b": []}, 422, "takes no 'A'"),
         ("POST", "/score", None, 422, "Content-Type: application/json"),
+        ("POST", "/matrix", {"rows": [], "above": False}, 422, "above: Input should be a valid number"),
         ("GET", "/score", None, 405, "which are POST"),
         ("GET", "/", None, 404, "/openapi.json"),
     ],

@@ -21,7 +21,7 @@ def _none_if_missing(value: Any) -> Any:
 
 
 def _is_empty(value: Any) -> bool:
-    return value is None or value is False or value == []
+    return value is None or value is False or value in ([], {})
 
 
 def optional(description: str | None = None) -> Any:
@@ -108,6 +108,7 @@ class Explanation(Answer):
     b: Named
     scores: list[Standing]
     working: Text = optional("The first measure's formula, with its numbers.")
+    facts: dict[str, Score] | None = optional("Those numbers by name. IC is how specific a concept is.")
     common_ancestors: list[Named] | None = optional("The least common subsumers, most specific first.")
     path: list[str] | None = optional("From a up to a common ancestor and down to b.")
     shared: list[str] | None = optional("The words or concepts that add most to the score.")

@@ -1,7 +1,7 @@
 """Reading an agent's words as concepts, and saying in words what a score means."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from umlsim.client.measures import HIERARCHY_MEASURES, parse_measure
@@ -30,9 +30,10 @@ class Reader:
         self._taxonomy = taxonomy
         self.notes: list[str] = []
 
-    def concept(self, text: str) -> str:
-        """The id that an inexact text links to with confidence, or else the text itself."""
-        if self._taxonomy.knows(text):
+    def concept(self, text: str, measures: Sequence[str] = ()) -> str:
+        """The id that an inexact text links to. It stays as it is where all the measures read free text."""
+        groups = {parse_measure(measure).group for measure in measures}
+        if groups == {"embedding"} or self._taxonomy.knows(text):
             return text
         link = self._taxonomy.link([text]).iloc[0]
         if not isinstance(link["id"], str):

@@ -2,8 +2,10 @@
 
 import inspect
 from importlib.metadata import version
+from typing import Any
 
 from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from umlsim.mcp.session import Session
@@ -18,8 +20,20 @@ READ_ONLY = ToolAnnotations(
 )
 
 
+class StrictServer(MCPServer):
+    """The SDK passes over a misspelt argument, which would give an answer that was not asked for."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:
+        schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
+        if name in schemas:
+            known = schemas[name].get("properties", {})
+            if unknown := [argument for argument in arguments if argument not in known]:
+                raise ToolError(f"{name} takes no {unknown[0]!r}. It takes: {', '.join(known) or 'nothing'}.")
+        return await super().call_tool(name, arguments, *rest, **options)
+
+
 def create_server(uri: str | None = None, taxonomy: str | None = None) -> MCPServer:
-    server = MCPServer("umlsim", instructions=INSTRUCTIONS, version=version("umlsim"), log_level="WARNING")
+    server = StrictServer("umlsim", instructions=INSTRUCTIONS, version=version("umlsim"), log_level="WARNING")
     tools = Tools(Session(uri, taxonomy))
     for name, tool in inspect.getmembers(tools, inspect.ismethod):
         if not name.startswith("_"):

@@ -1,7 +1,7 @@
 """The tools. Their docstrings and the descriptions of their arguments are all that an agent reads."""
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from umlsim.mcp import answers
 from umlsim.mcp.answers import Named
 from umlsim.mcp.reading import IS_A_ONLY, Reader, is_low_by_hierarchy, meaning, release
 from umlsim.mcp.session import Session
-from umlsim_common.errors import InputError, NotFound, UnknownConcept
+from umlsim_common.errors import InputError, NotFound
 
 MAX_CHARACTERS = 2_000
 MAX_ITEMS = 200
@@ -107,8 +107,8 @@ class Tools:
         with self._session.taxonomy(taxonomy) as chosen:
             reader = Reader(chosen)
             measures = measures or _default_measures(chosen)
-            a = reader.concept(a)
-            b = reader.concept(b)
+            a = reader.concept(a, measures)
+            b = reader.concept(b, measures)
             why = chosen.explain(a, b, measures[0])
             # Every measure must score the senses that are explained.
             frame = chosen.percentiles(why.a.id or a, why.b.id or b, measures)
@@ -121,6 +121,7 @@ class Tools:
                 b=Named(id=why.b.id, name=why.b.name),
                 scores=scores,
                 working=why.working,
+                facts=dict(why.facts),
                 common_ancestors=[Named(id=node.id, name=node.name) for node in why.lcs[:FIRST_FEW]],
                 path=[node.name for node in why.path],
                 shared=[text for text, _ in why.shared[:FIRST_FEW]],
@@ -136,26 +137,26 @@ class Tools:
         """Score several pairs of concepts, each with its percentile among random pairs."""
         with self._session.taxonomy(taxonomy) as chosen:
             reader = Reader(chosen)
+            a = [reader.concept(text, [measure]) for text, _ in pairs]
+            b = [reader.concept(text, [measure]) for _, text in pairs]
+            frame = chosen.score(a, b, measure)
+            frame["a_name"] = chosen.names(frame["a_id"]).fillna(frame["a"])
+            frame["b_name"] = chosen.names(frame["b_id"]).fillna(frame["b"])
             scored = []
-            for a, b in pairs:
-                try:
-                    pair = chosen.score_pair(reader.concept(a), reader.concept(b), measure)
-                except UnknownConcept as error:
-                    pair = {"score": None, "note": str(error)}
-                standing = _standing(chosen, pair, measure)
+            for row in frame.to_dict("records"):
+                (standing,) = chosen.percentiles(row["a"], row["b"], measure).to_dict("records")
                 if is_low_by_hierarchy(standing):
                     reader.notes.append(f"About {measure}: {IS_A_ONLY}")
                 scored.append(
                     answers.ScoredPair(
-                        a=Named(id=pair.get("a_id"), name=pair.get("a_name") or a),
-                        b=Named(id=pair.get("b_id"), name=pair.get("b_name") or b),
-                        score=pair["score"],
+                        a=Named(id=row["a_id"], name=row["a_name"]),
+                        b=Named(id=row["b_id"], name=row["b_name"]),
+                        score=row[measure],
                         percentile=standing["percentile"],
-                        note=pair["note"],
+                        note=row["note"],
                     )
                 )
-            (spelled_out,) = chosen.provenance(measure)["measures"]
-            return answers.ScoredPairs(measure=spelled_out, pairs=scored, **reader.header())
+            return answers.ScoredPairs(measure=frame.attrs["measures"][0], pairs=scored, **reader.header())
 
     def nearest(
         self,
@@ -168,7 +169,7 @@ class Tools:
         """Find the concepts that are most like one. With the measure embedding, it may be any text."""
         with self._session.taxonomy(taxonomy) as chosen:
             reader = Reader(chosen)
-            concept = reader.concept(concept)
+            concept = reader.concept(concept, [measure])
             frame = chosen.nearest(concept, measure, k, under=under and reader.concept(under))
             percentiles = [chosen.percentiles(concept, one, measure)["percentile"][0] for one in frame["id"]]
             rows = frame.assign(percentile=percentiles).to_dict("records")
@@ -191,10 +192,13 @@ class Tools:
         limit: HowMany = 50,
         taxonomy: TaxonomyName = None,
     ) -> answers.Codes:
-        """Widen a code list with all descendants and, if asked, near concepts. Each has its reason."""
+        """Widen a code list with all descendants and, if asked, near concepts. Each has its reason.
+
+        It takes only ids, codes and exact terms. Find them with link.
+        """
         with self._session.taxonomy(taxonomy) as chosen:
             reader = Reader(chosen)
-            frame = chosen.expand([reader.concept(text) for text in concepts], similar, measure)
+            frame = chosen.expand(concepts, similar, measure)
             end = offset + limit
             codes = [answers.Code.model_validate(row) for row in frame.iloc[offset:end].to_dict("records")]
             more = f"The list goes on. Ask again with offset {end}." if end < len(frame) else ""
@@ -240,9 +244,3 @@ def _default_measures(taxonomy: Taxonomy) -> list[str]:
             taxonomy.provenance(RELATEDNESS)
             return [DEFAULT_MEASURE, RELATEDNESS]
     return [DEFAULT_MEASURE]
-
-
-def _standing(taxonomy: Taxonomy, pair: dict[str, Any], measure: str) -> dict[Any, Any]:
-    if pair["score"] is None:
-        return {"measure": measure, "percentile": float("nan")}
-    return taxonomy.percentiles(pair["a"], pair["b"], measure).to_dict("records")[0]

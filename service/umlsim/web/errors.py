@@ -93,8 +93,12 @@ def response_to(error: Exception) -> JSONResponse:
     return failure(500, "InternalError", "umlsim failed. The server's log has the cause.")
 
 
-async def handle(_request: Request, error: Exception) -> JSONResponse:
-    return response_to(error)
+async def handle(request: Request, error: Exception) -> JSONResponse:
+    response = response_to(error)
+    # The router's Allow header forgets the second route of an address.
+    if response.status_code == 405 and (methods := request.app.openapi()["paths"].get(request.url.path)):
+        response.headers["Allow"] = ", ".join(sorted(methods)).upper()
+    return response
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys(

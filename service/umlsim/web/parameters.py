@@ -5,7 +5,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.web import limits
@@ -18,7 +18,11 @@ Measures = Annotated[
 ]
 TaxonomyName = Annotated[str | None, Query(max_length=limits.TEXT, description="If not the default one.")]
 
-Concepts = Annotated[list[str | None], Field(fail_fast=True)]
+ConceptText = Annotated[
+    str, Field(strict=False, coerce_numbers_to_str=True), WithJsonSchema({"type": ["string", "number"]})
+]
+"""A concept in a body. A code such as SNOMED CT's may come as a number."""
+Concepts = Annotated[list[ConceptText | None], Field(fail_fast=True)]
 Sets = Annotated[list[Concepts], Field(fail_fast=True)]
 WithNames = Annotated[
     bool, Field(description="Give `a_name` and `b_name`. Without them an answer is smaller.")
@@ -46,7 +50,8 @@ async def check_address(request: Request) -> None:
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+    # Strict, or `"above": false` would be read as 0.
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
     taxonomy: str | None = None
 
@@ -71,8 +76,8 @@ class Matrix(Coded):
 
 class Neighbourhood(Body):
     measure: str = DEFAULT_MEASURE
-    k: int | None = Field(None, description="By default 10, or with `above` all that pass.")
-    under: str | None = None
+    k: int | None = Field(None, ge=1, description="By default 10, or with `above` all that pass.")
+    under: ConceptText | None = None
     semantic_type: str | None = None
     above: float | None = None
     candidates: Concepts | None = None
@@ -88,7 +93,11 @@ class Neighbourhood(Body):
 
 
 class Neighbours(Neighbourhood):
-    concept: str
+    concept: ConceptText
+
+
+class NeighboursInAddress(Neighbours):
+    model_config = ConfigDict(strict=False)  # in an address a number is text
 
 
 class AllNeighbours(Neighbourhood):

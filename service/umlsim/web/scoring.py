@@ -115,22 +115,22 @@ def scoring_routes(service: Service) -> APIRouter:
 
         return await service.bulk(body.taxonomy, work)
 
-    @router.get("/nearest", response_model=Nearest)
-    async def nearest(query: Annotated[parameters.Neighbours, Query()]) -> Response:
-        """`rows` has the `id`, `name` and `score` of the exact `k` closest concepts."""
-        options = query.options()
+    @router.post("/nearest", response_model=Nearest)
+    async def nearest_among(body: parameters.Neighbours) -> Response:
+        """The exact `k` closest concepts, among more `candidates` than an address can hold."""
+        options = body.options()
 
         def work(chosen: Taxonomy) -> Response:
-            found = chosen.nearest(query.concept, **options)
+            found = chosen.nearest(body.concept, **options)
             limits.check(len(found), limits.ITEMS, "neighbours")
             return table(found)
 
-        return await service.single(query.taxonomy, work, query.measure)
+        return await service.single(body.taxonomy, work, body.measure)
 
-    @router.post("/nearest", response_model=Nearest)
-    async def nearest_among(body: parameters.Neighbours) -> Response:
-        """The same, for more `candidates` than an address can hold."""
-        return await nearest(body)
+    @router.get("/nearest", response_model=Nearest)
+    async def nearest(query: Annotated[parameters.NeighboursInAddress, Query()]) -> Response:
+        """The exact `k` closest concepts."""
+        return await nearest_among(query)
 
     @router.post("/nearest_all", response_model=Table[NeighbourPair])
     async def nearest_all(body: parameters.AllNeighbours) -> Response:
