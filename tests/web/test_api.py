@@ -59,6 +59,15 @@ def test_many_scores(api, shapes, server_log, repeats):
     assert answer["summary"].startswith("Scored") and "Scored" not in server_log.read_text()
 
 
+def test_a_large_answer_has_names_only_if_asked(api):
+    many = ["Tile"] * (limits.NAMED_UNASKED + 1)
+    plain = strict(api.post("/score", json={"a": many, "b": many}))
+    assert "a_name" not in plain["rows"][0] and '"names": true' in plain["notes"][0]
+    assert (
+        strict(api.post("/score", json={"a": many, "b": many, "names": True}))["rows"][0]["a_name"] == "Tile"
+    )
+
+
 def test_a_code_may_come_as_a_number(api):
     (row,) = strict(api.post("/score", json={"a": [22298006], "b": ["Tile"]}))["rows"]
     assert row["a"] == "22298006"

@@ -29,7 +29,9 @@ def test_a_sweep(api, db, tmp_path):
     try:
         swept.add_matrix("words", tmp_path / "matrix", tmp_path / "index")
         body = {"a": ["W:1", "W:2"], "b": ["W:2", "W:3"], "rating": [2, 1], "taxonomy": "swept"}
-        answer = api.post("/sweep", json=body | {"measures": ["vector-path:matrix=words"], "thresholds": [0.9]})
+        answer = api.post(
+            "/sweep", json=body | {"measures": ["vector-path:matrix=words"], "thresholds": [0.9]}
+        )
     finally:
         db.drop_vocabulary("swept", force=True)
     assert [row["threshold"] for row in answer.json()["rows"] if not row["auto"]] == [0.9]

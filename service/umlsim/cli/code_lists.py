@@ -50,7 +50,7 @@ def _codes_or_file(given: list[TableFile]) -> TableFile | str | list[str]:
         raise InputError(f"{files[0]} is a file. Give one file, or concepts.")
     if files:
         return files[0]
-    if any(one != TableFile(one.path, _option_prefix=one._option_prefix) for one in given):
+    if any(one != TableFile(one.path) for one in given):
         raise InputError(f"The options for a table were given, and {given[0]} is not a file.")
     texts = [os.fspath(one) for one in given]
     return texts[0] if len(texts) == 1 else texts

@@ -9,8 +9,11 @@ from umlsim.client.aliases import MeasureName
 from umlsim.measures import registry
 from umlsim.measures.hierarchy import formulas
 
-HIERARCHY_MEASURES = frozenset(measure.name for measure in formulas.MEASURES)
-"""The measures that read only the taxonomy and its IC. The first use of any other may take minutes."""
+HIERARCHY_MEASURES = frozenset(measure.name for measure in formulas.MEASURES) - {"wang"}
+"""The measures that read only the taxonomy and its IC. The first use of any other may take minutes.
+
+`wang` also reads the release's other relations.
+"""
 PREPARED_UNASKED_UP_TO = 200_000
 """Concepts. In a larger vocabulary, a measure outside the hierarchy takes minutes and gigabytes."""
 

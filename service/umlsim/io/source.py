@@ -42,7 +42,7 @@ class TableFile:
     separator: str | None = None
     header: bool | None = None
     encoding: str | None = None
-    _option_prefix: str = field(default="--", repr=False)
+    _option_prefix: str = field(default="--", repr=False, compare=False)
     """How messages spell the options: a command's second table has ones like `--against-sheet`."""
 
     def __fspath__(self) -> str:

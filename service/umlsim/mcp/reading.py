@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from umlsim.client.measures import HIERARCHY_MEASURES, parse_measure
+from umlsim.client.measures import parse_measure
 from umlsim.client.taxonomy import Taxonomy
 
 MANY_TIED = 5
@@ -71,5 +71,5 @@ def meaning(standing: Mapping[Any, Any]) -> str:
 
 
 def is_low_by_hierarchy(standing: Mapping[Any, Any]) -> bool:
-    is_by_hierarchy = parse_measure(standing["measure"]).name in HIERARCHY_MEASURES
+    is_by_hierarchy = parse_measure(standing["measure"]).group in ("taxonomy", "IC")
     return is_by_hierarchy and bool(standing["percentile"] < ORDINARY_BELOW)

@@ -12,6 +12,7 @@ from fastapi import Response
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.cells import json_value
 from umlsim.io.writing import as_json
+from umlsim.web import limits
 
 TEXT = pa.large_string()
 
@@ -31,8 +32,14 @@ def table(frame: pd.DataFrame) -> Response:
     return answer(dict(frame.attrs), rows=as_json(frame))  # type: ignore[arg-type]
 
 
-def with_names(taxonomy: Taxonomy, frame: pd.DataFrame) -> pd.DataFrame:
-    """Add `a_name` after `a_id`, and so on for each column of ids that has no names."""
+def with_names(taxonomy: Taxonomy, frame: pd.DataFrame, wanted: bool | None) -> pd.DataFrame:
+    """Add `a_name` after `a_id`, and so on. Names double the time of a large answer, so it has to ask."""
+    if wanted is None and len(frame) > limits.NAMED_UNASKED:
+        why = f'Over {limits.NAMED_UNASKED:,} rows have no names, unless the request has "names": true.'
+        frame.attrs["notes"] = [*frame.attrs.get("notes", []), why]
+        return frame
+    if wanted is False:
+        return frame
     for id_column in [column for column in frame.columns if column == "id" or column.endswith("_id")]:
         name_column = f"{id_column.removesuffix('id')}name"
         if name_column not in frame:

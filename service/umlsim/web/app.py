@@ -15,6 +15,7 @@ from umlsim.web import errors, limits, parameters
 from umlsim.web.concepts import concept_routes
 from umlsim.web.differences import difference_routes
 from umlsim.web.disconnects import CancelOnDisconnect
+from umlsim.web.evaluation import evaluation_routes
 from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
 from umlsim.web.linking import link_routes
@@ -31,6 +32,7 @@ ROUTES = [
     explaining_routes,
     concept_routes,
     link_routes,
+    evaluation_routes,
     listing_routes,
     difference_routes,
 ]

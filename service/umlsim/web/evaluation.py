@@ -109,7 +109,11 @@ def evaluation_routes(service: Service) -> APIRouter:
         def work(chosen: Taxonomy) -> Response:
             return table(
                 chosen.evaluate(
-                    body.ratings(), body.measures, scores=list(body.scores), columns=COLUMNS, source=body.source
+                    body.ratings(),
+                    body.measures,
+                    scores=list(body.scores),
+                    columns=COLUMNS,
+                    source=body.source,
                 )
             )
 
@@ -122,7 +126,11 @@ def evaluation_routes(service: Service) -> APIRouter:
         def work(chosen: Taxonomy) -> Response:
             return table(
                 chosen.compare(
-                    body.ratings(), body.measures, scores=list(body.scores), columns=COLUMNS, source=body.source
+                    body.ratings(),
+                    body.measures,
+                    scores=list(body.scores),
+                    columns=COLUMNS,
+                    source=body.source,
                 )
             )
 

@@ -5,6 +5,8 @@ from umlsim_common.errors import LimitExceeded
 BODY_BYTES = 64 * 2**20
 ITEMS = 1_000_000
 """In one list of concepts or sets, and in the rows of one answer."""
+NAMED_UNASKED = 10_000
+"""Rows of pairs that get names beside their ids by default."""
 SCORES = 5_000_000
 """Pairs times measures, or the cells of a matrix."""
 MEMBER_PAIRS = 100_000_000

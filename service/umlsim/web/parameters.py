@@ -25,7 +25,8 @@ ConceptText = Annotated[
 Concepts = Annotated[list[ConceptText | None], Field(fail_fast=True)]
 Sets = Annotated[list[Concepts], Field(fail_fast=True)]
 WithNames = Annotated[
-    bool, Field(description="Give `a_name` and `b_name`. Without them an answer is smaller.")
+    bool | None,
+    Field(description=f"Add `a_name` and `b_name`. Default: true up to {limits.NAMED_UNASKED:,} rows."),
 ]
 
 
@@ -64,7 +65,7 @@ class Pairs(Coded):
     a: Concepts
     b: Concepts
     measures: list[str] = [DEFAULT_MEASURE]
-    names: WithNames = True
+    names: WithNames = None
 
 
 class Matrix(Coded):
@@ -101,4 +102,4 @@ class NeighboursInAddress(Neighbours):
 
 
 class AllNeighbours(Neighbourhood):
-    names: WithNames = True
+    names: WithNames = None

@@ -98,7 +98,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
         def work(chosen: Taxonomy) -> Response:
             frame = chosen.score(body.a, body.b, body.measures, source=body.source)
-            return table(with_names(chosen, frame) if body.names else frame)
+            return table(with_names(chosen, frame, body.names))
 
         return await service.bulk(body.taxonomy, work)
 
@@ -142,7 +142,7 @@ def scoring_routes(service: Service) -> APIRouter:
             prunes = by_hierarchy(body.measure) and parse_measure(body.measure).name != "upath"
             max_pairs = None if prunes else limits.COMPARISONS
             frame = chosen.nearest_all(**options, max_rows=limits.ITEMS, max_pairs=max_pairs)
-            return table(with_names(chosen, frame) if body.names else frame)
+            return table(with_names(chosen, frame, body.names))
 
         return await service.bulk(body.taxonomy, work)
 
