@@ -20,6 +20,7 @@ _SET_KEYS = ("key", "collection", "taxonomy", "number", "id", "name", "unlinked"
 _EDGE_KEYS = {
     "SIMILAR_TO": {"run", "measure", "score", "previous", "lcs", "rank"},
     "HAS_MEMBER": {"frequency", "cases", "excluded"},
+    "MAPS_TO": {"run", "predicate", "confidence", "justification", "comment"},
     "IS_A": {"taxonomy"},
     "RELATED_TO": {"rel", "rela", "source", "suppressed"},
     "UMLSIM_BECOMES": {"from", "to", "labels", "keys"},

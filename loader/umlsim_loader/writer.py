@@ -38,9 +38,8 @@ class ReleaseWriter:
         _check_lengths(release)
         # A taxonomy may need a root above the release's own top concepts, so a number is kept for one.
         root = "C0000000" if release.is_metathesaurus else "ROOT"
-        self._places = pl.DataFrame({"id": ids.append(pl.Series([root])).unique().sort()}).with_row_index(
-            "number"
-        )
+        with_root = pl.concat([ids, pl.Series([root])]).unique().sort()
+        self._places = pl.DataFrame({"id": with_root}).with_row_index("number")
         self._kinds = release.relations.group_by(KIND).len().sort(KIND).collect(engine="streaming")
         self.vocabulary = replace(
             VocabularyEntry.new(name),

@@ -51,3 +51,14 @@ def test_it_opens_whole_and_can_be_replaced_and_dropped(old_home, tmp_path):
         db.drop_vocabulary("mini")
         assert scenes.contents(db) == ['[[["Patient"], {"name": "own"}], []]'] * 2
         assert {folder.name for folder in old_home.glob("corpora/*")} <= {"unfinished"}  # holds only locks
+
+
+@pytest.mark.parametrize("old_home", ["home"], indirect=True)
+def test_all_that_it_holds_goes_through_an_upgrade(old_home):
+    with umlsim.connect() as db:
+        relations = db.vocabularies()["relations"].tolist()
+        report = db.upgrade(GOLDEN / "umls")
+        assert report.query("kind in ['relationship', 'label', 'property']")["count"].tolist() == [2]
+        assert db.vocabularies()["relations"].tolist() == relations  # it was loaded with one source
+        assert format_1.answers(db) == ANSWERS
+        assert db.diff("mini").empty and db.diff(run="kept").empty

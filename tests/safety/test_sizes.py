@@ -94,6 +94,21 @@ def test_a_users_many_relationships_are_counted_and_deleted_in_pages(tight, caps
     assert "clear" not in capsys.readouterr().err
 
 
+def test_an_upgrade_moves_many_relationships_and_scores_in_pages(tight, star, capsys):
+    tight.taxonomy("star").score([HUB] * CONCEPTS, [f"S:{n}" for n in range(CONCEPTS)], "path", store="r")
+    tight.cypher(
+        "MATCH (a:Concept {id: 'S:1'}), (b:Concept {id: 'S:2'}) UNWIND range(1, 12000) AS i "
+        "CALL (a, b, i) { CREATE (a)-[:SEEN_WITH {i: i}]->(b) } IN TRANSACTIONS OF 500 ROWS"
+    )
+    tight.upgrade(star)
+    moved = (
+        "MATCH (v:Vocabulary), (a)-[r:SEEN_WITH]->(b) RETURN a.load = v.load AND b.load = v.load, sum(r.i)"
+    )
+    assert tight.cypher(moved).to_numpy().tolist() == [[True, sum(range(12_001))]]
+    assert edges(tight) == [["r", "path", CONCEPTS]]
+    assert "clear" not in capsys.readouterr().err
+
+
 def test_a_failed_clean_up_blocks_nothing(tight, capsys):
     taxonomy, everyone = tight.taxonomy("star"), [f"S:{n}" for n in range(CONCEPTS)]
     taxonomy.score([HUB] * CONCEPTS, everyone, "path", store="r")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import umlsim
+from releases import OLD
 from safety.scenes import command_line
 
 CHANGES = [
@@ -27,6 +28,7 @@ def test_concepts(db, organs, fresh, files):
     assert db.graph.bookmark() == written
     with pytest.raises(umlsim.NotFound, match="has not been through an upgrade"):
         db.diff("organs")
+    assert db.vocabularies().set_index("name")["concepts"]["organs"] == len(OLD)
     db.upgrade(files[1])
     for changes in [*ways, db.diff("organs")]:
         assert list(changes.columns) == ["id", "change", "before", "after"]

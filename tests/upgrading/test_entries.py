@@ -119,6 +119,18 @@ def test_a_run_between_sets_is_made_again(db, organs, fresh, new_file):
     assert len(db.diff(run="organs alike")) == 4
 
 
+@pytest.mark.parametrize("sides", [("organs", "fresh"), ("fresh", "organs")])
+def test_a_mapping_is_made_again(sides, db, organs, fresh, new_file):
+    db.map(*sides, store="organ map")
+    before = db.export_run("organ map")
+    earlier = db.runs().set_index("name")["version"]["organ map"]
+    assert "relationship" not in set(db.upgrade(new_file)["kind"])
+    edges = db.cypher("MATCH (a)-[r:MAPS_TO]->(b) WHERE a.id STARTS WITH 'U:' RETURN r.run, a.id, b.id")
+    assert sorted(edges.to_numpy().tolist()) == [["organ map", id, id] for id in sorted(LIVE)]
+    assert len(before) < len(LIVE)
+    pd.testing.assert_frame_equal(db.export_run("organ map", version=earlier), before)
+
+
 def test_vectors_and_a_word_matrix_are_carried(db, organs, new_file, tmp_path):
     vectors = "".join(f"{id} 1 {number} {number % 3}\n" for number, id in enumerate(CARRIED))
     (file := tmp_path / "own.vec").write_text(f"{len(CARRIED)} 3\n{vectors}")

@@ -20,6 +20,7 @@ from umlsim_cypher.entry import IcEntry
 SAME_SCORE = 1e-12
 """Scores that are closer than this differ only by rounding."""
 ELSEWHERE = "changes elsewhere in the release"
+PAIR = ["a_id", "b_id"]
 COLUMNS = pl.Schema(
     dict.fromkeys(["a_id", "a_name", "b_id", "b_name", "measure"], pl.String())
     | dict.fromkeys(["before", "after"], pl.Float64())
@@ -183,6 +184,24 @@ def compare_run(
 ) -> pl.DataFrame:
     parts = [comparison.changed_scores(name, scorer, stored[name]) for name, scorer in scorers.items()]
     return pl.concat([pl.DataFrame(schema=COLUMNS), *parts])
+
+
+def changed_edges(earlier: pl.DataFrame, now: pl.DataFrame, why_gone: str, why_differs: str) -> pl.DataFrame:
+    """`changed_scores` for a run that is not of scores between concepts.
+
+    `earlier` is the run's export. `now` has `a_id`, `b_id` and `after`.
+    """
+    is_gone = pl.col("after").is_null()
+    differs = (pl.col("after") - pl.col("before")).abs().fill_nan(0) > SAME_SCORE
+    why = pl.when(is_gone).then(pl.lit(why_gone)).otherwise(pl.lit(why_differs))
+    nothing = pl.lit(None, pl.String)
+    return (
+        earlier.rename({"score": "before"})
+        .join(now, on=PAIR, how="left")
+        .filter(is_gone | differs)
+        .with_columns(why_lcs=nothing, why_a=why, why_b=nothing)
+        .select(COLUMNS.names())
+    )
 
 
 def explained(changed: pl.LazyFrame, k: int | None) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading.report import LOST, Line, Report
 from umlsim.store.upgrading.successors import Successors
-from umlsim_cypher.catalog import E
+from umlsim_cypher.catalog import E, pick
 from umlsim_cypher.change import Change
 from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
 from umlsim_cypher.graph import Graph
@@ -64,11 +64,17 @@ class Target:
         """Each old concept's new number, or -1."""
         return self.source.successors.numbers_in(Vocabulary(self.change.writer, self.vocabulary))
 
+    def _entries(self) -> list[Entry]:
+        staying = [entry for entry in self.change.existing if entry.key not in self.change.removed]
+        return staying + self.change.added
+
     def engine(self, taxonomy: str) -> Engine:
         """The taxonomy with all that has been carried so far."""
-        change = self.change
-        staying = [entry for entry in change.existing if entry.key not in change.removed]
-        return Engine(Snapshot(change.writer, taxonomy, staying + change.added))
+        return Engine(Snapshot(self.change.writer, taxonomy, self._entries()))
+
+    def open_vocabulary(self, name: str) -> Vocabulary:
+        """The new release, or another vocabulary."""
+        return Vocabulary(self.change.writer, pick(self._entries(), VocabularyEntry, name))
 
     def new_keys(self) -> dict[str, str]:
         """The key of each entry that has been carried so far, by its old key."""

@@ -7,6 +7,7 @@ import polars as pl
 import pyarrow as pa
 
 from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim_cypher.entry import ROOT_NAME
 from umlsim_loader.release import Release
 
 CHANGES = ("added", "retired", "merged", "renamed", "moved")
@@ -38,9 +39,9 @@ class Outline:
         upward = pl.DataFrame(vocabulary.relations("CHD", "RN")).filter(~pl.col("suppressed"))
         upward = upward.select("start", "end", "rel").unique()
         ids = concepts["id"]
-        has_own_root = len(concepts) == vocabulary.entry.concepts
+        is_added_root = (pl.col("id") == vocabulary.entry.root) & (pl.col("name") == ROOT_NAME)
         return cls(
-            concepts=concepts if has_own_root else concepts.filter(pl.col("id") != vocabulary.entry.root),
+            concepts=concepts.filter(~is_added_root),
             links=upward.select(id=ids.gather(upward["start"]), parent=ids.gather(upward["end"]), rel="rel"),
             retired=pl.DataFrame(vocabulary.retired).with_columns(pl.col("successor").replace("", None)),
         )

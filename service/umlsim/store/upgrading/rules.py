@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from umlsim.resources.kept_files import UnreadableFiles
-from umlsim.store.upgrading import collections, corpus, files, information, scores, set_scores
+from umlsim.store.upgrading import collections, corpus, files, information, mappings, scores, set_scores
 from umlsim.store.upgrading.context import CannotCarry, Source, Step
 from umlsim.store.upgrading.report import LOST, Line
 from umlsim_cypher.entry import (
@@ -34,6 +34,7 @@ RULES: dict[type[Entry], Rule] = {
 RUN_RULES: dict[str, Rule] = {
     **dict.fromkeys(scores.CALLS, scores.plan_run),
     "set_matrix": set_scores.plan_set_run,
+    "map": mappings.plan_mapping,
 }
 """By the call that made the run."""
 

@@ -8,12 +8,10 @@ import polars as pl
 from umlsim.measures.registry import is_python
 from umlsim.store import runs, set_runs
 from umlsim.store.upgrading import history
-from umlsim.store.upgrading.comparison import SAME_SCORE
+from umlsim.store.upgrading.comparison import PAIR, changed_edges
 from umlsim.store.upgrading.context import CannotCarry, Source, Step, Target
 from umlsim.store.upgrading.scores import require_installed
 from umlsim_cypher.entry import RunEntry
-
-PAIR = ["a_id", "b_id"]
 
 
 def plan_set_run(source: Source, run: RunEntry) -> Step:
@@ -40,23 +38,7 @@ def _write(target: Target, old: RunEntry, earlier: pl.DataFrame) -> None:
     run = dataclasses.replace(run, earlier_versions=history.versions_after_upgrade(old))
     run = set_runs.write(target.change, matrix, run, edges, replace=False)
     history.save_scores(old, run, earlier)
-    history.save_changes(run, _changed_scores(earlier, now))
-
-
-def _changed_scores(earlier: pl.DataFrame, now: pl.DataFrame) -> pl.DataFrame:
-    """With the columns that `comparison.explained` takes."""
-    has_left = pl.col("after").is_null()
-    differs = (pl.col("after") - pl.col("score")).abs().fill_nan(0) > SAME_SCORE
-    why = (
-        pl.when(has_left)
-        .then(pl.lit("it is no longer among the nearest"))
-        .otherwise(pl.lit("their members, or the scores of those, have changed"))
-    )
-    nothing = pl.lit(None, pl.String)
-    return (
-        earlier.join(now, on=PAIR, how="left")
-        .filter(has_left | differs)
-        .rename({"score": "before"})
-        .select("a_id", "a_name", "b_id", "b_name", "measure", "before", "after")
-        .with_columns(why_lcs=why, why_a=nothing, why_b=nothing)
+    gone = "it is no longer among the nearest"
+    history.save_changes(
+        run, changed_edges(earlier, now, gone, "their members, or those members' scores, changed")
     )
