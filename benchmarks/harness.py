@@ -130,6 +130,11 @@ class Bench:
         return self._loaded("mesh", "mesh", lambda: MESH, "MeSH", 30)
 
     @cached_property
+    def mesh_with_supplements(self):
+        files = [MESH, MESH.with_name("supp2024.xml.gz")]
+        return self._loaded("mesh_all", "mesh_all", lambda: files, "MeSH with its supplements", None)
+
+    @cached_property
     def mesh_with_corpus(self):
         """MeSH, with the shared PubMed records as the corpus `medline`."""
         if "medline" not in set(self.mesh.registered("corpus")["name"]):

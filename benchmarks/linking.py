@@ -40,7 +40,11 @@ def ask_peers(bench, taxonomy, jobs):
     snapshot = taxonomy._engine.snapshot
     table = pa.concat_tables(snapshot.vocabulary.terms())
     concepts = table["concept"].to_numpy()
-    terms = {"text": table["text"].to_pylist(), "concept": concepts, "is_name": np.diff(concepts, prepend=-1) > 0}
+    terms = {
+        "text": table["text"].to_pylist(),
+        "concept": concepts,
+        "is_name": np.diff(concepts, prepend=-1) > 0,
+    }
     everything = np.ones(len(snapshot.vocabulary), np.bool_)
     asked = {
         name: (list(dict.fromkeys(texts)), under_mask(snapshot, under) if under else everything)
@@ -70,7 +74,9 @@ def accuracy_table(sets, links, answers):
 
 def confidence_table(links):
     """For each band of confidence, the share of links that are right, and how many there are."""
-    frame = pd.concat(links | {"All": pd.concat(links.values())}, names=["set"]).dropna(subset="id").reset_index()
+    frame = (
+        pd.concat(links | {"All": pd.concat(links.values())}, names=["set"]).dropna(subset="id").reset_index()
+    )
     bands = pd.cut(frame.confidence, BANDS, right=False)
     groups = frame.groupby(["set", bands], sort=False, observed=True).right
     return groups.agg(lambda right: f"{right.mean():.3f} of {len(right)}").unstack().sort_index(axis=1)
@@ -102,4 +108,6 @@ def run(bench):
     listed = bench.scratch / "entries.csv"
     pd.DataFrame({"text": inexact}).to_csv(listed, index=False)
     arguments = "link", listed, "-t", mesh.name, "-o", bench.scratch / "linked.csv"
-    bench.record(work, "command", seconds(lambda: command(*arguments), runs=1), count, at_most=count / PER_SECOND)
+    bench.record(
+        work, "command", seconds(lambda: command(*arguments), runs=1), count, at_most=count / PER_SECOND
+    )

@@ -15,7 +15,15 @@ def gilda_linker(terms, ids):
     rows = zip(terms["text"], terms["concept"].tolist(), terms["is_name"].tolist(), strict=True)
     grounder = Grounder(
         [
-            Term(normalize(text), text, "MESH", str(concept), ids[concept], "name" if is_name else "synonym", "mesh")
+            Term(
+                normalize(text),
+                text,
+                "MESH",
+                str(concept),
+                ids[concept],
+                "name" if is_name else "synonym",
+                "mesh",
+            )
             for text, concept, is_name in rows
             if normalize(text).strip()
         ]

@@ -20,6 +20,7 @@ AREAS = [
     "peers",
     "interfaces",
     "saved_queries",
+    "linking",
     "diagnosis",
     "genes",
     "corpora",

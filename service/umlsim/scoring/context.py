@@ -111,5 +111,6 @@ def _term_share_in_document(
     lengths = index.term_starts[terms + 1] - index.term_starts[terms]
     term_stems = index.word_stems[index.term_words[spans(index.term_starts[terms], lengths)]]
     absent = (present[np.repeat(document_of, lengths), term_stems] == 0) & (index.weights[term_stems] > 0)
+    absent &= ~index.generic[term_stems]
     is_complete = np.diff(offsets_of(absent)[offsets_of(lengths)]) == 0
     return np.asarray(is_complete * (1 - candidates.matches.column("term_share")))

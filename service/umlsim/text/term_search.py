@@ -74,7 +74,7 @@ class Effort(NamedTuple):
 
 
 LINKING = Effort(text_emphasis=0.45, terms_per_stem=1500, cutoff=0.55)
-TYPING = Effort(text_emphasis=0.85, terms_per_stem=20_000, cutoff=0.0)
+TYPING = Effort(text_emphasis=0.92, terms_per_stem=20_000, cutoff=0.0)
 
 
 @dataclass(frozen=True)

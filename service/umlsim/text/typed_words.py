@@ -24,6 +24,10 @@ QUALIFIER_WEIGHT = 0.25
 UNKNOWN_WEIGHT = 0.85 * MAX_WEIGHT
 LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.6, 0.75, 0.95
 """What a match is worth by the list of synonyms, by a shared root, and as the start of a longer word."""
+STEM_ONLY = 0.9
+"""What a stem is worth when no term has the word itself, which may then be a slip."""
+COMMON_WORD = 30
+RARE_COMPLETION_COST = 0.1
 KNOWN_WORD_SLIP = 0.75
 """A word that the vocabulary has is seldom a slip for another."""
 RARE_WORD = 3
@@ -92,13 +96,16 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     # Any short string is near some other, so an abbreviation is never matched by its looks.
     by_looks = is_content & ~is_acronym(written)
 
-    same = _Options(np.flatnonzero(known), own[known], np.ones(np.count_nonzero(known)), Way.SAME)
     numbers = index.word_numbers(normal)
+    same = _Options(np.flatnonzero(known), own[known], np.where(numbers >= 0, 1, STEM_ONLY)[known], Way.SAME)
     is_rare = (numbers < 0) | (index.word_counts[numbers] <= RARE_WORD)
     slips = _slips(index, written, normal, np.flatnonzero(by_looks & (typing | is_rare)), numbers >= 0)
     options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, by_looks)]
     if typing:
-        options.append(_completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN))
+        begun = _completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN)
+        uses = index.posting_starts[begun.stems + 1] - index.posting_starts[begun.stems]
+        rarity = 1 - np.minimum(np.log1p(uses) / np.log1p(COMMON_WORD), 1)
+        options.append(begun._replace(scores=begun.scores - RARE_COMPLETION_COST * rarity))
     else:
         cut_short = np.flatnonzero(~known & by_looks & (flags(pc.binary_length(normal)) >= 4))
         options.append(_completions(index, normal, cut_short, COMPLETIONS, TRUNCATED))
