@@ -1,0 +1,58 @@
+"""`umlsim link FILE`, and the way back for corrections."""
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from umlsim.cli import app
+from umlsim.io.linking import read_corrections, read_entries
+from umlsim.io.table import read_table
+from umlsim.io.writing import write_table
+from umlsim_common.errors import InputError
+
+
+def link(*arguments):
+    CliRunner().invoke(app, ["link", *map(str, arguments), "-t", "hp"], catch_exceptions=False)
+
+
+def test_a_workbook_is_coded_reviewed_and_coded_again(hp, tmp_path):
+    visits = pd.DataFrame({"ID": ["007", "008", "009"], "Problem": ["h/o MI", "funny turns", "fever"]})
+    write_table(visits, None, tmp_path / "visits.xlsx")
+    link(tmp_path / "visits.xlsx", "-o", tmp_path / "review.xlsx")
+    sheet = read_table(tmp_path / "review.xlsx")
+    assert list(sheet["ID"]) == ["007", "008", "009"]
+    assert list(sheet["link_id"]) == ["HP:0001658", "", "HP:0001945"]
+
+    write_table(sheet.assign(correction=["", "Syncope", "none"]), None, tmp_path / "reviewed.xlsx")
+    link(tmp_path / "reviewed.xlsx", "-o", tmp_path / "again.csv")
+    again = read_table(tmp_path / "again.csv")
+    assert list(again.columns) == list(sheet.columns)
+    assert list(again["link_id"]) == ["HP:0001658", "HP:0001279", ""]
+    assert list(again["correction"]) == ["", "HP:0001279", "none"]
+
+    (tmp_path / "more.txt").write_text("no funny turns\nasthma, mild\n")
+    link(tmp_path / "more.txt", "--corrections", tmp_path / "again.csv", "-o", tmp_path / "more.csv")
+    assert list(read_table(tmp_path / "more.csv")["name"]) == ["Syncope", "Asthma"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'mrn,diagnosis,seen\nP001,"asthma, mild",2020-01-02\nP002,HTN,2020-01-03\n',
+        "Clinic list\n\nPatient ID;Problem;Problem date\n1;asthma, mild;2.1.2020\n2;HTN;3.1.2020\n",
+        "patient\twhat\nPT001\tasthma, mild\nPT002\tHTN\n",
+        "asthma, mild\nHTN\n",
+    ],
+)
+def test_the_column_of_texts_is_found(tmp_path, content):
+    (tmp_path / "list.csv").write_text(content)
+    assert list(read_entries(tmp_path / "list.csv").texts) == ["asthma, mild", "HTN"]
+
+
+def test_doubt_about_columns_or_corrections_is_refused(tmp_path):
+    (tmp_path / "two.csv").write_text("problem,complaint\nasthma,cough\n")
+    with pytest.raises(InputError, match="--columns text=COLUMN"):
+        read_entries(tmp_path / "two.csv")
+    (tmp_path / "twice.csv").write_text("text,correction\nMS,HP:1\nMS,HP:2\n")
+    with pytest.raises(InputError, match="two corrections"):
+        read_corrections(tmp_path / "twice.csv")
