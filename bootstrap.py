@@ -1,7 +1,7 @@
 """Set up a virtual environment beside this file, then run umlsim in it.
 
 python3 bootstrap.py demo     any umlsim command
-python3 bootstrap.py test     the tests; further arguments go to pytest
+python3 bootstrap.py test     the tests; with --quick, those that need no server
 python3 bootstrap.py lint     ruff, mypy and the check of import directions
 """
 

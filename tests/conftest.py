@@ -10,20 +10,37 @@ from support import GOLDEN, ROOT, hpo, shared, write_obo
 from umlsim.store import inventory
 from umlsim_cypher import catalog
 from umlsim_cypher.entry import KINDS
-from umlsim_cypher.managed import ManagedServer
+from umlsim_cypher.managed import ManagedServer, java
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="only the tests that need no server and little time"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_quick(item):
+        return not ({"db", "own_home"} & set(item.fixturenames) or item.get_closest_marker("slow"))
+
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
+def home(tmp_path_factory, pytestconfig):
     """Tests never touch the user's own home or server."""
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("UMLSIM_HOME", str(folder))
         for name in [name for name in os.environ if name == "UMLSIM_URI" or name.startswith("NEO4J_")]:
             patch.delenv(name)
+        if pytestconfig.getoption("quick"):
+            patch.setattr(java, "spawn", lambda *_, **__: pytest.fail("It starts Neo4j, so mark it `slow`."))
         yield folder
         ManagedServer(folder).stop()
 

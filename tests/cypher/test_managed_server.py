@@ -25,6 +25,8 @@ from umlsim_cypher.managed import ManagedServer, processes, settings
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and signals")
 
+pytestmark = pytest.mark.slow
+
 SECRETS = {"UMLS_API_KEY": "an invented key", "UMLSIM_TOKEN": "an invented token"}
 START = """
 import sys

@@ -8,18 +8,21 @@ import numpy as np
 import pytest
 
 from agreement import check_agreement
+from array_snapshot import snapshot_of
 from brute_force import BruteForce
 from support import write_obo
+from umlsim.measures.hierarchy import formulas
+from umlsim.measures.registry import build_scorer
 
-STRUCTURAL = ["path", "cdist", "upath", "lch", "wup", "nam", "zhong", "pks", "cmatch", "batet", "sanchez"]
-DISTANCES = ["cdist:distance", "nam:distance", "zhong:distance", "sanchez:distance"]
-WITH_IC = ["res", "lin", "jcn", "faith", "rel", "jcn:distance"]
-MEASURES = [
-    *STRUCTURAL,
-    "wang",
-    *DISTANCES,
-    *(f"{name}:ic={ic}" for name in WITH_IC for ic in ("sanchez", "seco", "counts")),
-]
+
+def variants(measure):
+    names = [measure.name, f"{measure.name}:distance"] if "distance" in measure.options else [measure.name]
+    ics = [f":ic={ic}" for ic in ("sanchez", "seco", "counts")] if "ic" in measure.options else [""]
+    return [name + ic for name, ic in product(names, ics)]
+
+
+MEASURES = [variant for measure in formulas.MEASURES for variant in variants(measure)]
+"""From the registry, so that a new measure fails here until brute_force.py has it too."""
 
 
 def random_parents(rng):
@@ -62,15 +65,29 @@ def test_the_hierarchy(db, case):
         assert {c.id: c.steps for c in taxonomy.ancestors(id)} == brute.up.get(id, {})
 
 
-def test_the_kernels(case):
-    taxonomy, brute, ids, _ = case
+def check_formulas(square_by, brute, ids):
     wanted = {ic: [brute.scores(a, b, ic) for a, b in product(ids, ids)] for ic in brute.ic}
     for measure in MEASURES:
         name, _, ic = measure.partition(":ic=")
-        expected = [scores.get(name, nan) for scores in wanted[ic or "sanchez"]]
-        np.testing.assert_allclose(
-            square(taxonomy, ids, measure).ravel(), expected, 1e-9, 1e-12, err_msg=measure
-        )
+        expected = [scores[name] if scores else nan for scores in wanted[ic or "sanchez"]]
+        np.testing.assert_allclose(square_by(measure).ravel(), expected, 1e-9, 1e-12, err_msg=measure)
+
+
+@pytest.mark.parametrize("seed", range(100, 104))
+def test_the_formulas_without_a_server(seed):
+    rng = random.Random(seed)
+    parents = random_parents(rng)
+    counts = {id: rng.choice([0, 1, 5]) for id in parents}
+    brute = BruteForce(parents, counts)
+    ids = sorted(brute.up)
+    snapshot = snapshot_of(brute.up, {id: brute.depth(id) for id in ids}, counts)
+    numbers = np.arange(len(ids), dtype=np.int32)
+    check_formulas(lambda measure: build_scorer(snapshot, measure).block(numbers, numbers), brute, ids)
+
+
+def test_the_formulas_on_a_loaded_hierarchy(case):
+    taxonomy, brute, ids, _ = case
+    check_formulas(lambda measure: square(taxonomy, ids, measure), brute, ids)
 
 
 def test_the_cypher(db, case):

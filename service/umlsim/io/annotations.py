@@ -81,7 +81,7 @@ _SHAPES = {
     "symbol": r"[A-Za-z-]\S*",
     "not": r"(?i:not)?",
     "hp": r"HP:\d{7}",
-    "term": r"[A-Za-z]+:\d{7}",
+    "term": r"[A-Za-z]+:\d+",
     "code": r"[A-Z]{2,3}",
     "eco": r"ECO:\d+",
     "any": r"(?s:.*)",

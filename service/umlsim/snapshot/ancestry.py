@@ -33,8 +33,8 @@ class Ancestry:
     starts: Array
     """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`.
 
-    They come deepest first, then by id. A kernel then meets the shared ones together and the best early,
-    so the processor guesses its branches well.
+    This is CSR's `indptr`. A row is sorted deepest first, then by id, which makes a kernel's branches
+    predictable: the shared ancestors come together, and the best comes early.
     """
     ancestors: Array
     steps: Array
@@ -90,7 +90,7 @@ class Ancestry:
 
 def open_ancestry(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> Ancestry:
     def fetch() -> dict[str, Array]:
-        return _arrays(
+        return ancestry_arrays(
             vocabulary, *read_consistently(vocabulary.runner, taxonomy, partial(_read, vocabulary))
         )
 
@@ -124,7 +124,7 @@ def _read(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> tuple[list[Array],
     return numbers, depths, sizes, ancestors, steps
 
 
-def _arrays(
+def ancestry_arrays(
     vocabulary: Vocabulary,
     numbers: list[Array],
     depths: list[Array],
@@ -132,6 +132,7 @@ def _arrays(
     ancestors: list[Array],
     steps: list[Array],
 ) -> dict[str, Array]:
+    """The fields of an `Ancestry`. Each argument is a list of batches, in the order of concept numbers."""
     concept = np.concatenate(numbers)
     depth = np.concatenate(depths)
     node = np.full(len(vocabulary), -1, np.int32)

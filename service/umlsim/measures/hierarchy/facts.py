@@ -9,6 +9,8 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from umlsim.arrays.compiled import kernel, require_agreement
+
 
 class Facts(NamedTuple):
     """What a formula knows about a pair of concepts, a and b, and their least common subsumer (LCS).
@@ -69,18 +71,31 @@ class Falls(IntEnum):
 
 Formula = Callable[[Facts], float]
 _FACTS = numba.types.NamedUniTuple(numba.float64, len(Facts._fields), Facts)
+_SAMPLE = Facts._make(1 / (place + 2) if place else 0.0 for place in range(len(Facts._fields)))._replace(
+    either=9.0, max_depth=12.0, lcs_mindepth=3.0
+)
 
 
 @cache
 def compile_formula(formula: Formula, on_disk: bool = True) -> Any:
     """Machine code with an `address`. Kernels call through that, so one kernel serves every measure."""
-    return numba.cfunc(numba.float64(_FACTS), cache=on_disk, error_model="numpy")(formula)
+    compiled = numba.cfunc(numba.float64(_FACTS), cache=on_disk, error_model="numpy")(formula)
+    if on_disk:  # a built-in formula, which is sure to run as plain Python too
+        require_agreement(round(_call_once(compiled.address, _SAMPLE), 9), round(formula(_SAMPLE), 9))
+    return compiled
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def call_formula(_context: Any, address: Any, facts: Any) -> Any:
+    """Call a compiled formula by its address. benchmarks/intrinsics.py times passing the function instead."""
+
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         pointer = ir.FunctionType(ir.DoubleType(), [arguments[1].type]).as_pointer()
         return builder.call(builder.inttoptr(arguments[0], pointer), [arguments[1]])
 
     return numba.float64(numba.intp, _FACTS), generate
+
+
+@kernel
+def _call_once(address: int, facts: Facts) -> float:
+    return call_formula(address, facts)  # type: ignore[no-any-return]

@@ -1,7 +1,8 @@
 """Compiled loops over ancestor sets.
 
-One node's ancestors are marked in a scratch array, with that node and the steps up from it. Scanning
-another's then finds all that the two share, with no sorting, merging or clearing. The array starts at -1.
+Two ancestor sets are intersected by mark and scan. Each ancestor of `a` is marked in a scratch array with `a`
+itself and the steps up from `a`. A scan of the ancestors of `b` then finds the shared ones. A mark names
+its owner, so the array never needs clearing. It starts at -1.
 """
 
 from typing import NamedTuple
@@ -16,10 +17,11 @@ from umlsim.snapshot.ancestry import STEP_BITS
 DEPTH, MINDEPTH, IC, PRIORITY, PROBABILITY = range(5)
 VIA_COST = 2.0**14
 """The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
-RANK_WORTH = 2.0**29
+RANK_WEIGHT = 2.0**29
+_OTHER_FACTS = (np.nan,) * (len(Facts._fields) - 2)
 
 
-class Taxonomy(NamedTuple):
+class TaxonomyArrays(NamedTuple):
     """`Ancestry`'s arrays, with the columns above for each node and the formula's address."""
 
     node: Numbers
@@ -32,22 +34,22 @@ class Taxonomy(NamedTuple):
 
 
 class Descendants(NamedTuple):
-    """Each node's descendants, itself included, starting with the one that can score best."""
+    """Each node's descendants in CSR form, itself included, sorted by their upper bound on the score."""
 
     starts: Array
     nodes: Array
     steps: Array
     run_ends: Array
-    """Where the run of nodes that can score equally well ends. Within one, the nodes are in order."""
+    """Where the run of nodes with the same upper bound ends. Within a run, the nodes are in order."""
 
 
 @inlined
-def _node(t: Taxonomy, concept: int) -> int:
+def _node(t: TaxonomyArrays, concept: int) -> int:
     return int(t.node[concept]) if concept >= 0 else -1
 
 
 @inlined
-def _mark(t: Taxonomy, marks: Array, last: int, node: int) -> int:
+def _mark(t: TaxonomyArrays, marks: Array, last: int, node: int) -> int:
     """Mark a node's ancestors, unless it was the last to be marked."""
     if node != last and node >= 0:
         for i in range(t.starts[node], t.starts[node + 1]):
@@ -61,18 +63,24 @@ def _steps_up(marks: Array, ancestor: int) -> int:
 
 
 @inlined
-def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
+def _meet(t: TaxonomyArrays, marks: Array, a: int, b: int) -> tuple[Facts, int]:
     """The facts and the LCS of the marked node `a` and node `b`."""
-    steps, shared, via, lcs, best = 1 << 30, 0, 0, 0, -np.inf
+    steps = 1 << 30
+    shared = 0
+    via = 0
+    lcs = 0
+    best = -np.inf
     for i in range(t.starts[b], t.starts[b + 1]):
         ancestor = t.ancestors[i]
         if marks[ancestor] >> STEP_BITS == a:
             through = _steps_up(marks, ancestor) + int(t.steps[i])
             shared += 1
             steps = min(steps, through)
-            worth = t.table[ancestor, PRIORITY] - VIA_COST * through
-            if worth > best:
-                best, lcs, via = worth, np.int64(ancestor), through  # type: ignore[assignment]
+            priority = t.table[ancestor, PRIORITY] - VIA_COST * through
+            if priority > best:
+                best = priority
+                lcs = np.int64(ancestor)  # type: ignore[assignment]
+                via = through
     either = float(t.starts[a + 1] - t.starts[a]) + float(t.starts[b + 1] - t.starts[b]) - shared
     table = t.table
     facts = Facts(
@@ -84,12 +92,12 @@ def _meet(t: Taxonomy, marks: Array, a: int, b: int) -> tuple[Facts, int]:
 
 
 @inlined
-def _score(t: Taxonomy, marks: Array, a: int, b: int) -> float:
+def _score(t: TaxonomyArrays, marks: Array, a: int, b: int) -> float:
     return np.nan if a < 0 or b < 0 else call_formula(t.formula, _meet(t, marks, a, b)[0])
 
 
 @kernel
-def score_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+def score_pairs(t: TaxonomyArrays, marks: Array, a: Numbers, b: Numbers, out: Scores) -> None:
     marked = -1
     for i in range(len(out)):
         marked = _mark(t, marks, marked, _node(t, a[i]))
@@ -97,13 +105,13 @@ def score_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, out: Scores) 
 
 
 @kernel
-def score_one(t: Taxonomy, marks: Array, a: int, b: int) -> float:
+def score_one(t: TaxonomyArrays, marks: Array, a: int, b: int) -> float:
     marked = _mark(t, marks, -1, _node(t, a))
     return _score(t, marks, marked, _node(t, b))
 
 
 @kernel
-def score_block(t: Taxonomy, marks: Array, rows: Numbers, columns: Numbers, out: Scores) -> None:
+def score_block(t: TaxonomyArrays, marks: Array, rows: Numbers, columns: Numbers, out: Scores) -> None:
     marked = -1
     for i in range(len(rows)):
         marked = _mark(t, marks, marked, _node(t, rows[i]))
@@ -112,11 +120,12 @@ def score_block(t: Taxonomy, marks: Array, rows: Numbers, columns: Numbers, out:
 
 
 @kernel
-def meet_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, facts: Array) -> None:
+def meet_pairs(t: TaxonomyArrays, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, facts: Array) -> None:
     """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are skipped."""
     marked = -1
     for i in range(len(a)):
-        marked, other = _mark(t, marks, marked, _node(t, a[i])), _node(t, b[i])
+        marked = _mark(t, marks, marked, _node(t, a[i]))
+        other = _node(t, b[i])
         if marked >= 0 and other >= 0:
             found, lcs[i] = _meet(t, marks, marked, other)
             if len(facts):
@@ -127,39 +136,45 @@ def meet_pairs(t: Taxonomy, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, 
 @kernel
 def apply_to_steps(formula: int, steps: Scores) -> None:
     """Replace counts of edges with their scores, by a formula that reads nothing else."""
-    no = np.nan
     for i in range(len(steps)):
-        steps[i] = call_formula(formula, Facts(no, steps[i], no, no, no, no, no, no, no, no, no, no, no, no))
+        steps[i] = call_formula(formula, Facts(np.nan, steps[i], *_OTHER_FACTS))
 
 
 @kernel
-def list_descendants(t: Taxonomy, order: Array, keys: Array) -> Descendants:
-    """Turn the ancestor sets over, with the nodes in the `order` of their `keys`; with no keys, by steps."""
+def list_descendants(t: TaxonomyArrays, order: Array, keys: Array) -> Descendants:
+    """Transpose the ancestor sets. Lists are sorted by `keys`, whose argsort is `order`, or by steps."""
     starts = np.zeros(len(t.starts), np.int64)
     for ancestor in t.ancestors:
         starts[ancestor + 1] += 1
     for node in range(len(order)):
         starts[node + 1] += starts[node]
-    free = starts.copy()
-    nodes, steps = np.empty(len(t.ancestors), np.int32), np.empty(len(t.ancestors), np.uint16)
+    next_slot = starts.copy()
+    nodes = np.empty(len(t.ancestors), np.int32)
+    steps = np.empty(len(t.ancestors), np.uint16)
     for node in order:
         for i in range(t.starts[node], t.starts[node + 1]):
-            place = free[t.ancestors[i]]
-            nodes[place], steps[place], free[t.ancestors[i]] = node, t.steps[i], place + 1
-    run_ends, held = np.empty(len(nodes), np.int32), np.empty(len(order), np.uint16)
+            place = next_slot[t.ancestors[i]]
+            nodes[place] = node
+            steps[place] = t.steps[i]
+            next_slot[t.ancestors[i]] = place + 1
+    run_ends = np.empty(len(nodes), np.int32)
+    saved_steps = np.empty(len(order), np.uint16)
     bucket = np.empty(int(t.max_depth) + 1, np.int64)
     for node in range(len(order)):
-        first, end = starts[node], starts[node + 1]
-        if not len(keys) and end - first > 1:  # a counting sort, with `run_ends` and `held` as scratch
+        first = starts[node]
+        end = starts[node + 1]
+        if not len(keys) and end - first > 1:  # a counting sort, with `run_ends` and `saved_steps` as scratch
             bucket[:] = 0
             for i in range(first, end):
                 bucket[steps[i] + 1] += 1
-                run_ends[i], held[i - first] = nodes[i], steps[i]
+                run_ends[i] = nodes[i]
+                saved_steps[i - first] = steps[i]
             for count in range(1, len(bucket)):
                 bucket[count] += bucket[count - 1]
             for i in range(first, end):
-                count = held[i - first]
-                nodes[first + bucket[count]], steps[first + bucket[count]] = run_ends[i], count
+                count = saved_steps[i - first]
+                nodes[first + bucket[count]] = run_ends[i]
+                steps[first + bucket[count]] = count
                 bucket[count] += 1
         run_ends[end - 1] = end
         for i in range(end - 2, first - 1, -1):
@@ -169,17 +184,19 @@ def list_descendants(t: Taxonomy, order: Array, keys: Array) -> Descendants:
 
 
 @inlined
-def _at_best(t: Taxonomy, falls: int, a: int, s: int, passed: int, b: int, via: float) -> Facts:
-    """Facts that score no less than b's would, if `s` is the ancestor of `a` through which b scores best.
+def _best_case_facts(t: TaxonomyArrays, falls: int, a: int, s: int, passed: int, b: int, via: float) -> Facts:
+    """Facts whose score is an upper bound on b's, given that b scores best through `s`, an ancestor of `a`.
 
-    `passed` counts the ancestors of `a` before `s`, deepest first. Facts that `falls` leaves free are NaN.
+    `passed` counts the ancestors of `a` before `s`, deepest first. Facts that the bound does not use are NaN.
     """
-    table, no = t.table, np.nan
-    shared = either = b_depth = b_ic = no
+    table = t.table
+    unknown = np.nan
+    shared = either = b_depth = b_ic = unknown
     depth = table[s, DEPTH]
     if falls == Falls.WITH_ANCESTORS:
-        mine = float(t.starts[a + 1] - t.starts[a])
-        shared, either = mine - passed, max(mine, float(t.starts[b + 1] - t.starts[b]) + passed)
+        a_ancestors = float(t.starts[a + 1] - t.starts[a])
+        shared = a_ancestors - passed
+        either = max(a_ancestors, float(t.starts[b + 1] - t.starts[b]) + passed)
     elif falls == Falls.WITH_DEPTH:
         b_depth = table[b, DEPTH]
     elif falls == Falls.WITH_IC:
@@ -193,8 +210,8 @@ def _at_best(t: Taxonomy, falls: int, a: int, s: int, passed: int, b: int, via: 
 
 
 @inlined
-def _promise(t: Taxonomy, marks: Array, falls: int, ancestor: int) -> float:
-    """Searching the likeliest ancestors first raises the bar soonest."""
+def _search_priority(t: TaxonomyArrays, marks: Array, falls: int, ancestor: int) -> float:
+    """Searching the likeliest ancestors first raises the k-th best score soonest, and so prunes the most."""
     return (
         -float(_steps_up(marks, ancestor))
         if falls == Falls.WITH_STEPS
@@ -204,37 +221,47 @@ def _promise(t: Taxonomy, marks: Array, falls: int, ancestor: int) -> float:
 
 @kernel
 def find_nearest(
-    t: Taxonomy, below: Descendants, falls: int, sign: float, allowed: Array,
+    t: TaxonomyArrays, below: Descendants, falls: int, sign: float, allowed: Array,
     marks: Array, seen: Array, queries: Numbers, nodes: Array, scores: Array,
 ) -> None:  # fmt: skip
-    """Fill a heap per query. Each ancestor's descendants are scored only while they could still get in."""
-    marked, order = -1, np.empty(len(marks), np.int64)
+    """Exact top-k search by branch and bound, into a heap for each query.
+
+    Each ancestor's descendants are scored in order, until their upper bound falls below the k-th best score.
+    """
+    marked = -1
+    order = np.empty(len(marks), np.int64)
     for row in range(len(queries)):
         a = marked = _mark(t, marks, marked, _node(t, queries[row]))
         if a < 0:
             continue
-        best_nodes, best_scores, count = nodes[row], scores[row], 0
+        best_nodes = nodes[row]
+        best_scores = scores[row]
+        count = 0
         for i in range(t.starts[a], t.starts[a + 1]):  # an insertion sort, the likeliest LCS first
-            place, count = count, count + 1
-            while place and _promise(t, marks, falls, order[place - 1]) < _promise(
+            place = count
+            count = count + 1
+            while place and _search_priority(t, marks, falls, order[place - 1]) < _search_priority(
                 t, marks, falls, t.ancestors[i]
             ):
-                order[place], place = order[place - 1], place - 1
+                order[place] = order[place - 1]
+                place = place - 1
             order[place] = t.ancestors[i]
         seen[a] = row + 1
         for passed in range(count):
             s = order[passed]
-            ahead = below.starts[s]
-            while ahead < below.starts[s + 1]:
-                at, ahead = ahead, ahead + 1
-                b, via = below.nodes[at], float(_steps_up(marks, s) + below.steps[at])
-                if seen[b] == row + 1:  # `a` among them, for which no bound holds
+            cursor = below.starts[s]
+            while cursor < below.starts[s + 1]:
+                at = cursor
+                cursor = cursor + 1
+                b = below.nodes[at]
+                via = float(_steps_up(marks, s) + below.steps[at])
+                if seen[b] == row + 1:  # already scored, or `a` itself, for which no bound holds
                     continue
-                bound = sign * call_formula(t.formula, _at_best(t, falls, a, s, passed, b, via))
+                bound = sign * call_formula(t.formula, _best_case_facts(t, falls, a, s, passed, b, via))
                 if not bound >= best_scores[0]:
                     break
                 if not beats(bound, b, best_scores[0], best_nodes[0]):
-                    ahead = below.run_ends[at]
+                    cursor = below.run_ends[at]
                 elif not len(allowed) or allowed[b]:
                     seen[b] = row + 1
                     heap_push(best_nodes, best_scores, b, sign * _score(t, marks, a, b))

@@ -44,21 +44,27 @@ class Definition:
 class AncestorScorer(Scorer):
     def __init__(self, snapshot: "Snapshot", definition: Definition, options: Options) -> None:
         super().__init__(len(snapshot.vocabulary))
-        self.definition, self.ancestry, self._key = definition, snapshot.ancestry, snapshot.entry.key
-        self.ic, settings = None, {}
+        self.definition = definition
+        self.ancestry = snapshot.ancestry
+        self._key = snapshot.entry.key
+        self.ic = None
+        settings = {}
         if definition.lcs == Lcs.MOST_INFORMATIVE or definition.own_code:
             entry = snapshot.named(IcEntry, options.get("ic", DEFAULT_IC))
-            self.ic, self.needs, self._key = open_ic(snapshot, entry), [entry.key], entry.key
+            self.ic = open_ic(snapshot, entry)
+            self.needs = [entry.key]
+            self._key = entry.key
             self._ic_base = ic_base(snapshot, entry)
             settings["ic"] = entry.name
         if "distance" in options:
             if options["distance"]:
                 raise InputError("The option `distance` takes no value.")
-            self.sign, settings["distance"] = -1.0, ""
+            self.sign = -1.0
+            settings["distance"] = ""
         self.settings = settings
         ancestry = self.ancestry
         table = cached_arrays(self._key, f"table-{definition.lcs.name.lower()}", self._make_table)["table"]
-        self._taxonomy = kernels.Taxonomy(
+        self._taxonomy = kernels.TaxonomyArrays(
             ancestry.node,
             ancestry.starts,
             ancestry.ancestors,
@@ -70,12 +76,13 @@ class AncestorScorer(Scorer):
         self._scratch = threading.local()
 
     def _make_table(self) -> dict[str, Array]:
-        depth, mindepth = self.ancestry.depth, self.ancestry.mindepth
+        depth = self.ancestry.depth
+        mindepth = self.ancestry.mindepth
         if self.ic is not None and self.definition.lcs == Lcs.MOST_INFORMATIVE:  # in a tie, the deepest
             rank = np.unique(np.c_[np.nan_to_num(self.ic, nan=-1), depth], axis=0, return_inverse=True)[1]
-            priority = rank * kernels.RANK_WORTH
+            priority = rank * kernels.RANK_WEIGHT
         else:
-            priority = depth * kernels.RANK_WORTH + mindepth if self.definition.lcs == Lcs.DEEPEST else depth
+            priority = depth * kernels.RANK_WEIGHT + mindepth if self.definition.lcs == Lcs.DEEPEST else depth
         ic = np.full(len(depth), np.nan) if self.ic is None else self.ic
         probability = ic if self.ic is None else self._ic_base**-ic
         return {"table": np.column_stack([depth, mindepth, ic, priority, probability]).ravel()}
@@ -101,7 +108,8 @@ class AncestorScorer(Scorer):
         return out
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
-        out, least = np.empty((len(rows), len(columns))), 4 * PAIRS_PER_THREAD // (len(columns) + 1)
+        out = np.empty((len(rows), len(columns)))
+        least = 4 * PAIRS_PER_THREAD // (len(columns) + 1)
         in_parts(
             lambda p: kernels.score_block(self._taxonomy, self._marks(), rows[p], columns, out[p]),
             len(rows),
@@ -111,7 +119,8 @@ class AncestorScorer(Scorer):
 
     @cached_property
     def _descendants(self) -> kernels.Descendants:
-        falls, ancestry = self.definition.falls, self.ancestry
+        falls = self.definition.falls
+        ancestry = self.ancestry
         assert falls is not None
 
         def make() -> dict[str, Array]:
@@ -129,11 +138,14 @@ class AncestorScorer(Scorer):
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
         if self.definition.falls is None:
             return super().nearest(queries, k, allowed)
-        concept, below, falls = self.ancestry.concept, self._descendants, int(self.definition.falls)
+        concept = self.ancestry.concept
+        below = self._descendants
+        falls = int(self.definition.falls)
         mask = np.zeros(0, np.bool_) if allowed is None else allowed[concept]
         if allowed is not None and np.count_nonzero(mask) * 50 < len(mask):  # a walk would pass over too many
             return super().nearest(queries, k, allowed)
-        nodes, scores = np.full((len(queries), k), -1, np.int32), np.full((len(queries), k), -np.inf)
+        nodes = np.full((len(queries), k), -1, np.int32)
+        scores = np.full((len(queries), k), -np.inf)
 
         def search(p: slice) -> None:
             seen = np.zeros(len(concept), np.int32)
@@ -183,10 +195,8 @@ class AncestorScorer(Scorer):
         return Facts(*found[0].tolist())
 
     def evidence(self, a: int, b: int) -> Evidence:
-        facts, working = (
-            self._facts(np.array([a], np.int32), np.array([b], np.int32)),
-            self.definition.working,
-        )
+        facts = self._facts(np.array([a], np.int32), np.array([b], np.int32))
+        working = self.definition.working
         used = {name: getattr(facts, name) for _, name, _, _ in Formatter().parse(working) if name}
         return Evidence(working.format_map({name: f"{value:.5g}" for name, value in used.items()}), used)
 
