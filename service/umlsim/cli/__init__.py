@@ -15,6 +15,7 @@ COMMANDS = [
     "scoring",
     "many",
     "sets",
+    "linking",
     "set_comparing",
     "explore",
     "mcp",
