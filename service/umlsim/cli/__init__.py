@@ -17,6 +17,8 @@ COMMANDS = [
     "sets",
     "linking",
     "set_comparing",
+    "code_lists",
+    "relations",
     "explore",
     "mcp",
     "evaluate",

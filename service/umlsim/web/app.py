@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
+from umlsim.web.code_lists import code_list_routes
 from umlsim.web.concepts import concept_routes
 from umlsim.web.differences import difference_routes
 from umlsim.web.disconnects import CancelOnDisconnect
@@ -20,6 +21,7 @@ from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
 from umlsim.web.linking import link_routes
 from umlsim.web.listings import listing_routes
+from umlsim.web.relations import relation_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
 from umlsim.web.set_comparing import set_comparing_routes
@@ -29,6 +31,8 @@ ROUTES = [
     scoring_routes,
     set_routes,
     set_comparing_routes,
+    code_list_routes,
+    relation_routes,
     explaining_routes,
     concept_routes,
     link_routes,

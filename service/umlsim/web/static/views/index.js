@@ -11,5 +11,6 @@
 
 export default [
   "pair",
+  "browse",
   "patient",
 ];
