@@ -15,7 +15,9 @@ from umlsim_cypher.entry import IcEntry, VocabularyEntry
 def snapshot_of(steps_up, depths, counts):
     """`steps_up[id]` has the fewest edges to each ancestor and to itself. `counts` is an IC's name too."""
     ids = sorted(steps_up)
-    vocabulary = replace(VocabularyEntry.new("arrays"), root_number=-1)
+    vocabulary = replace(
+        VocabularyEntry.new("arrays"), root_number=ids.index("ROOT") if "ROOT" in ids else -1
+    )
     taxonomy = replace(vocabulary.new_taxonomy("arrays"), depth=max(depths.values()))
     ics = {
         name: IcEntry(**taxonomy.child_fields(name), built_in=name in INTRINSIC)
