@@ -2,12 +2,15 @@
 
 import json
 import math
+from io import StringIO
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import umlsim
 from support import write_obo
+from umlsim.cli import app
 from umlsim.resources.sets.opening import open_set, open_sets
 from umlsim.scoring.likelihood import Likelihood
 from umlsim.snapshot.cache import cache_folder
@@ -256,3 +259,28 @@ def test_a_users_own_nodes(db, signs):
     assert present(signs, "mine") == {"7": [FITS]}
     signs.drop("sets", "mine")
     assert db.cypher("MATCH (p:`Sets Patient`)-[r]->() DETACH DELETE p RETURN count(r) AS n")["n"][0] == 2
+
+
+def test_the_commands(signs, files, tmp_path, monkeypatch):
+    def run(line):
+        result = CliRunner().invoke(app, [*line.split(), "-t", "signs"], catch_exceptions=False)
+        return pd.read_csv(StringIO(result.stdout)) if result.stdout else None
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ward").mkdir()
+    (tmp_path / "ward" / "p.json").write_text(json.dumps({"phenotypicFeatures": [{"type": {"id": FITS}}]}))
+    run("collection add ward ward")
+    assert run("collection list")["name"].tolist() == ["diseases", "ward"]
+    assert run("collection members ward p")["name"].tolist() == ["Fits"]
+    for query in "ward", "./ward", "p", "-s Fits":
+        assert run(f"rank diseases {query} -k 2")["id"].tolist() == ["OMIM:2", "ORPHA:3"]
+    assert list(run("sets ward --against diseases").columns) == ["set", "id", "name", "score", "note"]
+    run("collection drop ward")
+    assert run("collection list")["name"].tolist() == ["diseases"]
+
+
+def test_inheritance_is_no_sign_of_a_gene(signs, tmp_path):
+    (tmp_path / "genes.txt").write_text(
+        "".join(f"1\tGENA\t{term}\tx\t-\tOMIM:1\n" for term in (FITS, INHERITANCE))
+    )
+    assert signs.members(tmp_path / "genes.txt", "gena")["id"].tolist() == [FITS]

@@ -57,6 +57,16 @@ def column_named(table: pd.DataFrame, wanted: str) -> str:
     raise fault(table, f"{problem} named {wanted!r}. The columns are {listed(names)}.")
 
 
+def text_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table in memory as if it had been read from a file: every cell is stripped text."""
+    columns = {}
+    for name, column in frame.reset_index(drop=True).items():
+        text = column.astype("str").fillna("")
+        # Numeric ids turn into floats beside a missing value.
+        columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
+    return pd.DataFrame(columns)
+
+
 def sample(column: "pd.Series[str]") -> list[str]:
     return column.iloc[sampled(len(column))].tolist()
 

@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 
 from umlsim.io.annotations import PHENOPACKETS, Annotations
+from umlsim.io.columns import listed
 from umlsim.io.source import TablePath
-from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.errors import InputError, InputWarning, LimitExceeded
 from umlsim_common.files import MB, InputFile, list_files, whole_contents
 from umlsim_common.locations import expanded
-from umlsim_common.progress import note, progress
+from umlsim_common.progress import progress, warn
 
 MAX_FILE_BYTES = 256 * MB
 
@@ -51,7 +52,8 @@ def phenopacket_files(path: TablePath) -> list[InputFile]:
     if not packets:
         raise InputError(f"{path} holds no phenopackets: no file's name there ends in .json.")
     if len(packets) < len(files):
-        note(f"{path}: passed over {len(files) - len(packets):,} files whose names do not end in .json.")
+        others = listed(file.name for file in files if not file.name.lower().endswith(_SUFFIXES))
+        warn(f"{path}: passed over the files that are not JSON: {others}.", InputWarning)
     return packets
 
 

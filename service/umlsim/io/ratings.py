@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.arrays.compiled import Scores
-from umlsim.io.columns import column_named, concepts, fault, numbers, refuse
+from umlsim.io.columns import column_named, concepts, fault, numbers, refuse, text_frame
 from umlsim.io.grid import Known
 from umlsim.io.reading import PAIRS
 from umlsim.io.roles import Column, Role, assign, concept_role, named_columns, read_for
@@ -109,12 +109,7 @@ def _as_text(
         scores_role = Role("scores", "", repeats=True)
         chosen = _with_scores(file.columns, scores)
         return read_for(replace(file, columns=chosen), [*roles, scores_role], known), file.columns
-    columns = {}
-    for name, column in given.reset_index(drop=True).items():
-        text = column.astype("str").fillna("")
-        # Numeric ids turn into floats beside a missing value.
-        columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
-    return pd.DataFrame(columns), choice
+    return text_frame(given), choice
 
 
 def _with_scores(choice: ColumnChoice | None, scores: Sequence[str]) -> ColumnChoice:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from umlsim.io.absence import EXCLUDED, PRESENT, absent_rows
 from umlsim.io.annotations import TABLE, Annotations, annotations_in, case_counts, frequencies
-from umlsim.io.columns import concepts, fault, refuse, sample
+from umlsim.io.columns import concepts, fault, refuse, sample, text_frame
 from umlsim.io.grid import Known
 from umlsim.io.phenopackets import phenopacket_files, read_phenopackets
 from umlsim.io.roles import CONCEPT_HEADER, Column, Role, Table, assign, concept_role, read_for
@@ -88,16 +88,6 @@ def own_annotations(table: Table) -> Annotations:
     return Annotations.of(
         TABLE, key, member, frequency=frequencies(stated), cases=case_counts(stated), excluded=absent
     )
-
-
-def text_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """A table in memory as if it had been read from a file: every cell is stripped text."""
-    columns = {}
-    for name, column in frame.reset_index(drop=True).items():
-        text = column.astype("str").fillna("")
-        # Numeric ids turn into floats beside a missing value.
-        columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
-    return pd.DataFrame(columns)
 
 
 def _check_one_to_a_row(table: Table, known: Known) -> None:

@@ -73,8 +73,8 @@ class Likelihood:
         background = (np.bincount(node_of, chances, len(ancestry)) + UNSEEN_SETS) / count
         ratios = chances / background[node_of] * relative_sizes[by_node.indices] ** -SIZE_EXPONENT
 
-        self._starts = by_node.indptr.astype(np.int64)
-        self._sets = by_node.indices.astype(np.int32)
+        self._starts = by_node.indptr.astype(np.uint64)  # unsigned, so that the kernel tests no index's sign
+        self._sets = by_node.indices.astype(np.uint32)
         self._gain_itself = np.log1p(ratios)
         self._gain_above = np.log1p(ANCESTOR_WEIGHT * ratios)
         # Sharing the top of the hierarchy is no match.
@@ -155,7 +155,7 @@ def _smoothed(frequency: Scores, cases: Scores) -> Scores:
 def _add_gains(
     query_starts: Array, sense_starts: Array, senses: Numbers,
     ancestor_starts: Array, ancestors: Array, is_informative: Array,
-    posting_starts: Array, sets: Numbers, gain_itself: Scores, gain_above: Scores, scores: Scores,
+    posting_starts: Array, sets: Array, gain_itself: Scores, gain_above: Scores, scores: Scores,
 ) -> None:  # fmt: skip
     best = np.zeros(scores.shape[1])
     for query in range(len(query_starts) - 1):

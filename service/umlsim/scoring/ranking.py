@@ -19,7 +19,7 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.likelihood import LIKELIHOOD, Likelihood
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
-from umlsim.scoring.sets import SetScores
+from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
 from umlsim.text.lexicon import joined
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
@@ -41,25 +41,24 @@ def chosen_method(sets: Collection, measure: Any, combine: str | None) -> tuple[
     return None, LIKELIHOOD
 
 
-class _ByMeasure:
+class _ByMeasure(SetMatrix):
     """Scores and notes from a measure of concepts."""
 
-    def __init__(self, engine: Engine, queries: Given, sets: Collection, measure: Any, combine: str) -> None:
-        self._engine = engine
-        self._count = len(sets)
-        self._job = SetScores(engine, queries, Given.of(sets), measure, combine)
-        self.sign = self._job.scorer.sign
-        self.queries_at_once = 1
-        self.provenance = engine.provenance([self._job.measure])
+    def __init__(
+        self, engine: Engine, queries: Collection, sets: Collection, measure: Any, combine: str
+    ) -> None:
+        super().__init__(engine, ChosenSets.of(queries), ChosenSets.of(sets), measure, combine)
+        self.provenance = engine.provenance([self.pairwise.measure])
 
-    def scores(self, queries: Array) -> Scores:
-        return np.stack([self._job.scores(np.full(self._count, query))[0] for query in queries])
+    def _notes(self) -> list[str]:
+        """None for the whole matrix, since each row of a ranking has its own."""
+        return []
 
-    def notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
-        return self._job.scores(queries, sets)[1]
+    def row_notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
+        return self.pairwise.scores(queries, sets)[1]
 
     def query_notes(self) -> list[str]:
-        return member_notes(self._engine, self._job.scorer, self._job.members[0].senses)
+        return member_notes(self.engine, self.scorer, self.pairwise.members[0].senses)
 
 
 class _ByLikelihood:
@@ -70,13 +69,21 @@ class _ByLikelihood:
         self._queries = Members.of(queries, queries.senses)
         self._query_notes = _member_notes(engine, queries)
         self._set_notes = sets.derived(_member_notes, lambda: _member_notes(engine, Given.of(sets)))
-        self.queries_at_once = max(1, CELLS_AT_ONCE // len(sets))
+        self._queries_at_once = max(1, CELLS_AT_ONCE // len(sets))
         self.provenance = engine.provenance([])
 
-    def scores(self, queries: Array) -> Scores:
-        return self._likelihood.scores(self._queries.take(queries))
+    def blocks(self) -> Iterator[tuple[slice, Scores]]:
+        count = len(self._query_notes)
+        if count <= self._queries_at_once:  # a progress bar would cost more than the work
+            yield slice(0, count), self._likelihood.scores(self._queries)
+            return
+        with progress("Ranking", count) as advance:
+            for first in range(0, count, self._queries_at_once):
+                part = slice(first, min(first + self._queries_at_once, count))
+                yield part, self._likelihood.scores(self._queries.take(np.arange(part.start, part.stop)))
+                advance(part.stop - part.start)
 
-    def notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
+    def row_notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
         notes = Notes(len(queries))
         for column in self._query_notes.take(queries), self._set_notes.take(sets):
             rows = np.flatnonzero(pc.binary_length(column))
@@ -117,18 +124,19 @@ class Ranking:
     ) -> None:
         if k is not None:
             check_k(k)
-        if not len(sets):
-            raise InputError("There are no sets to rank.")
+        if not len(sets) or not len(queries):
+            raise InputError(f"There are no sets to rank{' for' if len(sets) else ''}.")
         self._engine = engine
         self._queries = queries
         self._sets = sets
         self._k = min(k or len(sets), len(sets))
         self._by_id = sets.derived("by id", lambda: pc.sort_indices(sets.ids).to_numpy().astype(np.int64))
+        self._places_by_id = sets.derived("places", lambda: np.argsort(self._by_id).astype(np.int32))
         measure, self._combine = chosen_method(sets, measure, combine)
         self._method = (
             _ByLikelihood(engine, Given.of(queries), sets)
             if self._combine == LIKELIHOOD
-            else _ByMeasure(engine, Given.of(queries), sets, measure, self._combine)
+            else _ByMeasure(engine, queries, sets, measure, self._combine)
         )
         self._is_scored = np.zeros(len(sets), np.bool_)
 
@@ -140,16 +148,8 @@ class Ranking:
 
     def parts(self) -> Iterator[pd.DataFrame]:
         """A few queries' rows at a time, so that memory does not grow with the cohort."""
-        count = len(self._queries)
-        step = self._method.queries_at_once
-        if count <= step:  # a progress bar would cost more than the work
-            yield self._rows(np.arange(count))
-        else:
-            with progress("Ranking", count) as advance:
-                for first in range(0, count, step):
-                    queries = np.arange(first, min(first + step, count))
-                    yield self._rows(queries)
-                    advance(len(queries))
+        for part, block in self._method.blocks():
+            yield self._rows(np.arange(part.start, part.stop), block)
         report(self._notes())
 
     def _notes(self) -> list[str]:
@@ -160,22 +160,19 @@ class Ranking:
             notes.append(f"sets with no score: {unscored:,}")
         return notes
 
-    def _rows(self, queries: Array) -> pd.DataFrame:
+    def _rows(self, queries: Array, block: Scores) -> pd.DataFrame:
+        self._is_scored |= ~np.isnan(block).all(axis=0)
         best = np.empty((len(queries), self._k), np.int32)
         scores = np.empty((len(queries), self._k))
-        if len(queries):
-            block = self._method.scores(queries)
-            self._is_scored |= ~np.isnan(block).all(axis=0)
-            places_by_id = self._sets.derived("places", lambda: np.argsort(self._by_id).astype(np.int32))
-            leaves_none_out = np.full(len(queries), -1, np.int32)
-            best_of_rows(block, leaves_none_out, places_by_id, self._method.sign, best, scores)
+        leaves_none_out = np.full(len(queries), -1, np.int32)
+        best_of_rows(block, leaves_none_out, self._places_by_id, self._method.sign, best, scores)
 
         # A query that no set has a score for keeps one row, whose note says why.
         rows, places = np.nonzero((best >= 0) | (np.arange(self._k) == 0))
         is_blank = best[rows, places] < 0
         sets = self._by_id[best[rows, places]]
         shown = pa.array(sets, mask=is_blank)
-        notes = self._method.notes(queries[rows], sets, scores[rows, places])
+        notes = self._method.row_notes(queries[rows], sets, scores[rows, places])
         if is_blank.any():
             own = _member_notes(self._engine, Given.of(self._queries.take(queries[rows[is_blank]])))
             reasons = pc.if_else(pc.equal(own, ""), pa.scalar("no set has a score against it", TEXT), own)

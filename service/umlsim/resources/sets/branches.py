@@ -3,7 +3,7 @@
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.resources.aspects import GO_ASPECTS
+from umlsim.resources.aspects import GO_ASPECTS, NO_ASPECT, aspect_of_nodes, aspect_roots
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
@@ -29,7 +29,7 @@ _ASPECT_NAMES = {
 }
 
 
-def is_under(snapshot: Snapshot, concepts: Numbers, tops: list[str]) -> Array:
+def _is_under(snapshot: Snapshot, concepts: Numbers, tops: list[str]) -> Array:
     """Which concepts are one of `tops`, or below one."""
     ancestry = snapshot.ancestry
     below = np.zeros(len(ancestry) + 1, np.bool_)  # the last place is for node -1
@@ -41,22 +41,20 @@ def is_under(snapshot: Snapshot, concepts: Numbers, tops: list[str]) -> Array:
 
 def is_not_a_phenotype(snapshot: Snapshot, concepts: Numbers) -> Array:
     """Which concepts lie only in the branches beside HPO's "Phenotypic abnormality"."""
-    is_phenotype = is_under(snapshot, concepts, [PHENOTYPIC_ABNORMALITY])
-    return np.asarray(is_under(snapshot, concepts, OTHER_HPO_BRANCHES) & ~is_phenotype)
+    is_phenotype = _is_under(snapshot, concepts, [PHENOTYPIC_ABNORMALITY])
+    return np.asarray(_is_under(snapshot, concepts, OTHER_HPO_BRANCHES) & ~is_phenotype)
 
 
 def is_aspect_root(snapshot: Snapshot, concepts: Numbers) -> Array:
     """Which concepts are a root of GO. An annotation to one says that nothing is known."""
-    roots = open_lexicon(snapshot.vocabulary).numbers(list(GO_ASPECTS.values()))
-    return np.isin(concepts, roots[roots >= 0])
+    return np.isin(snapshot.ancestry.nodes_of(concepts), aspect_roots(snapshot))
 
 
 def aspects_of(snapshot: Snapshot, concepts: Numbers) -> Array:
     """`BP`, `MF` or `CC` for each concept, or the empty string."""
-    aspects = np.full(len(concepts), "", "U2")
-    for aspect, root in GO_ASPECTS.items():
-        aspects[is_under(snapshot, concepts, [root])] = aspect
-    return aspects
+    nodes = snapshot.ancestry.nodes_of(concepts)
+    places = np.where(nodes >= 0, aspect_of_nodes(snapshot)[nodes], NO_ASPECT)
+    return np.where(places == NO_ASPECT, "", np.array(list(GO_ASPECTS))[places])
 
 
 def standard_aspect(given: str) -> str:

@@ -12,11 +12,14 @@ from umlsim.io.annotations import GO_FORMATS, HPO_FORMATS, Annotations
 from umlsim.io.arguments import as_words
 from umlsim.io.columns import listed
 from umlsim.io.evidence import has_evidence
+from umlsim.resources.aspects import GO_ASPECTS
 from umlsim.resources.sets import branches
 from umlsim.resources.sets.collection import Collection
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
+
+TO_A_ROOT = "to a root of GO"
 
 Words = str | Iterable[str]
 
@@ -48,7 +51,7 @@ def build_collection(
     notes = []
     for reason, unwanted in _unwanted(snapshot, rows, senses.codes, selection).items():
         if count := np.count_nonzero(kept & unwanted):
-            notes.append(f"left out {count:,} annotations {reason}")
+            notes.append(_left_out(int(count), reason))
         kept &= ~unwanted
     is_absent = ~rows.present()[0].to_numpy()
 
@@ -84,6 +87,31 @@ def build_collection(
     )
 
 
+def single_set(snapshot: Snapshot, id: str, concepts: list[object], source: str | None) -> Collection:
+    """A plain list as a collection of one. `build_collection` would take longer than ranking for it."""
+    senses = open_lexicon(snapshot.vocabulary).senses(concepts, source)
+    is_root = branches.is_aspect_root(snapshot, senses.codes)
+    firsts: dict[object, int] = {}
+    for row, (code, text) in enumerate(zip(senses.codes.tolist(), senses.texts.to_pylist(), strict=True)):
+        if text and not is_root[row]:
+            firsts.setdefault(code if code >= 0 else text, row)
+    size = len(firsts)
+    return Collection(
+        ids=as_texts([id]),
+        names=as_texts([id]),
+        set_of=np.zeros(size, np.int64),
+        senses=senses.take(np.fromiter(firsts.values(), np.int64, size)),
+        frequency=np.full(size, np.nan),
+        cases=np.full(size, np.nan),
+        excluded=np.zeros(size, np.bool_),
+        notes=(_left_out(int(is_root.sum()), TO_A_ROOT),) if is_root.any() else (),
+    )
+
+
+def _left_out(count: int, reason: str) -> str:
+    return f"left out {count:,} annotations {reason}"
+
+
 def _has_prefix(rows: Annotations, prefixes: tuple[str, ...]) -> Array:
     if not prefixes:
         return np.ones(len(rows.set_id), np.bool_)
@@ -109,7 +137,7 @@ def _unwanted(
         unwanted["of other aspects"] = _of_other_aspects(snapshot, rows, concepts, selection.aspect)
     if selection.evidence:
         unwanted["with other evidence"] = ~has_evidence(rows.evidence, selection.evidence).to_numpy()
-    unwanted["to a root of GO"] = branches.is_aspect_root(snapshot, concepts)
+    unwanted[TO_A_ROOT] = branches.is_aspect_root(snapshot, concepts)
     return unwanted
 
 
@@ -118,7 +146,7 @@ def _of_other_aspects(snapshot: Snapshot, rows: Annotations, concepts: Numbers, 
     if rows.format in GO_FORMATS:  # only the file knows the aspect of a term that this release lacks
         stated = rows.aspect.map(branches.ASPECT_OF_LETTER).fillna("").to_numpy("U2")
         aspects = np.where(aspects == "", stated, aspects)
-    found = [aspect for aspect in branches.GO_ASPECTS if (aspects == aspect).any()]
+    found = [aspect for aspect in GO_ASPECTS if (aspects == aspect).any()]
     if wanted and not found:
         raise InputError("An aspect is a part of GO, and these sets have no GO terms.")
     if not wanted and len(found) > 1:

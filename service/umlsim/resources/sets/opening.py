@@ -15,7 +15,7 @@ from umlsim.arrays.strings import as_texts, text_column
 from umlsim.io.annotations import TABLE, Annotations
 from umlsim.io.sets import StoredName, frame_annotations, read_annotations
 from umlsim.io.source import TablePath, as_table_file
-from umlsim.resources.sets.building import Selection, Words, build_collection
+from umlsim.resources.sets.building import Selection, Words, build_collection, single_set
 from umlsim.resources.sets.collection import Collection
 from umlsim.resources.sets.stored import OwnNodes, open_stored
 from umlsim.snapshot.taxonomy import Snapshot
@@ -70,7 +70,7 @@ def open_set(
     An id, name or symbol is sought in the collections `within`, and then in all that are stored.
     """
     if is_one_set(given):
-        return open_sets(snapshot, {SOLE_QUERY: given}, source)
+        return single_set(snapshot, SOLE_QUERY, members_of(given), source)
     if isinstance(given, str) and not _is_a_path(given):
         return _find(snapshot, given, within)
     sets = open_sets(snapshot, given, source)
