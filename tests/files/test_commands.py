@@ -116,6 +116,6 @@ def test_inheritance_and_onset_are_not_signs(hp, tmp_path):
     signs = ["HP:0000252", "HP:0001250"]
     rows = [f"1\tGENA\t{term}\tx\t-\tOMIM:1\n" for term in (*signs, "HP:0000007", "HP:0003593")]
     (tmp_path / "genes.txt").write_text("".join(rows))
-    assert hp.rank_sets(signs, tmp_path / "genes.txt")[["id", "score"]].to_numpy().tolist() == [
+    assert hp.rank_sets(signs, tmp_path / "genes.txt", "lin")[["id", "score"]].to_numpy().tolist() == [
         ["NCBIGene:1", 1]
     ]

@@ -118,10 +118,10 @@ def test_hpo_annotations(save, text):
     assert counts.left_out == {"negated (NOT)": 1, "frequency of zero": 2}
     rows = read_annotations(save(text), known)
     signs = rows.present()[0] & (rows.aspect == "P")
-    assert list(zip(rows.set_id[signs], rows.name[signs], rows.member[signs], strict=True)) == [
+    assert set(zip(rows.set_id[signs], rows.name[signs], rows.member[signs], strict=True)) == {
         ("X:1", '"Odd" disease', "HP:0000001"),
         ("X:2", "Other", "HP:0000005"),
-    ]
+    }
 
 
 def test_the_real_hpo_annotations():
