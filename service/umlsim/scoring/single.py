@@ -12,8 +12,14 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import report
 from umlsim.scoring.senses import best_pairs, with_free_text
 from umlsim.text.lexicon import with_source
-from umlsim.text.search import unknown_concept
 from umlsim.text.senses import UNKNOWN, Senses
+from umlsim_common.errors import UnknownConcept
+
+
+def _unknown(engine: Engine, text: str, remark: str) -> UnknownConcept:
+    from umlsim.text.search import unknown_concept  # slow to import, and needed only for suggestions
+
+    return unknown_concept(engine.snapshot, text, remark)
 
 
 def known_senses(engine: Engine, scorer: Scorer, *concepts: object) -> tuple[Scorer, list[Senses]]:
@@ -21,7 +27,7 @@ def known_senses(engine: Engine, scorer: Scorer, *concepts: object) -> tuple[Sco
     scorer, sides = with_free_text(scorer, *map(engine.lexicon.senses_of_one, texts))
     for text, side in zip(texts, sides, strict=True):
         if side.codes[0] == UNKNOWN:
-            raise unknown_concept(engine.snapshot, text, side.remark(0))
+            raise _unknown(engine, text, side.remark(0))
     return scorer, sides
 
 
@@ -37,7 +43,7 @@ def concepts_of(engine: Engine, concept: object) -> Numbers:
     """Every concept that a text names."""
     senses = engine.lexicon.senses_of_one(text := as_text(concept))
     if senses.codes[0] == UNKNOWN:
-        raise unknown_concept(engine.snapshot, text, senses.remark(0))
+        raise _unknown(engine, text, senses.remark(0))
     return senses.spread()[1] if senses.ambiguous else np.array(senses.codes)
 
 

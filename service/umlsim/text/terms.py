@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Numbers
 from umlsim.arrays.strings import TEXT, flags
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.text.term_index import open_term_index
 
 IDENTICAL_SYNONYM = 1
 IDENTICAL_NAME = 2
@@ -26,6 +25,8 @@ def terms_of(vocabulary: Vocabulary, concepts: Numbers) -> tuple[pa.LargeStringA
 
 def texts_of_terms(vocabulary: Vocabulary, terms: Numbers) -> pa.LargeStringArray:
     """How the vocabulary writes these terms of its `TermIndex`. Null where a number is negative."""
+    from umlsim.text.term_index import open_term_index  # slow to import, and exact look-up does without it
+
     index = open_term_index(vocabulary)
     concepts = np.where(terms >= 0, index.term_concepts[terms], -1)
     places = np.where(terms >= 0, index.term_places[terms], 0)
