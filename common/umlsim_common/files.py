@@ -32,11 +32,11 @@ Advance = Callable[[float], None]
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": igzip.open,
-    b"BZh": bz2.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
 # zipfile raises RuntimeError for a password or an unknown method.
-_UNREADABLE: tuple[Any, ...] = (
+UNREADABLE: tuple[Any, ...] = (
     OSError,
     EOFError,
     RuntimeError,
@@ -96,8 +96,7 @@ class InputFile:
             check_expansion(self, stored_size, self.size)
             with ExitStack() as stack:
                 stored = self._open(stack)
-                magic = stored.peek(6)
-                opener = next((o for m, o in _DECOMPRESSORS.items() if magic.startswith(m)), None)
+                opener = decompressor(stored.peek(10))
                 content = stack.enter_context(opener(stored)) if opener else stored
                 while chunk := content.read(size):
                     total += len(chunk)
@@ -109,7 +108,7 @@ class InputFile:
                     yield chunk
                     if opener or self.member:
                         line += _line_ends(chunk)
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             if isinstance(error, OSError) and error.strerror:
                 raise InputError(f"Cannot read {self}: {error.strerror}.") from error
             raise InputError(
@@ -121,6 +120,11 @@ class InputFile:
             archive = self.archive or stack.enter_context(zipfile.ZipFile(self.path))
             return stack.enter_context(archive.open(self.member))
         return stack.enter_context(self.path.open("rb"))
+
+
+def decompressor(start: bytes) -> Callable[[IO[bytes]], Any] | None:
+    """What opens a stream that starts with these bytes, if it is gzip, bzip2 or xz."""
+    return next((opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, start)), None)
 
 
 def check_expansion(what: object, stored: int, expanded: int) -> None:

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import re
 import sys
 import tracemalloc
@@ -81,6 +83,8 @@ def pairs(path, columns=None):
         '\ufeffA\tB\r\nheart\tlung\r\nasthma\t"Anemia, Aplastic"\r\n'.encode("utf-16-le"),
         "\ufeffheart<>lung\nasthma<>Anemia, Aplastic".encode("utf-16-be"),
         gzip.compress(b"heart<>lung\nasthma<>Anemia, Aplastic\n", mtime=0),
+        bz2.compress(b"heart<>lung\nasthma<>Anemia, Aplastic\n"),
+        lzma.compress(b"heart<>lung\nasthma<>Anemia, Aplastic\n"),
         [["My pairs"], [], ["", "a", "b"], ["", " heart", "lung"], [], ["", "asthma", "Anemia, Aplastic"]],
     ],
 )

@@ -22,6 +22,11 @@ def json_value(value: Any) -> Any:
     return value
 
 
+def json_text(value: Any) -> str:
+    """Compact JSON of `json_value(value)`."""
+    return json.dumps(json_value(value), ensure_ascii=False, separators=(",", ":"), default=str)
+
+
 def arrow_table(frame: pd.DataFrame) -> pa.Table:
     """The frame's columns under distinct names, with null for NaN."""
     columns = {}

@@ -12,10 +12,10 @@ import pyarrow.csv
 from umlsim.arrays.strings import TEXT
 from umlsim.io.formulas import unguard
 from umlsim.io.grid import Grid, columns_of, stripped
-from umlsim.io.limits import MAX_LINE_BYTES, check_shape
+from umlsim.io.limits import check_shape
 from umlsim.io.separator import NONE
 from umlsim_common.errors import InputError, LimitExceeded
-from umlsim_common.files import overlong_line
+from umlsim_common.files import MAX_LINE, overlong_line
 
 UNIT = "\x1f"  # stands in for `<>`, since a CSV parser takes one character
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -41,8 +41,8 @@ def delimited_grid(data: bytes, separator: str) -> Grid:
 
 def _check_lines(data: bytes) -> None:
     check_shape(data.count(b"\n"), 1)
-    if (before := overlong_line(data, MAX_LINE_BYTES)) is not None:
-        raise LimitExceeded(f"line {before + 1} is over the limit of {MAX_LINE_BYTES >> 20} MiB.")
+    if (before := overlong_line(data, MAX_LINE)) is not None:
+        raise LimitExceeded(f"line {before + 1} is over the limit of {MAX_LINE >> 20} MiB.")
 
 
 def _settle_quotes(data: bytes, separator: str) -> tuple[bytes, bool]:
@@ -94,7 +94,7 @@ def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         # Arrow knows a row's number only when it reads on one thread.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * MAX_LINE_BYTES),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * MAX_LINE),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             quote_char='"' if quoted else False,

@@ -3,7 +3,6 @@
 from umlsim_common.errors import LimitExceeded
 
 MAX_BYTES = 1 << 30
-MAX_LINE_BYTES = 1 << 20
 MAX_COLUMNS = 16_384
 MAX_CELLS = 100_000_000
 

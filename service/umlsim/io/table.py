@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cache
-from gzip import BadGzipFile
 from io import BytesIO
 from typing import BinaryIO
 
@@ -14,8 +13,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from isal import igzip
-from isal.igzip_lib import IsalError
 from numpy.typing import NDArray
 
 from umlsim.arrays.strings import flags
@@ -28,7 +25,7 @@ from umlsim.io.separator import find_separator, named_separator
 from umlsim.io.source import TableFile, TablePath, as_table_file, option
 from umlsim.io.typed import json_grid, parquet_grid, workbook_grids
 from umlsim_common.errors import InputError, InputWarning
-from umlsim_common.files import check_expansion
+from umlsim_common.files import UNREADABLE, check_expansion, decompressor
 from umlsim_common.locations import expanded
 from umlsim_common.progress import warn
 
@@ -110,17 +107,16 @@ def _content(path: TableFile) -> bytes:
             with expanded(path).open("rb") as file:
                 limits.check_size(os.fstat(file.fileno()).st_size)
                 data = _read_all(file)
-        if data.startswith(b"\x1f\x8b"):
-            with igzip.open(BytesIO(data)) as content:  # type: ignore[no-untyped-call]
+        if opener := decompressor(data):
+            with opener(BytesIO(data)) as content:
                 limits.check_size(size := content.seek(limits.MAX_BYTES + 1))  # before any of it is held
                 check_expansion("it", len(data), size)
                 content.seek(0)
                 data = content.read()
         return data
-    except (BadGzipFile, EOFError, IsalError) as error:  # type: ignore[misc]
-        raise InputError("the gzip data is damaged or cut short.") from error
-    except OSError as error:
-        raise InputError(f"{error.strerror}.") from error
+    except UNREADABLE as error:
+        cause = getattr(error, "strerror", None) or "the compressed data is damaged or cut short"
+        raise InputError(f"{cause}.") from error
 
 
 def _read_all(file: BinaryIO) -> bytes:

@@ -1,7 +1,6 @@
 """Writing results as an aligned table, CSV, TSV, JSON, Parquet or a workbook."""
 
 import csv
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -16,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.io.aligned import write_aligned
-from umlsim.io.cells import arrow_table, flat, is_text, json_value
+from umlsim.io.cells import arrow_table, flat, is_text, json_text
 from umlsim.io.destination import destination
 from umlsim.io.formulas import guard
 from umlsim.io.workbook import write_workbook
@@ -127,7 +126,7 @@ def _write_json(tables: Iterator[pa.Table], file: BinaryIO) -> None:
     opening = "[\n"
     for number, table in enumerate(filter(len, tables)):
         small = _is_small(number, table)
-        records = ",\n".join(map(_json_record, table.to_pylist())) if small else _json_records(table)
+        records = ",\n".join(map(json_text, table.to_pylist())) if small else _json_records(table)
         file.write((opening + records).encode())
         opening = ",\n"
     file.write(b"[]\n" if opening == "[\n" else b"\n]\n")
@@ -138,17 +137,11 @@ def _json_records(table: pa.Table) -> str:
 
     frame = _polars(table)
     records = frame.select(pl.struct(pl.all()).struct.json_encode()).to_series()
-    infinite = [
-        flags for column in frame if column.dtype.is_float() and (flags := column.is_infinite()).any()
-    ]
+    infinite = [mask for column in frame if column.dtype.is_float() and (mask := column.is_infinite()).any()]
     if infinite:  # polars writes an infinity as null
         rows = pl.select(pl.any_horizontal(infinite)).to_series().arg_true()
-        records.scatter(rows, [_json_record(record) for record in frame[rows].iter_rows(named=True)])
+        records.scatter(rows, [json_text(record) for record in frame[rows].iter_rows(named=True)])
     return str(records.str.join(",\n").item())
-
-
-def _json_record(record: dict[str, object]) -> str:
-    return json.dumps(json_value(record), ensure_ascii=False, separators=(",", ":"), default=str)
 
 
 def _write_parquet(tables: Iterator[pa.Table], file: BinaryIO) -> None:

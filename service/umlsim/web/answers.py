@@ -1,6 +1,5 @@
 """Results as JSON. NaN is null, and the infinities are the strings "inf" and "-inf"."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pyarrow.compute as pc
 from fastapi import Response
 
 from umlsim.client.taxonomy import Taxonomy
-from umlsim.io.cells import json_value
+from umlsim.io.cells import json_text
 from umlsim.io.writing import as_json
 from umlsim.web import limits
 
@@ -18,7 +17,7 @@ TEXT = pa.large_string()
 
 
 def _encoded(value: Any) -> bytes:
-    return json.dumps(json_value(value), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return json_text(value).encode(errors="replace")
 
 
 def answer(values: dict[str, Any], **ready: bytes) -> Response:
