@@ -2,7 +2,7 @@
 
 python3 bootstrap.py demo     any umlsim command
 python3 bootstrap.py test     the tests; with --quick, those that need no server
-python3 bootstrap.py lint     ruff, mypy and the check of import directions
+python3 bootstrap.py lint     ruff, mypy, the check of layers, and the manual's site in build/site
 """
 
 # This file keeps to the syntax of Python 3.6, so that an old Python can say what is needed.
@@ -21,7 +21,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-LINTERS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]
+LINTERS = [
+    ["ruff", "check", "."],
+    ["ruff", "format", "--check", "."],
+    ["mypy"],
+    ["lint-imports"],
+    ["sphinx-build", "--quiet", "--fail-on-warning", "--fresh-env", "docs", "build/site"],
+]
 
 # Where every package of constraints.txt has a wheel. The README says the same.
 PYTHONS = [(3, 11), (3, 12), (3, 13), (3, 14)]

@@ -53,6 +53,10 @@ def measure(
 
 @measure("1 / ({steps} + 1)", "(0, 1]", "Rada et al. 1989", Lcs.NEAREST, Falls.WITH_STEPS)
 def path(pair: Facts) -> float:
+    """The inverse of the number of concepts on the shortest path through a common ancestor.
+
+    1 for a concept with itself.
+    """
     return 1 / (pair.steps + 1)
 
 
@@ -69,6 +73,7 @@ def cdist_distance(pair: Facts) -> float:
     (cdist_distance, "{steps}"),
 )
 def cdist(pair: Facts) -> float:
+    """Conceptual distance: the edges on that same path. As a similarity, it equals `path`."""
     return path(pair)
 
 
@@ -81,6 +86,7 @@ def cdist(pair: Facts) -> float:
     scorer=AnyDirectionScorer,
 )
 def upath(pair: Facts) -> float:
+    """As `path`, but the path may go down and up any number of times. It is never below `path`."""
     return path(pair)
 
 
@@ -92,6 +98,10 @@ def upath(pair: Facts) -> float:
     Falls.WITH_STEPS,
 )
 def lch(pair: Facts) -> float:
+    """The log of the path's length, scaled by the taxonomy's depth.
+
+    A concept with itself scores ln(2 · max_depth).
+    """
     return log(2 * pair.max_depth / (pair.steps + 1))
 
 
@@ -99,6 +109,10 @@ def lch(pair: Facts) -> float:
     "2 · {lcs_depth} / (2 · {lcs_depth} + {via})", "(0, 1]", "Wu and Palmer 1994", Lcs.DEEPEST, Falls.WITH_VIA
 )
 def wup(pair: Facts) -> float:
+    """The depth of the LCS, relative to the two concepts' depths through it.
+
+    The root has depth 1, so it is never 0.
+    """
     return 2 * pair.lcs_depth / (2 * pair.lcs_depth + pair.via)
 
 
@@ -114,6 +128,7 @@ def nam_distance(pair: Facts) -> float:
     f"1 / {NAM}", "(0, 1]", "Nguyen and Al-Mubaid 2006", Lcs.DEEPEST, Falls.WITH_STEPS, (nam_distance, NAM)
 )
 def nam(pair: Facts) -> float:
+    """The path's length, weighted by how far the LCS is from the bottom. The distance is at least 1."""
     return 1 / nam_distance(pair)
 
 
@@ -129,6 +144,7 @@ def zhong_distance(pair: Facts) -> float:
     f"1 − ({ZHONG})", "(0, 1]", "Zhong et al. 2002", Lcs.DEEPEST, Falls.WITH_DEPTH, (zhong_distance, ZHONG)
 )
 def zhong(pair: Facts) -> float:
+    """Each level down halves a concept's milestone. In a deep hierarchy the scores crowd towards 1."""
     return 1 - zhong_distance(pair)
 
 
@@ -140,11 +156,16 @@ def zhong(pair: Facts) -> float:
     Falls.WITH_VIA,
 )
 def pks(pair: Facts) -> float:
+    """The edges from the root to the LCS, as a share of those and the path. 0 where the LCS is the root.
+
+    The root with itself would be 0 / 0, and scores 1.
+    """
     return 1.0 if pair.same else (pair.lcs_mindepth - 1) / (pair.lcs_mindepth - 1 + pair.via)
 
 
 @measure("{shared} / {either}", "(0, 1]", "Maedche and Staab 2001", Lcs.DEEPEST, Falls.WITH_ANCESTORS)
 def cmatch(pair: Facts) -> float:
+    """The Jaccard index of the two ancestor sets, each with the concept itself."""
     return pair.shared / pair.either
 
 
@@ -156,6 +177,7 @@ def cmatch(pair: Facts) -> float:
     Falls.WITH_ANCESTORS,
 )
 def batet(pair: Facts) -> float:
+    """The information in the share of ancestors that are not common. Infinite for a concept with itself."""
     return log2(pair.either / (pair.either - pair.shared))
 
 
@@ -176,16 +198,22 @@ def sanchez_distance(pair: Facts) -> float:
     (sanchez_distance, SANCHEZ),
 )
 def sanchez(pair: Facts) -> float:
+    """The share of ancestors that are not common, on a log scale from 0 to 1."""
     return 1 - sanchez_distance(pair)
 
 
 @measure("{lcs_ic}", "[0, ∞)", "Resnik 1995", Lcs.MOST_INFORMATIVE, Falls.WITH_IC)
 def res(pair: Facts) -> float:
+    """The IC of the most informative common ancestor. A concept with itself scores its own IC."""
     return pair.lcs_ic
 
 
 @measure("2 · {lcs_ic} / ({a_ic} + {b_ic})", "[0, 1]", "Lin 1998", Lcs.MOST_INFORMATIVE, Falls.WITH_IC)
 def lin(pair: Facts) -> float:
+    """The shared IC, relative to the two concepts' own. Undefined if either has no IC.
+
+    A concept with itself scores 1, and two others with an IC of 0 score 0.
+    """
     both = pair.a_ic + pair.b_ic
     return 1.0 if pair.same else 0.0 if both == 0 else 2 * pair.lcs_ic / both
 
@@ -210,6 +238,10 @@ def jcn_distance(pair: Facts) -> float:
     (jcn_distance, JCN),
 )
 def jcn(pair: Facts) -> float:
+    """The inverse of the IC that the two do not share.
+
+    Infinite where there is none, as for a concept with itself.
+    """
     distance = jcn_distance(pair)
     return inf if distance == 0 else 1 / distance
 
@@ -222,6 +254,7 @@ def jcn(pair: Facts) -> float:
     Falls.WITH_IC,
 )
 def faith(pair: Facts) -> float:
+    """The Jaccard form of `lin`, which ranks pairs alike and has the same edge cases."""
     both = pair.a_ic + pair.b_ic
     return 1.0 if pair.same else 0.0 if both == 0 else pair.lcs_ic / (both - pair.lcs_ic)
 
