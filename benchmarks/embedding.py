@@ -3,61 +3,31 @@
 The accuracy table reads the `mesh` taxonomy of your own home, with the corpus that is added to it.
 """
 
-import hashlib
 import sys
-
-import numpy as np
-import pandas as pd
 
 import umlsim
 from harness import STANDARDS, once, seconds
-from umlsim.evaluation.statistics import correlations
 from umlsim.resources.corpus.store import open_corpus
 from umlsim.resources.embedding.training import learn
+from umlsim_common.progress import QUIET
 
-TARGETS = {"UMNSRS similarity": 0.72, "UMNSRS relatedness": 0.66, "MayoSRS": 0.75, "MiniMayoSRS": 0.88}
-
-
-def rating_sets():
-    """Each has `a`, `b` and `rating`, with the terms as the raters saw them."""
-
-    def table(a, b, rating):
-        return pd.DataFrame({"a": a, "b": b, "rating": rating})
-
-    for kind in "similarity", "relatedness":
-        rated = pd.read_csv(STANDARDS / f"UMNSRS_{kind}.csv")
-        yield f"UMNSRS {kind}", table(rated["Term1"], rated["Term2"], rated["Mean"])
-    terms, gold = (
-        pd.read_csv(STANDARDS / f"MayoSRS.{part}", sep="<>", header=None, engine="python")
-        for part in ("terms", "gold")
-    )
-    yield "MayoSRS", table(terms[0], terms[1], gold[0])
-    rated = pd.read_csv(STANDARDS / "MiniMayoSRS.csv")
-    yield "MiniMayoSRS", table(rated["TERM1"], rated["TERM2"], (rated["Physicians"] + rated["Coders"]) / 2)
-
-
-def held_out(a, b):
-    """A pair is in the same half in every set, whatever its order and case."""
-    pair = "\t".join(sorted(term.strip().casefold() for term in (a, b)))
-    return hashlib.sha256(pair.encode()).digest()[0] % 2 == 1
+RATING_SETS = {  # the file, the options for `evaluate`, and the target
+    "UMNSRS similarity": ("UMNSRS_similarity.csv", {"columns": "Term1,Term2,Mean"}, 0.73),
+    "UMNSRS relatedness": ("UMNSRS_relatedness.csv", {"columns": "Term1,Term2,Mean"}, 0.66),
+    "MayoSRS": ("MayoSRS.gold", {"terms": STANDARDS / "MayoSRS.terms"}, 0.75),
+    "EHR-RelB, a third": ("EHR-RelB_third.csv", {}, 0.68),
+    "MiniMayoSRS": ("MiniMayoSRS.csv", {"columns": "TERM1,TERM2,Physicians,Coders"}, None),
+    "Bio-SimLex": ("Bio-SimLex.txt", {}, None),
+}
 
 
 def print_accuracy(mesh, measure="embedding"):
-    print("| Spearman | Tuning half | Held-out half (95% interval) | Whole set | Our goal | Pairs scored |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    for name, rated in rating_sets():
-        scores = mesh.score(rated["a"], rated["b"], measure)[measure].to_numpy()
-        scored, held = ~np.isnan(scores), np.array(list(map(held_out, rated["a"], rated["b"])))
-        tuning, test, whole = (
-            correlations(rated["rating"].to_numpy()[part], scores[part])
-            for part in (scored & ~held, scored & held, scored)
-        )
-        interval = f"{test['spearman_low']:.2f} to {test['spearman_high']:.2f}"
-        print(
-            f"| {name} | {tuning['spearman']:.3f} | {test['spearman']:.3f} ({interval}) "
-            f"| {whole['spearman']:.3f} | {TARGETS[name]} "
-            f"| {scored.sum()} of {len(scored)} ({scored.mean():.1%}) |"
-        )
+    print("| Set | Spearman (95% interval) | Pairs scored | Target |")
+    print("| --- | --- | --- | --- |")
+    for name, (file, options, target) in RATING_SETS.items():
+        row = mesh.evaluate(STANDARDS / file, measure, **options).iloc[0]
+        figure = f"{row.spearman:.3f} ({row.spearman_low:.2f} to {row.spearman_high:.2f})"
+        print(f"| {name} | {figure} | {row.scored:,} of {row.pairs:,} | {target or ''} |")
 
 
 def new_phrases(bench, names, count):
@@ -84,10 +54,11 @@ def run(bench):
     took = seconds(lambda: mesh.nearest(a[0], measure))
     bench.record("MeSH: embedding, the exact ten nearest", "Python", took)
 
-    large = bench.snomed._engine
+    large = bench.snomed._engine.snapshot
     bench.record("SNOMED-sized: learn vectors with no corpus", "Python", once(lambda: learn(large, None)))
     print_accuracy(mesh, measure)
 
 
 if __name__ == "__main__":
+    QUIET.set(True)
     print_accuracy(umlsim.connect().taxonomy("mesh"), *sys.argv[1:])

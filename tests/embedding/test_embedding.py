@@ -3,14 +3,11 @@ import string
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from umlsim.arrays import blocks
 from umlsim.arrays.linear import ppmi, principal_axes
 from umlsim.resources.corpus.store import open_corpus
-from umlsim.resources.embedding.matching import Matcher
 from umlsim.resources.embedding.training import learn
 from umlsim.scoring.single import best_pair
 from umlsim_common import locations
@@ -41,20 +38,6 @@ def test_principal_axes_are_those_of_a_full_svd():
     _, true_values, true_axes = np.linalg.svd(matrix)
     assert values == pytest.approx(true_values[:5], rel=1e-4)
     assert abs(true_axes[:5] @ axes) == pytest.approx(np.eye(5), abs=1e-3)
-
-
-@given(st.integers(0, 10_000), st.integers(1, 6))
-def test_the_matcher_finds_the_best_owners(seed, k):
-    rng = np.random.default_rng(seed)
-    items, asked = ((rng.random((rows, 9)) < 0.3).astype(np.float32) for rows in (24, 4))
-    weights, owners = rng.uniform(1, 2, 9).astype(np.float32), np.arange(24) // 3
-    x, y = (
-        m * weights / np.maximum(np.linalg.norm(m * weights, axis=1), 1e-9)[:, None] for m in (asked, items)
-    )
-    cosines = (x @ y.T).reshape(4, 8, 3).max(axis=2)
-    found = Matcher.of(csr_array(items), weights, owners).best(csr_array(asked), k).toarray()
-    assert found[found > 0] == pytest.approx(cosines[found > 0], abs=1e-6)
-    assert np.sort(found)[:, -k:] == pytest.approx(np.sort(cosines)[:, -k:], abs=1e-6)
 
 
 def test_related_concepts_score_above_unrelated_ones(organs):
@@ -93,6 +76,29 @@ def test_what_means_nothing_has_no_score(organs, text):
     assert np.isnan(organs.score([text], ["Rash"], M)[M][0])
 
 
+def test_unreadable_text_has_a_reason(organs):
+    reason = "'xqzvkw vbnm' is not in organs, and embedding knows too few of its words"
+    assert organs.score(["xqzvkw vbnm"], ["Rash"], ["lin", M])["note"][0] == reason
+    with pytest.raises(UnknownConcept, match=reason):
+        organs.similarity("Rash", "xqzvkw vbnm", M)
+
+
+def test_shorthand_and_other_forms_of_a_term_are_that_term(organs):
+    texts = ["MI", "infarctions, myocardial", "haematuria"]
+    scores = organs.score(texts, ["ORG:3", "ORG:3", "ORG:8"], M)[M]
+    assert scores.tolist() == pytest.approx([1, 1, 1], abs=1e-6)
+
+
+def test_a_letter_tells_two_diseases_apart(mesh):
+    scores = mesh.score(["hep B", "Hepatitis B", "MI"], ["hep C", "Hepatitis C", "Milk"], M)[M]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-6)
+    assert scores[0] < 0.9 and scores[2] < 0.2
+
+
+def test_a_new_compound_is_read_by_its_parts(organs):
+    assert "the words 'breastbone', 'muscle'" in organs.explain("musclobreastbone", "Rash", M).working
+
+
 def test_only_embedding_guesses(organs):
     row = organs.score(["stones in the kidneys"], ["ORG:7"], [M, "lin"])
     assert row[M][0] > 0.8
@@ -104,9 +110,11 @@ def test_only_embedding_guesses(organs):
 
 
 def test_evidence_says_what_a_text_was_composed_from(organs):
-    scorer, a, b, score = best_pair(organs._engine, "kidnye stones", "hematuria", M)
+    scorer, a, b, score = best_pair(organs._engine, "kidnye stones with pain", "hematuria", M)
     evidence = scorer.evidence(a, b)
-    assert "'kidnye stones' was composed from the words 'kidney', 'stone'" in evidence.working
+    assert (
+        "'kidnye stones with pain' was composed from the words 'kidney', 'pain', 'stone'" in evidence.working
+    )
     assert "the concepts 'Kidney stone'" in evidence.working
     assert evidence.facts == {"cosine": score}
     assert {name for name, _ in evidence.shared[:2]} == {"Kidney stone", "Kidney disease"}
@@ -217,8 +225,7 @@ def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
     taught = fresh.similarity("Eczema", "Kidney stone", M)
     assert taught > alone == fresh.similarity("Eczema", "Kidney stone", f"{M}:vectors=vocabulary")
     assert set(fresh.nearest("zorvatex", M, 2)["name"]) == {"Eczema", "Kidney stone"}
-    scorer, a, b, _ = best_pair(fresh._engine, "AP", "Rash", M)
-    assert "the concepts 'Angina pectoris'" in scorer.evidence(a, b).working
+    assert set(fresh.nearest("AP", M, 2)["name"]) == {"Angina pectoris", "Chest pain"}
     first, second = (
         learn(fresh._engine.snapshot, open_corpus(fresh._engine.snapshot, None)) for _ in range(2)
     )

@@ -19,16 +19,20 @@ vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for
 def add_vectors(
     name: Name,
     file: Annotated[
-        TableFile,
+        TableFile | None,
         table_argument("FILE", "word2vec text or binary, or a table of a key and then numbers."),
-    ],
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="In place of FILE, a sentence-transformers model or its folder."),
+    ] = None,
     replace: Replace = False,
     force: Force = False,
     chosen: TaxonomyName = None,
     uri: Uri = None,
 ) -> None:
-    """Register your own word or concept vectors."""
-    taxonomy(uri, chosen).add_vectors(name, file, replace=replace, force=force)
+    """Register your own word or concept vectors, or encode the concepts with a model."""
+    taxonomy(uri, chosen).add_vectors(name, file, model=model, replace=replace, force=force)
     note(f"Ready. Try: umlsim score A B -m embedding:vectors={name}")
 
 

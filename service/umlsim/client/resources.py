@@ -1,6 +1,7 @@
 """The methods of `Taxonomy` for adding, listing and dropping what measures read."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,6 +10,10 @@ from umlsim.client.base import TaxonomyBase
 from umlsim.io.arguments import Paths, as_given
 from umlsim.io.source import TablePath
 from umlsim.store import ic, inventory
+from umlsim_common.errors import InputError
+
+if TYPE_CHECKING:
+    from umlsim.resources.embedding.models import Encoder
 
 
 class ResourceMethods(TaxonomyBase):
@@ -190,11 +195,62 @@ class ResourceMethods(TaxonomyBase):
 
         add_matrix(self.graph, self._engine.snapshot, name, matrix, index, replace=replace, force=force)
 
-    def add_vectors(self, name: str, file: TablePath, *, replace: bool = False, force: bool = False) -> None:
-        """Register your own word or concept vectors, for use as in `embedding:vectors=NAME`."""
+    def add_vectors(
+        self,
+        name: str,
+        file: TablePath | None = None,
+        *,
+        model: "FilePath | Encoder | None" = None,
+        replace: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Register your own vectors or a neural encoder, for use as in `embedding:vectors=NAME`.
+
+        A model encodes each concept's name now, and free text whenever some is scored. If the encoding is
+        interrupted, the same call resumes it. A model that is an object is kept only by this process: repeat
+        the call in another to score free text there, which encodes no concept again.
+
+        Parameters
+        ----------
+        name : str
+            What to call the vectors.
+        file : path or TableFile, optional
+            word2vec text or binary, GloVe, or a table. Keys may be ids, codes, terms or words.
+        model : str, path or encoder, optional
+            In place of `file`: a sentence-transformers name or folder, which needs `umlsim[models]`; or
+            anything whose `encode(texts)` turns a list of strings into a row of numbers for each.
+        replace : bool, default False
+            Replace the vectors that have this name.
+        force : bool, default False
+            Agree to lose the runs that were made with them.
+
+        Raises
+        ------
+        InputError
+            If the file or the model cannot be used. Nothing is stored then.
+        NameInUse
+            If other vectors have this name.
+
+        Examples
+        --------
+        >>> class Letters:
+        ...     def encode(self, texts):
+        ...         return [[text.count(letter) for letter in "123"] for text in texts]
+        >>> small = db.load("small.obo")
+        >>> small.add_vectors("letters", model=Letters())
+        >>> small.similarity("S:2", "stage 2", "embedding:vectors=letters")
+        1.0
+        """
+        from umlsim.store.encoding import add_model_vectors
         from umlsim.store.vectors import add_vectors
 
-        add_vectors(self.graph, self._engine.snapshot, name, file, replace=replace, force=force)
+        snapshot = self._engine.snapshot
+        if file is not None and model is None:
+            add_vectors(self.graph, snapshot, name, file, replace=replace, force=force)
+        elif model is not None and file is None:
+            add_model_vectors(self.graph, snapshot, name, model, replace=replace, force=force)
+        else:
+            raise InputError("Give either a file of vectors or a model (--model).")
 
     def store_vectors(self, name: str | None = None) -> None:
         """Copy the vectors of `embedding` to Neo4j, for the saved query `embedding_neighbours`.

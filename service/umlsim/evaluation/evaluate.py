@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any, Protocol, cast
@@ -15,9 +15,13 @@ from umlsim.evaluation import plots, statistics
 from umlsim.io.columns import fault
 from umlsim.io.ratings import Table, read_ratings
 from umlsim.io.source import ColumnChoice
+from umlsim.measures.embedding.scorer import EmbeddingScorer
 from umlsim.measures.registry import MeasureLike, by_name, parse
+from umlsim.resources.embedding.texts import has_words
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import PairScores, score_pairs
+from umlsim.scoring.senses import best_pairs, with_free_text
+from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note, progress
 
@@ -86,7 +90,14 @@ class Trial:
             result = self.score(measures)
             self._require_concepts(result)
             self.say(result.summary())
-            methods = {name: Method(one.scores, one.scorer.sign) for name, one in result.by_measure.items()}
+            for name, scored in result.by_measure.items():
+                scores = scored.scores
+                if isinstance(scored.scorer, EmbeddingScorer) and scored.scorer.has_model:
+                    scores = self._as_written(measures[name], result)
+                    self.say(
+                        f"{name} encoded each term as it is written, which gives the model's own figure."
+                    )
+                methods[name] = Method(scores, scored.scorer.sign)
         methods |= {name: Method(scores) for name, scores in self.given_scores.items()}
         for name, method in methods.items():
             if method.sign < 0:
@@ -97,6 +108,15 @@ class Trial:
                     "Pearson's r takes the nearest finite score for them."
                 )
         return methods
+
+    def _as_written(self, measure: MeasureLike, result: PairScores) -> Scores:
+        """A model's scores for the terms that the raters saw. Elsewhere a synonym stands for its concept."""
+        sides = []
+        for side in result.a, result.b:
+            is_term = has_words(side.texts) & (self.engine.lexicon.numbers(side.texts) < 0)
+            sides.append(replace(side, codes=np.where(is_term, np.int32(UNKNOWN), side.codes)))
+        scorer, (a, b) = with_free_text(self.engine.scorer(measure), *sides)
+        return best_pairs(scorer, a, b).scores
 
     def _require_concepts(self, result: PairScores) -> None:
         if not any(((scored.a >= 0) & (scored.b >= 0)).any() for scored in result.by_measure.values()):

@@ -93,6 +93,10 @@ class Scorer(ABC):
         """
         raise NotImplementedError
 
+    def text_problems(self) -> Mapping[str, str]:
+        """Why each text that `with_texts` could not read got no number."""
+        return {}
+
     def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
         """How the free texts among `numbers` were read: places in `numbers`, and their remarks."""
         yield self.cautions(numbers)

@@ -1,7 +1,7 @@
 """Scores for pairs of texts, by one measure or several."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -104,7 +104,10 @@ def score_pairs(
     if len(a_senses) != len(b_senses):
         raise InputError(f"The two sides must be equally long, not {len(a_senses):,} and {len(b_senses):,}.")
     by_measure = {}
+    reported = [a_senses, b_senses]
     for measure, scorer in scorers.items():
         scorer, sides = with_free_text(scorer, a_senses, b_senses)
         by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
-    return PairScores(engine, a_senses, b_senses, named, by_measure)
+        if scorer.text_problems():  # its remarks also say why it could not read some texts
+            reported = [replace(side, codes=given.codes) for side, given in zip(sides, reported, strict=True)]
+    return PairScores(engine, reported[0], reported[1], named, by_measure)

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
-from umlsim.arrays.compiled import Numbers, Scores, every_pair, offsets_of
+from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of
+from umlsim.arrays.strings import as_texts
 from umlsim.measures.scorer import Scorer
+from umlsim.text.lexicon import joined
 from umlsim.text.senses import UNKNOWN, Senses
 
 
@@ -30,12 +33,27 @@ def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]
         return scorer, list(sides)
     scorer, numbers = scorer.with_texts(distinct)
     number_of = dict(zip(distinct, numbers.tolist(), strict=True))
+    problems = scorer.text_problems()
     composed = []
     for side, rows, some in zip(sides, unknown, texts, strict=True):
         codes = side.codes.copy()
         codes[rows] = [number_of[text] for text in some]
-        composed.append(replace(side, codes=codes))
+        composed.append(
+            _with_problems(replace(side, codes=codes), rows, [problems.get(text) for text in some])
+        )
     return scorer, composed
+
+
+def _with_problems(side: Senses, rows: Array, problems: list[str | None]) -> Senses:
+    """Add to the remarks on unknown texts why the measure could not read them either."""
+    rows = rows[np.array([problem is not None for problem in problems], np.bool_)]
+    if not len(rows) or side.remarks is None or side.remark_of is None:
+        return side
+    reasons = as_texts([problem for problem in problems if problem is not None])
+    longer = joined(side.remarks.take(side.remark_of[rows]), ", and ", reasons)
+    remark_of = side.remark_of.copy()
+    remark_of[rows] = len(side.remarks) + np.arange(len(rows))
+    return replace(side, remark_of=remark_of, remarks=pa.concat_arrays([side.remarks, longer]))
 
 
 def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbers] | None = None) -> Scored:

@@ -1,4 +1,4 @@
-"""Registering a user's own word or concept vectors."""
+"""Storing vectors: those of a user's file of words or concepts, and those that umlsim has learnt."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -13,10 +13,10 @@ from umlsim.arrays.linear import binary, by_row, sparse, times
 from umlsim.arrays.strings import flags, folded
 from umlsim.io.source import TablePath
 from umlsim.io.vectors import read_vectors
-from umlsim.resources.embedding.composing import IDENTIFIER
 from umlsim.resources.embedding.opening import VOCABULARY, chosen_vectors, learnt_space
-from umlsim.resources.embedding.space import ONE, Space, save_space, whole
-from umlsim.resources.embedding.words import all_terms, as_keys, bag
+from umlsim.resources.embedding.space import ONE, Space, quantize, save_space
+from umlsim.resources.embedding.texts import is_identifier
+from umlsim.resources.embedding.words import all_terms, as_keys, bag_of_words
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
@@ -26,6 +26,13 @@ from umlsim_cypher import vectors
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import CorpusEntry, VectorsEntry
 from umlsim_cypher.graph import Graph, Row
+
+
+def new_entry(snapshot: Snapshot, name: str) -> VectorsEntry:
+    """The entry for vectors that a user supplies."""
+    if name == VOCABULARY or snapshot.find(CorpusEntry, name):
+        raise InputError(f"{name!r} names vectors that umlsim learns by itself. Choose another name.")
+    return VectorsEntry(**snapshot.entry.child_fields(name))
 
 
 def add_vectors(
@@ -38,9 +45,7 @@ def add_vectors(
     force: bool = False,
 ) -> None:
     """Keys may be ids, codes, terms or words. Use the result as in `embedding:vectors=NAME`."""
-    if name == VOCABULARY or snapshot.find(CorpusEntry, name):
-        raise InputError(f"{name!r} names vectors that umlsim learns by itself. Choose another name.")
-    entry = VectorsEntry(**snapshot.entry.child_fields(name), source=expanded(file).name)
+    entry = dataclasses.replace(new_entry(snapshot, name), source=expanded(file).name)
     with changing(graph, force) as change:
         change.check(entry, replace)
         keys, vectors = read_vectors(file)
@@ -52,18 +57,14 @@ def add_vectors(
             )
         entry = store(change, snapshot, entry, space, replace)
         save_space(entry, space)
-    # less the spare root
-    covered = entry.concepts
-    total = len(snapshot.vocabulary) - 1
-    note(f"Read {len(keys):,} vectors, which give one to {covered:,} of {total:,} concepts.")
+    total = len(snapshot.vocabulary) - 1  # the root that umlsim may add has none
+    note(f"Read {len(keys):,} vectors, which give one to {entry.concepts:,} of {total:,} concepts.")
 
 
 def _space(snapshot: Snapshot, keys: pa.Array, vectors: Array) -> Space:
     vectors /= max(vectors.max(), -vectors.min(), np.finfo(np.float32).tiny)  # so that squares stay in range
     plain = folded(keys)
-    is_code = flags(pc.match_substring_regex(keys, IDENTIFIER)) | (
-        open_lexicon(snapshot.vocabulary).numbers(keys) >= 0
-    )
+    is_code = is_identifier(keys) | (open_lexicon(snapshot.vocabulary).numbers(keys) >= 0)
     words = np.flatnonzero(~is_code & flags(pc.match_substring_regex(plain, r"^[\pL\pN]+$")))
     concepts, terms = all_terms(snapshot)
     spellings = pa.concat_arrays([plain.take(words), terms.words]).dictionary_encode()
@@ -78,10 +79,10 @@ def _space(snapshot: Snapshot, keys: pa.Array, vectors: Array) -> Space:
     rows[: len(words)] = row_of_key[words]
 
     key_of = np.r_[kept, -1][rows[places[len(places) - len(terms.words) :]]]
-    by_words = _by_words(snapshot, concepts, bag(terms), key_of, len(keys))
+    by_words = _by_words(snapshot, concepts, bag_of_words(terms), key_of, len(keys))
     by_key = _by_key(snapshot, keys, plain, is_code)
     chosen = by_key + by_row(by_words, np.diff(by_key.indptr) == 0)
-    of_concepts = on_disk(whole(times(chosen[part], vectors)) for part in blocks(len(snapshot.vocabulary)))
+    of_concepts = on_disk(quantize(times(chosen[part], vectors)) for part in blocks(len(snapshot.vocabulary)))
     return Space(of_concepts, vectors[kept], spellings.dictionary, rows, literal=True, keys=texts.dictionary)
 
 
@@ -121,9 +122,8 @@ def store_learnt(graph: Graph, snapshot: Snapshot, name: str | None) -> None:
     if snapshot.find(VectorsEntry, name):
         note(f"The vectors {name!r} are in Neo4j already.")
         return
-    space = learnt_space(
-        snapshot, name, None
-    )  # before the change, so that other writers need not wait for it
+    # Learnt before the change, so that other writers need not wait for it.
+    space = learnt_space(snapshot, name, None)
     entry = _learnt_entry(snapshot, name)
     with changing(graph) as change:
         entry = store(change, snapshot, entry, space)

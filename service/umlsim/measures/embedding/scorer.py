@@ -1,7 +1,7 @@
-"""Cosines between the vectors of concepts and of composed texts."""
+"""Cosines between the vectors of concepts and of free texts."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING
@@ -14,18 +14,20 @@ from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, inl
 from umlsim.arrays.ranking import best_of_rows
 from umlsim.arrays.strings import as_texts, flags, folded
 from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.resources.embedding.models import encode_texts
 from umlsim.resources.embedding.opening import chosen_vectors, learnt_space
 from umlsim.resources.embedding.space import Space, read_space
+from umlsim.resources.embedding.texts import TextVectors
 from umlsim.resources.options import Options
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_cypher.entry import CorpusEntry, VectorsEntry
 
 if TYPE_CHECKING:
-    from umlsim.resources.embedding.composing import Composed, Composer
+    from umlsim.resources.embedding.composing import Composer
 
 FEW_ROWS = 8
 """With no more rows than this, converting the columns for a matrix product costs more than it saves."""
-AT_ONCE = 2048
+BLOCK_SIDE = 2048
 QUERIES_AT_ONCE = 64
 CELLS_AT_ONCE = 32_000_000
 SHARED_SHOWN = 10
@@ -37,12 +39,14 @@ NEGATION = (
 
 @inlined
 def _cosine(x: Array, y: Array) -> float:
-    xy = xx = yy = 0
+    dot = x_squared = y_squared = np.int64(0)
     for i in range(len(x)):
-        p = np.int64(x[i])
-        q = np.int64(y[i])
-        xy, xx, yy = xy + p * q, xx + p * p, yy + q * q  # type: ignore[assignment]
-    return xy / np.sqrt(np.float64(xx) * np.float64(yy))  # type: ignore[no-any-return]
+        x_i = np.int64(x[i])
+        y_i = np.int64(y[i])
+        dot += x_i * y_i
+        x_squared += x_i * x_i
+        y_squared += y_i * y_i
+    return float(dot / np.sqrt(np.float64(x_squared) * np.float64(y_squared)))
 
 
 @kernel
@@ -62,23 +66,22 @@ def _frozen(array: Array) -> Array:
 
 
 class EmbeddingScorer(Scorer):
+    """Free texts are numbered after the concepts. `with_texts` makes a copy that knows some."""
+
     takes_text = True
 
-    def __init__(self, snapshot: Snapshot, space: Space) -> None:
+    def __init__(
+        self, snapshot: Snapshot, space: Space, embed_texts: Callable[[Sequence[str]], TextVectors]
+    ) -> None:
         super().__init__(len(space.concepts))
+        self.has_model = space.has_model
         self._names = snapshot.vocabulary.names
         self._concepts = _frozen(space.concepts)
+        self._embed_texts = embed_texts
         self._texts: Sequence[str] = ()
         self._of_texts = self._concepts[:0]
-        self._composed: Composed | None = None
-
-        @cache
-        def composer() -> "Composer":
-            from umlsim.resources.embedding.composing import Composer
-
-            return Composer(snapshot, space)
-
-        self._composer = composer
+        self._embedded: TextVectors | None = None
+        # A closure, so that the copies share its result.
         self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
@@ -97,12 +100,14 @@ class EmbeddingScorer(Scorer):
         if min(len(rows), len(columns)) <= FEW_ROWS:
             return super().block(rows, columns)
         out = np.empty((len(rows), len(columns)))
-        for top in range(0, len(rows), AT_ONCE):
-            x, xx = self._vectors(rows[top : top + AT_ONCE])
-            for left in range(0, len(columns), AT_ONCE):
-                y, yy = self._vectors(columns[left : left + AT_ONCE])
+        for top in range(0, len(rows), BLOCK_SIDE):
+            x, xx = self._vectors(rows[top : top + BLOCK_SIDE])
+            for left in range(0, len(columns), BLOCK_SIDE):
+                y, yy = self._vectors(columns[left : left + BLOCK_SIDE])
                 with np.errstate(invalid="ignore"):
-                    out[top : top + AT_ONCE, left : left + AT_ONCE] = x @ y.T / np.sqrt(np.outer(xx, yy))
+                    out[top : top + BLOCK_SIDE, left : left + BLOCK_SIDE] = (
+                        x @ y.T / np.sqrt(np.outer(xx, yy))
+                    )
         return out
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
@@ -127,17 +132,24 @@ class EmbeddingScorer(Scorer):
         known = len(self._texts)
         scorer = copy(self)
         scorer._texts = [*self._texts, *texts]
-        scorer._composed = self._composer().compose(scorer._texts)
-        scorer._of_texts = _frozen(scorer._composed.vectors)
+        scorer._embedded = self._embed_texts(scorer._texts)
+        scorer._of_texts = _frozen(scorer._embedded.vectors)
         numbers = self.size + np.arange(known, len(scorer._texts))
         return scorer, np.where(scorer._of_texts[known:].any(axis=1), numbers, -1).astype(np.int32)
 
+    def text_problems(self) -> Mapping[str, str]:
+        problems = self._embedded.problems if self._embedded else np.zeros(0, np.str_)
+        return {self._texts[text]: str(problems[text]) for text in np.flatnonzero(problems != "")}
+
     def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
-        yield self._composed_among(numbers), "embedding composed the text from its words"
-        yield self.cautions(numbers)
+        if self._embedded:
+            yield self._texts_among(numbers, self._embedded.has_remark), self._embedded.remark
+            yield self.cautions(numbers)
 
     def cautions(self, numbers: Numbers) -> tuple[Array, pa.Array]:
-        places = self._composed_among(numbers)
+        if not self._embedded:
+            return super().cautions(numbers)
+        places = self._texts_among(numbers, self._embedded.is_composed)
         texts = as_texts(self._texts).take(numbers[places] - self.size)
         negated = flags(pc.match_substring_regex(folded(texts), NEGATION))
         remarks = [
@@ -146,23 +158,22 @@ class EmbeddingScorer(Scorer):
         ]
         return places[negated], as_texts(remarks)
 
-    def _composed_among(self, numbers: Numbers) -> Array:
-        if not self._composed:
-            return np.zeros(0, np.int64)
+    def _texts_among(self, numbers: Numbers, chosen: Array) -> Array:
+        """The places in `numbers` of the free texts that are `chosen`."""
         places = np.flatnonzero(numbers >= self.size)
-        return places[~self._composed.is_key[numbers[places] - self.size]]
+        return np.asarray(places[chosen[numbers[places] - self.size]])
 
     def evidence(self, a: int, b: int) -> Evidence:
         """The shared contexts are the concepts closest to both sides, each with the lesser of its cosines."""
-        if (score := self.one(a, b)) != score:
+        score = self.one(a, b)
+        if np.isnan(score):
             return Evidence()
         said = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
         sides = np.array([a, b], np.int32)
-        for text in dict.fromkeys(sides[self._composed_among(sides)] - self.size):
-            assert self._composed
-            parts = self._composer().describe(self._composed, text)
-            start = textwrap.shorten(self._texts[text], 200, placeholder=" …")
-            said.append(f"{start!r} was composed from {parts}")
+        if self._embedded:
+            for text in dict.fromkeys(sides[self._texts_among(sides, self._embedded.has_remark)] - self.size):
+                start = textwrap.shorten(self._texts[text], 200, placeholder=" …")
+                said.append(f"{start!r} was {self._embedded.describe(text)}")
         others = np.setdiff1d(self.domain(), [a, b])
         closeness = self.block(sides, others).min(axis=0)
         best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
@@ -176,7 +187,17 @@ def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
     stored = snapshot.find(VectorsEntry, name)
     own = stored if stored and not stored.learnt else None
     space = read_space(own) if own else learnt_space(snapshot, name, stored)
-    scorer = EmbeddingScorer(snapshot, space)
+
+    @cache
+    def composer() -> "Composer":
+        from umlsim.resources.embedding.composing import Composer
+
+        return Composer(snapshot, space)
+
+    def embed_texts(texts: Sequence[str]) -> TextVectors:
+        return encode_texts(own, space, texts) if own and space.has_model else composer().compose(texts)
+
+    scorer = EmbeddingScorer(snapshot, space, embed_texts)
     basis = own or snapshot.find(CorpusEntry, name)
     scorer.settings = {"vectors": name}
     scorer.needs = [basis.key] if basis else []

@@ -1,172 +1,173 @@
-"""A vector for any text: from its words, the concepts that it mentions, and those with terms most like it."""
+"""A vector for any text, as the weighted sum of three unit vectors.
+
+1. Its words: the sum of their vectors.
+2. Its links: the concepts whose terms match it best, as `link` finds them.
+3. Its mentions: the concepts that some part of it names exactly.
+
+Shorthand is written out first. A text that is then a term, apart from its words' order and endings, is just
+that term's concept.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
-from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.hashing import find_all, hash_strings, make_slots
-from umlsim.arrays.linear import TINY, binary, by_column, by_row, idf, lengths, sparse, times, with_data
-from umlsim.arrays.strings import as_texts, flags
-from umlsim.resources.embedding.abbreviations import Initials, in_capitals
-from umlsim.resources.embedding.matching import Matcher
-from umlsim.resources.embedding.space import ONE, Space, whole
-from umlsim.resources.embedding.spelling import Speller
-from umlsim.resources.embedding.words import all_terms, as_keys, bag, mentioned, owning, stemmed, tokenized
-from umlsim.snapshot.cache import cached_arrays
+from umlsim.arrays.compiled import Array, Sparse, offsets_of
+from umlsim.arrays.hashing import find_all, make_slots
+from umlsim.arrays.linear import TINY, by_row, lengths, sparse, times, unit
+from umlsim.arrays.strings import TEXT, as_texts, flags, folded
+from umlsim.resources.embedding.space import ONE, Space, quantize
+from umlsim.resources.embedding.texts import TextVectors, checked_texts, is_identifier
+from umlsim.resources.embedding.word_vectors import WordFinder
+from umlsim.resources.embedding.words import STOP_WORDS, as_keys, mention_matrix
 from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.text.abbreviations import expand_shorthand
 from umlsim.text.mentions import open_mentions
-from umlsim.text.tokens import Tokens
-from umlsim_common.errors import LimitExceeded
+from umlsim.text.normalise import without_possessives
+from umlsim.text.term_index import open_term_index
+from umlsim.text.term_search import search_terms
+from umlsim.text.tokens import PAUSE, Written, split
 
-LONGEST_TEXT = 100_000
-LIKE_TERMS = 10
-LIKENESS_EXPONENT = 3
 WORDS_WEIGHT = 1.0
-TERMS_WEIGHT = 1.5
-MENTIONS_WEIGHT = 0.5
-LEAST_READ = 0.5
-"""The share of a text's letters that must be in words that can be read."""
+LINKS_WEIGHT = 0.6
+MENTIONS_WEIGHT = 0.8
+LINKS_PER_TEXT = 10
+EXACT_MATCH = 0.999
+LINK_EXPONENT = 5
+"""A link weighs its match score to this power, so that a near-exact match outweighs many loose ones."""
+HEAD_WEIGHT = 0.5
+"""The weight of a phrase's head, where a modifier has 1. `Fracture` says less than which bone it is."""
+MIN_READABLE = 0.5
+"""The share of a text's letters that must be in known words."""
 PARTS_SHOWN = 5
-IDENTIFIER = (
-    r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]+_\d+|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
-)
-"""An id or a code is right or wrong, and has no words to go by."""
-
-
-class TermIndex:
-    """The vocabulary's terms, as bags of stems."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        arrays = cached_arrays(snapshot.vocabulary.load, "embedding-terms", lambda: self._make(snapshot))
-        self._keys = arrays.pop("keys")
-        self._size = len(snapshot.vocabulary)
-        self._matcher = Matcher(**arrays)
-
-    @staticmethod
-    def _make(snapshot: Snapshot) -> dict[str, Array]:
-        concepts, terms = all_terms(snapshot)
-        keys, stem_of = np.unique(hash_strings(stemmed(terms.words)), return_inverse=True)
-        bags = bag(Tokens(terms.offsets, stem_of.astype(np.int32)[terms.ids], pa.array(keys)))
-        del terms
-        weights = idf(owning(concepts, len(snapshot.vocabulary)) @ bags)
-        # Of a concept's terms with the same stems, one is enough. The sum of the stems' hashes tells them.
-        sums = concepts.astype(np.uint64)
-        for rows in blocks(len(concepts)):
-            some = bags[rows]
-            sums[rows] += np.diff(np.cumsum(np.r_[np.uint64(0), keys[some.indices]])[some.indptr])
-        distinct = np.sort(np.unique(sums, return_index=True)[1])
-        bags = bags[distinct]
-        return {"keys": keys, **vars(Matcher.of(bags, weights, concepts[distinct]))}
-
-    def stems_of(self, words: pa.Array) -> Sparse:
-        keys = hash_strings(stemmed(words))
-        places = np.searchsorted(self._keys, keys)
-        known = np.flatnonzero(places < len(self._keys))
-        known = known[self._keys[places[known]] == keys[known]]
-        return sparse(known, places[known], (len(words), len(self._keys)))
-
-    def best(self, stems: Sparse) -> Sparse:
-        """Texts by concepts: the cosine with the best term, for the best few."""
-        cosines = self._matcher.best(stems, LIKE_TERMS)
-        return csr_array((cosines.data, cosines.indices, cosines.indptr), (stems.shape[0], self._size))
+PREPOSITIONS = pa.array(["of", "in", "to", "for", "with", "on", "due", "by", "at", "from"], TEXT)
 
 
 @dataclass(frozen=True)
-class Composed:
-    vectors: Array
-    """A row per text, from `whole`. All zero where the text means nothing."""
-    spellings: Sparse
-    concepts: Sparse
-    """With `spellings`, how much of each went into each text."""
-    is_key: Array
-    """Whether the text has its own vector in a user's file, and so was not composed."""
+class ReadWords:
+    """The words of some texts, without stop words."""
+
+    weights: Sparse
+    """Texts by the space's spellings."""
+    known_share: Array
+    """Of each text's letters, the share in words that were found. NaN if it has no words."""
+    all_have_vectors: Array
 
 
 class Composer:
     def __init__(self, snapshot: Snapshot, space: Space) -> None:
         self._space = space
         self._names = snapshot.vocabulary.names
-        self._speller = Speller(space.spellings)
-        self._terms = TermIndex(snapshot)
+        self._index = open_term_index(snapshot.vocabulary)
         self._mentions = open_mentions(snapshot)
-        self._initials = Initials(snapshot)
+        self._finder = WordFinder(space, self._index)
         self._key_slots = make_slots(space.keys)
-        having = np.flatnonzero(space.rows >= 0)
-        self._rows = sparse(having, space.rows[having], (len(space.rows), len(space.words)))
+        with_vector = np.flatnonzero(space.rows >= 0)
+        shape = len(space.rows), len(space.words)
+        self._rows_of_spellings = sparse(with_vector, space.rows[with_vector], shape)
 
-    def compose(self, given: Sequence[str]) -> Composed:
+    def compose(self, given: Sequence[str]) -> TextVectors:
         space = self._space
-        texts = as_texts(given)
-        if (longest := pc.max(pc.utf8_length(texts)).as_py() or 0) > LONGEST_TEXT:
-            raise LimitExceeded(f"A text has {longest:,} characters, and the limit is {LONGEST_TEXT:,}.")
-        tokens = tokenized(texts)
-        words = bag(tokens)
-        readings = self._speller.read(tokens.words)
-        letters = pc.utf8_length(tokens.words).to_numpy()
-        letters = np.where(letters > 1, letters, 0)
-        read = words @ (letters * (np.diff(readings.indptr) > 0))
-        meaningful = (read > 0) & (read >= LEAST_READ * (words @ letters))
-        meaningful &= ~flags(pc.match_substring_regex(texts, IDENTIFIER))
-        words = by_row(words, meaningful)
+        typed = checked_texts(given)
+        # A user's own word vectors are taken at face value wherever they cover the whole text.
+        is_literal = self._read_words(typed).all_have_vectors if space.literal else np.zeros(len(typed), bool)
+        expanded = as_texts([expand_shorthand(text) for text in typed.to_pylist()])
+        texts = pc.if_else(pa.array(is_literal), typed, expanded)
 
-        short, expansions = self._abbreviations(texts, tokens.words, readings)
-        short = binary(by_row(short, meaningful))
-        likeness = self._terms.best(binary(words > short) @ self._stems(tokens.words, readings))
-        likeness = with_data(likeness, likeness.data**LIKENESS_EXPONENT) + short @ expansions
-        named = by_row(mentioned(self._mentions, texts, len(space.concepts)), meaningful)
-        concepts = TERMS_WEIGHT * self._at_unit(likeness) + MENTIONS_WEIGHT * self._at_unit(named)
-        if space.literal:
-            lacking = words @ (letters * ((readings @ self._rows).sum(axis=1) < 0.999))
-            concepts = by_row(concepts, lacking > 0)
+        words = self._read_words(texts)
+        is_code = is_identifier(typed)
+        is_readable = (words.known_share >= MIN_READABLE) & ~is_code
+        to_link = pc.if_else(pa.array(is_readable & ~is_literal), texts, "")
+        concept_weights, is_term = self._concept_weights(to_link)
+        word_weights = by_row(words.weights, is_readable & ~is_term)
 
-        spellings = words @ readings
-        vectors = times((spellings @ self._rows).sorted_indices(), space.words)
-        scales = WORDS_WEIGHT / np.maximum(lengths(vectors), TINY)
-        vectors *= scales[:, None]
-        vectors += times(concepts.sorted_indices(), space.concepts) / ONE
-        own_rows = find_all(self._key_slots, as_keys(texts))
-        is_key = own_rows >= 0
-        vectors[is_key] = space.words[own_rows[is_key]]
-        return Composed(whole(vectors), spellings, concepts, is_key)
+        word_rows = (word_weights @ self._rows_of_spellings).sorted_indices()
+        vectors = WORDS_WEIGHT * unit(times(word_rows, space.words))
+        vectors += times(concept_weights.sorted_indices(), space.concepts) / ONE
 
-    def _abbreviations(self, texts: pa.Array, words: pa.Array, readings: Sparse) -> tuple[Sparse, Sparse]:
-        """Texts by the words that abbreviate a concept there; and words by those concepts."""
-        space = self._space
-        capitals = in_capitals(texts, words)
-        tried = np.unique(capitals.indices)
-        uses = times(readings[tried] @ self._rows, space.words)
-        found = self._initials.expand(words.take(tried), uses, space.concepts)
-        expansions = sparse(tried[found >= 0], found[found >= 0], (len(words), len(space.concepts)))
-        return by_column(capitals, np.diff(expansions.indptr)), expansions
+        key_rows = find_all(self._key_slots, as_keys(typed))
+        is_key = key_rows >= 0
+        vectors[is_key] = space.words[key_rows[is_key]]
+        is_unreadable = (words.known_share < MIN_READABLE) & ~is_code & ~is_key
+        return TextVectors(
+            vectors=quantize(vectors),
+            problems=np.where(is_unreadable, "embedding knows too few of its words", ""),
+            is_composed=~is_key,
+            remark="embedding composed the text from its words",
+            has_remark=~is_key,
+            describe=partial(self._describe, word_weights, concept_weights),
+        )
 
-    def _stems(self, words: pa.Array, readings: Sparse) -> Sparse:
-        """Words by the terms' stems: a word's own, or else those of what it was read as."""
-        own = self._terms.stems_of(words)
-        used = np.unique(readings.indices)
-        theirs = readings[:, used] @ self._terms.stems_of(self._space.spellings.take(used))
-        return own + by_row(theirs, np.diff(own.indptr) == 0)
+    def _read_words(self, texts: pa.Array) -> ReadWords:
+        written = without_possessives(split(pc.replace_substring(texts, "_", " ")))
+        plain = folded(written.words)
+        text_of_token = written.owners()
+        is_content = ~flags(pc.is_in(plain, STOP_WORDS))[written.ids]
+        spellings = self._finder.find(written.words)
+        is_known = is_content & (np.diff(spellings.indptr) > 0)[written.ids]
+        has_vector = is_known & np.isclose(spellings @ (self._space.rows >= 0), 1)[written.ids]
 
-    def _at_unit(self, concepts: Sparse) -> Sparse:
-        """Rows scaled so that the sum of their concepts' vectors has length one."""
-        length = lengths(times(concepts, self._space.concepts)) / ONE
-        return by_row(concepts, (length > 0) / np.maximum(length, TINY))
+        # Single letters and numbers are too common in codes and doses to say whether a text is readable.
+        letters = flags(pc.count_substring_regex(plain, r"\pL"))[written.ids]
+        letters = np.where(is_content & (letters > 1), letters, 0)
 
-    def describe(self, composed: Composed, text: int) -> str:
-        """What one text was composed from, the greatest parts first."""
+        def count_letters(tokens: Array) -> Array:
+            return np.bincount(text_of_token[tokens], letters[tokens], len(written))
+
+        total = count_letters(is_content)
+        weights = np.ones(len(text_of_token))
+        if not self._space.literal:
+            weights[_heads(written, plain, is_known)] = HEAD_WEIGHT
+        shape = len(written), len(written.words)
+        return ReadWords(
+            weights=sparse(text_of_token[is_known], written.ids[is_known], shape, weights[is_known])
+            @ spellings,
+            known_share=count_letters(is_known) / np.where(total > 0, total, np.nan),
+            all_have_vectors=count_letters(has_vector) == total,
+        )
+
+    def _concept_weights(self, texts: pa.Array) -> tuple[Sparse, Array]:
+        """The weight of each concept's vector in each text's, and whether each text is a term."""
+        shape = len(texts), len(self._space.concepts)
+        matches = search_terms(self._index, texts, LINKS_PER_TEXT)
+        has_vector = self._space.concepts[matches.concepts].any(axis=1)
+        is_exact = (matches.scores > EXACT_MATCH) & has_vector
+        is_term = np.bincount(matches.rows[is_exact], minlength=len(texts)) > 0
+        link_weights = np.where(is_term[matches.rows], is_exact, matches.scores**LINK_EXPONENT)
+        links = sparse(matches.rows, matches.concepts, shape, link_weights)
+        mentions = by_row(mention_matrix(self._mentions, texts, shape[1]), ~is_term)
+        return LINKS_WEIGHT * self._normalized(links) + MENTIONS_WEIGHT * self._normalized(mentions), is_term
+
+    def _normalized(self, concept_weights: Sparse) -> Sparse:
+        """Each row scaled so that its weighted sum of concept vectors has length one."""
+        length = lengths(times(concept_weights, self._space.concepts)) / ONE
+        return by_row(concept_weights, (length > 0) / np.maximum(length, TINY))
+
+    def _describe(self, word_weights: Sparse, concept_weights: Sparse, text: int) -> str:
+        """What one text was composed from, the heaviest parts first."""
         said = []
-        for kind, parts, labels in [
-            ("words", composed.spellings[[text]], self._space.spellings),
-            ("concepts", composed.concepts[[text]], self._names),
+        for kind, weights, labels in [
+            ("words", word_weights[[text]], self._space.spellings),
+            ("concepts", concept_weights[[text]], self._names),
         ]:
-            parts.eliminate_zeros()
-            greatest = parts.indices[np.lexsort((parts.indices, -parts.data))]
-            if shown := labels.take(greatest[:PARTS_SHOWN]).to_pylist():
-                more = f" and {len(greatest) - len(shown)} more" if len(greatest) > len(shown) else ""
+            weights.eliminate_zeros()
+            heaviest = weights.indices[np.lexsort((weights.indices, -weights.data))]
+            if shown := labels.take(heaviest[:PARTS_SHOWN]).to_pylist():
+                more = f" and {len(heaviest) - len(shown)} more" if len(heaviest) > len(shown) else ""
                 said.append(f"the {kind} {', '.join(map(repr, shown))}{more}")
-        return "; and ".join(said)
+        return f"composed from {'; and '.join(said)}"
+
+
+def _heads(written: Written, plain: pa.Array, can_be_head: Array) -> Array:
+    """Each text's head token: the last before any preposition or comma, as in `closed FRACTURE of tibia`."""
+    text_of_token = written.owners()
+    is_break = flags(pc.is_in(plain, PREPOSITIONS))[written.ids] | (written.before == PAUSE)
+    breaks_before = offsets_of(is_break)
+    is_in_first_phrase = breaks_before[1:] == breaks_before[written.offsets[text_of_token]]
+    candidates = np.flatnonzero(is_in_first_phrase & can_be_head)
+    is_last = np.diff(text_of_token[candidates], append=-1) != 0
+    return np.asarray(candidates[is_last])

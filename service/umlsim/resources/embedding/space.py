@@ -14,14 +14,14 @@ from umlsim.resources.kept_files import check_format, new_folder, reading
 from umlsim_cypher.entry import Entry
 
 FORMAT = 1
-NO_KEYS = pa.array([], TEXT)
+NO_TEXTS = pa.array([], TEXT)
 ONE = 1 << 24
-"""The length of a concept's vector. Its parts are whole numbers, so that every dot product is exact, in
+"""The length of a concept's vector. Its components are integers, so that every dot product is exact, in
 integers or in float64 and in any order: pairs, matrices and neighbours agree to the last bit."""
 
 
-def whole(vectors: Array) -> Array:
-    """The vectors, which are overwritten, as whole numbers at length `ONE`."""
+def quantize(vectors: Array) -> Array:
+    """Fixed-point vectors of length `ONE`. The argument is overwritten."""
     unit(vectors)
     vectors *= ONE
     return np.rint(vectors, out=vectors).astype(np.int32)
@@ -30,17 +30,31 @@ def whole(vectors: Array) -> Array:
 @dataclass(frozen=True)
 class Space:
     concepts: Array
-    """A row per concept, from `whole`. All zero where it has no vector."""
+    """A row per concept, from `quantize`. All zero where it has no vector."""
     words: Array
-    """float32 rows, each as long as its word should weigh in a text."""
+    """float32 rows. A row's length is its word's weight in a text."""
     spellings: pa.LargeStringArray
-    """Every known word, folded, the commonest first."""
+    """Every known word, without case or accents, the commonest first."""
     rows: Numbers
-    """Each spelling's row of `words`, or -1."""
+    """Each spelling's row of `words`, or -1. In learnt vectors, the words with one stem share a row."""
     literal: bool = False
-    """Whether a text whose words all have vectors is just their sum, as it is for a user's own."""
-    keys: pa.LargeStringArray = field(default_factory=lambda: NO_KEYS)
-    """For a user's own, the word or phrase that each row of `words` had in the file, from `as_keys`."""
+    """Whether a text whose words all have vectors is just their sum, as it is for a user's file."""
+    keys: pa.LargeStringArray = field(default_factory=lambda: NO_TEXTS)
+    """For a user's file, the word or phrase that each row of `words` had in it, from `as_keys`."""
+    probe_texts: pa.LargeStringArray = field(default_factory=lambda: NO_TEXTS)
+    probe_vectors: Array = field(default_factory=lambda: np.zeros(0, np.float32))
+    """For a model's vectors, a few texts and what it made of them, by which to recognise it."""
+
+    @classmethod
+    def of_model(cls, concepts: Array, probe_texts: pa.Array, probe_vectors: Array) -> "Space":
+        """A model encodes free text itself, so no words are kept."""
+        words = np.zeros((0, concepts.shape[1]), np.float32)
+        rows = np.zeros(0, np.int32)
+        return cls(concepts, words, NO_TEXTS, rows, probe_texts=probe_texts, probe_vectors=probe_vectors)
+
+    @property
+    def has_model(self) -> bool:
+        return len(self.probe_texts) > 0
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -50,14 +64,24 @@ class Space:
             "spellings": self.spellings,
             "rows": self.rows,
             "keys": self.keys,
+            "probe_texts": self.probe_texts,
+            "probe_vectors": self.probe_vectors.ravel(),
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Space":
+        """Files of umlsim 0.1 have neither keys nor probes."""
         _, dimensions, literal = arrays["about"].tolist()
-        concepts, words = (arrays[name].reshape(-1, dimensions) for name in ("concepts", "words"))
-        keys = arrays.get("keys", NO_KEYS)  # umlsim 0.1 kept none
-        return cls(concepts, words, arrays["spellings"], arrays["rows"], bool(literal), keys)
+        return cls(
+            concepts=arrays["concepts"].reshape(-1, dimensions),
+            words=arrays["words"].reshape(-1, dimensions),
+            spellings=arrays["spellings"],
+            rows=arrays["rows"],
+            literal=bool(literal),
+            keys=arrays.get("keys", NO_TEXTS),
+            probe_texts=arrays.get("probe_texts", NO_TEXTS),
+            probe_vectors=arrays.get("probe_vectors", np.zeros(0, np.float32)).reshape(-1, dimensions),
+        )
 
 
 def save_space(entry: Entry, space: Space) -> None:

@@ -1,20 +1,18 @@
 """Learning vectors from a vocabulary, and from a corpus's counts if there is one.
 
-Concepts and words alike are described by the concepts that share a document with them. Each concept adds a
-document of its own, so no corpus is needed.
+This is PPMI with a truncated SVD (Levy, Goldberg and Dagan 2015). The contexts are concepts: a concept or a
+word is described by the concepts that share a document with it. Each concept also supplies a pseudo-document
+of its own, so no corpus is needed. `learn` lists the steps.
 
 Only sparse matrices are held in memory. Dense ones, with a row per concept or stem, are made a block at a
 time and mapped from disk.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import eye_array, vstack
 
 from umlsim.arrays.blocks import blocks, on_disk
@@ -23,7 +21,6 @@ from umlsim.arrays.linear import (
     averaging,
     binary,
     by_column,
-    by_row,
     idf,
     lengths,
     ppmi,
@@ -32,234 +29,219 @@ from umlsim.arrays.linear import (
     times,
     unit,
 )
-from umlsim.arrays.strings import as_texts, flags, folded
-from umlsim.resources.embedding.space import Space, whole
-from umlsim.resources.embedding.words import all_terms, bag, mentioned, owning, stemmed, tokenized
+from umlsim.arrays.strings import folded
+from umlsim.resources.embedding.features import ConceptFeatures, WordList, read_features
+from umlsim.resources.embedding.space import Space, quantize
 from umlsim.snapshot.taxonomy import Snapshot
-from umlsim.text.mentions import open_mentions
 from umlsim_common.progress import progress
 
 if TYPE_CHECKING:
     from umlsim.resources.corpus.store import Corpus
 
-DIMENSIONS = 256
-LARGE_VOCABULARY = 1_000_000
-"""With more concepts than this, the axes are half as many and are found from a sample, to bound memory."""
-OWN_DOCUMENT_WEIGHT = 5
+
+class SvdSize(NamedTuple):
+    dimensions: int
+    spare_axes: int
+    power_iterations: int
+    """More of these two make a randomized SVD more exact, and slower."""
+
+
+# Co-occurrence
+PSEUDO_DOCUMENT_WEIGHT = 5
 """How many of a corpus's documents a concept's own is worth."""
-CONTEXT_EXPONENT = 0.75
-AXIS_EXPONENT = 0.3
-"""Axes are scaled by their singular values to this power."""
-WEAK = 0.05
-"""Below this length, a row's projection is mostly noise, and is not scaled up in full."""
-RARE_DOCUMENTS = 5
-"""A concept with about this few documents leans more on its neighbours."""
-GREAT_BRANCH = 1_000
-KIND_REMOVED = 0.6
-"""How much of a great branch's mean is taken from its concepts. Two drugs are not related just as drugs."""
-MOST_CONTEXTS = 100_000
-MOST_LINKS = 100
-"""A concept with more relations than this is an index of others, and its relations are passed over."""
-LEAST_WORD_COUNT = 3
-MOST_CORPUS_WORDS = 200_000
-NO_WORD = r"^.$|^[a-z]?[0-9]+[a-z]?$|_"
-"""Single letters, numbers, what may be a code, and a corpus's compounds."""
+MAX_CONTEXTS = 100_000
+CONTEXT_SMOOTHING = 0.75
+"""The exponent on the contexts' counts, which keeps rare contexts from having the highest PMI."""
 
+# The SVD
+SVD_WITH_CORPUS = SvdSize(dimensions=448, spare_axes=56, power_iterations=3)
+SVD_WITHOUT_CORPUS = SvdSize(dimensions=256, spare_axes=24, power_iterations=2)
+SVD_IF_LARGE = SvdSize(dimensions=128, spare_axes=24, power_iterations=2)
+LARGE_VOCABULARY = 1_000_000
+"""With more concepts than this, the SVD is also taken on a sample, to bound memory."""
+SINGULAR_VALUE_EXPONENT = 0.45
+NOISE_FLOOR = 0.05
+"""A vector shorter than this is mostly noise, and is not scaled up to length one."""
 
-@dataclass(frozen=True)
-class Facts:
-    """What a vocabulary says of its concepts, a row for each."""
+# Smoothing a concept's vector, which has weight one, with the mean vectors of its neighbours
+PARENTS_WEIGHT = 0.15
+CHILDREN_WEIGHT = 0.3
+SIBLINGS_WEIGHT = 0.2
+RELATED_WEIGHT = 0.2
+CITED_WEIGHT = 0.4
+CITING_WEIGHT = 0.4
+TERM_WORDS_WEIGHT = 0.15
+COMMON_CONCEPT_SMOOTHING = 0.9
+UNSEEN_CONCEPT_SMOOTHING = 2.0
+HALFWAY_DOCUMENTS = 5
+"""The neighbours' weights are multiplied by a factor between those two: halfway, at this many documents."""
 
-    parents: Sparse
-    related: Sparse
-    cited: Sparse
-    """The concepts that its definitions mention."""
-    named: Sparse
-    """The share of its terms that have each stem."""
-    defined: Sparse
-    """The stems of its definitions."""
+# Top-level branches
+LARGE_BRANCH = 1_000
+BRANCH_MEAN_REMOVED = 0.7
 
-
-@dataclass(frozen=True)
-class Words:
-    spellings: pa.LargeStringArray
-    stems: Array
-    """Each spelling's stem, by number."""
-
-    @classmethod
-    def ranked(cls, words: list[pa.Array], counts: list[Array]) -> "Words":
-        encoded = pa.concat_arrays(words).dictionary_encode()
-        totals = np.bincount(encoded.indices.to_numpy(), np.concatenate(counts))
-        spellings = encoded.dictionary.take(np.argsort(-totals, kind="stable"))
-        return cls(spellings, stemmed(spellings).dictionary_encode().indices.to_numpy())
-
-    def stems_of(self, words: pa.Array) -> Sparse:
-        """Words by stems. A word that is not among the spellings has none."""
-        places = pc.index_in(words, self.spellings).fill_null(-1).to_numpy()
-        known = np.flatnonzero(places >= 0)
-        return sparse(known, self.stems[places[known]], (len(words), self.stems.max(initial=-1) + 1))
-
-
-def _links(snapshot: Snapshot, *rels: str) -> Sparse:
-    relations = snapshot.vocabulary.relations(*rels)
-    size = len(snapshot.vocabulary)
-    links = binary(sparse(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
-    links = by_row(links, np.diff(links.indptr) <= MOST_LINKS)
-    links.eliminate_zeros()
-    return links
-
-
-def _read(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[Facts, Words]:
-    size = len(snapshot.vocabulary)
-    definitions = snapshot.vocabulary.definitions
-    texts = as_texts(definitions["text"])
-    of_definitions = owning(definitions["concept"].to_numpy(), size)
-    cited = binary(of_definitions @ mentioned(open_mentions(snapshot), texts, size))
-    prose = tokenized(texts)
-    concepts, terms = all_terms(snapshot)
-    lists = [terms.words, prose.words]
-    counts = [np.bincount(tokens.ids, minlength=len(tokens.words)) for tokens in (terms, prose)]
-    kept = [~flags(pc.match_substring_regex(words, "^.$|^[0-9]+$")) for words in lists]
-    if corpus:
-        lists.append(folded(corpus.words[:MOST_CORPUS_WORDS]))
-        counts.append(corpus.word_counts[:MOST_CORPUS_WORDS])
-        kept.append((counts[-1] >= LEAST_WORD_COUNT) & ~flags(pc.match_substring_regex(lists[-1], NO_WORD)))
-    words = Words.ranked(
-        [some.filter(mask) for some, mask in zip(lists, kept, strict=True)],
-        [some[mask] for some, mask in zip(counts, kept, strict=True)],
-    )
-
-    pa.default_memory_pool().release_unused()  # Arrow keeps what it freed, and the rest is numpy's work
-    named = averaging(owning(concepts, size)) @ bag(terms)
-    stems = words.stems_of(terms.words)
-    del concepts, terms
-    facts = Facts(
-        parents=_links(snapshot, "CHD", "RN"),
-        related=_links(snapshot, "RO"),
-        cited=cited,
-        named=named @ stems,
-        defined=binary(of_definitions @ bag(prose) @ words.stems_of(prose.words)),
-    )
-    return facts, words
-
-
-class Profiles:
-    """Concepts and stems by contexts, as positive pointwise mutual information, some rows at a time."""
-
-    def __init__(self, facts: Facts, words: Words, corpus: "Corpus | None") -> None:
-        itself = eye_array(facts.parents.shape[0], dtype=np.float32, format="csr")
-        documents = binary(itself + facts.parents + facts.related + facts.cited)
-        frequency = OWN_DOCUMENT_WEIGHT * documents.sum(axis=0)
-        if corpus:
-            frequency = frequency + corpus.concept_documents(True)
-        self.common = np.sort(np.argsort(-frequency, kind="stable")[:MOST_CONTEXTS])
-        """The commonest concepts, which are the contexts."""
-        self._contexts = OWN_DOCUMENT_WEIGHT * documents[:, self.common]
-        self._concept_documents = documents.T.tocsr()
-        self._stem_documents = binary(facts.named + facts.defined).T.tocsr()
-        totals = documents.sum(axis=1) @ self._contexts
-        self._corpus_concepts: Sparse | None = None
-        self._corpus_stems: Sparse | None = None
-        if corpus:
-            self._corpus_concepts = corpus.cooccurrence(True)
-            language = corpus.language_models(True)[self.common].astype(np.float32)
-            self._corpus_stems = (language @ words.stems_of(folded(corpus.words))).T.tocsr()
-            for rows in blocks(len(frequency)):
-                totals += self._corpus_concepts[rows].sum(axis=0)[self.common]
-        self._background = totals**CONTEXT_EXPONENT
-        self._background /= self._background.sum()
-
-    def of_concepts(self, rows: slice | Array) -> Sparse:
-        counts = self._concept_documents[rows] @ self._contexts
-        if self._corpus_concepts is not None:
-            counts += self._corpus_concepts[rows][:, self.common].astype(np.float32)
-        return ppmi(counts, self._background)
-
-    def of_stems(self, rows: slice) -> Sparse:
-        counts = self._stem_documents[rows] @ self._contexts
-        if self._corpus_stems is not None:
-            counts += self._corpus_stems[rows]
-        return ppmi(counts, self._background)
-
-
-def _project(facts: Facts, words: Words, corpus: "Corpus | None") -> tuple[Array, Array]:
-    """Concepts and stems on the axes that best tell the common concepts apart."""
-    profiles = Profiles(facts, words, corpus)
-    concept_count, stem_count = facts.named.shape
-    dimensions = DIMENSIONS if concept_count <= LARGE_VOCABULARY else DIMENSIONS // 2
-    sample = profiles.common[:: ceil(concept_count / LARGE_VOCABULARY)]
-    sampled = vstack([profiles.of_concepts(sample[rows]) for rows in blocks(len(sample))], format="csr")
-    axes, values = principal_axes(sampled, dimensions)
-    del sampled
-    axes *= (values / values[:1]) ** (AXIS_EXPONENT - 1)
-    concepts = on_disk(unit(times(profiles.of_concepts(rows), axes), WEAK) for rows in blocks(concept_count))
-    stems = on_disk(unit(times(profiles.of_stems(rows), axes), WEAK) for rows in blocks(stem_count))
-    return concepts, stems
-
-
-def _centre(concepts: Array, stems: Array, weights: Array) -> None:
-    """Take the concepts' mean from every vector, in proportion, so that an empty one stays empty."""
-    centre = weights @ concepts / weights.sum()
-    for vectors in concepts, stems:
-        for rows in blocks(len(vectors)):
-            vectors[rows] -= lengths(vectors[rows])[:, None] * centre
-
-
-def _blended(facts: Facts, concepts: Array, stems: Array, rarity: Array, documents: Array) -> Iterator[Array]:
-    """Each concept with its neighbours and the words of its terms, in blocks."""
-    parents = facts.parents
-    children = facts.parents.T.tocsr()
-    with_children = np.flatnonzero(np.diff(children.indptr))
-    families = on_disk(times(children[with_children[rows]], concepts) for rows in blocks(len(with_children)))
-    neighbours = [
-        (0.15, parents, concepts),
-        (0.3, children, concepts),
-        (0.2, parents[:, with_children], families),
-        (0.2, facts.related, concepts),
-        (0.3, by_column(facts.cited, idf(facts.cited)), concepts),
-        (0.3, facts.cited.T.tocsr(), concepts),
-    ]
-    for rows in blocks(len(concepts)):
-        blend = np.zeros_like(concepts[rows])
-        for weight, links, vectors in neighbours:
-            blend += weight * unit(times(links[rows], vectors), WEAK)
-        blend *= (0.5 + 1.5 * RARE_DOCUMENTS / (RARE_DOCUMENTS + documents[rows]))[:, None]
-        blend += concepts[rows]
-        unit(blend, WEAK)
-        blend += 0.3 * unit(times(by_column(facts.named[rows], rarity), stems))
-        yield unit(blend)
-
-
-def _remove_kinds(snapshot: Snapshot, concepts: Array) -> None:
-    """Take from each concept some of the mean of its great branches, such as all diseases or all drugs."""
-    tree = snapshot.ancestry
-    size = len(concepts)
-    great = (tree.mindepth == 2) & (np.bincount(tree.ancestors, minlength=len(tree)) >= GREAT_BRANCH)
-    under = great[tree.ancestors]
-    branch = np.cumsum(great) - 1
-    members = sparse(tree.concept[tree.owners[under]], branch[tree.ancestors[under]], (size, great.sum()))
-    means = times(averaging(members.T.tocsr()), concepts)
-    for rows in blocks(size):
-        concepts[rows] -= KIND_REMOVED * times(averaging(members[rows]), means)
+COMMON_WORD_FREQUENCY = 1e-4
+"""A word with this share of all tokens has its weight halved (smooth inverse frequency)."""
 
 
 def learn(snapshot: Snapshot, corpus: "Corpus | None") -> Space:
+    document_counts = corpus.concept_documents(True) if corpus else np.zeros(len(snapshot.vocabulary))
     with progress("Learning vectors", 4) as advance:
-        facts, words = _read(snapshot, corpus)
+        features, words = read_features(snapshot, corpus)
         advance(1)
-        documents = corpus.concept_documents(True) if corpus else np.zeros(len(snapshot.vocabulary))
-        concepts, stems = _project(facts, words, corpus)
-        _centre(concepts, stems, np.sqrt(documents + 1, dtype=np.float32))
+
+        concepts, stems = _reduce_by_svd(Cooccurrence(features, words, corpus))
+        _subtract_mean(concepts, stems, weights=np.sqrt(document_counts + 1, dtype=np.float32))
         advance(1)
-        rarity = idf(facts.named + facts.defined)
-        concepts = on_disk(_blended(facts, concepts, stems, rarity, documents))
+
+        stem_idf = idf(features.term_stems + features.definition_stems)
+        concepts = on_disk(_smoothed(features, concepts, stems, stem_idf, document_counts))
         advance(1)
-        _centre(concepts, stems, np.ones(len(concepts), np.float32))
-        _remove_kinds(snapshot, concepts)
+
+        _subtract_mean(concepts, stems, weights=np.ones(len(concepts), np.float32))
+        _subtract_branch_means(snapshot, concepts)
         concepts[snapshot.vocabulary.entry.root_number] = 0
-        integers = concepts.view(np.int32)  # in place, which spares another file of this size
-        for rows in blocks(len(concepts)):
-            integers[rows] = whole(concepts[rows])
-        unit(stems, WEAK)
-        stems *= rarity[:, None]
-        return Space(integers, stems, words.spellings, words.stems)
+        _weigh_words(stems, stem_idf, words.stem_counts if corpus else None)
+        return Space(_quantize_in_place(concepts), stems, words.spellings, words.stems)
+
+
+class Cooccurrence:
+    """The PPMI matrices of concepts and of stems by contexts, computed some rows at a time.
+
+    A concept's pseudo-document holds the concept, its parents, its related and cited concepts, and the words
+    of its terms and definitions.
+    """
+
+    def __init__(self, features: ConceptFeatures, words: WordList, corpus: "Corpus | None") -> None:
+        self.concept_count, self.stem_count = features.term_stems.shape
+        self.has_corpus = corpus is not None
+        itself = eye_array(self.concept_count, dtype=np.float32, format="csr")
+        documents = binary(itself + features.parents + features.related + features.cited)
+        frequency = PSEUDO_DOCUMENT_WEIGHT * documents.sum(axis=0)
+        if corpus:
+            frequency = frequency + corpus.concept_documents(True)
+        self.contexts = np.sort(np.argsort(-frequency, kind="stable")[:MAX_CONTEXTS])
+        """The commonest concepts."""
+
+        self._documents_by_contexts = PSEUDO_DOCUMENT_WEIGHT * documents[:, self.contexts]
+        self._concepts_by_documents = documents.T.tocsr()
+        self._stems_by_documents = binary(features.term_stems + features.definition_stems).T.tocsr()
+        context_counts = documents.sum(axis=1) @ self._documents_by_contexts
+
+        self._corpus_concept_counts: Sparse | None = None
+        self._corpus_stem_counts: Sparse | None = None
+        if corpus:
+            self._corpus_concept_counts = corpus.cooccurrence(True)
+            contexts_by_words = corpus.language_models(True)[self.contexts].astype(np.float32)
+            self._corpus_stem_counts = (contexts_by_words @ words.to_stems(folded(corpus.words))).T.tocsr()
+            for rows in blocks(self.concept_count):
+                context_counts += self._corpus_concept_counts[rows].sum(axis=0)[self.contexts]
+        self._context_probabilities = context_counts**CONTEXT_SMOOTHING
+        self._context_probabilities /= self._context_probabilities.sum()
+
+    def concept_ppmi(self, rows: slice | Array) -> Sparse:
+        counts = self._concepts_by_documents[rows] @ self._documents_by_contexts
+        if self._corpus_concept_counts is not None:
+            counts += self._corpus_concept_counts[rows][:, self.contexts].astype(np.float32)
+        return ppmi(counts, self._context_probabilities)
+
+    def stem_ppmi(self, rows: slice) -> Sparse:
+        counts = self._stems_by_documents[rows] @ self._documents_by_contexts
+        if self._corpus_stem_counts is not None:
+            counts += self._corpus_stem_counts[rows]
+        return ppmi(counts, self._context_probabilities)
+
+
+def _reduce_by_svd(counts: Cooccurrence) -> tuple[Array, Array]:
+    """Project all concepts' and stems' PPMI rows on the singular vectors of the common concepts' rows."""
+    size = SVD_WITH_CORPUS if counts.has_corpus else SVD_WITHOUT_CORPUS
+    if counts.concept_count > LARGE_VOCABULARY:
+        size = SVD_IF_LARGE
+    sample = counts.contexts[:: ceil(counts.concept_count / LARGE_VOCABULARY)]
+    sampled = vstack([counts.concept_ppmi(sample[rows]) for rows in blocks(len(sample))], format="csr")
+    axes, singular_values = principal_axes(sampled, *size)
+    del sampled
+
+    # Projecting already scales each axis by its singular value, hence the exponent less one.
+    scales = (singular_values / singular_values[:1]) ** (SINGULAR_VALUE_EXPONENT - 1)
+    axes *= scales
+
+    def project(rows: Sparse) -> Array:
+        return unit(times(rows, axes), NOISE_FLOOR)
+
+    concepts = on_disk(project(counts.concept_ppmi(rows)) for rows in blocks(counts.concept_count))
+    stems = on_disk(project(counts.stem_ppmi(rows)) for rows in blocks(counts.stem_count))
+    return concepts, stems
+
+
+def _subtract_mean(concepts: Array, stems: Array, weights: Array) -> None:
+    """Centre on the concepts' weighted mean, so that unrelated things score about 0. Zero stays zero."""
+    mean = weights @ concepts / weights.sum()
+    for vectors in concepts, stems:
+        for rows in blocks(len(vectors)):
+            vectors[rows] -= lengths(vectors[rows])[:, None] * mean
+
+
+def _smoothed(
+    features: ConceptFeatures, concepts: Array, stems: Array, stem_idf: Array, document_counts: Array
+) -> Iterator[Array]:
+    """Each concept's vector mixed with those of its neighbours and of its terms' words, in blocks."""
+    children = features.parents.T.tocsr()
+    with_children = np.flatnonzero(np.diff(children.indptr))
+    # Siblings are reached through the sum of each parent's children, since their matrix would be huge.
+    sums_of_children = on_disk(
+        times(children[with_children[rows]], concepts) for rows in blocks(len(with_children))
+    )
+    neighbourhoods = [
+        (PARENTS_WEIGHT, features.parents, concepts),
+        (CHILDREN_WEIGHT, children, concepts),
+        (SIBLINGS_WEIGHT, features.parents[:, with_children], sums_of_children),
+        (RELATED_WEIGHT, features.related, concepts),
+        (CITED_WEIGHT, by_column(features.cited, idf(features.cited)), concepts),
+        (CITING_WEIGHT, features.cited.T.tocsr(), concepts),
+    ]
+    rarity = HALFWAY_DOCUMENTS / (HALFWAY_DOCUMENTS + document_counts)
+    smoothing = COMMON_CONCEPT_SMOOTHING + (UNSEEN_CONCEPT_SMOOTHING - COMMON_CONCEPT_SMOOTHING) * rarity
+    for rows in blocks(len(concepts)):
+        mixed = np.zeros_like(concepts[rows])
+        for weight, adjacency, vectors in neighbourhoods:
+            mixed += weight * unit(times(adjacency[rows], vectors), NOISE_FLOOR)
+        mixed *= smoothing[rows, None]
+        mixed += concepts[rows]
+        unit(mixed, NOISE_FLOOR)
+        mixed += TERM_WORDS_WEIGHT * unit(times(by_column(features.term_stems[rows], stem_idf), stems))
+        yield unit(mixed)
+
+
+def _subtract_branch_means(snapshot: Snapshot, concepts: Array) -> None:
+    """Remove much of what a large top-level branch shares. Two drugs are not related just by being drugs."""
+    tree = snapshot.ancestry
+    descendant_counts = np.bincount(tree.ancestors, minlength=len(tree))
+    is_branch = (tree.mindepth == 2) & (descendant_counts >= LARGE_BRANCH)
+    branch_number = np.cumsum(is_branch) - 1
+    in_branch = is_branch[tree.ancestors]
+    concepts_by_branches = sparse(
+        tree.concept[tree.owners[in_branch]],
+        branch_number[tree.ancestors[in_branch]],
+        (len(concepts), is_branch.sum()),
+    )
+    means = times(averaging(concepts_by_branches.T.tocsr()), concepts)
+    for rows in blocks(len(concepts)):
+        concepts[rows] -= BRANCH_MEAN_REMOVED * times(averaging(concepts_by_branches[rows]), means)
+
+
+def _weigh_words(stems: Array, stem_idf: Array, corpus_counts: Array | None) -> None:
+    """Make each stem's length its weight in a text: less, the commoner it is in the vocabulary and corpus."""
+    unit(stems, NOISE_FLOOR)
+    stems *= stem_idf[:, None]
+    if corpus_counts is not None:
+        frequency = corpus_counts / corpus_counts.sum()
+        stems *= (COMMON_WORD_FREQUENCY / (COMMON_WORD_FREQUENCY + frequency))[:, None]
+
+
+def _quantize_in_place(concepts: Array) -> Array:
+    """Reusing the array spares another file of its size."""
+    integers = concepts.view(np.int32)
+    for rows in blocks(len(concepts)):
+        integers[rows] = quantize(concepts[rows])
+    return integers

@@ -1,4 +1,4 @@
-"""The words of texts and of a vocabulary's terms."""
+"""The words of texts and of a vocabulary's terms, as sparse matrices."""
 
 from collections.abc import Iterable
 
@@ -11,13 +11,15 @@ from umlsim.arrays.compiled import Array, Sparse, offsets_of
 from umlsim.arrays.linear import binary, sparse
 from umlsim.arrays.strings import TEXT, as_texts, folded
 from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.text import stopwords
 from umlsim.text.mentions import Mentions
+from umlsim.text.normalise import normal_forms, stems
 from umlsim.text.pipeline import Pipeline
-from umlsim.text.stopwords import STOP_WORDS
 from umlsim.text.tokens import Tokens
 
-# Single letters tell terms apart, as in `hepatitis A`. The `s` is that of `Crohn's`.
-_PIPELINE = Pipeline(tuple(word for word in STOP_WORDS if len(word) > 1 or word == "s"))
+# Single letters stay, since they tell terms apart, as in `hepatitis A`. The `s` is that of `Crohn's`.
+STOP_WORDS = pa.array([word for word in stopwords.STOP_WORDS if len(word) > 1 or word == "s"], TEXT)
+_PIPELINE = Pipeline(tuple(STOP_WORDS.to_pylist()))
 
 
 def tokenized(texts: Iterable[object]) -> Tokens:
@@ -25,13 +27,11 @@ def tokenized(texts: Iterable[object]) -> Tokens:
 
 
 def stemmed(words: pa.Array) -> pa.LargeStringArray:
-    import Stemmer
-
-    return pa.array(Stemmer.Stemmer("english", 0).stemWords(words.to_pylist()), TEXT)
+    return stems(normal_forms(words))
 
 
-def bag(tokens: Tokens) -> Sparse:
-    """Texts by words: one where the text has the word."""
+def bag_of_words(tokens: Tokens) -> Sparse:
+    """The binary document-term matrix."""
     cells = np.ones(len(tokens.ids), np.float32), tokens.ids.copy(), tokens.offsets.astype(np.int32)
     words: Sparse = csr_array(cells, (len(tokens), len(tokens.words)))
     words.sum_duplicates()
@@ -44,9 +44,8 @@ def all_terms(snapshot: Snapshot) -> tuple[Array, Tokens]:
     root = snapshot.vocabulary.entry.root_number
     concepts = []
     parts = []
-    for (
-        terms
-    ) in snapshot.vocabulary.terms():  # tokenizing takes many times the text's size, so it goes by parts
+    # Tokenizing takes many times the text's size, so it goes part by part.
+    for terms in snapshot.vocabulary.terms():
         terms = terms.filter(pc.not_equal(terms["concept"], root))
         concepts.append(terms["concept"].to_numpy())
         parts.append(tokenized(terms["text"]))
@@ -63,9 +62,9 @@ def _concatenated(parts: list[Tokens]) -> Tokens:
     return Tokens(offsets_of(lengths), ids, words.dictionary)
 
 
-def owning(owners: Array, concepts: int) -> Sparse:
-    """Concepts by items, such as terms, from the concept of each item."""
-    return sparse(owners, np.arange(len(owners)), (concepts, len(owners)))
+def membership(concept_of_item: Array, concepts: int) -> Sparse:
+    """A binary matrix of concepts by items, such as terms or definitions."""
+    return sparse(concept_of_item, np.arange(len(concept_of_item)), (concepts, len(concept_of_item)))
 
 
 def as_keys(texts: pa.Array) -> pa.LargeStringArray:
@@ -73,7 +72,7 @@ def as_keys(texts: pa.Array) -> pa.LargeStringArray:
     return folded(pc.replace_substring(texts, "_", " "))
 
 
-def mentioned(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:
-    """Texts by concepts: one where the text names the concept."""
+def mention_matrix(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:
+    """A binary matrix of texts by the concepts that they mention."""
     offsets, found = mentions.find(texts)
     return binary(sparse(np.repeat(np.arange(len(texts)), np.diff(offsets)), found, (len(texts), concepts)))

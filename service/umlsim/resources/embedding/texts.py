@@ -1,0 +1,50 @@
+"""What the two ways to give free text a vector share: composing it from words, and encoding it by a model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umlsim.arrays.compiled import Array
+from umlsim.arrays.strings import as_texts, flags
+from umlsim_common.errors import LimitExceeded
+
+MAX_CHARACTERS = 100_000
+_IDENTIFIER = (
+    r"^\s*(?:[\w.-]+\s*:\s*\S*\d\S*|[\w.-]+:\S+|\S*\d{4}\S*|[A-Za-z]+_\d+|[A-Za-z]?\d+(?:\.\w+)?\.\w*)\s*$"
+)
+
+
+@dataclass(frozen=True)
+class TextVectors:
+    """Each array has a row per text."""
+
+    vectors: Array
+    """From `quantize`. All zero where the text has no vector."""
+    problems: Array
+    """Why a text has no vector, where its being no concept does not explain that. Otherwise empty."""
+    is_composed: Array
+    """Whether the vector is a sum of words and concepts, which ignores their order and any negation."""
+    remark: str
+    """The note on a text that `has_remark`."""
+    has_remark: Array
+    describe: Callable[[int], str]
+    """How such a text got its vector, as in `composed from the words ...`."""
+
+
+def checked_texts(given: Sequence[str]) -> pa.LargeStringArray:
+    texts = as_texts(given)
+    longest = pc.max(pc.utf8_length(texts)).as_py() or 0
+    if longest > MAX_CHARACTERS:
+        raise LimitExceeded(f"A text has {longest:,} characters, and the limit is {MAX_CHARACTERS:,}.")
+    return texts
+
+
+def is_identifier(texts: pa.Array) -> Array:
+    """Whether each text looks like an id or a code. An unknown one has no words to go by."""
+    return flags(pc.match_substring_regex(texts, _IDENTIFIER))
+
+
+def has_words(texts: pa.Array) -> Array:
+    return flags(pc.match_substring_regex(texts, r"\pL\pL|\p{Han}")) & ~is_identifier(texts)
