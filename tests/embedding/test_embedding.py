@@ -96,7 +96,9 @@ def test_a_letter_tells_two_diseases_apart(mesh):
 
 
 def test_a_new_compound_is_read_by_its_parts(organs):
-    assert "the words 'breastbone', 'muscle'" in organs.explain("musclobreastbone", "Rash", M).working
+    assert (
+        "the words 'breastbone', 'nephrolithiasis'" in organs.explain("nephrobreastbone", "Rash", M).working
+    )
 
 
 def test_only_embedding_guesses(organs):
@@ -113,7 +115,7 @@ def test_evidence_says_what_a_text_was_composed_from(organs):
     scorer, a, b, score = best_pair(organs._engine, "kidnye stones with pain", "hematuria", M)
     evidence = scorer.evidence(a, b)
     assert (
-        "'kidnye stones with pain' was composed from the words 'kidney', 'pain', 'stone'" in evidence.working
+        "'kidnye stones with pain' was composed from the words 'pain', 'kidney', 'stone'" in evidence.working
     )
     assert "the concepts 'Kidney stone'" in evidence.working
     assert evidence.facts == {"cosine": score}

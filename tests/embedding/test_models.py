@@ -120,6 +120,22 @@ def test_a_folder_is_loaded_again_and_checked(fresh, tmp_path, monkeypatch):
         fresh.similarity("sore kidney", "ORG:6", M)
 
 
+def test_link_takes_a_model_as_its_second_stage(fresh):
+    class Paraphrases(Trigrams):
+        def encode(self, texts):
+            return super().encode([text.replace("crushing thorax", "Angina pectoris") for text in texts])
+
+    fresh.add_vectors("model", model=Paraphrases())
+    texts = ["no crushing thorax", "Eczema", "xqzvkw", "ORG:11", ""]
+    alone, both = fresh.link(texts), fresh.link(texts, vectors="model")
+    assert pd.isna(alone["id"][0])
+    assert both.loc[0, ["id", "negated", "how"]].tolist() == ["ORG:4", True, "vectors"]
+    assert both["confidence"][0] < 0.9
+    assert both["id"][1:].equals(alone["id"][1:])
+    assert pd.isna(fresh.link(texts, under="ORG:9", vectors="model")["id"][0])
+    assert fresh.link(["Eczema"], vectors="model").equals(fresh.link(["Eczema"]))
+
+
 def test_bad_models_are_refused_and_store_nothing(fresh, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     rng = np.random.default_rng(0)

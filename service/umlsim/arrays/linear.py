@@ -6,8 +6,6 @@ from scipy.sparse import csr_array
 from umlsim.arrays.compiled import Array, Sparse, frozen, in_parts, kernel
 
 TINY = 1e-12
-SPARE_AXES = 24
-POWER_ROUNDS = 2
 
 
 def sparse(rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Sparse:
@@ -100,11 +98,13 @@ def _orthonormal(vectors: Array) -> Array:
     return vectors @ (axes / values)
 
 
-def principal_axes(matrix: Sparse, count: int) -> tuple[Array, Array]:
+def principal_axes(
+    matrix: Sparse, count: int, spare_axes: int = 24, power_iterations: int = 2
+) -> tuple[Array, Array]:
     """Up to `count` right singular vectors and values, by seeded randomized SVD (Halko et al. 2011)."""
     turned = matrix.T.tocsr()
-    image = np.random.default_rng(0).standard_normal((matrix.shape[0], count + SPARE_AXES), np.float32)
-    for _ in range(POWER_ROUNDS):
+    image = np.random.default_rng(0).standard_normal((matrix.shape[0], count + spare_axes), np.float32)
+    for _ in range(power_iterations):
         image = _orthonormal(times(matrix, _orthonormal(times(turned, image))))
     found = times(turned, image)
     axes, values = (part[..., :count] for part in _axes(found))

@@ -34,6 +34,9 @@ def link(
         list[Path] | None,
         typer.Option(metavar="PATH", help="Use the abbreviations that these documents define."),
     ] = None,
+    vectors: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Vectors, such as a model's, for the doubtful rows.")
+    ] = None,
     chosen: TaxonomyName = None,
     uri: Uri = None,
     format: Format = None,
@@ -58,6 +61,7 @@ def link(
         abbreviations=abbreviations,
         corpus=corpus or None,
         corrections=earlier | entries.corrections,
+        vectors=vectors,
     )
     show(review_sheet(entries, links), format, output)
     best = links[links["rank"] == 1]

@@ -46,6 +46,7 @@ class TextMethods(TaxonomyBase):
         abbreviations: FilePath | Mapping[str, str | Sequence[str]] | None = None,
         corpus: FilePath | Iterable[FilePath] | None = None,
         corrections: FilePath | Mapping[str, ConceptLike | None] | None = None,
+        vectors: str | None = None,
     ) -> pd.DataFrame:
         """Link short texts, such as problem-list entries or mentions, to concepts.
 
@@ -70,6 +71,9 @@ class TextMethods(TaxonomyBase):
         corrections : path or mapping, optional
             Texts with the concepts that they mean, or None for no concept; or a review sheet with its
             `correction` column filled in. A correction always wins.
+        vectors : str, optional
+            Vectors from `add_vectors`, such as a neural model's, as a second stage. Where matching words
+            leaves doubt, they rank the candidates again and add concepts that share no word with the text.
 
         Returns
         -------
@@ -104,4 +108,5 @@ class TextMethods(TaxonomyBase):
             {} if abbreviations is None else dict(abbreviations),
             None if corpus is None else corpus_texts(corpus),
             {} if corrections is None else dict(corrections),
+            vectors,
         )

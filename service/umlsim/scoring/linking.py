@@ -13,6 +13,8 @@ from umlsim.arrays.compiled import Array
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import TEXT, as_texts
+from umlsim.measures.scorer import Scorer
+from umlsim.scoring import second_stage
 from umlsim.scoring.context import Surroundings
 from umlsim.scoring.engine import Engine
 from umlsim.text import confidence
@@ -52,6 +54,7 @@ class Linker:
     allowed: Array | None
     glossaries: Sequence[Glossary] = ()
     """The user's and a corpus's, which come before the built-in one."""
+    vectors: Scorer | None = None
 
     def candidates(self, entries: Sequence[Entry], contexts: Sequence[str], k: int = 1) -> Candidates:
         """Every concept that each entry may mean, with all the features that its confidence rests on."""
@@ -107,9 +110,36 @@ class Linker:
                     _Link(reason.concept, chance, assertion, reason.note, reason.term, reason.how)
                 )
             else:
-                note = f"no confident match; the closest is {self._label(reason.concept)}"
-                links[owner].append(_Link(-1, chance, assertion, note))
+                links[owner].append(self._no_match(_Link(reason.concept, chance, assertion, "")))
         return [some or [self._settled(entry)] for some, entry in zip(links, entries, strict=True)]
+
+    def links_with_vectors(
+        self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
+    ) -> list[list[_Link]]:
+        """`links`, with the doubtful entries ranked again by `vectors`."""
+        if self.vectors is None:
+            return self.links(texts, entries, contexts, k, least)
+        links = self.links(texts, entries, contexts, max(k, second_stage.PROPOSALS), 0)
+        doubtful = [
+            row
+            for row, entry in enumerate(entries)
+            if entry.text and not links[row][0].confidence > second_stage.SURE
+        ]
+        proposals = second_stage.propose(self.vectors, [entries[row].text for row in doubtful], self.allowed)
+        for row, shares in zip(doubtful, proposals, strict=True):
+            by_words = {one.concept: one for one in links[row] if one.concept >= 0}
+            mixed = second_stage.mix({concept: one.confidence for concept, one in by_words.items()}, shares)
+            assertion = entries[row].assertion | assertion_at(contexts[row], entries[row].text)
+            proposed = _Link(-1, np.nan, assertion, "close by its vector, not by its words", how="vectors")
+            links[row] = [
+                by_words.get(concept, proposed)._replace(concept=concept, confidence=mixed[concept])
+                for concept in sorted(mixed, key=lambda concept: (-mixed[concept], concept))
+            ] or links[row]
+        return [[self._no_match(some[0])] if some[0].confidence < least else some[:k] for some in links]
+
+    def _no_match(self, closest: _Link) -> _Link:
+        note = f"no confident match; the closest is {self._label(closest.concept)}"
+        return _Link(-1, closest.confidence, closest.assertion, note)
 
     def _settled(self, entry: Entry) -> _Link:
         """The row of an entry that has no candidates."""
@@ -139,6 +169,7 @@ def link(
     abbreviations: LongForms,
     corpus: Iterable[str] | None,
     corrections: Mapping[str, object],
+    vectors: str | None = None,
 ) -> pd.DataFrame:
     _check_options(k, min_confidence)
     column = as_texts([texts] if isinstance(texts, str) else texts)
@@ -151,7 +182,8 @@ def link(
     glossaries = [Glossary.of("user", abbreviations, cased=False)] if abbreviations else []
     if corpus is not None:
         glossaries.append(corpus_glossary(corpus))
-    linker = Linker(engine, allowed, glossaries)
+    scorer = None if vectors is None else engine.scorer(f"embedding:vectors={vectors}")
+    linker = Linker(engine, allowed, glossaries, scorer)
     corrected = Corrections(engine.vocabulary, corrections) if corrections else None
     links: list[list[_Link]] = []
     with progress("Linking", len(distinct)) as advance:
@@ -160,7 +192,7 @@ def link(
             some = [text for text, _ in distinct[block]]
             entries = read_entries(engine.vocabulary, some)
             entries = corrected.applied(some, entries) if corrected else entries
-            links += linker.links(
+            links += linker.links_with_vectors(
                 some, entries, [document for _, document in distinct[block]], k, min_confidence
             )
             advance(len(some))

@@ -25,6 +25,7 @@ class Linking(Body):
     corrections: dict[str, str | None] | None = Field(
         None, description="Texts with the concepts that they mean, or null for none. These always win."
     )
+    vectors: str | None = Field(None, description="Registered vectors, as a second stage for doubtful texts.")
 
 
 class Link(Model):
