@@ -14,8 +14,8 @@ from harness import SHARED, once, watching
 ONTOLOGY = SHARED / "data" / "ontologies" / "go-2019.obo.xz"
 ANNOTATIONS = SHARED / "data" / "ontologies" / "goa_human-2019.gaf.gz"
 PEERS = ("go3==2.0.0", "goatools==1.6.9")
-GENES_FOR_GO3 = 1_500
-"""go3 holds its whole matrix as Python lists, so its rate is taken on a sample."""
+GENES_FOR_GO3 = 600
+"""Both sides are timed on this sample. go3 scores differ in their details, so they are only correlated."""
 PAIRS_CHECKED = 2_000
 MEASURES = {"lin": "lin:ic=human", "wang": "wang"}
 

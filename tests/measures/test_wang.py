@@ -6,6 +6,7 @@ import pytest
 
 import umlsim
 from agreement import check_agreement
+from support import ROOT
 
 PROCESS, FUNCTION = "GO:0008150", "GO:0003674"
 TERMS = {
@@ -72,3 +73,16 @@ def test_the_explanation_names_the_whole_that_both_share(go):
 def test_a_bad_weight_is_refused(go, weight):
     with pytest.raises(umlsim.InputError, match="from 0 to 1"):
         go.similarity("GO:2", "GO:3", f"wang:part_of={weight}")
+
+
+def test_wang_and_rel_on_real_terms_are_those_of_goatools(db):
+    """The values are goatools 1.6.9's on the same files. benchmarks/genes.py compares many more."""
+    data = ROOT / "docs" / "tutorials" / "data"
+    real = db.load(data / "go-excerpt.obo", "real_go")
+    real.add_ic("genes", data / "genes-excerpt.gaf")
+    a = ["GO:0006298", "GO:0007596", "GO:0061621", "GO:0032922"]
+    b = ["GO:0006302", "GO:0007597", "GO:0006094", "GO:0042752"]
+    scores = real.score(a, b, ["wang", "rel:ic=genes"])
+    db.drop_vocabulary("real_go", force=True)
+    assert scores["wang"].tolist() == pytest.approx([0.90135545, 0.64381647, 0.19554754, 0.34966727])
+    assert scores["rel:ic=genes"].tolist() == pytest.approx([0.57753036, 0, 0.47689072, 0.04511659])

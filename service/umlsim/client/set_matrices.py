@@ -174,7 +174,7 @@ class SetMatrixMethods(TaxonomyBase):
             raise InputError("A .npy file holds every cell. Write to .parquet to keep only the nearest.")
         else:
             write_blocks(map(matrix.nearest_frame, matrix.nearest_parts(k, above)), format, path)
-        return pd.Index(matrix.row_labels.to_pandas())
+        return pd.Index(list(matrix.row_labels.to_pylist()), dtype="str")
 
     def _set_matrix(
         self,

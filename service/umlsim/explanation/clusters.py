@@ -213,7 +213,9 @@ def _clustering(
     item_of = np.where(has_score, ids.get_indexer(pd.Index(items["id"])), -1)
     if len(rows) < len(items):
         scores = scores[np.ix_(rows, rows)]
-    least_p = None if p_values is None else pd.Series(p_values).groupby(item_of).min().loc[0:].to_numpy()
+    least_p = (
+        None if p_values is None else pd.Series(p_values).groupby(item_of).min().loc[0:].to_numpy(np.float64)
+    )
     tree = cluster(scores, sign, cut, least_p)
 
     group = tree.groups[item_of]
@@ -228,9 +230,7 @@ def _clustering(
         items.index,
     )
     found.iloc[~has_score] = None
-    groups = items[["id", "name"]].assign(
-        **{name: found[name].array for name in found}, note=items["note"].array
-    )
+    groups = pd.concat([items[["id", "name"]], found, items[["note"]]], axis=1)
     labelled = pd.DataFrame(scores, ids, ids, copy=False)
     groups.attrs = labelled.attrs = matrix.attrs
     return Clustering(groups, labelled, {str(k): v for k, v in matrix.attrs.items()}, tree, rows, sign)

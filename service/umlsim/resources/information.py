@@ -88,7 +88,7 @@ def open_ic(snapshot: Snapshot, entry: IcEntry, known: Scores | None = None) -> 
             else known
         }
 
-    stored = cached_arrays(entry.key, "ic", fetch)["ic"]
+    stored: Scores = cached_arrays(entry.key, "ic", fetch)["ic"]
     # The root of a GO aspect carries no information. umlsim 0.1.0 stored some for it.
     roots = aspect_roots(snapshot)
     if not (stored[roots] > 0).any():

@@ -1,6 +1,7 @@
 """Hierarchical clustering of a square matrix of scores, cut into groups with a representative each."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import numpy as np
 from scipy.cluster import hierarchy
@@ -10,7 +11,8 @@ from scipy.spatial.distance import squareform
 from umlsim.arrays.compiled import Array, Scores
 from umlsim_common.errors import InputError, LimitExceeded, NotFound
 
-LINKAGES = ("average", "complete", "single")
+Linkage = Literal["average", "complete", "single"]
+LINKAGES = get_args(Linkage)
 MAX_ITEMS = 20_000
 CUTS_TRIED = 40
 SILHOUETTE_ITEMS = 1_000
@@ -23,7 +25,7 @@ class Cut:
 
     groups: int | None = None
     above: float | None = None
-    linkage: str = "average"
+    linkage: Linkage = "average"
 
     def __post_init__(self) -> None:
         if self.linkage not in LINKAGES:
@@ -125,7 +127,8 @@ def _best_cut(distances: Scores, linkage: Scores) -> int:
 def _silhouette(to_sample: Scores, sample: Array, groups: Array) -> float:
     """`to_sample` has every item's distance to each sampled one. An item alone in its group counts as 0."""
     sizes = np.bincount(groups)
-    sums = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ to_sample
+    membership = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    sums = np.asarray(membership @ to_sample)
     own = groups[sample], np.arange(len(sample))
     others_in_group = sizes[groups[sample]] - 1
     within = sums[own] / np.maximum(others_in_group, 1)

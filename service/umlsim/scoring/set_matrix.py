@@ -13,6 +13,7 @@ from umlsim.arrays.compiled import Array, Scores, offsets_of
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import best_of_rows, check_k
 from umlsim.arrays.strings import as_texts
+from umlsim.measures.registry import MeasureLike
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.combining import Combine
@@ -85,14 +86,10 @@ class SetMatrix(StreamedMatrix):
         engine: Engine,
         rows: ChosenSets,
         columns: ChosenSets,
-        measure: str,
+        measure: MeasureLike,
         combine: str,
         labels: str = "id",
     ) -> None:
-        if combine == "likelihood":
-            raise InputError(
-                "A likelihood ranks diseases for a patient, and is no similarity: use `rank_sets`."
-            )
         self.engine = engine
         self.rows = rows
         self.columns = columns
@@ -139,6 +136,8 @@ class SetMatrix(StreamedMatrix):
 
     def _by_ancestors(self) -> Iterator[tuple[slice, Scores]]:
         """SimUI and SimGIC: the weight of the shared ancestors is a product of two matrices."""
+        from scipy.sparse import csr_array
+
         ancestry = self.engine.snapshot.ancestry
         weights = np.nan_to_num(ancestor_weights(self.engine, self.scorer.settings.get("ic")))
         closures = []
@@ -146,8 +145,10 @@ class SetMatrix(StreamedMatrix):
             nodes = ancestry.nodes_of(side.codes)
             closures.append(ancestry.closure(side.set_of[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
         rows, columns = closures
-        row_totals, column_totals = (np.where(np.diff(c.indptr), c @ weights, np.nan) for c in closures)
-        weighted = columns.multiply(weights).T.tocsr()
+        row_totals, column_totals = (
+            np.where(np.diff(side.indptr), np.asarray(side @ weights), np.nan) for side in closures
+        )
+        weighted = csr_array(columns.multiply(weights).T)
         step = max(1, BLOCK_CELLS // 2 // max(self.shape[1], 1))
         for first in range(0, max(self.shape[0], 1), step):
             part = slice(first, min(first + step, self.shape[0]))

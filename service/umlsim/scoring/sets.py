@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
+from umlsim.measures.registry import MeasureLike
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.combining import Combine
@@ -34,7 +35,7 @@ Sets = Iterable[Iterable[object]]
 class SetScores:
     """Scores set `a_sets[i]` of one side against set `b_sets[i]` of the other."""
 
-    def __init__(self, engine: Engine, a: Given, b: Given, measure: str, combine: str) -> None:
+    def __init__(self, engine: Engine, a: Given, b: Given, measure: MeasureLike, combine: str) -> None:
         if (combine := combine.lower()) not in COMBINES:
             if combine == LIKELIHOOD:
                 raise InputError("The likelihood weighs a set against its collection. Use it with rank_sets.")
@@ -113,7 +114,7 @@ class SetScores:
 
 
 def score_sets(
-    engine: Engine, a: Sets, b: Sets, measure: str, combine: str, source: str | None
+    engine: Engine, a: Sets, b: Sets, measure: MeasureLike, combine: str, source: str | None
 ) -> pd.DataFrame:
     index = shared_index(a, b)
     given = Given.read(engine, a, source), Given.read(engine, b, source)
@@ -126,7 +127,9 @@ def score_sets(
     return job.describe(frame_of({"score": scores, "note": notes}, index=index))
 
 
-def score_set_pairs(engine: Engine, sets: Collection, measure: str, combine: str) -> Iterator[pd.DataFrame]:
+def score_set_pairs(
+    engine: Engine, sets: Collection, measure: MeasureLike, combine: str
+) -> Iterator[pd.DataFrame]:
     """Each set against each later one, in parts: `a`, `b`, `score` and `note`."""
     given = Given.of(sets)
     job = SetScores(engine, given, given, measure, combine)

@@ -67,11 +67,11 @@ def _links(snapshot: "Snapshot", recipe: Recipe, kinds: Collection[str]) -> Arra
     end = snapshot.ancestry.nodes_of(relations["end"].to_numpy())
     leads_down = is_among(recipe.downward_kinds(snapshot.vocabulary.entry))
     wanted = is_among(kinds) & ~np.asarray(relations["suppressed"]) & (start >= 0) & (end >= 0)
-    return np.where(leads_down, _packed(end, start), _packed(start, end))[wanted]
+    return np.asarray(np.where(leads_down, _packed(end, start), _packed(start, end))[wanted])
 
 
 def _packed(child: Array, parent: Array) -> Array:
-    return child.astype(np.int64) << NODE_BITS | parent
+    return np.asarray(child.astype(np.int64) << NODE_BITS | parent)
 
 
 def _unpacked(edges: Array) -> tuple[Numbers, Numbers]:
