@@ -58,8 +58,11 @@ def trees(db, tmp_path_factory):
 
 @pytest.fixture
 def old_trees(db, trees):
-    """The same MeSH, with the catalog entry that umlsim 0.1 wrote."""
+    """The same MeSH, as umlsim 0.1 stored it."""
     entry = "MATCH (v:Vocabulary {name: 'trees'})"
+    concepts = "MATCH (c:Concept {vocabulary: 'trees'})"
     db.cypher(f"{entry} REMOVE v.hasTreeNumbers")
+    db.cypher(f"{concepts} SET c.setAside = c.treeNumbers REMOVE c.treeNumbers")
     yield type(trees)(db.graph, "trees")
+    db.cypher(f"{concepts} SET c.treeNumbers = c.setAside REMOVE c.setAside")
     db.cypher(f"{entry} SET v.hasTreeNumbers = true")

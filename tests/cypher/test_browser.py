@@ -97,6 +97,10 @@ def test_the_guide_runs_each_saved_query_and_draws_the_lcs(log_in, db, hp):
                 "Angina pectoris": ("B", "rgb(180, 80, 10)"),
                 hp.lcs("HP:0001658", "HP:0001681")[0].name: ("LCS", "rgb(23, 105, 74)"),
             }
+        elif saved.name == "connections":
+            tags = {name: tag for name, (tag, _) in roles(frame).items()}
+            assert tags == {"Myocardial infarction": "A", "Angina pectoris": "B"}
+            assert set(frame.locator("g.relationship text").all_text_contents()) == {"isa"}
         else:
             expect(frame).to_contain_text(re.compile("Started streaming|no records"), timeout=PATIENCE_MS)
 

@@ -1,7 +1,7 @@
 // In the managed server's Browser: marks A, B and each LCS in the picture of a pair, and rounds scores.
 //
 // Browser's own style can tell nodes apart only by label, and giving them labels would be a write.
-// So this reads the result behind each picture: `route` leads from A to B, through `lcs`.
+// So this reads the result behind each picture: `route` leads from A to B, through any `lcs`.
 // Nor can a style round, so a score would be shown with 16 digits.
 // It relies on how the pinned version of Browser is built. With another, it would mark nothing.
 (() => {
@@ -21,10 +21,10 @@
   /** Pairs of a role and a node. */
   function rolesIn(records) {
     return records
-      .filter((record) => record.has("route") && record.has("lcs"))
+      .filter((record) => record.has("route"))
       .flatMap((record) => {
         const route = record.get("route");
-        return [["A", route?.[0]], ["B", route?.at?.(-1)], ["LCS", record.get("lcs")]];
+        return [["A", route?.[0]], ["B", route?.at?.(-1)], ["LCS", record.has("lcs") && record.get("lcs")]];
       });
   }
 
@@ -57,12 +57,15 @@
   function caption(group) {
     group.dataset.captioned = "";
     const edge = group.__data__;
-    const { score, measure } = edge?.propertyMap ?? {};
+    const { score, measure, rel, rela } = edge?.propertyMap ?? {};
+    const replace = (property, text) => {
+      const element = group.querySelector("text");
+      element.textContent = edge.propertyMap[property] = edge.caption = text;
+      edge.captionLength = element.getComputedTextLength() + CAPTION_PADDING;
+    };
+    if (edge?.type === "RELATED_TO" && rela && edge.caption === rel) replace("rel", rela);
     if (edge?.type !== "SIMILAR_TO" || !measure || edge.caption !== score || Number.isNaN(Number(score))) return;
-    const text = `${measure.replace(/:\w+=[^:]*/g, "")} ${rounded(Number(score))}`;
-    const element = group.querySelector("text");
-    element.textContent = edge.propertyMap.score = edge.caption = text;
-    edge.captionLength = element.getComputedTextLength() + CAPTION_PADDING;
+    replace("score", `${measure.replace(/:\w+=[^:]*/g, "")} ${rounded(Number(score))}`);
   }
 
   const style = document.createElement("style");

@@ -10,7 +10,8 @@ WHERE all(r IN relationships(p) WHERE r.source IS NOT NULL AND r.suppressed IS N
           AND ($relations = [] OR r.rel IN $relations OR r.rela IN $relations))
   AND all(c IN nodes(p) WHERE c = a OR c = b OR (c:UmlsimConcept AND COUNT { (c)-[:RELATED_TO]-() } <= $max_degree))
 WITH p LIMIT 10000
-UNWIND CASE length(p) WHEN 0 THEN [null] ELSE relationships(p) END AS edge
-WITH nodes(p) AS route, [edge IN collect(DISTINCT [edge]) WHERE edge[0] IS NOT NULL | edge[0]] AS edges
+// Paths that differ only in their relations become one.
+WITH nodes(p) AS route, collect(p) AS paths
+WITH route, COLLECT { UNWIND paths AS path UNWIND relationships(path) AS edge RETURN DISTINCT edge } AS edges
 WITH route, edges, reduce(sum = 0.0, c IN route[1..-1] | sum + log(COUNT { (c)-[:RELATED_TO]-() })) AS crowding
 RETURN route, edges ORDER BY crowding, [c IN route | c.id] LIMIT toInteger($k)

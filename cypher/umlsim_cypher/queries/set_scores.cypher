@@ -22,4 +22,4 @@ WITH a, b, CASE WHEN a = b THEN 1.0 WHEN both = 0 THEN 0.0 ELSE 2 * res / both E
 UNWIND [[0, a], [1, b]] AS member
 WITH member, max(lin) AS best, avg(lin) AS mean
 WITH member[0] AS side, avg(best) AS meanBest, count(*) AS size, max(best) AS best, avg(mean) AS mean
-RETURN avg(meanBest) AS bma, sum(meanBest * size) / sum(size) AS pooled, max(best) AS max, avg(mean) AS average
+RETURN avg(meanBest) AS bma, sum(meanBest * size) / nullIf(sum(size), 0) AS pooled, max(best) AS max, avg(mean) AS average

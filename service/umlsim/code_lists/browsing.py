@@ -24,7 +24,7 @@ def children(engine: Engine, code: Code) -> pd.DataFrame:
         row["code"] = _code_of(row["tree_number"]) if row["tree_number"] else row["id"]
     frame = pd.DataFrame(rows, columns=list(COLUMN_TYPES)).astype(COLUMN_TYPES)
     concept = {"id": code.id, "name": code.name}
-    frame.attrs = {**engine.provenance([]), "concept": concept, "lineage": _lineage(engine, code, branches)}
+    frame.attrs.update(engine.provenance([]), concept=concept, lineage=_lineage(engine, code, branches))
     return frame
 
 

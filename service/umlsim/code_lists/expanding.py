@@ -81,7 +81,7 @@ def expand(
     frame = frame[frame["id"].isna() | ~frame["id"].duplicated()].reset_index(drop=True)
     notes = [code.note for code in codes if code.note]
     report(notes)
-    frame.attrs = {**provenance, "notes": notes}
+    frame.attrs.update(provenance, notes=notes)
     return frame
 
 
@@ -114,7 +114,7 @@ def _near(engine: Engine, codes: Sequence[Code], measure: str, least: float) -> 
     closeness = np.full(len(engine.vocabulary), -math.inf)
     closest_code = np.full(len(engine.vocabulary), -1)
     with progress("Finding near concepts", int(is_scorable.sum())) as advance:
-        for place in np.flatnonzero(is_scorable):
+        for place in np.flatnonzero(is_scorable).tolist():
             edges, _ = nearest(engine, codes[place].id, measure, None, Among(), above)
             closer = scorer.sign * edges.scores > closeness[edges.b]
             closeness[edges.b[closer]] = scorer.sign * edges.scores[closer]

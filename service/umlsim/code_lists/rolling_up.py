@@ -53,7 +53,7 @@ def roll_up(
     frame = pd.DataFrame(rows, index=places, columns=list(Rolled._fields)).astype("str")
     notes = [code.note for code in [*categories, *rows_of] if code.note]
     report(notes)
-    frame.attrs = {**engine.provenance([]), "notes": notes}
+    frame.attrs.update(engine.provenance([]), notes=notes)
     return frame
 
 

@@ -14,7 +14,8 @@ from umlsim.scoring.naming import read_code
 from umlsim_common.errors import InputError
 from umlsim_cypher.graph import Row
 
-ANY_DEGREE = 2**62
+ANY_DEGREE = 2**30
+"""Neo4j compares a degree as a 32-bit integer."""
 
 
 @dataclass(frozen=True)

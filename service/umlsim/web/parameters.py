@@ -78,7 +78,7 @@ class Matrix(Coded):
 class Neighbourhood(Body):
     measure: str = DEFAULT_MEASURE
     k: int | None = Field(None, ge=1, description="By default 10, or with `above` all that pass.")
-    under: ConceptText | None = None
+    under: ConceptText | list[ConceptText] | None = None
     semantic_type: str | None = None
     above: float | None = None
     candidates: Concepts | None = None
@@ -99,6 +99,8 @@ class Neighbours(Neighbourhood):
 
 class NeighboursInAddress(Neighbours):
     model_config = ConfigDict(strict=False)  # in an address a number is text
+
+    under: ConceptText | None = None
 
 
 class AllNeighbours(Neighbourhood):
