@@ -84,6 +84,15 @@ def test_names_and_a_stored_run(api, db, shapes):
     assert api.get("/export_run?name=shapes_exported").status_code == 404
 
 
+def test_the_query_that_draws_two_sets(api, db, shapes):
+    shapes.add_sets("drawn", {"one": ["Square"], "two": ["Tile"]})
+    try:
+        answer = api.get("/set_query?a=one&b=two&within=drawn&against=drawn").json()
+        assert len(db.cypher(answer["cypher"])) > 0
+    finally:
+        shapes.drop("sets", "drawn", force=True)
+
+
 CONCEPTS = ["Square", "Diamond", "S:markup", "Tile"]
 """Among them are an ambiguous term and a name with markup."""
 

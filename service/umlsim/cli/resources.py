@@ -1,6 +1,6 @@
 """`umlsim ic` and `umlsim run`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,10 +21,13 @@ from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile
 from umlsim_common.progress import note
 
+if TYPE_CHECKING:
+    from umlsim.client.aliases import ResourceKind
+
 app = command_group()
 
 
-def registered_group(parent: typer.Typer, kind: str, help: str) -> typer.Typer:
+def registered_group(parent: typer.Typer, kind: "ResourceKind", help: str) -> typer.Typer:
     """The commands for one kind of thing that is registered with a taxonomy. The caller adds `add`."""
     group = command_group(help)
     parent.add_typer(group, name=kind)

@@ -107,8 +107,9 @@ def browser(
         taxonomy = connection.taxonomy(chosen)
         if not (path := taxonomy.path(a, b)):
             raise InputError(f"{a!r} and {b!r} are not both in the taxonomy {taxonomy.name!r}.")
-        a, b = path[0], path[-1]
-        query = taxonomy.pair_query(a, b)
+        query = taxonomy.pair_query(path[0], path[-1])
+        a = str(path[0])
+        b = str(path[-1])
     print(link := connection.browser_link(query), flush=True)
     if server := connection.server:
         note(f"Log in as neo4j, with the password that is in {server.password_file}")

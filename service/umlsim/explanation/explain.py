@@ -14,6 +14,7 @@ from umlsim.explanation.picture.formats import save_picture
 from umlsim.explanation.routes import Course, Node, find_routes
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
 from umlsim.measures.hierarchy.wang import WangScorer
+from umlsim.measures.registry import MeasureLike
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs
@@ -40,7 +41,7 @@ class Explanation(ExplanationData):
         save_picture(path, lambda format: self.draw(format, name_all=name_all, caption=caption))
 
 
-def pair_note(engine: Engine, a: str, b: str, measure: str, score: float) -> str:
+def pair_note(engine: Engine, a: str, b: str, measure: MeasureLike, score: float) -> str:
     """What `score` would note for this pair. Most pairs need nothing said, and are spared the work."""
     if isnan(score) or any(engine.lexicon.senses_of_one(text).remark(0) for text in (a, b)):
         return str(score_pairs(engine, [a], [b], [measure]).frame()["note"].iloc[0])
@@ -65,7 +66,7 @@ def _course(engine: Engine, scorer: Scorer, pair: Numbers, evidence: Evidence, c
     return course
 
 
-def explain(engine: Engine, a: object, b: object, measure: str) -> Explanation:
+def explain(engine: Engine, a: object, b: object, measure: MeasureLike) -> Explanation:
     """An ambiguous term takes its most similar sense, as it does in a score."""
     texts = as_text(a), as_text(b)
     scorer, x, y, score = best_pair(engine, *texts, measure)

@@ -52,7 +52,7 @@ class Printer:
 
     def _has_unknown_term(self, a: Positions, b: Positions) -> Mask:
         """The Perl prints such a pair once, and as it was typed."""
-        return self._is_unknown_term[a] | self._is_unknown_term[b]
+        return np.asarray(self._is_unknown_term[a] | self._is_unknown_term[b])
 
     def pairs(self, first: Positions, second: Positions, all_senses: bool, info: bool) -> Iterator[str]:
         typed = pc.replace_substring(self._typed, "'", "\\'")

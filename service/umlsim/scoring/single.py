@@ -32,7 +32,7 @@ def known_senses(engine: Engine, scorer: Scorer, *concepts: object) -> tuple[Sco
 
 
 def require_known(
-    engine: Engine, concepts: Sequence[object], measures: Sequence[str], source: str | None
+    engine: Engine, concepts: Sequence[object], measures: Sequence[MeasureLike], source: str | None
 ) -> None:
     """Raise for an unknown concept, unless one of the measures can score it as free text."""
     scorer = max(map(engine.scorer, measures), key=lambda scorer: scorer.takes_text)

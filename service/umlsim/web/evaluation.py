@@ -1,6 +1,6 @@
 """The routes that compare measures with ratings."""
 
-from typing import Annotated, Generic
+from typing import Annotated, Any, Generic
 
 import pandas as pd
 from fastapi import APIRouter, Response
@@ -32,7 +32,7 @@ class RatedPairs(Coded):
         limits.check(len(self.a) * methods, limits.SCORES, "scores")
         if taken := scores.keys() & COLUMNS:
             raise InputError(f"A list of scores cannot be named {min(taken)!r}.")
-        columns = {"a": self.a, "b": self.b, "rating": self.rating, **scores}
+        columns: dict[str, list[Any]] = {"a": self.a, "b": self.b, "rating": self.rating, **scores}
         for name, column in columns.items():
             if len(column) != len(self.a):
                 raise InputError(f"{name!r} has {len(column):,} values, and 'a' has {len(self.a):,}.")

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.taxonomy import Taxonomy
+from umlsim.web import limits
 from umlsim.web.answers import answer, table
 from umlsim.web.concepts import Sense, in_brief
 from umlsim.web.models import Model, Note, Release, Score, Table
@@ -16,6 +17,9 @@ from umlsim.web.standings import by_hierarchy
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 EXAMPLE_RANK = 40
 """An example's second concept is this near to its first: related, yet far enough off to have a path."""
+
+StoredSet = Annotated[str, Query(max_length=limits.TEXT, description="A set's id, name or gene symbol.")]
+Collection = Annotated[str, Query(max_length=limits.TEXT, description="A stored collection's name.")]
 
 
 class Node(Model):
@@ -94,6 +98,12 @@ class Standings(Table[Standing]):
 class RandomScores(Release):
     scores: list[Score]
     """The closest is last."""
+
+
+class BrowserQuery(Release):
+    cypher: str
+    browser: str
+    """A link that opens Neo4j Browser with that query."""
 
 
 class Example(Release):
@@ -200,6 +210,20 @@ def explaining_routes(service: Service) -> APIRouter:
             return answer(chosen.provenance(measure) | {"scores": chosen.random_scores(measure).tolist()})
 
         return await service.single(taxonomy, work, measure, queries=False)
+
+    @router.get("/set_query", response_model=BrowserQuery)
+    async def set_query(
+        a: StoredSet, b: StoredSet, within: Collection, against: Collection, taxonomy: TaxonomyName = None
+    ) -> Response:
+        """The Cypher that draws how the set `a` of the collection `within` matches `b` of `against`."""
+
+        def work(chosen: Taxonomy) -> Response:
+            cypher = chosen.set_query(a, b, within=within, against=against)
+            return answer(
+                chosen.provenance() | {"cypher": cypher, "browser": service.db.browser_link(cypher)}
+            )
+
+        return await service.single(taxonomy, work)
 
     @router.get("/example", response_model=Example)
     async def example(taxonomy: TaxonomyName = None) -> Response:
