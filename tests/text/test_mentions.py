@@ -1,11 +1,13 @@
-import pickle
-
+import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from umlsim.text.matching import make_key_filter
 from umlsim.text.mentions import Mentions
+from umlsim.text.spans import Hierarchy, SpanFinder
+from umlsim.text.term_index import build_term_index
 
 TERMS = {
     "aids": ["Acquired Immunodeficiency Syndrome", "AIDS"],
@@ -25,7 +27,11 @@ TERMS = {
 
 def finder(terms):
     rows = [{"concept": n, "text": text} for n, texts in enumerate(terms) for text in texts]
-    return Mentions([pa.Table.from_pylist(rows)])
+    size = rows[-1]["concept"] + 1
+    index = build_term_index([pa.Table.from_pylist(rows)], size)
+    no_hierarchy = Hierarchy(np.full(size, -1, np.int32), np.zeros(1, np.uint32), np.zeros(0, np.uint32))
+    arrays = SpanFinder(index, no_hierarchy, make_key_filter(index.keys)).to_arrays()
+    return Mentions(SpanFinder.from_arrays(arrays))
 
 
 @pytest.mark.parametrize(
@@ -34,6 +40,7 @@ def finder(terms):
         ("Crohn's diseases and a disease", ["crohn", "disease"]),
         ("Crohn. Disease", ["disease"]),
         ("hearing aids, Aids and AIDS", ["aids"]),
+        ("artery of the disease", ["artery", "disease"]),
         ("an AIDS vaccine", ["trial"]),
         ("an ARTERY", ["artery"]),
         ("E. coli, E coli", ["coli", "coli"]),
@@ -47,19 +54,23 @@ def finder(terms):
     ],
 )
 def test_what_a_text_mentions(text, expected):
-    offsets, concepts = pickle.loads(pickle.dumps(finder(TERMS.values()))).find(pa.array(["Crohn", text]))
+    offsets, concepts = finder(TERMS.values()).find(pa.array(["Crohn", text]))
     assert [list(TERMS)[concept] for concept in concepts] == expected
     assert offsets.tolist() == [0, 0, len(expected)]
 
 
-runs = st.lists(st.sampled_from(["red", "blood", "cell"]), max_size=8).map(tuple)
+WORDS = ["red", "blood", "cell", "count"]
+bags = st.frozensets(st.sampled_from(WORDS), min_size=1)
 
 
-@given(st.lists(runs.filter(len), min_size=1, max_size=8, unique=True), runs)
-def test_the_longest_match_wins_from_left_to_right(terms, text):
-    expected, at = [], 0
-    while at < len(text):
-        term = max((term for term in terms if text[at : at + len(term)] == term), key=len, default=None)
-        expected += [terms.index(term)] if term else []
-        at += len(term) if term else 1
-    assert finder([" ".join(term)] for term in terms).find(pa.array([" ".join(text)]))[1].tolist() == expected
+@settings(max_examples=30)
+@given(st.lists(bags, min_size=1, max_size=6, unique=True), st.permutations(WORDS))
+def test_a_run_with_the_words_of_a_term_is_found_unless_a_longer_one_holds_it(terms, text):
+    runs = [
+        (start, end) for start in range(4) for end in range(start + 1, 5) if set(text[start:end]) in terms
+    ]
+    longest = [run for run in runs if not any(a <= run[0] and run[1] <= b for a, b in set(runs) - {run})]
+    found = finder([" ".join(sorted(term, key=text.index))] for term in terms).find(
+        pa.array([" ".join(text)])
+    )
+    assert found[1].tolist() == [terms.index(set(text[start:end])) for start, end in longest]

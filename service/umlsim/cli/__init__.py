@@ -14,6 +14,8 @@ COMMANDS = [
     "upgrading",
     "scoring",
     "many",
+    "annotating",
+    "mapping",
     "sets",
     "linking",
     "set_comparing",

@@ -50,9 +50,12 @@ class Annotator:
 
     def annotate(self, documents: pa.LargeStringArray) -> pa.Table:
         """The columns of `ANNOTATIONS`, by document and then by position."""
-        spans = self.finder.find(documents, nested=self.nested, preferred=self.allowed)
+        spans = self.finder.find(documents, preferred=self.allowed)
         spans = spans.where(spans.confidences >= min(self.min_confidence, MIN_TO_HIDE))
-        all_mentions = list(map(_Mention, *(column.tolist() for column in spans[1:])))
+        if not self.nested:
+            spans = spans.where(~spans.is_nested)
+        columns = spans.starts, spans.ends, spans.concepts, spans.confidences, spans.is_nested
+        all_mentions = list(map(_Mention, *(column.tolist() for column in columns)))
         rows, firsts = np.unique(spans.texts, return_index=True)
         bounds = [*firsts.tolist(), len(all_mentions)]
         annotations = []

@@ -214,19 +214,26 @@ def _record(
         output.count[0] += 1
 
 
-@kernel
-def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, output: _Output) -> None:
-    """Look up the phrase as it stands, and with each substitution of one word."""
+@inlined
+def _bag_key(terms: Terms, prose: Prose, words: Words, phrase: Array, size: int) -> tuple[np.uint64, int]:
+    """The sum of the hashes of a phrase's distinct stems, and how many of its words no term has."""
     key = np.uint64(0)
     unknown_count = 0
     for place in range(size):
-        stem = words.stems[prose.words[output.phrase[place]]]
+        stem = words.stems[prose.words[phrase[place]]]
         unknown_count += stem < 0
         is_repeat = False
         for earlier in range(place):
-            is_repeat |= words.stems[prose.words[output.phrase[earlier]]] == stem
+            is_repeat |= words.stems[prose.words[phrase[earlier]]] == stem
         if stem >= 0 and not is_repeat:
             key += terms.stem_hashes[stem]
+    return key, unknown_count
+
+
+@kernel
+def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, output: _Output) -> None:
+    """Look up the phrase as it stands, and with each substitution of one word."""
+    key, unknown_count = _bag_key(terms, prose, words, output.phrase, size)
     if unknown_count == 0 and _may_be_key(terms, key):
         _record(terms, prose, words, size, form, key, 1.0, output)
 
@@ -239,7 +246,7 @@ def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, out
         if unknown_others == 0:
             for option in range(words.option_offsets[word], words.option_offsets[word + 1]):
                 substituted = rest + terms.stem_hashes[words.option_stems[option]]
-                if words.option_stems[option] != stem and _may_be_key(terms, substituted):
+                if _may_be_key(terms, substituted):
                     _record(terms, prose, words, size, form, substituted, words.option_scores[option], output)
         if prose.joined_stems[token] >= 0 and place + 1 < size and output.phrase[place + 1] == token + 1:
             next_stem = words.stems[prose.words[token + 1]]
@@ -264,7 +271,9 @@ def _gap_after(prose: Prose, token: int) -> int:
 
 
 @inlined
-def _match_runs(terms: Terms, prose: Prose, words: Words, first: int, form: int, output: _Output) -> None:
+def _match_runs(
+    terms: Terms, prose: Prose, words: Words, first: int, form: int, inexact: bool, output: _Output
+) -> None:
     """Try each run of words that starts at a token."""
     size = 0
     unknown_count = 0
@@ -279,9 +288,13 @@ def _match_runs(terms: Terms, prose: Prose, words: Words, first: int, form: int,
             size += 1
             if words.stems[word] < 0 and not (size > 1 and prose.joined_stems[token - 1] >= 0):
                 unknown_count += 1
-            if unknown_count > 1:
+            if unknown_count > (1 if inexact else 0):
                 return
-            if _gap_after(prose, token) != Gap.NOTHING and (skipped or form == Form.CONTIGUOUS):
+            is_new = _gap_after(prose, token) != Gap.NOTHING and (skipped or form == Form.CONTIGUOUS)
+            # Testing the filter here spares a call, which costs more than the test.
+            if is_new and (
+                inexact or _may_be_key(terms, _bag_key(terms, prose, words, output.phrase, size)[0])
+            ):
                 _look_up(terms, prose, words, size, form, output)
         if size == MAX_WORDS or _gap_after(prose, token) >= Gap.COMMA:
             return
@@ -381,9 +394,9 @@ def _match_all(
 ) -> None:
     for token in range(first_token, end_token):
         if _can_start(prose, words, token):
-            _match_runs(terms, prose, words, token, Form.CONTIGUOUS.value, output)
+            _match_runs(terms, prose, words, token, Form.CONTIGUOUS.value, inexact, output)
             if inexact and words.roles[prose.words[token]] == Role.CONTENT:
-                _match_runs(terms, prose, words, token, Form.FILLERS_SKIPPED.value, output)
+                _match_runs(terms, prose, words, token, Form.FILLERS_SKIPPED.value, inexact, output)
     if not inexact:
         return
     previous = (-1, -1)

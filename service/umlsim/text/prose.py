@@ -13,7 +13,7 @@ from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, re
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.term_index import TermIndex
 from umlsim.text.tokens import Written
-from umlsim.text.typed_words import read_typed
+from umlsim.text.typed_words import Way, read_typed
 
 
 class Gap(IntEnum):
@@ -45,6 +45,8 @@ _ROLES = {
     Role.LINK: "an the of in on",
     Role.CONJUNCTION: "and or",
 }
+MIN_SLIP_LETTERS = 6
+"""In prose, a shorter word that is near another is nearly always a word of its own: dose and nose."""
 _PREFIXES = ["non", "anti", "pseudo", "pre", "un"]
 
 
@@ -91,7 +93,11 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         typed = read_typed(index, written)
         normal = typed.normal
         word_stems = index.stem_numbers(typed.stems)
-        options = typed.option_starts, typed.option_stems, typed.option_scores
+        letters = np.repeat(flags(pc.utf8_length(normal)), np.diff(typed.option_starts))
+        is_doubtful = (typed.option_ways == Way.SLIP) & (letters < MIN_SLIP_LETTERS)
+        is_usable = (typed.option_ways != Way.SAME) & ~is_doubtful
+        offsets = offsets_of(is_usable)[typed.option_starts]
+        options = offsets, typed.option_stems[is_usable], typed.option_scores[is_usable]
     else:
         normal = normal_forms(written)
         word_stems = index.stem_numbers(stems(normal))

@@ -37,12 +37,12 @@ ADJECTIVE_FOR_NOUN = 0.85
 """As "ataxic" for "ataxia". Other single words that share only a stem, as "organic" and "organ", get 0."""
 ACRONYM_FACTOR = 0.7
 TWO_LETTER_ACRONYM = 0.4
-AMBIGUOUS = 0.6
+AMBIGUOUS = 0.7
 """Where several concepts fit a phrase equally well."""
 MIN_TO_HIDE = 0.5
 """The least confidence with which a match hides those that it overlaps."""
 
-_ADJECTIVE = r"(?i)^.{4,}(?:ic|ous|tensive)$"
+_ADJECTIVE = r"(?i)^.{4,}(?:ic|[^l]ous|tensive)$"
 _CLINICAL_NOUN = r"(?:ia|ea|sis|itis|ism|tension|[^gt]y|us|oma|ema|es)$"
 
 
@@ -56,12 +56,14 @@ class Spans(NamedTuple):
     confidences: Array
     is_nested: Array
     """Whether a mention is inside a longer one, of a narrower concept."""
+    sense_counts: Array
+    """How many concepts fit the phrase equally well."""
 
     def where(self, rows: Array) -> "Spans":
         return Spans(*(column[rows] for column in self))
 
 
-class _Hierarchy(NamedTuple):
+class Hierarchy(NamedTuple):
     """The arrays of an `Ancestry` that say whether one concept is above another."""
 
     node: Numbers
@@ -74,7 +76,7 @@ class SpanFinder:
     """It holds only arrays, so that workers can map it from a file."""
 
     index: TermIndex
-    hierarchy: _Hierarchy
+    hierarchy: Hierarchy
     key_filter: Array
 
     def to_arrays(self) -> dict[str, Any]:
@@ -84,7 +86,7 @@ class SpanFinder:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
         index = TermIndex(**{field.name: arrays[f"index.{field.name}"] for field in fields(TermIndex)})
-        return cls(index, _Hierarchy(*(arrays[name] for name in _Hierarchy._fields)), arrays["key_filter"])
+        return cls(index, Hierarchy(*(arrays[name] for name in Hierarchy._fields)), arrays["key_filter"])
 
     @cached_property
     def _terms(self) -> Terms:
@@ -101,36 +103,45 @@ class SpanFinder:
         )
 
     def find(
-        self, texts: pa.Array, *, inexact: bool = True, nested: bool = False, preferred: Array | None = None
+        self,
+        texts: pa.Array,
+        *,
+        inexact: bool = True,
+        every_sense: bool = False,
+        preferred: Array | None = None,
     ) -> Spans:
-        """The mentions in texts. A phrase inside a longer one is left out.
+        """The mentions in texts. A phrase inside a longer one is left out, unless its concept is broader.
 
-        `inexact` allows substituted words, fillers and coordination. `nested` keeps an inner phrase if its
-        concept is an ancestor of the outer one's. `preferred` is a mask of the concepts that win ties.
+        `inexact` allows substituted words, fillers and coordination. Of the concepts that fit a phrase
+        equally well, one is given, or all with `every_sense`. `preferred` is a mask of those that win ties.
         """
         written, prose, words = read_prose(self.index, as_texts(texts), inexact=inexact)
         by_first_text = {0: np.zeros(0, MATCH)}
 
         def match(part: slice) -> None:
-            by_first_text[part.start] = find_matches(
-                self._terms, prose, words, range(part.start, part.stop), inexact
-            )
+            some = range(part.start, part.stop)
+            by_first_text[part.start] = find_matches(self._terms, prose, words, some, inexact)
 
         in_parts(match, len(written), TEXTS_PER_THREAD)
         matches = np.concatenate(list(by_first_text.values()))
         confidences = self._confidences(matches, written, prose, words)
-        matches, confidences = _best_senses(matches[confidences > 0], confidences[confidences > 0], preferred)
-        kept, is_nested = _not_hidden(matches, confidences, _Hierarchy(*map(frozen, self.hierarchy)))
-        if not nested:
-            kept &= ~is_nested
-        matches = matches[kept]
+        senses, phrase_of_sense = _best_senses(matches, confidences, preferred)
+        _, first_senses, sense_counts = np.unique(phrase_of_sense, return_index=True, return_counts=True)
+        phrases = senses[first_senses]
+        hierarchy = Hierarchy(*map(frozen, self.hierarchy))
+        is_kept, is_nested = _not_hidden(matches[phrases], confidences[phrases], hierarchy)
+
+        rows = np.flatnonzero(is_kept[phrase_of_sense]) if every_sense else first_senses[is_kept]
+        found = matches[senses[rows]]
+        counts = sense_counts[phrase_of_sense[rows]]
         return Spans(
-            texts=np.searchsorted(written.offsets, matches["first"], side="right") - 1,
-            starts=written.starts[matches["first"]],
-            ends=written.ends[matches["last"]],
-            concepts=matches["concept"],
-            confidences=confidences[kept],
-            is_nested=is_nested[kept],
+            texts=np.searchsorted(written.offsets, found["first"], side="right") - 1,
+            starts=written.starts[found["first"]],
+            ends=written.ends[found["last"]],
+            concepts=found["concept"].copy(),
+            confidences=confidences[senses[rows]] * np.where(counts > 1, AMBIGUOUS, 1),
+            is_nested=is_nested[phrase_of_sense[rows]],
+            sense_counts=counts,
         )
 
     def _confidences(self, matches: Array, written: Written, prose: Prose, words: Words) -> Array:
@@ -162,27 +173,33 @@ class SpanFinder:
         neighbours = np.clip(matches["first"][:, np.newaxis] + [-1, 1], 0, len(prose.words) - 1)
         is_shouted = is_upper[prose.words[neighbours]].any(axis=1) & is_upper[word]
         is_unlike = words.is_acronym[word] & ~is_shouted & (letters <= 4)
-        factors[~term_is_acronym & (is_unlike | (letters <= 2))] = 0
+        is_symbol = flags(pc.match_substring_regex(written.words, "^[a-z][A-Z]$"))[word]  # pH
+        factors[~term_is_acronym & (is_unlike | (letters <= 2)) & ~is_symbol] = 0
         return factors
 
 
 def _best_senses(matches: Array, confidences: Array, preferred: Array | None) -> tuple[Array, Array]:
-    """One concept for each phrase: the surest, then a preferred one, then one that it is the name of."""
+    """The rows of each phrase's best concepts, in the order of the text, and the number of their phrase.
+
+    The best are the surest, then the preferred, then those that the phrase is the name of.
+    """
     is_preferred = np.ones(len(matches), np.bool_) if preferred is None else preferred[matches["concept"]]
-    merit = np.round(confidences, 3) + 1e-4 * is_preferred + 1e-5 * matches["is_name"]
-    order = np.lexsort((matches["concept"], -merit, matches["tokens"], matches["first"]))
-    matches = matches[order]
-    merit = merit[order]
-    is_best = (np.diff(matches["first"], prepend=-1) != 0) | (np.diff(matches["tokens"], prepend=-1) != 0)
-    best = np.flatnonzero(is_best)
-    phrase = np.cumsum(is_best) - 1
-    is_rival = (merit == merit[best][phrase]) & (matches["concept"] != matches["concept"][best][phrase])
-    is_ambiguous = np.bincount(phrase[is_rival], minlength=len(best)) > 0
-    return matches[best], confidences[order][best] * np.where(is_ambiguous, AMBIGUOUS, 1)
+    merit = 4 * np.round(1000 * confidences) + 2 * is_preferred + matches["is_name"]
+    rows = np.lexsort((matches["concept"], -merit, matches["tokens"], matches["first"]))
+    rows = rows[confidences[rows] > 0]
+
+    def changes(column: str) -> Array:
+        return np.asarray(np.diff(matches[column][rows], prepend=-1) != 0)
+
+    begins_phrase = changes("first") | changes("tokens")
+    phrases = np.cumsum(begins_phrase) - 1
+    is_best = merit[rows] == merit[rows[begins_phrase]][phrases]
+    is_best &= begins_phrase | changes("concept")
+    return rows[is_best], phrases[is_best]
 
 
 @inlined
-def _is_ancestor(hierarchy: _Hierarchy, above: int, below: int) -> bool:
+def _is_ancestor(hierarchy: Hierarchy, above: int, below: int) -> bool:
     node = hierarchy.node[below]
     if node < 0 or above == below:
         return False
@@ -206,7 +223,7 @@ def _is_inside(match: Any, other: Any) -> bool:
 
 
 @inlined
-def _is_misreading(match: Any, rival: Any, hierarchy: _Hierarchy) -> bool:
+def _is_misreading(match: Any, rival: Any, hierarchy: Hierarchy) -> bool:
     """Whether a plainer match that overlaps this one explains their shared words better."""
     if _is_inside(match, rival) or rival["form"] == Form.COORDINATED:
         return False
@@ -228,21 +245,21 @@ def _overlapping_pairs(matches: Array, confidences: Array) -> Array:
 
     The matches are sorted by their first token.
     """
-    pairs = [(0, 0)][:0]
+    ends = [0 for _ in range(0)]  # an empty list whose type numba can infer
     for a in range(len(matches)):
         for b in range(a + 1, len(matches)):
             if matches[b]["first"] > matches[a]["last"]:
                 break
             if _shared_tokens(matches[a]["tokens"], matches[a]["first"], matches[b]):
                 if confidences[b] >= MIN_TO_HIDE:
-                    pairs.append((a, b))
+                    ends.extend((a, b))
                 if confidences[a] >= MIN_TO_HIDE:
-                    pairs.append((b, a))
-    return np.array(pairs, np.int64).reshape(len(pairs), 2)
+                    ends.extend((b, a))
+    return np.array(ends, np.int64).reshape(len(ends) // 2, 2)
 
 
 @kernel
-def _not_hidden(matches: Array, confidences: Array, hierarchy: _Hierarchy) -> tuple[Array, Array]:
+def _not_hidden(matches: Array, confidences: Array, hierarchy: Hierarchy) -> tuple[Array, Array]:
     """Masks of the matches that no overlapping one hides, and of those that are inside another."""
     pairs = _overlapping_pairs(matches, confidences)
     is_credible = np.ones(len(matches), np.bool_)
@@ -263,4 +280,4 @@ def open_span_finder(snapshot: "Snapshot") -> SpanFinder:
         snapshot.vocabulary.load, "key-filter", lambda: {"bits": make_key_filter(index.keys)}
     )
     ancestry = snapshot.ancestry
-    return SpanFinder(index, _Hierarchy(ancestry.node, ancestry.starts, ancestry.ancestors), cached["bits"])
+    return SpanFinder(index, Hierarchy(ancestry.node, ancestry.starts, ancestry.ancestors), cached["bits"])

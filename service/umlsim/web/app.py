@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
+from umlsim.web.annotating import annotating_routes
 from umlsim.web.code_lists import code_list_routes
 from umlsim.web.concepts import concept_routes
 from umlsim.web.differences import difference_routes
@@ -21,6 +22,7 @@ from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
 from umlsim.web.linking import link_routes
 from umlsim.web.listings import listing_routes
+from umlsim.web.mapping import mapping_routes
 from umlsim.web.relations import relation_routes
 from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
@@ -34,6 +36,8 @@ ROUTES = [
     code_list_routes,
     relation_routes,
     explaining_routes,
+    annotating_routes,
+    mapping_routes,
     concept_routes,
     link_routes,
     evaluation_routes,

@@ -26,7 +26,7 @@ class KeyedTexts(NamedTuple):
 
 def given_documents(given: Any) -> KeyedTexts | list[TablePath]:
     """The texts with their keys, or else the paths. The values of a mapping or Series are never paths."""
-    if is_table(given):
+    if is_table(given) and not isinstance(given, os.PathLike):
         raise InputError("Give one column of the table, as in frame.set_index('id')['text'].")
     if isinstance(given, pd.Series):
         return _keyed(given.index.to_flat_index(), given)

@@ -27,8 +27,8 @@ from umlsim.resources.corpus.workers import Workers, open_workers
 from umlsim.snapshot.cache import CODE
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
-from umlsim.text.mentions import open_mentions
 from umlsim.text.pipeline import Pipeline
+from umlsim.text.spans import open_span_finder
 from umlsim_common import atomic
 from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_common.files import InputFile
@@ -60,7 +60,7 @@ class CorpusBuilder:
         batches = list(make_batches(files, self.table_options, self._read_table, self.work_folder))
         terms_file = self._work_file("terms")
         if not terms_file.exists():
-            write_arrays(terms_file, open_mentions(self.snapshot).to_arrays())
+            write_arrays(terms_file, open_span_finder(self.snapshot).to_arrays())
         encoder = CorpusEncoder(self.pipeline, terms_file, self.years)
         tasks = [ReadTask(batch, encoder, self._work_file("read", batch.fingerprint)) for batch in batches]
         return read_parts(workers, "Reading documents", tasks)

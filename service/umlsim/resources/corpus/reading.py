@@ -18,6 +18,7 @@ from umlsim.resources.corpus.batches import Batch
 from umlsim.resources.corpus.workers import Workers, require_shared
 from umlsim.text.mentions import Mentions
 from umlsim.text.pipeline import Pipeline
+from umlsim.text.spans import SpanFinder
 from umlsim.text.tokens import split
 from umlsim_common import atomic
 
@@ -97,9 +98,9 @@ class CorpusEncoder:
         texts = live["texts"].combine_chunks()
         tags = live["tags"].combine_chunks()
         first_texts = _offsets(texts)
-        written = split(texts.flatten())
-        tokens = self.pipeline.prepare(written)
-        mention_offsets, mentions = Mentions.from_arrays(read_arrays(self.terms_file)).find_in(written)
+        tokens = self.pipeline.prepare(split(texts.flatten()))
+        finder = SpanFinder.from_arrays(read_arrays(self.terms_file))
+        mention_offsets, mentions = Mentions(finder).find(texts.flatten())
         distinct_tags = tags.flatten().dictionary_encode()
         return {
             "pmid": documents["pmid"].to_numpy(),

@@ -36,8 +36,10 @@ TERM_WEIGHTS = {
     "has_other_markers": -2.2,
     "is_acronym": -2.5,
 }
-PARENTS_AGREE = 0.9
-CHILDREN_AGREE = 1.0
+PARENTS_AGREE = 0.7
+CHILDREN_AGREE = 0.7
+MAX_AGREEING = 3
+"""Those two weights are for one agreeing neighbour, and double by this many."""
 DIRECT_CODE = 4.0
 SHARED_CODE = 2.4
 LOWEST_WITH_CODE = -2.0
@@ -61,9 +63,10 @@ def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> p
     ends = pairs["subject"].to_numpy(), pairs["object"].to_numpy()
     for _ in range(ROUNDS):
         anchors = _as_matrix(_one_to_one(pairs, ANCHOR_CONFIDENCE), shape)
-        pairs["parents_agree"] = count_agreeing(upwards[0], upwards[1], anchors, *ends) > 0
-        pairs["children_agree"] = count_agreeing(downwards[0], downwards[1], anchors, *ends) > 0
-        agreement = PARENTS_AGREE * pairs["parents_agree"] + CHILDREN_AGREE * pairs["children_agree"]
+        pairs["parents_agree"] = count_agreeing(upwards[0], upwards[1], anchors, *ends)
+        pairs["children_agree"] = count_agreeing(downwards[0], downwards[1], anchors, *ends)
+        counts = pairs[["parents_agree", "children_agree"]].clip(upper=MAX_AGREEING)
+        agreement = np.log2(1 + counts.to_numpy()) @ [PARENTS_AGREE, CHILDREN_AGREE]
         pairs["confidence"] = expit(own_odds + agreement)
 
     exact = _one_to_one(pairs, min_confidence).assign(predicate=EXACT)
@@ -157,7 +160,7 @@ def _broader(
 def _justifications(found: pd.DataFrame) -> Array:
     """In the words of the Semantic Mapping Vocabulary, as SSSOM requires."""
     by_code = found["code"].notna()
-    by_neighbours = found["parents_agree"] | found["children_agree"]
+    by_neighbours = found["parents_agree"] + found["children_agree"] > 0
     cases = {
         "semapv:CompositeMatching": by_neighbours | (by_code & found["score"].notna()),
         "semapv:MappingChaining": by_code & ~found["is_direct"],

@@ -77,7 +77,8 @@ def _search(index: TermIndex, terms: pa.Table) -> pd.DataFrame:
             "markers_missed": found.column("text_markers_missed") + found.column("term_markers_missed"),
         }
     )
-    return pairs[pairs["score"] >= MIN_SCORE]
+    is_contained = pairs["target_missed"] == 0  # the target may then be a broader concept
+    return pairs[(pairs["score"] >= MIN_SCORE) | is_contained]
 
 
 def words_are_implied(

@@ -11,6 +11,7 @@
 
 export default [
   "pair",
+  "text",
   "browse",
   "patient",
 ];
