@@ -20,9 +20,8 @@ from umlsim.cli.shared import (
     taxonomy,
 )
 from umlsim.cli.tables import path, reads_table, table_argument
-from umlsim.io.source import TableFile
+from umlsim.io.source import TableFile, is_file
 from umlsim_common.errors import InputError
-from umlsim_common.locations import expanded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,9 +38,7 @@ CodesOrFile = Annotated[
 def _is_file(given: TableFile) -> bool:
     """A missing `codes.csv` is a file too, so that it is reported as one."""
     text = os.fspath(given)
-    if text == "-" or FILE_NAME.fullmatch(text):
-        return True
-    return os.path.exists(expanded(text)) and not os.path.isdir(expanded(text))  # noqa: PTH110, PTH112
+    return text == "-" or bool(FILE_NAME.fullmatch(text)) or is_file(text)
 
 
 def _codes_or_file(given: list[TableFile]) -> TableFile | str | list[str]:

@@ -6,11 +6,12 @@ from numbers import Integral
 
 import pandas as pd
 
-from umlsim.client.aliases import ConceptLike, Concepts, FilePath, MeasureName
+from umlsim.client.aliases import ConceptLike, Concepts, FilePath, MeasureLike
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.hierarchy import Concept
 from umlsim.code_lists import browsing, expanding, rolling_up
+from umlsim.io.source import is_file
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_code, read_codes
 from umlsim_common.errors import InputError
@@ -21,7 +22,7 @@ CodeList = ConceptLike | Concepts | FilePath
 
 def _codes(engine: Engine, given: CodeList, source: str | None) -> list[Code]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
-    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
         from umlsim.io.reading import read_list
 
         return read_codes(engine, read_list(given, engine.lexicon.knower(source)), source)
@@ -91,7 +92,7 @@ class CodeListMethods(TaxonomyBase):
         self,
         concepts: CodeList,
         similar: float | None = None,
-        measure: MeasureName = DEFAULT_MEASURE,
+        measure: MeasureLike = DEFAULT_MEASURE,
         *,
         descendants: bool = True,
         source: str | None = None,
@@ -104,7 +105,7 @@ class CodeListMethods(TaxonomyBase):
             One concept, several, or a file of them.
         similar : float, optional
             Also add every concept that scores at least this against a listed one. For a distance, at most.
-        measure : str, default "lin"
+        measure : str or callable, default "lin"
             The measure for `similar`.
         descendants : bool, default True
             Whether to add what is under the listed concepts. In MeSH this follows the tree numbers.

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.code_lists.queries import in_branch, rows_by_id
+from umlsim.measures.registry import MeasureLike
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code
 from umlsim.scoring.nearest import Among, nearest
@@ -60,7 +61,7 @@ def _one_branch(engine: Engine, rows: Iterable[Row], branch: str) -> list[Row]:
 
 
 def expand(
-    engine: Engine, codes: Sequence[Code], descendants: bool, similar: float | None, measure: str
+    engine: Engine, codes: Sequence[Code], descendants: bool, similar: float | None, measure: MeasureLike
 ) -> pd.DataFrame:
     """Each concept once, for its best reason."""
     if similar is not None and not math.isfinite(similar):
@@ -106,7 +107,7 @@ def _descendants(engine: Engine, codes: Sequence[Code]) -> list[Member]:
     ]
 
 
-def _near(engine: Engine, codes: Sequence[Code], measure: str, least: float) -> list[Member]:
+def _near(engine: Engine, codes: Sequence[Code], measure: MeasureLike, least: float) -> list[Member]:
     """Each beside the listed code that is closest to it, closest first."""
     scorer = engine.scorer(measure)
     above = float(np.nextafter(least, -scorer.sign * math.inf))  # a score equal to `least` passes

@@ -1,9 +1,12 @@
 """A table's path, with what the user says about how to read it."""
 
 import os
+import stat
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
+
+from umlsim_common.locations import expanded
 
 ColumnChoice = str | Sequence[str | int] | Mapping[str, str | int | Sequence[str | int]]
 
@@ -58,6 +61,14 @@ class TableFile:
 
 
 TablePath = str | os.PathLike[str]
+
+
+def is_file(text: str) -> bool:
+    """Whether a text that could be a concept names a file or a pipe."""
+    try:
+        return not stat.S_ISDIR(expanded(text).stat().st_mode)
+    except (OSError, ValueError):
+        return False
 
 
 def as_table_file(path: TablePath) -> TableFile:
