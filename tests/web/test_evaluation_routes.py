@@ -23,9 +23,11 @@ def test_measures_and_scores_made_elsewhere(api, shapes, call):
 
 
 def test_a_sweep(api, db, tmp_path):
-    swept = db.load(write_obo(tmp_path / "swept.obo", {"W:1": [], "W:2": ["W:1"], "W:3": ["W:2"]}), "swept")
+    parents = {"W:1": [], "W:2": ["W:1"], "W:3": ["W:2"]}
+    names = {"W:1": "organ", "W:2": "heart", "W:3": "valve"}
+    swept = db.load(write_obo(tmp_path / "swept.obo", parents, names), "swept")
     (tmp_path / "matrix").write_text("1: 2 3\n2: 1 3\n")
-    (tmp_path / "index").write_text("term 1 0 7\nw 2 7 7\n")
+    (tmp_path / "index").write_text("heart 1 0 7\nvalve 2 7 7\n")
     try:
         swept.add_matrix("words", tmp_path / "matrix", tmp_path / "index")
         body = {"a": ["W:1", "W:2"], "b": ["W:2", "W:3"], "rating": [2, 1], "taxonomy": "swept"}
