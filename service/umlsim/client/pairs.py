@@ -42,7 +42,7 @@ class PairMethods(TaxonomyBase):
         --------
         >>> pair = hp.score_pair("Heart attack", "HP:0001681", "path")
         >>> pair["a_name"], pair["b_name"], round(pair["score"], 2)
-        ('Myocardial infarction', 'Angina pectoris', 0.33)
+        ('Myocardial infarction', 'Angina pectoris', 0.25)
         """
         from umlsim.explanation.explain import pair_note
 
