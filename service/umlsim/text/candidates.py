@@ -202,16 +202,11 @@ def _concept_features(snapshot: Snapshot, matches: Matches) -> dict[str, Array]:
 
 def _hierarchy_features(snapshot: Snapshot, entries: Array, matches: Matches) -> dict[str, Array]:
     """A vague text means what its many matches have in common; and people mostly write of findings."""
-    ancestry = snapshot.ancestry
-    nodes = ancestry.node[matches.concepts]
+    lower, upper = _nested_matches(snapshot, matches)
+    text_share = matches.column("text_share")
     inexact = matches.scores <= EXACT
-    voters = np.flatnonzero((nodes >= 0) & (matches.column("text_share") > MOSTLY))
-    sizes = ancestry.sizes[nodes[voters]]
-    above = ancestry.ancestors[spans(ancestry.starts[nodes[voters]].astype(np.int64), sizes)]
-    votes = np.sort(np.repeat(matches.rows[voters], sizes) << 32 | above)
-    keys = matches.rows << 32 | np.maximum(nodes, 0)
-    support = (np.searchsorted(votes, keys, side="right") - np.searchsorted(votes, keys)) * (nodes >= 0)
-    support[voters] -= 1  # every concept is its own ancestor
+    support = np.bincount(upper[text_share[lower] > MOSTLY], minlength=len(inexact))
+    needless = np.bincount(lower[text_share[upper] >= text_share[lower]], minlength=len(inexact)) > 0
 
     finding = is_finding(snapshot, matches.concepts)
     best_finding = np.zeros(entries.max(initial=0) + 1, np.float32)
@@ -219,8 +214,24 @@ def _hierarchy_features(snapshot: Snapshot, entries: Array, matches: Matches) ->
     is_rivalled = ~finding & (best_finding[entries] >= RIVAL * matches.scores)
     return {
         "above_other_matches": np.log1p(support) * inexact,
+        "needlessly_specific": needless & inexact,
         "finding_as_rival": is_rivalled & (matches.column("same_words") == 0),
     }
+
+
+def _nested_matches(snapshot: Snapshot, matches: Matches) -> tuple[Array, Array]:
+    """Pairs of one reading's matches, of which the first is below the second in the taxonomy."""
+    ancestry = snapshot.ancestry
+    nodes = ancestry.node[matches.concepts]
+    inside = np.flatnonzero(nodes >= 0)
+    sizes = ancestry.sizes[nodes[inside]]
+    above = ancestry.ancestors[spans(ancestry.starts[nodes[inside]].astype(np.int64), sizes)]
+    lower = np.repeat(inside, sizes)
+    keys = pa.array(matches.rows[inside] << 32 | nodes[inside])
+    places = flags(pc.index_in(pa.array(matches.rows[lower] << 32 | above), keys).fill_null(-1))
+    upper = inside[places]
+    nested = (places >= 0) & (upper != lower)
+    return lower[nested], upper[nested]
 
 
 def _rival_features(entries: Array, readings: list[Reading], matches: Matches) -> dict[str, Array]:

@@ -25,18 +25,17 @@ MAX_SUBSTITUTES = 6
 LOWEST_SCORE, HIGHEST_SCORE = 0.5, 0.92
 
 
-def learn_from_synonyms(
-    parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array, counts: Array
-) -> tuple[Sparse, Array]:
+def learn_from_synonyms(parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array) -> tuple[Sparse, Array]:
     """Stems by the stems that can stand for them, with scores; and how often each stem is optional.
 
-    A part has terms by their stems, and the concept of each term. `counts` has each stem's concepts.
+    A part has terms by their stems, and the concept of each term.
     """
     hashes = hashing.hash_strings(stems)
     is_word = flags(pc.match_substring_regex(stems, r"^\pL{3,}$"))
     shape = len(stems), len(stems)
     swaps = sparse(np.zeros(0), np.zeros(0), shape)
     omissions = np.zeros(len(stems))
+    chances = np.zeros(len(stems))
     for bags, concepts in parts:
         sizes = np.diff(bags.indptr)
         sums = np.diff(np.cumsum(np.r_[np.uint64(0), hashes[bags.indices]])[bags.indptr])
@@ -46,11 +45,19 @@ def learn_from_synonyms(
         words = bags.indices[tried].astype(np.int32)
         rest_keys = term_keys[terms] - hashes[words]
 
+        # Only a concept with several terms has a chance to show that a word can be replaced.
+        has_synonyms = (np.bincount(concepts)[concepts] > 1)[terms]
+        chances += concepts_by_word(concepts[terms[has_synonyms]], words[has_synonyms], len(stems))
         omitted = flags(pc.is_in(pa.array(rest_keys), pa.array(term_keys)))
-        _, left_out = np.unique(np.c_[concepts[terms[omitted]], words[omitted]], axis=0).T
-        omissions += np.bincount(left_out, minlength=len(stems))
+        omissions += concepts_by_word(concepts[terms[omitted]], words[omitted], len(stems))
         swaps = swaps + sparse(*_swapped(rest_keys, words, concepts[terms]), shape)
-    return _best_substitutes(swaps, counts), omissions / (counts + PRIOR_CONCEPTS)
+    return _best_substitutes(swaps, chances), omissions / (chances + PRIOR_CONCEPTS)
+
+
+def concepts_by_word(concepts: Array, words: Array, size: int) -> Array:
+    """How many distinct concepts stand beside each word."""
+    pairs = np.sort(concepts.astype(np.int64) << 32 | words)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF, minlength=size)
 
 
 def _swapped(rest_keys: Array, words: Numbers, concepts: Numbers) -> tuple[Array, Array]:

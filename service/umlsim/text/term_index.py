@@ -17,7 +17,7 @@ from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, read_words, stems
 from umlsim.text.slips import deletion_table
-from umlsim.text.substitutions import learn_from_synonyms
+from umlsim.text.substitutions import concepts_by_word, learn_from_synonyms
 from umlsim.text.tokens import Tokens
 from umlsim.text.word_lists import normal_words
 from umlsim_common.progress import progress
@@ -185,7 +185,8 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
         part_keys = bag_keys(part_bags, stem_hashes)
         # Of a concept's terms with the same stems, one is enough to find it by.
         distinct = _first_of_each(part_keys, part.concepts)
-        counts += _concepts_with_each_stem(part_bags, part.concepts)
+        owners = np.repeat(part.concepts, np.diff(part_bags.indptr))
+        counts += concepts_by_word(owners, part_bags.indices, len(all_stems))
         term_words.append(ids)
         bags.append(part_bags)
         searched.append(distinct)
@@ -198,7 +199,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     synonyms = (
         (bag[rows], part.concepts[rows]) for bag, rows, part in zip(bags, searched, parts, strict=True)
     )
-    substitutes, optional = learn_from_synonyms(synonyms, all_stems, counts)
+    substitutes, optional = learn_from_synonyms(synonyms, all_stems)
     optional[is_generic(all_stems)] = GENERIC_OPTIONAL
     rarity = np.minimum(np.log((concepts + 10) / (counts + 1)), MAX_WEIGHT)
     weights = np.where(counts > 0, rarity * (1 - OPTIONAL_DISCOUNT * optional), 0).astype(np.float32)
@@ -271,12 +272,6 @@ def _read_part(table: pa.Table) -> _Part:
 def _first_of_each(keys: Array, concepts: Numbers) -> Array:
     """The rows, in order, at which a concept first has a key."""
     return np.sort(np.unique(keys + concepts.astype(np.uint64), return_index=True)[1])
-
-
-def _concepts_with_each_stem(bags: Sparse, concepts: Numbers) -> Array:
-    pairs = np.repeat(concepts.astype(np.int64), np.diff(bags.indptr)) << 32 | bags.indices
-    pairs.sort()
-    return np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF, minlength=bags.shape[1])
 
 
 def _postings(bags: list[Sparse], searched: list[Array], term_weights: Array) -> tuple[Array, Numbers]:
