@@ -15,7 +15,7 @@ from umlsim.text.lexicon import open_lexicon
 from umlsim.text.normalise import is_acronym
 from umlsim.text.priors import breadth, is_finding
 from umlsim.text.readings import GIVEN_SOURCES, Reading, readings_of, rejoined
-from umlsim.text.term_index import ACRONYM, NAME, open_term_index
+from umlsim.text.term_index import ACRONYM, NAME, is_generic, open_term_index
 from umlsim.text.term_search import Matches, search_terms
 
 CANDIDATES_PER_READING = 12
@@ -92,7 +92,7 @@ def _match_features(matches: Matches) -> dict[str, Array]:
             "both_miss_words": (column("text_words_missed") > 0) & (column("term_words_missed") > 0),
             "text_marker_missed": text_markers,
             "term_marker_missed": term_markers,
-            "markers_conflict": text_markers & term_markers,
+            "markers_conflict": text_markers & (term_markers | (column("name_markers_missed") > 0)),
             "similar_terms": np.log1p(column("terms_as_good")),
         }
         | _word_features(matches)
@@ -126,7 +126,8 @@ def _word_features(matches: Matches) -> dict[str, Array]:
         "head_missed": heads[matches.rows] & missed != 0,
         "unknown_word_missed": bits(~typed.known[written.ids]) & missed != 0,
         "only_qualifiers_missed": content & missed == 0,
-        "only_qualifiers_matched": content & matches.matched == 0,
+        "only_qualifiers_matched": content & ~bits(is_generic(typed.stems)[written.ids]) & matches.matched
+        == 0,
         "slip_in_short_text": matches.column("slip_share") * (letters <= 6),
         "root_in_short_text": matches.column("root_share") * (letters <= 6),
     }

@@ -23,7 +23,7 @@ _CLAUSE_BREAK = re.compile(
 )
 
 _DETAILS = re.compile(
-    r"^.+[ -](?:induced|associated|related|mediated)\b(?= \w)"
+    r"^(?!drug).+[ -](?:induced|associated|related|mediated)\b(?= \w)"
     r"|(?<![\w-])(?:x ?)?[\d.]+ ?(?:mg|mcg|g|ml|units?|cm|mm|%|(?:day|week|wk|month|year|yr|hour)s?)(?!\w)"
     r"|(?<= )x ?\d+\b|\b(?:stage|grade|class|nyha) (?:\d[a-d]?|[iv]+)\b|\b\d+/\d+(?:/\d+)?$",
     re.IGNORECASE,

@@ -49,7 +49,7 @@ def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Num
 
 
 def _as_sounded(words: pa.Array) -> pa.Array:
-    """`f` for `ph` is one slip at most, not two."""
+    """`f` for `ph` is one slip, not two."""
     return pc.replace_substring(words, "ph", "f")
 
 
@@ -84,12 +84,13 @@ def near_words(
     pairs = np.unique(np.repeat(places[owners[order]], counts) << 32 | key_words[spans(first, counts)])
     rows = pairs >> 32
     found = pairs & 0xFFFFFFFF
-    ours = _as_sounded(typed.take(rows)).to_pylist()
-    theirs = _as_sounded(known.take(found)).to_pylist()
+    ours = typed.take(rows).to_pylist()
+    theirs = known.take(found).to_pylist()
     edits = process.cpdist(ours, theirs, scorer=OSA.distance, dtype=np.float32)
-    for pair in np.flatnonzero(edits == 2).tolist():
-        if sorted(ours[pair]) == sorted(theirs[pair]):
+    for pair in np.flatnonzero(edits >= 2).tolist():
+        if ours[pair].replace("ph", "f") == theirs[pair].replace("ph", "f"):
+            edits[pair] = 1
+        elif edits[pair] == 2 and sorted(ours[pair]) == sorted(theirs[pair]):
             edits[pair] = 1.5
-    edits[(edits == 0) & flags(pc.not_equal(typed.take(rows), known.take(found)))] = 0.5
     kept = (edits > 0) & (edits <= np.where(twice[rows], 2, np.where(thorough[rows], 1.5, 1)))
     return rows[kept], found[kept], edits[kept]

@@ -39,6 +39,7 @@ EVIDENCE = (
     "term_words_missed",
     "text_markers_missed",
     "term_markers_missed",
+    "name_markers_missed",
     "terms_as_good",
 )
 """The columns of `Matches.evidence`. `concept_share` is the text's share in all the concept's terms together.
@@ -59,6 +60,7 @@ The next are its shares that met a slip, a common root, a synonym, an opposite, 
     _TERM_WORDS_MISSED,
     _TEXT_MARKERS_MISSED,
     _TERM_MARKERS_MISSED,
+    _NAME_MARKERS_MISSED,
     _TERMS_AS_GOOD,
 ) = range(len(EVIDENCE))
 _SAME = int(Way.SAME)
@@ -410,6 +412,10 @@ def _weigh_concept(
         if terms.stem_weights[stem] > 0 and not (is_matched and texts.option_scores[option] > 0):
             evidence[_TERM_MARKERS_MISSED] += terms.markers[stem]
             evidence[_TERM_WORDS_MISSED] += not (terms.markers[stem] or terms.generic[stem])
+    name = terms.concept_starts[concept]
+    for at in range(terms.starts[name], terms.starts[name + 1]):
+        stem = terms.word_stems[terms.words[at]]
+        evidence[_NAME_MARKERS_MISSED] += terms.markers[stem] and scratch.option_of_stem[stem] < 0
     return best, matched
 
 

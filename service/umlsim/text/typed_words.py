@@ -30,6 +30,7 @@ COMMON_WORD = 30
 RARE_COMPLETION_COST = 0.1
 KNOWN_WORD_SLIP = 0.75
 """A word that the vocabulary has is seldom a slip for another."""
+TWO_SLIPS = 0.8
 RARE_WORD = 3
 MAX_SLIPS = 5
 MAX_ROOT_DIFFERENCE = 3
@@ -192,9 +193,16 @@ def parted(index: TermIndex, written: Written) -> Written:
 def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tuple[Array, Array, Array]:
     """Rows, known words and scores, each row's best first."""
     rows, found, edits = near_words(typed, thorough, index.words, index.deletion_keys, index.deletion_words)
-    initials = [pc.utf8_slice_codeunits(some, 0, 1) for some in (typed.take(rows), index.words.take(found))]
-    edits = edits + 0.5 * flags(pc.not_equal(*initials))  # people seldom get the first letter wrong
+
+    def differ_within(letters: int) -> Array:
+        pair = typed.take(rows), index.words.take(found)
+        return flags(pc.not_equal(*(pc.utf8_slice_codeunits(words, 0, letters) for words in pair)))
+
+    # People seldom get the start of a word wrong.
+    edits = edits + 0.5 * differ_within(1) + 2 * (edits >= 2) * differ_within(3)
     scores = 1 - edits / (flags(pc.binary_length(typed))[rows] + 2)
+    # Two edits turn many a real word into another: `nephrotoxic` and `neurotoxic`.
+    scores[edits >= 2] *= TWO_SLIPS
     order = np.lexsort((-index.word_counts[found], -scores, rows))
     order = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < MAX_SLIPS]
     return rows[order], found[order], scores[order]
