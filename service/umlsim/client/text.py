@@ -9,7 +9,6 @@ from umlsim.arrays.strings import as_text
 from umlsim.client.aliases import ConceptLike, FilePath
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import MIN_CONFIDENCE
-from umlsim.text import search
 
 
 class TextMethods(TaxonomyBase):
@@ -33,6 +32,8 @@ class TextMethods(TaxonomyBase):
         >>> hp.find("hart atack", k=1)["name"].tolist()
         ['Myocardial infarction']
         """
+        from umlsim.text import search
+
         return search.find(self._engine.snapshot, as_text(text), k)
 
     def link(

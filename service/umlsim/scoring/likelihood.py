@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, kernel, spans
 from umlsim.resources.sets.branches import PHENOTYPIC_ABNORMALITY
@@ -48,6 +47,8 @@ class Likelihood:
     """For each node of the taxonomy, the sets that show it and what each gains from it."""
 
     def __init__(self, engine: Engine, sets: Collection) -> None:
+        from scipy.sparse import csr_array  # slow to import, and `umlsim score` does without it
+
         self._ancestry = ancestry = engine.snapshot.ancestry
         sense_starts, concepts = sets.senses.spread()
         rows = np.repeat(np.arange(len(sets.senses)), np.diff(sense_starts))
