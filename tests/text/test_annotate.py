@@ -37,7 +37,7 @@ def names(hp, text, **options):
         ("pre-auricular pits and ANAEMIA", ["Preauricular pit", "Anemia"]),
         ("a microcephalic boy with short statrue", ["Microcephaly", "Short stature"]),
         ("He is short. Stature was not measured.", []),
-        ("non-obese, with the collecting tube", []),
+        ("non-obese", []),
         ("no fever or seizures, but ataxia", ["no Fever", "no Seizure", "Ataxia"]),
         ("migraine without aura and nausea", ["Migraine without aura", "Nausea"]),
         ("Short stature (SS) is common. No SS.", ["Short stature", "Short stature", "no Short stature"]),

@@ -71,7 +71,7 @@ def load(db, tmp_path_factory):
         db.drop_vocabulary(name, force=True)
 
 
-def test_codes_terms_and_neighbours_each_decide_a_mapping(db, load):
+def test_codes_terms_and_neighbours_each_decide_a_mapping(db, load, monkeypatch):
     found = db.map("mouse", "human")
     assert triples(found) == EXPECTED
     evidence = found.set_index("subject_id")["comment"]
@@ -81,6 +81,8 @@ def test_codes_terms_and_neighbours_each_decide_a_mapping(db, load):
     backwards = {(b, predicate, a) for a, predicate, b in triples(db.map("human", "mouse"))}
     assert backwards == EXPECTED - {("M:7", "skos:broadMatch", "H:5")}
     assert db.map("mouse", "human", min_confidence=1).empty
+    monkeypatch.setattr("umlsim.resources.mapping.alignment.MAX_SUBJECTS_SEARCHED", 0)
+    assert triples(db.map("mouse", "human")) == backwards
 
 
 def test_bad_input_is_named(db, load):

@@ -44,6 +44,8 @@ DIRECT_CODE = 4.0
 SHARED_CODE = 2.4
 LOWEST_WITH_CODE = -2.0
 """Unlike terms count no more than this against a pair that shares a code."""
+MAX_SUBJECTS_SEARCHED = 50_000
+"""Beyond this, the smaller vocabulary's terms are searched for. It finds fewer broader matches."""
 ROUNDS = 2
 ANCHOR_CONFIDENCE = 0.5
 BROADER_FACTOR = 0.9
@@ -93,8 +95,7 @@ def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> p
 def _candidates(
     subjects: Vocabulary, objects: Vocabulary, hierarchies: tuple[Hierarchy, Hierarchy]
 ) -> pd.DataFrame:
-    # The time goes with the number of terms searched for, so the smaller vocabulary supplies them.
-    step = 1 if len(subjects) <= len(objects) else -1
+    step = 1 if len(subjects) <= max(MAX_SUBJECTS_SEARCHED, len(objects)) else -1
     source, target = (subjects, objects)[::step]
     source_side, target_side = ("subject", "object")[::step]
     by_terms = pairs_by_terms(source, target)
