@@ -9,7 +9,7 @@ from harness import HPO, PUBMED, SHARED, command, once, seconds
 
 MENTIONS = SHARED / "data" / "mentions"
 PHENOTYPES = "HP:0000118"
-ABSTRACTS = 5_000
+ABSTRACTS = 13_000
 PEER = """
 import json, pathlib, sys, time
 from FastHPOCR.cr.CRIndexKB import CRIndexKB
@@ -28,8 +28,9 @@ if not index.exists():
         return list(words.get(cluster, []))
     CRIndexKB.compileClusterList = cluster_words
     IndexHPO(ontology, folder, indexConfig={"rootConcepts": [root]}).index()
+start = time.perf_counter()
 annotator = HPOAnnotator(str(index))
-answers = {}
+answers = {"seconds_to_open": time.perf_counter() - start}
 for name, texts in json.loads(pathlib.Path(job).read_text()).items():
     start = time.perf_counter()
     found = [[one.getHPOUri() for one in annotator.annotate(text)] for text in texts]
@@ -118,6 +119,7 @@ def run(bench):
     bench.record(
         work, "Python", seconds(lambda: hp.annotate(abstracts, PHENOTYPES), runs=3), ABSTRACTS, **versus
     )
+    versus["peer_seconds"] += peer["seconds_to_open"]  # a command opens its index too
     file = bench.scratch / "abstracts.txt"
     file.write_text("\n".join(abstracts), encoding="utf-8")
     arguments = "annotate", file, "-t", hp.name, "--under", PHENOTYPES, "-o", bench.scratch / "mentions.csv"

@@ -23,6 +23,8 @@ AREAS = [
     "linking",
     "diagnosis",
     "genes",
+    "annotating",
+    "mapping",
     "corpora",
     "glosses",
     "embedding",

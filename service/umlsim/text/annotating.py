@@ -76,7 +76,7 @@ class Annotator:
                 if self.allowed[concept]
                 and confidence >= self.min_confidence
                 # "No ulcerative colitis" does not deny every colitis.
-                and not (is_nested and Assertion.NEGATED in assertion)
+                and not (is_nested and assertion and Assertion.NEGATED in assertion)
             ]
         if not annotations:
             return ANNOTATIONS.empty_table()

@@ -112,7 +112,11 @@ _PHRASES = {
 
 _TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’]\w+)*|[,:]")
 """A hyphenated word is one token, so that "no-reflow" and "mother-to-child" hold no cue."""
-_SENTENCE_END = re.compile(r"[.!?](?=\s+[^a-z\s])|[.!?](?<=[a-z]{4}.)\s|;|\n(?![a-z])")
+_SENTENCE_END = re.compile(
+    r"""[.!?;\n]  # one class first, so that the search skips quickly
+    (?: (?<=[.!?]) (?=\s+[^a-z\s]) | (?<=[a-z]{4}[.!?]) \s | (?<=;) | (?<=\n) (?![a-z]) )""",
+    re.VERBOSE,
+)
 """A single line break before a small letter is taken for wrapping."""
 MAX_SCOPE_WORDS = {_Role.BEFORE: 12, _Role.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
@@ -133,6 +137,13 @@ def _index_rules() -> dict[str, list[tuple[list[str], _Rule]]]:
 
 
 _RULES = _index_rules()
+_KEYWORDS = frozenset(
+    max(reversed(phrase), key=len)
+    for rules in _RULES.values()
+    for phrase, rule in rules
+    if rule.role in MAX_SCOPE_WORDS
+)
+"""The longest token of each cue. Most sentences have none, and need no closer look."""
 
 
 def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
@@ -168,6 +179,8 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
     assertions = [AFFIRMED] * len(spans)
     for sentence, positions in by_sentence.items():
         start, end = boundaries[sentence : sentence + 2]
+        if _KEYWORDS.isdisjoint(_TOKEN.findall(document[start:end].lower().replace("’", "'"))):
+            continue
         cues = list(_find_cues(document, start, end))
         if any(cue.role in MAX_SCOPE_WORDS for cue in cues):
             findings = [spans[position] for position in positions]

@@ -11,10 +11,10 @@ MAX_SHORT_FORM_CHARACTERS = 10
 MAX_SHORT_FORM_WORDS = 2
 _LOOK_BACK_CHARACTERS = 200
 
-_BRACKETED = re.compile(r"(?<=\s)[(\[]([^()\[\]]{2,120})[)\]]")
+_BRACKETED = re.compile(r"[(\[](?<=\s.)([^()\[\]]{2,120})[)\]]")
 _ASIDE = re.compile(r"[;,]\s")
 """What follows it in a bracket is no part of the definition: "(MI; n = 12)"."""
-_CLAUSE_END = re.compile(r"[.;:!?]\s|[()\[\]]\s")
+_CLAUSE_END = re.compile(r"[.;:!?()\[\]]\s")
 _WORD = re.compile(r"[^\s/-]+")
 _FUNCTION_WORDS = frozenset(["a", "an", "and", "the", "of", "in", "with", "to", "for", "or", "by", "on"])
 
