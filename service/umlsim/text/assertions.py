@@ -122,48 +122,50 @@ MAX_SCOPE_WORDS = {_Role.BEFORE: 12, _Role.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
 
 
-def _index_rules() -> dict[str, list[tuple[list[str], _Rule]]]:
-    """Each phrase with its rule, under its first token, longest first."""
-    rules: dict[str, _Rule] = {}
+def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
+    rules: dict[tuple[str, ...], _Rule] = {}
     for rule, phrases in _PHRASES.items():
         for phrase in phrases.split("|"):
-            earlier = rules.get(phrase, rule)
-            rules[phrase] = _Rule(rule.role, rule.flags | earlier.flags)
-    index: dict[str, list[tuple[list[str], _Rule]]] = {}
-    for phrase in sorted(rules, key=len, reverse=True):
-        tokens = phrase.split()
-        index.setdefault(tokens[0], []).append((tokens, rules[phrase]))
-    return index
+            tokens = tuple(phrase.split())
+            rules[tokens] = _Rule(rule.role, rule.flags | rules.get(tokens, rule).flags)
+    return rules
 
 
-_RULES = _index_rules()
+_RULES = _rules_by_phrase()
+_PREFIXES = frozenset(phrase[:length] for phrase in _RULES for length in range(1, len(phrase) + 1))
+_FIRST_TOKENS = frozenset(phrase[0] for phrase in _RULES)
 _KEYWORDS = frozenset(
-    max(reversed(phrase), key=len)
-    for rules in _RULES.values()
-    for phrase, rule in rules
+    "not" if "not" in phrase else "no" if "no" in phrase else max(reversed(phrase), key=len)
+    for phrase, rule in _RULES.items()
     if rule.role in MAX_SCOPE_WORDS
 )
-"""The longest token of each cue. Most sentences have none, and need no closer look."""
+"""A telling token of each cue. Most sentences have none, and need no closer look."""
 
 
 def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
     """The cues in `text[start:end]`, from left to right. Where two overlap, the longer wins."""
     matches = list(_TOKEN.finditer(text, start, end))
-    tokens = [match[0].lower().replace("’", "'") for match in matches]
+    tokens = tuple([match[0].lower().replace("’", "'") for match in matches])
     next_free = 0
     for first, token in enumerate(tokens):
-        if token not in _RULES or first < next_free:
+        if token not in _FIRST_TOKENS or first < next_free:
             continue
-        for phrase, rule in _RULES[token]:
-            if tokens[first : first + len(phrase)] != phrase:
-                continue
-            cue = _Cue(matches[first].start(), matches[first + len(phrase) - 1].end(), *rule)
-            if token == ":" and text[cue.end : end].strip(" .\r\n")[:1].isalnum():
-                continue  # "fever: no" is an answer, but "eyes: no ptosis" is a heading
-            yield cue
-            # A terminator's last word can begin a cue: ", with no fever".
-            next_free = first + (1 if rule.role is _Role.TERMINATOR else len(phrase))
-            break
+        length = 0
+        after = first + 1
+        while after <= len(tokens) and tokens[first:after] in _PREFIXES:
+            if tokens[first:after] in _RULES:
+                length = after - first
+            after += 1
+        if not length:
+            continue
+        cue = _Cue(
+            matches[first].start(), matches[first + length - 1].end(), *_RULES[tokens[first : first + length]]
+        )
+        if token == ":" and text[cue.end : min(end, cue.end + 20)].strip(" .\r\n")[:1].isalnum():
+            continue  # "fever: no" is an answer, but "eyes: no ptosis" is a heading
+        yield cue
+        # A terminator's last word can begin a cue: ", with no fever".
+        next_free = first + (1 if cue.role is _Role.TERMINATOR else length)
 
 
 def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:

@@ -68,7 +68,7 @@ _AFTER_STEMMING: Rules = [
     (r"^(..+pla)(?:sia|sm)$", r"\1st"),
     (r"^(..+oma)t$", r"\1"),
     (r"^(...+ic)ular$", r"\1l"),
-    (r"^(....+?|atr)(?:i|ia|iac|ial|ian|ium|ic|um|us|a|al|ar|eal|ea|e)$", r"\1"),
+    (r"^(....+?|atr)(?:i|ali|ia|iac|ial|ian|ium|ic|um|us|a|al|ar|eal|ea|e)$", r"\1"),
 ]
 """Greek and Latin endings, which the English stemmer leaves: `necrosis`, `ischemia`, `ovarian`."""
 
