@@ -288,12 +288,14 @@ def _match_runs(
             size += 1
             if words.stems[word] < 0 and not (size > 1 and prose.joined_stems[token - 1] >= 0):
                 unknown_count += 1
-            if unknown_count > (1 if inexact else 0):
-                return
+                has_options = words.option_offsets[word + 1] > words.option_offsets[word]
+                if unknown_count > 1 or not (has_options or prose.joined_stems[token] >= 0):
+                    return
             is_new = _gap_after(prose, token) != Gap.NOTHING and (skipped or form == Form.CONTIGUOUS)
             # Testing the filter here spares a call, which costs more than the test.
+            may_substitute = inexact and size > 1
             if is_new and (
-                inexact or _may_be_key(terms, _bag_key(terms, prose, words, output.phrase, size)[0])
+                may_substitute or _may_be_key(terms, _bag_key(terms, prose, words, output.phrase, size)[0])
             ):
                 _look_up(terms, prose, words, size, form, output)
         if size == MAX_WORDS or _gap_after(prose, token) >= Gap.COMMA:

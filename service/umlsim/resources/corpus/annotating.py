@@ -73,17 +73,19 @@ def annotate_files(
     files = documents.find_files(as_paths(paths))
     with ExitStack() as stack:
         folder = _shared_folder(stack) if scheduler else stack.enter_context(scratch_folder())
-        with open_workers(scheduler, sum(file.size for file in files), __name__) as workers:
-            encoder = AnnotationEncoder(folder / "terms.arrow", annotator.nested, annotator.min_confidence)
-            allowed = {"allowed": annotator.allowed.view(np.uint8)}
-            write_arrays(encoder.arrays_file, annotator.finder.to_arrays() | allowed)
-            batches = make_batches(
-                files,
-                table_options(paths),
-                lambda file, options: documents.table.read(file, known, options, to_annotate=True),
-                folder,
-            )
-            tasks = [ReadTask(batch, encoder, folder / f"{batch.fingerprint}.read") for batch in batches]
+        encoder = AnnotationEncoder(folder / "terms.arrow", annotator.nested, annotator.min_confidence)
+        allowed = {"allowed": annotator.allowed.view(np.uint8)}
+        write_arrays(encoder.arrays_file, annotator.finder.to_arrays() | allowed)
+        batches = make_batches(
+            files,
+            table_options(paths),
+            lambda file, options: documents.table.read(file, known, options, to_annotate=True),
+            folder,
+        )
+        tasks = [ReadTask(batch, encoder, folder / f"{batch.fingerprint}.read") for batch in batches]
+        # One worker reads the largest batch whatever their number, so only the rest gains from more.
+        shareable_bytes = sum(sorted(task.batch.size for task in tasks)[:-1])
+        with open_workers(scheduler, shareable_bytes, __name__) as workers:
             parts = read_parts(workers, "Annotating", tasks)
         if not parts:
             yield ANNOTATIONS.empty_table(), pa.array([], TEXT)
