@@ -11,6 +11,7 @@ from umlsim.io.arguments import Paths, as_given
 from umlsim.io.columns import fault, listed
 from umlsim.io.roles import Column, Role, Table, assign, read_for, read_roles
 from umlsim.io.source import TableFile, TablePath, as_table_file
+from umlsim.io.table import read_table
 from umlsim_common.locations import expanded
 
 CORRECTION = "correction"
@@ -39,6 +40,7 @@ _TEXT = Role(
 )
 _CONTEXT = Role("context", "context|document", never="id|date", optional=True)
 _CORRECTION = Role(CORRECTION, "corrections?|corrected", optional=True)
+_OTHER_HEADERS = "patient|subject|mrn|id|date"
 _ENTRIES = (_TEXT, _CONTEXT, _CORRECTION)
 _ABBREVIATIONS = (
     Role("short", "short|abbreviations?|abbrev|abbr|acronyms?", fits=lambda column: column.place == 0),
@@ -84,13 +86,20 @@ def read_corrections(path: TablePath, text_column: str | None = None) -> dict[st
 
 def _read_sheet(file: TableFile) -> pd.DataFrame:
     """The table, less any columns of a review sheet but the person's own."""
-    # With one role, a list whose entries have commas of their own is read by whole lines.
-    frame = read_for(file, _ENTRIES if file.columns else (_TEXT,), None)
+    if file.columns:
+        frame = read_for(file, _ENTRIES, None)
+    else:  # it may be a plain list, whose commas are part of its entries
+        headers = [*(role.header for role in _ENTRIES), _OTHER_HEADERS]
+        frame = read_table(file, expect=headers, is_list=True, is_the_sheet=_has_header_of_texts)
     added = [CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS]
     is_review_sheet = all(added[REVIEW_COLUMNS.index(name)] in frame for name in (CORRECTION, "alternatives"))
     if not is_review_sheet:
         return frame
     return frame.drop(columns=[name for name in added if name in frame and not name.endswith(CORRECTION)])
+
+
+def _has_header_of_texts(frame: pd.DataFrame) -> bool:
+    return any(_TEXT.heads(Column(frame, name, None)) for name in frame.columns)
 
 
 def _assigned(frame: pd.DataFrame, file: TableFile) -> Table:

@@ -84,7 +84,13 @@ def _settle_codes(vocabulary: Vocabulary, entries: list[Entry]) -> None:
 
 def assertion_at(text: str, part: str) -> Assertion:
     """What `text` says of `part` wherever it has it."""
-    spans = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(part)}(?!\w)", text, re.IGNORECASE)]
+    spans = []
+    start = text.find(part) if part else -1
+    while start >= 0:
+        end = start + len(part)
+        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+            spans.append((start, end))
+        start = text.find(part, end)
     shared = ~AFFIRMED if spans else AFFIRMED
     for assertion in assertions_in(text, spans):
         shared &= assertion

@@ -30,11 +30,19 @@ class Reason(NamedTuple):
     """Where the matched words lie in the reading, if they are not the whole entry."""
 
     def assertion_of_part(self, text: str, entry: Entry) -> Assertion:
-        """What the cues in and around the matched words say of them."""
-        inner = assertions_in(self.reading.text, [self.matched_part or (0, 0)])[0]
-        if self.reading.clause > 1:
-            return inner | assertion_at(text, self.reading.typed)
-        return inner | entry.assertion
+        """What the cues in `text` say of the matched words."""
+        start, end = self.matched_part or (0, 0)
+        inner = assertions_in(self.reading.text, [(start, end)])[0]
+        typed = self.reading.typed if self.reading.expanded else self.reading.text[start:end]
+        text = " ".join(text.split())
+        if not typed or typed not in text:
+            return inner | entry.assertion
+        if not entry.assertion:
+            return assertion_at(text, typed)
+        # A cue at an edge was taken for the whole entry, but its scope may end sooner.
+        words = entry.text.split()
+        scoped = assertion_at(text, words[0]) | assertion_at(text, words[-1])
+        return assertion_at(text, typed) | entry.assertion & ~scoped
 
 
 def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:

@@ -27,7 +27,7 @@ LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.6, 0.75
 STEM_ONLY = 0.9
 """What a stem is worth when no term has the word itself, which may then be a slip."""
 COMMON_WORD = 30
-RARE_COMPLETION_COST = 0.1
+RARE_COMPLETION_COST = 0.15
 KNOWN_WORD_SLIP = 0.75
 """A word that the vocabulary has is seldom a slip for another."""
 TWO_SLIPS = 0.8
@@ -100,7 +100,8 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     numbers = index.word_numbers(normal)
     same = _Options(np.flatnonzero(known), own[known], np.where(numbers >= 0, 1, STEM_ONLY)[known], Way.SAME)
     is_rare = (numbers < 0) | (index.word_counts[numbers] <= RARE_WORD)
-    slips = _slips(index, written, normal, np.flatnonzero(by_looks & (typing | is_rare)), numbers >= 0)
+    is_trusted = ~is_rare if typing else numbers >= 0
+    slips = _slips(index, written, normal, np.flatnonzero(by_looks & (typing | is_rare)), is_trusted)
     options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, by_looks)]
     if typing:
         begun = _completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN)
