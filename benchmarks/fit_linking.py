@@ -34,6 +34,7 @@ BOUNDS = (
     | dict.fromkeys(FOR.split(), (0, None))
     | {"rarer_sense": (None, -1.2), "markers_conflict": (None, -1.0), "opposite_word": (None, -1.5)}
     | {"finding_as_rival": (None, -1.2), "root_share": (None, -0.5), "same_letters": (0.5, None)}
+    | {"less_related_sense": (None, -7.0)}
 )
 """What is known beforehand. The data has few entries with a rarer sense, a wrong number or an opposite,
 and far more chemicals than most uses have."""

@@ -14,7 +14,7 @@ from umlsim.text.abbreviations import Glossary, abbreviated_by, find_short_forms
 from umlsim.text.candidates import EXACT, Candidates
 from umlsim.text.mentions import open_mentions
 from umlsim.text.normalise import normal_forms, read_words, stems
-from umlsim.text.term_index import open_term_index
+from umlsim.text.term_index import TermIndex, open_term_index
 from umlsim.text.terms import terms_of
 
 MEASURE = "lin"
@@ -112,5 +112,15 @@ def _term_share_in_document(
     term_stems = index.word_stems[index.term_words[spans(index.term_starts[terms], lengths)]]
     absent = (present[np.repeat(document_of, lengths), term_stems] == 0) & (index.weights[term_stems] > 0)
     absent &= ~index.generic[term_stems]
+    absent &= ~_typed_stems(index, candidates)[np.repeat(candidates.matches.rows, lengths), term_stems]
     is_complete = np.diff(offsets_of(absent)[offsets_of(lengths)]) == 0
     return np.asarray(is_complete * (1 - candidates.matches.column("term_share")))
+
+
+def _typed_stems(index: TermIndex, candidates: Candidates) -> Sparse:
+    """Readings by the stems that were typed. A context need not repeat its entry."""
+    written = candidates.matches.written
+    token_stems = index.stem_numbers(candidates.matches.typed.stems)[written.ids]
+    as_typed = np.array([not reading.expanded for reading in candidates.readings])
+    kept = (token_stems >= 0) & as_typed[written.owners()]
+    return sparse(written.owners()[kept], token_stems[kept], (len(written), len(index.stems))) > 0

@@ -18,6 +18,7 @@ MAX_CHARACTERS = 1_000
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|[\d.]+|https?://\S+")
 _FORMULAS = frozenset({"Na", "NO", "NAD"})
 """Chemicals that are spelt like placeholders."""
+_RULE_OUT = re.compile(r"r/o\b|(?:to )?rule out\b", re.IGNORECASE)
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
@@ -45,7 +46,10 @@ def _read_one(text: str) -> Entry:
         return Entry(note=f"the text has over {MAX_CHARACTERS:,} characters; use annotate for documents")
     if text.lower().strip(".") in read_list("placeholders") and text not in _FORMULAS:
         return Entry(note="the text is a placeholder")
-    return Entry(*read_entry(" ".join(text.split())))
+    finding, assertion = read_entry(" ".join(text.split()))
+    if assertion and _RULE_OUT.match(text):  # as in NegEx: it must not be counted as a diagnosis
+        assertion |= Assertion.NEGATED
+    return Entry(finding, assertion)
 
 
 def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[Entry]) -> None:

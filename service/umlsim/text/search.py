@@ -22,8 +22,9 @@ from umlsim_common.errors import UnknownConcept
 MIN_CANDIDATES = 100
 MIN_LISTED, MIN_SUGGESTED = 0.3, 0.6
 SUGGESTIONS = 3
-SYNONYM_COST, NARROW_COST, OUTSIDE_COST, NO_FINDING_COST = 0.03, 0.08, 0.05, 0.04
+SYNONYM_COST, NARROW_COST, OUTSIDE_COST, NO_FINDING_COST = 0.03, 0.08, 0.05, 0.02
 """The shares that an inexact match loses as a synonym, a leaf, outside the taxonomy, and no finding."""
+LONGER_TERM_COST = 0.04
 OTHER_WORDING = 0.99
 """What a match is worth if it has the same stems, but not the same words."""
 SHORTHAND = 0.98
@@ -46,6 +47,7 @@ def find(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
         SYNONYM_COST * (index.term_flags[matches.terms] & NAME == 0)
         + NARROW_COST * (1 - breadth(snapshot, matches.concepts))
         + OUTSIDE_COST * (snapshot.ancestry.node[matches.concepts] < 0)
+        + LONGER_TERM_COST * (matches.column("term_share") < matches.column("text_share") - 0.05)
         + NO_FINDING_COST * ~is_finding(snapshot, matches.concepts)
     )
     scores = np.where(matches.column("same_words") > 0, 1, OTHER_WORDING * matches.scores * (1 - cost))
