@@ -77,6 +77,12 @@ def test_a_damaged_file_is_named(tmp_path, text, problem):
     assert "damaged.json" in str(refusal.value)
 
 
+def test_a_phenopacket_under_a_comment_is_not_taken_for_a_table(tmp_path):
+    (tmp_path / "a.json").write_text(f"// exported today\n{json.dumps(A)}")
+    with pytest.raises(InputError, match="line 1: the JSON"):
+        read_sets(tmp_path / "a.json", None)
+
+
 FIELDS = st.sampled_from(["id", "type", "subject", "members", "proband", "phenotypicFeatures", "excluded"])
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=2),

@@ -44,7 +44,8 @@ def phenopacket_files(path: TablePath) -> list[InputFile]:
     files = list_files(place)
     if files == [InputFile(place)]:
         opening = files[0].opening.lstrip()
-        return files if opening.startswith(("{", "[")) and _HAS_A_FIELD.search(opening) else []
+        is_json = opening.startswith(("{", "[")) or files[0].name.lower().endswith(_SUFFIXES)
+        return files if is_json and _HAS_A_FIELD.search(opening) else []
     packets = [file for file in files if file.name.lower().endswith(_SUFFIXES)]
     is_workbook = any(file.name == "[Content_Types].xml" or file.name == "mimetype" for file in files)
     if is_workbook and place.is_file():
