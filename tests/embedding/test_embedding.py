@@ -11,7 +11,7 @@ from umlsim.resources.corpus.store import open_corpus
 from umlsim.resources.embedding.training import learn
 from umlsim.scoring.single import best_pair
 from umlsim_common import locations
-from umlsim_common.errors import InputError, LimitExceeded, UnknownConcept
+from umlsim_common.errors import InputError, LimitExceeded, ScoreWarning, UnknownConcept
 from umlsim_cypher import vectors
 from umlsim_cypher.change import changing
 from umlsim_cypher.entry import VectorsEntry
@@ -204,16 +204,15 @@ def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
 
 
 @pytest.mark.parametrize("text", ["no rash", "Denies bloody urine", "kidney stone absent", "rash-free"])
-def test_a_negation_is_reported(organs, text, capsys):
+def test_a_negation_is_reported(organs, text):
     said = f"{text!r} is negated, and embedding ignores negation"
     notes = organs.score([text, "Eczema", "red rashes"], ["Eczema", text, "Eczema"], M)["note"]
     assert [said in note for note in notes] == [True, True, False]
     assert said in organs.explain(text, "Eczema", M).note
     assert said in organs.score_sets([[text]], [["Eczema"]], M)["note"][0]
     assert said in organs.nearest(text, M).attrs["notes"][0]
-    capsys.readouterr()
-    organs.similarity("Eczema", text, M)
-    assert said in capsys.readouterr().err
+    with pytest.warns(ScoreWarning, match=said):
+        organs.similarity("Eczema", text, M)
 
 
 def test_a_corpus_teaches_new_words_and_links(db, fresh, tmp_path):
