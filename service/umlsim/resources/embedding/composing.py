@@ -75,8 +75,7 @@ class Composer:
         typed = checked_texts(given)
         # A user's own word vectors are taken at face value wherever they cover the whole text.
         is_literal = self._read_words(typed).all_have_vectors if space.literal else np.zeros(len(typed), bool)
-        expanded = as_texts([expand_shorthand(text) for text in typed.to_pylist()])
-        texts = pc.if_else(pa.array(is_literal), typed, expanded)
+        texts = pc.if_else(pa.array(is_literal), typed, self._expanded(typed))
 
         words = self._read_words(texts)
         is_code = is_identifier(typed)
@@ -101,6 +100,15 @@ class Composer:
             has_remark=~is_key,
             describe=partial(self._describe, word_weights, concept_weights),
         )
+
+    def _expanded(self, typed: pa.Array) -> pa.Array:
+        """Each text with its shorthand written out, unless fewer of its words would then be known."""
+        expanded = as_texts([expand_shorthand(text) for text in typed.to_pylist()])
+        changed = np.flatnonzero(flags(pc.not_equal(typed, expanded)))
+        before, after = (self._read_words(texts.take(changed)).known_share for texts in (typed, expanded))
+        is_worse = np.zeros(len(typed), np.bool_)
+        is_worse[changed] = after < before
+        return pc.if_else(pa.array(is_worse), typed, expanded)
 
     def _read_words(self, texts: pa.Array) -> ReadWords:
         written = without_possessives(split(pc.replace_substring(texts, "_", " ")))
