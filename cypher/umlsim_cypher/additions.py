@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import tee
 from typing import Any, NamedTuple
 
 from umlsim_common.progress import progress
@@ -23,7 +24,7 @@ _EDGE_KEYS = {
     "MAPS_TO": {"run", "predicate", "confidence", "justification", "comment"},
     "IS_A": {"taxonomy"},
     "RELATED_TO": {"rel", "rela", "source", "suppressed"},
-    "UMLSIM_BECOMES": {"from", "to", "labels", "keys"},
+    "UMLSIM_BECOMES": {"from", "to", "skipped", "labels", "keys"},
 }
 
 
@@ -68,6 +69,8 @@ class Survey:
     """How many of umlsim's own edges have a property of the user's, by type."""
     lookalikes: int = 0
     """RELATED_TO edges beyond the release's count. They cannot be told from the release's."""
+    unshared_types: list[str] = field(default_factory=list)
+    """The types of which umlsim has edges here and the user has none. A later search may skip them."""
 
 
 def node_pages(
@@ -87,42 +90,58 @@ def _places(page: Row) -> dict[str, Place]:
     return {node: Place(*place) for node, *place in page["nodes"]}
 
 
-def survey(runner: Runner, vocabulary: VocabularyEntry, entries: Sequence[Entry], auditing: bool) -> Survey:
-    """What a user added to a vocabulary and to these entries.
+def survey(
+    runner: Runner,
+    vocabulary: VocabularyEntry,
+    entries: Sequence[Entry],
+    skipped: Sequence[str] | None = None,
+) -> Survey:
+    """What a user added to a vocabulary and to these entries, and to umlsim's edges there.
 
-    With `auditing`, which takes longer, umlsim's own edges are checked for edits too.
+    A quick second look passes the first one's `unshared_types` as `skipped`, and finds only `additions`.
     """
     known = catalog.entries(runner) + catalog.drafts(runner)
     standard = _standard_labels_and_keys(known)
-    options = _edge_marks(vocabulary, known) | {"auditing": auditing, "listing": False, "limit": NO_LIMIT}
+    options = {
+        "auditing": skipped is None,
+        "skipped": list(skipped or ()),
+        "listing": False,
+        "limit": NO_LIMIT,
+    }
+    pages, same_pages = tee(node_pages(runner, vocabulary, entries))
+    batches = ({"nodes": list(places)} for places in same_pages)
+    links = runner.each("additions/links", batches, **options, **_edge_marks(vocabulary, known))
     found = Survey()
-    relations = 0
+    ours: Counter[str] = Counter()
     with progress("Finding your own links", vocabulary.concepts) as advance:
-        for places in node_pages(runner, vocabulary, entries):
+        for places, page in zip(pages, links, strict=True):
             additions = {node: Addition(node, place) for node, place in places.items()}
             for row in runner.rows("additions/labels_and_keys", nodes=list(places), standard=standard):
                 additions[row["node"]].labels = row["labels"]
                 additions[row["node"]].keys = row["keys"]
-            for row in runner.rows("additions/links", nodes=list(places), **options):
-                if row["node"]:
-                    additions[row["node"]].links[row["type"]] = row["links"]
-                    additions[row["node"]].links_once[row["type"]] = row["once"]
+            for group in page["groups"]:
+                if group["node"]:
+                    additions[group["node"]].links[group["type"]] = group["links"]
+                    additions[group["node"]].links_once[group["type"]] = group["once"]
                     continue
-                if row["type"] == "RELATED_TO":
-                    relations += row["links"]
-                if set(row["keys"]) - _EDGE_KEYS.get(row["type"], set()):
-                    found.annotated_edges[row["type"]] += row["links"]
+                ours[group["type"]] += group["links"]
+                if set(group["keys"]) - _EDGE_KEYS.get(group["type"], set()):
+                    found.annotated_edges[group["type"]] += group["links"]
             found.additions += [one for one in additions.values() if one.links or one.labels or one.keys]
             advance(sum(place.kind == "concept" for place in places.values()))
-    found.lookalikes = max(0, relations - vocabulary.relations)
+    found.lookalikes = max(0, ours["RELATED_TO"] - vocabulary.relations)
+    found.unshared_types = sorted(ours.keys() - {kind for one in found.additions for kind in one.links})
     return found
 
 
-def links_at(runner: Runner, vocabulary: VocabularyEntry, nodes: list[str], limit: int) -> list[str]:
+def links_at(
+    runner: Runner, vocabulary: VocabularyEntry, nodes: list[str], skipped: list[str], limit: int
+) -> list[str]:
     """The element ids of the user's relationships at these nodes. One may come once for each end."""
     marks = _edge_marks(vocabulary, catalog.entries(runner) + catalog.drafts(runner))
-    rows = runner.rows("additions/links", nodes=nodes, auditing=False, listing=True, limit=limit, **marks)
-    return [link for row in rows for link in row["listed"]]
+    options = {"auditing": False, "skipped": skipped, "listing": True, "limit": limit}
+    groups = runner.row("additions/links", nodes=nodes, **options, **marks)["groups"]
+    return [link for group in groups for link in group["listed"]]
 
 
 def property_values(runner: Runner, additions: Sequence[Addition]) -> list[dict[str, Any]]:

@@ -25,11 +25,14 @@ class Move(TypedDict):
     keys: list[str]
 
 
-def prepare(writer: Writer, old: VocabularyEntry, new: VocabularyEntry, moves: Sequence[Move]) -> None:
+def prepare(
+    writer: Writer, old: VocabularyEntry, new: VocabularyEntry, moves: Sequence[Move], skipped: list[str]
+) -> None:
+    """`skipped` are the types of relationship of which the user has none."""
     size = storage.PAGE_ROWS
     batches = ({"moves": moves[first : first + size]} for first in range(0, len(moves), size))
-    loads = {"from": old.load, "to": new.load}
-    bulk.write(writer, "handover/prepare", batches, "Preparing your links", len(moves), serial=True, **loads)
+    marks = {"from": old.load, "to": new.load, "skipped": skipped}
+    bulk.write(writer, "handover/prepare", batches, "Preparing your links", len(moves), serial=True, **marks)
 
 
 def start(writer: Writer, old: VocabularyEntry) -> None:
@@ -49,10 +52,11 @@ def finish(writer: Writer, draft: VocabularyEntry) -> None:
 
 def _move_page(writer: Writer, old: VocabularyEntry) -> int:
     """Returns how many relationships and nodes it dealt with."""
-    nodes = writer.row("handover/pending", load=old.load, limit=storage.PAGE_NODES)["nodes"]
+    pending = writer.row("handover/pending", load=old.load, limit=storage.PAGE_NODES)
+    nodes = pending["nodes"]
     if not nodes:
         return 0
-    links = additions.links_at(writer, old, nodes, storage.PAGE_ROWS)
+    links = additions.links_at(writer, old, nodes, pending["skipped"], storage.PAGE_ROWS)
     writer.rows("handover/links", load=old.load, links=list(dict.fromkeys(links)))
     if len(links) == storage.PAGE_ROWS:  # these nodes may have more
         return len(links)

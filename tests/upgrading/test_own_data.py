@@ -6,6 +6,7 @@ import pytest
 
 import umlsim
 from releases import CARRIED, successor, write_release
+from safety.scenes import after_query
 from support import GOLDEN
 
 
@@ -106,6 +107,14 @@ def test_what_cannot_be_carried_is_listed_and_needs_consent(db, organs, new_file
     assert db.upgrade(new_file, force=True).equals(preview)
     assert rows(db, "MATCH (:Mine)-[:HAS]->(c) RETURN c.id") == [["U:2"]]
     assert rows(db, "MATCH (c:Concept) WHERE c.same = 1 RETURN c.id, c.note") == [["U:4", "kept"]]
+
+
+def test_a_link_that_is_made_during_the_upgrade_moves_too(db, organs, new_file):
+    old_load = organs.provenance()["load"]
+    create = "MATCH (c:UmlsimConcept {load: $load, id: 'U:8'}) CREATE (:Mine)-[:HAS]->(c)"
+    with after_query("taxonomy/edges", lambda: db.cypher(create, load=old_load)):
+        db.upgrade(new_file)
+    assert rows(db, "MATCH (:Mine)-[:HAS]->(c) RETURN c.id") == [["U:11"]]
 
 
 def test_the_user_can_name_a_successor(db, organs, new_file):

@@ -3,7 +3,7 @@
 // With $listing, up to $limit of them are named. With $auditing, umlsim's own are counted too, under no node.
 UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
-MATCH (n)-[r]-(other)
+MATCH (n)-[r]-(other) WHERE NOT type(r) IN $skipped
 WITH node, n, r, other, coalesce(CASE type(r)
   WHEN 'SIMILAR_TO' THEN r.run IN $runs AND n:UmlsimConcept|UmlsimSet AND other:UmlsimConcept|UmlsimSet
   WHEN 'HAS_MEMBER' THEN startNode(r):UmlsimSet AND endNode(r):UmlsimConcept
@@ -17,8 +17,9 @@ WITH node, n, r, other, coalesce(CASE type(r)
 END, false) AS ours
 WHERE NOT ours OR ($auditing AND startNode(r) = n)
 WITH node, n, r, other, ours LIMIT $limit
-RETURN CASE WHEN NOT ours THEN node END AS node, type(r) AS type, count(*) AS links,
-       CASE WHEN ours THEN keys(r) END AS keys,
-       count(CASE WHEN NOT ours AND (startNode(r) = n OR NOT (n:UmlsimConcept AND other:UmlsimConcept AND other.load = $load))
-             THEN 1 END) AS once,
-       collect(CASE WHEN $listing THEN elementId(r) END) AS listed
+WITH CASE WHEN NOT ours THEN node END AS node, type(r) AS type, count(*) AS links,
+     CASE WHEN ours THEN keys(r) END AS keys,
+     count(CASE WHEN NOT ours AND (startNode(r) = n OR NOT (n:UmlsimConcept AND other:UmlsimConcept AND other.load = $load))
+           THEN 1 END) AS once,
+     collect(CASE WHEN $listing THEN elementId(r) END) AS listed
+RETURN collect({node: node, type: type, links: links, keys: keys, once: once, listed: listed}) AS groups

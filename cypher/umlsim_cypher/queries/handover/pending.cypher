@@ -1,3 +1,3 @@
 MATCH (old)-[b:UMLSIM_BECOMES {from: $load}]->()
-WITH old LIMIT $limit
-RETURN collect(elementId(old)) AS nodes
+WITH old, b LIMIT $limit
+RETURN collect(elementId(old)) AS nodes, min(b.skipped) AS skipped

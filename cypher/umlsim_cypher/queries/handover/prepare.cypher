@@ -2,5 +2,5 @@
 UNWIND $moves AS move
 MATCH (old) WHERE elementId(old) = move.old
 MATCH (new) WHERE elementId(new) = move.new
-CREATE (old)-[:UMLSIM_BECOMES {from: $from, to: $to, labels: move.labels, keys: move.keys}]->(new)
+CREATE (old)-[:UMLSIM_BECOMES {from: $from, to: $to, skipped: $skipped, labels: move.labels, keys: move.keys}]->(new)
 RETURN count(*) AS written

@@ -11,8 +11,7 @@ from umlsim.store.upgrading.context import Source, Target
 from umlsim.store.upgrading.report import LOST, Line
 from umlsim.text.lexicon import open_lexicon
 from umlsim_cypher import additions, handover, storage
-from umlsim_cypher.additions import Addition, Place
-from umlsim_cypher.entry import Entry
+from umlsim_cypher.additions import Addition, Place, Survey
 from umlsim_loader.release import Release
 
 WHY_LOST = {
@@ -22,11 +21,8 @@ WHY_LOST = {
 """Why a node is gone although its concept has a successor."""
 
 
-def preview(
-    source: Source, doomed: Sequence[Entry], carried: Collection[str], release: Release
-) -> list[Line]:
+def preview(source: Source, found: Survey, carried: Collection[str], release: Release) -> list[Line]:
     """What would become of the user's additions. `carried` has the keys of the entries that go along."""
-    found = additions.survey(source.graph, source.vocabulary.entry, doomed, auditing=True)
     texts = [one.place.detail for one in found.additions if one.place.kind == "definition"]
     same_text = release.definitions.filter(pl.col("text").is_in(pl.lit(texts, pl.List(pl.String))))
     definitions = set(same_text.select("id", "text").collect().rows())
@@ -44,15 +40,15 @@ def preview(
     return _sort_out(source, found.additions, same_keys, will_exist)[1]
 
 
-def prepare(target: Target) -> list[Line]:
+def prepare(target: Target, skipped: list[str]) -> list[Line]:
     """Mark where each addition goes when the change takes effect.
 
-    The user may have added more since the preview, so this looks again.
+    The user may have added more since the preview, so this looks again, at all but the `skipped` types.
     """
     source = target.source
     change = target.change
     old = source.vocabulary.entry
-    found = additions.survey(source.graph, old, list(change.removed.values()), auditing=False).additions
+    found = additions.survey(source.graph, old, list(change.removed.values()), skipped).additions
     if not found:
         return []
     new_keys = target.new_keys()
@@ -65,7 +61,7 @@ def prepare(target: Target) -> list[Line]:
         for place, merging in moving.items()
         for one in merging
     ]
-    handover.prepare(change.writer, old, target.vocabulary, moves)
+    handover.prepare(change.writer, old, target.vocabulary, moves, skipped)
     return lines
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.snapshot.freshness import has_its_edges
@@ -20,7 +21,7 @@ from umlsim.store.upgrading.successors import Successors
 from umlsim_common.errors import InputError, NotFound, ServerError, StaleData
 from umlsim_common.progress import note
 from umlsim_common.scratch import scratch_folder
-from umlsim_cypher import catalog
+from umlsim_cypher import additions, catalog
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import KINDS, Entry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph, Runner
@@ -54,6 +55,7 @@ class Plan:
     steps: dict[str, Step]
     own_data: list[Line]
     """The report on the user's relationships, labels and properties."""
+    unshared_types: list[str]
 
     def report(self) -> Report:
         return Report(self.source.report.lines + self.own_data)
@@ -100,8 +102,9 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
             reason = "it is built from the release alone"
             source.report.add(Line("edits by hand of taxonomy", taxonomy.name, LOST, note=reason))
     steps = rules.plan_steps(source, dependants, list(recipes))
-    lines = own_data.preview(source, [old.entry, *dependants], [old.load, *steps], release)
-    return Plan(source, release, writer, changes, recipes, steps, lines)
+    found = additions.survey(graph, old.entry, [old.entry, *dependants])
+    lines = own_data.preview(source, found, [old.load, *steps], release)
+    return Plan(source, release, writer, changes, recipes, steps, lines, found.unshared_types)
 
 
 def read_like(
@@ -136,7 +139,10 @@ def _sources_read(old: Vocabulary) -> Sequence[str]:
     """umlsim 0.1 did not record its filters, so there they are the sources that the terms have."""
     if old.entry.read_suppressed is not None or not old.entry.is_metathesaurus:
         return old.entry.read_sources
-    joined = pc.list_flatten(old.concepts["term_sources"]).unique()
+    # The concept that stands for a source comes with it, although its own source is SRC.
+    implied = pa.array([old.entry.root, *old.entry.source_concepts.values()], old.ids.type)
+    chosen = old.concepts["term_sources"].filter(pc.invert(pc.is_in(old.ids, implied)))
+    joined = pc.list_flatten(chosen).unique()
     return sorted(set(pc.split_pattern(joined, "|").flatten().to_pylist()) - {""})
 
 
@@ -187,5 +193,5 @@ def _carry_out(plan: Plan, change: Change) -> None:
                 f"Nothing was changed, because the {change.removed[key]} cannot be made from the new "
                 f"release: {error} Drop it, and upgrade again."
             ) from error
-    plan.own_data = own_data.prepare(target)
+    plan.own_data = own_data.prepare(target, plan.unshared_types)
     loading.prepare_index(change.writer, vocabulary)
