@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all, even after a power cut."""
+"""Atomic, durable file writes: write to a temporary file, fsync it, then rename it."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""Stopping work that nobody waits for any more. A thread cannot be killed, so long loops ask."""
+"""Cooperative cancellation. A thread cannot be killed, so long loops poll a stop event."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,6 +1,6 @@
-"""Downloading over HTTP: resumed, tried again, checked, and under its name only once it is whole.
+"""HTTP downloads with resume, retries and checksums. A file gets its name only once it is complete.
 
-No message holds a request's query or password, where a key may travel.
+Error messages never include a URL's query or password, which may contain an API key.
 """
 
 import hashlib
@@ -21,11 +21,11 @@ from umlsim_common.progress import note, progress
 
 TIMEOUT_SECONDS = 60
 PAUSES_SECONDS: tuple[float, ...] = (1, 5, 15)
-"""Before each new try."""
+"""The pause before each retry."""
 THROTTLED_PAUSES_SECONDS: tuple[float, ...] = (5, 15, 45, 90)
 """The same after status 429, since a limit on requests takes longer to lift."""
 LONGEST_PAUSE_SECONDS = 300
-"""A server that asks for a longer one is not waited for."""
+"""Give up if the server's Retry-After is longer than this."""
 MAX_TEXT_BYTES = 8 << 20
 _BLOCK = 1 << 16
 _WEB_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|\?xml|!--)")
@@ -88,7 +88,7 @@ def download(
     query: Mapping[str, str] | None = None,
     bar: bool = True,
 ) -> None:
-    """Fetch one file, going on from where an earlier try stopped. Nobody else may be fetching it."""
+    """Download one file, resuming an earlier attempt. The caller must exclude concurrent downloads of it."""
     partial = _Partial(file)
 
     def once() -> None:
@@ -102,7 +102,7 @@ def download(
     def got_further() -> bool:
         return partial.size > furthest
 
-    # A try that gets further than any before it starts the count of tries afresh.
+    # Reset the retry count whenever an attempt makes progress.
     furthest = partial.size
     while True:
         try:
@@ -124,7 +124,7 @@ def _retrying(give_up: Callable[[], bool] = lambda: False) -> tenacity.Retrying:
         return error
 
     def pauses(state: tenacity.RetryCallState) -> tuple[float, ...]:
-        """Those that are left."""
+        """The pauses that remain in the retry schedule."""
         planned = THROTTLED_PAUSES_SECONDS if isinstance(failure(state), Throttled) else PAUSES_SECONDS
         return planned[state.attempt_number - 1 :]
 
@@ -142,7 +142,7 @@ def _retrying(give_up: Callable[[], bool] = lambda: False) -> tenacity.Retrying:
 
 
 def _public(url: str) -> str:
-    """Without a user and password."""
+    """The URL without its user and password."""
     return re.sub(r"(?<=//)[^/]*@", "", url)
 
 
@@ -156,7 +156,7 @@ def _get(
             if response.status_code not in (200, 206, 416):
                 raise _refusal(shown, response)
             yield response
-    # These errors quote the whole address, key and all, so nothing of them is passed on.
+    # These errors quote the full URL, which may contain an API key, so their text is dropped.
     except requests.exceptions.SSLError:
         raise DownloadError(
             f"{shown} has no certificate that is trusted here. Set REQUESTS_CA_BUNDLE."
@@ -179,7 +179,7 @@ def _refusal(url: str, response: requests.Response) -> DownloadError:
 
 
 class _Partial:
-    """What has arrived of a file, and which version of it that is: publishers change files under one name."""
+    """A partial download and its ETag or date, since publishers replace files under the same name."""
 
     def __init__(self, file: Path) -> None:
         self.file = file

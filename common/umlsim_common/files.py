@@ -28,7 +28,7 @@ MAX_EXPANSION = 200
 ALWAYS_ALLOWED = 32 * MB
 
 Advance = Callable[[float], None]
-"""Told of each amount of stored bytes read, out of `InputFile.size`."""
+"""A progress callback. It gets the number of stored bytes just read; the total is `InputFile.size`."""
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": igzip.open,
@@ -131,12 +131,12 @@ def check_expansion(what: object, stored: int, expanded: int) -> None:
     if expanded > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored):
         raise LimitExceeded(
             f"{what} expands past the limit of {MAX_EXPANSION} times its size. "
-            "If it is sound, decompress it first."
+            "If it is a valid file, decompress it first."
         )
 
 
 def _line_ends(data: bytes) -> int:
-    """Several times as quick as `bytes.count`."""
+    """Count newlines, several times faster than `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
@@ -181,14 +181,15 @@ def _hidden(relative: str) -> bool:
 def line_blocks(
     file: InputFile, advance: Advance | None = None, size: int = MB, longest: int = MAX_LINE
 ) -> Iterator[tuple[int, bytes]]:
-    """Runs of whole lines, ended by LF, each with its first line's number. The last line may have no end."""
+    """Yield (first line number, block of complete lines), with line ends normalised to LF."""
     return _whole_lines(file, file.chunks(advance, size), longest)
 
 
 def _whole_lines(
     file: InputFile, chunks: Iterable[bytes], longest: int, cut_after: bytes = b""
 ) -> Iterator[tuple[int, bytes]]:
-    line, rest = 1, b""
+    line = 1
+    rest = b""
     for index, chunk in enumerate(chunks):
         data = rest + chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
         held = b""
@@ -227,7 +228,7 @@ def text_lines(
 ) -> Iterator[tuple[int, str]]:
     """Each line of a text file, without its end, and its number. UTF-16 needs its byte-order mark.
 
-    Of a line that starts with `cut_after` the rest is skipped, so it may be of any length.
+    A line that starts with `cut_after` is truncated to that prefix, so it may be of any length.
     """
     line = 1
     try:

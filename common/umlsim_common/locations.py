@@ -33,9 +33,9 @@ def private_home() -> Path:
 
 
 def make_private(folder: Path) -> None:
-    """Make a home that only its user can enter, or close one that is open.
+    """Create the home with owner-only permissions, or restrict an existing one.
 
-    A folder that also holds other things is not umlsim's to close, so then only umlsim's parts of it are.
+    If the folder also holds other files, only umlsim's own subfolders are restricted.
     """
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not _is_open_to_others(folder):

@@ -1,4 +1,4 @@
-"""Files that several commands may use at once."""
+"""File locks between processes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -34,7 +34,7 @@ class Place(NamedTuple):
     kind: str
     """`concept`, `definition`, `embedding`, `set` or `entry`."""
     id: str
-    """Of its concept or set."""
+    """The id of its concept or set."""
     detail: str
     """A definition's text, or the key of the entry."""
 
@@ -68,7 +68,7 @@ class Survey:
     annotated_edges: Counter[str] = field(default_factory=Counter)
     """How many of umlsim's own edges have a property of the user's, by type."""
     lookalikes: int = 0
-    """RELATED_TO edges beyond the release's count. They cannot be told from the release's."""
+    """RELATED_TO edges beyond the release's count: a user's, but indistinguishable from the release's."""
     unshared_types: list[str] = field(default_factory=list)
     """The types of which umlsim has edges here and the user has none. A later search may skip them."""
 
@@ -110,7 +110,7 @@ def survey(
     }
     pages, same_pages = tee(node_pages(runner, vocabulary, entries))
     batches = ({"nodes": list(places)} for places in same_pages)
-    links = runner.each("additions/links", batches, **options, **_edge_marks(vocabulary, known))
+    links = runner.each("additions/links", batches, **options, **_own_edge_values(vocabulary, known))
     found = Survey()
     ours: Counter[str] = Counter()
     with progress("Finding your own links", vocabulary.concepts) as advance:
@@ -138,7 +138,7 @@ def links_at(
     runner: Runner, vocabulary: VocabularyEntry, nodes: list[str], skipped: list[str], limit: int
 ) -> list[str]:
     """The element ids of the user's relationships at these nodes. One may come once for each end."""
-    marks = _edge_marks(vocabulary, catalog.entries(runner) + catalog.drafts(runner))
+    marks = _own_edge_values(vocabulary, catalog.entries(runner) + catalog.drafts(runner))
     options = {"auditing": False, "skipped": skipped, "listing": True, "limit": limit}
     groups = runner.row("additions/links", nodes=nodes, **options, **marks)["groups"]
     return [link for group in groups for link in group["listed"]]
@@ -151,8 +151,8 @@ def property_values(runner: Runner, additions: Sequence[Addition]) -> list[dict[
     return [dict(zip(one.keys, own, strict=True)) for one, own in zip(additions, values, strict=True)]
 
 
-def _edge_marks(vocabulary: VocabularyEntry, known: Sequence[Entry]) -> Row:
-    """The values by which umlsim's own edges are told from a user's of the same type."""
+def _own_edge_values(vocabulary: VocabularyEntry, known: Sequence[Entry]) -> Row:
+    """The property values that distinguish umlsim's own edges from a user's edges of the same type."""
     return {
         "load": vocabulary.load,
         "runs": [run.stored_name for run in catalog.of_kind(known, RunEntry)],

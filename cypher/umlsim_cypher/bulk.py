@@ -21,7 +21,7 @@ def batches(table: pa.Table, rows: int = BATCH_ROWS) -> Iterator[Row]:
 
 
 def edge_batches(edges: pa.Table) -> Iterator[Row]:
-    """Edges, sorted by `start`, as parameters that name each start once. The ends are element ids."""
+    """Batch edges, sorted by `start`, in CSR form: distinct starts, offsets and ends, as element ids."""
     for first in range(0, len(edges), BATCH_ROWS):
         batch = edges.slice(first, BATCH_ROWS)
         starts = pc.run_end_encode(batch["start"].combine_chunks())
@@ -48,7 +48,7 @@ def write(
 
 
 def element_ids(runner: Runner, load: str, ids: pa.Array) -> pa.Array:
-    """The server's own address of each concept, by which an edge is written fastest."""
+    """Neo4j's element id of each concept. Looking nodes up by it is the fastest way to write edges."""
     found = list(runner.each("concept/nodes", batches(pa.table({"id": ids})), load=load))
     nodes = pa.array([node for batch in found for node in batch["nodes"]], pa.large_string())
     if len(nodes) != len(ids):

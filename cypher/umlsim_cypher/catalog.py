@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def _parsed(rows: Iterable[Row]) -> list[Entry]:
-    """A kind that only a newer umlsim knows is left alone."""
+    """Parse catalog nodes, skipping kinds that only a newer umlsim knows."""
     nodes = [row["entry"] for row in rows]
     return [KINDS[node["kind"]].from_node(node) for node in nodes if node["kind"] in KINDS]
 
@@ -55,7 +55,7 @@ def read_consistently(runner: Runner, entry: E, read: Callable[[E], T]) -> T:
 
 
 def dependants(among: Sequence[Entry], entry: Entry) -> list[Entry]:
-    """All that was made from an entry, directly or not."""
+    """Every entry that depends on this one, directly or transitively."""
     found = {entry.key: entry}
     while more := {
         other.key: other

@@ -1,8 +1,8 @@
-"""Adding, replacing and dropping entries so that a failure at any point leaves what was there whole.
+"""Adding, replacing and dropping entries atomically: a failure at any point leaves the old data intact.
 
-A new entry is a draft while its data is written, a batch to a transaction. If the data of an older one
-still has its name, it is written beside that under a temporary name. One small transaction then puts the
-drafts in use and turns what they replace into drafts. `tidying` does the rest, now or under the next writer.
+A new entry is a draft while its data is written, one batch per transaction. If an older entry's data still
+uses its name, the new data is written under a temporary name. One small transaction then publishes the drafts
+and turns the entries they replace into drafts. `tidying` deletes those, now or under the next writer.
 """
 
 import dataclasses
@@ -55,7 +55,7 @@ class Change:
         self._harmless: set[str] = set()
 
     def holder(self, entry: Entry) -> Entry | None:
-        """The entry that has this one's name, unless it is on its way out."""
+        """The existing entry with the same name, unless this change removes it."""
         staying = (old for old in self.existing if old.key not in self.removed)
         return next((old for old in staying if old.full_name == entry.full_name), None)
 
@@ -132,7 +132,7 @@ class Change:
 
 @contextmanager
 def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
-    """Make a change that takes effect whole when the block ends, or not at all."""
+    """Make a change that is published atomically when the block succeeds, and discarded if it fails."""
     with writing(graph) as writer:
         sweep_scratch()
         tidy(writer)

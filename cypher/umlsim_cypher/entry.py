@@ -77,7 +77,7 @@ class Entry:
     stored_as: str | None = None
     """The temporary name on its data, if it has one."""
     erased: bool | None = None
-    """Set by umlsim 0.1 on a draft whose name had passed to another entry's data."""
+    """Set by umlsim 0.1 on a draft whose data was already deleted, and whose name another entry now uses."""
 
     def __init_subclass__(cls) -> None:
         KINDS[cls.kind] = cls
@@ -214,7 +214,7 @@ class VocabularyEntry(Entry):
     relation_kinds: Sequence[str] = ()
     """Each distinct `source|rel|rela` among the relations that are not suppressed."""
     graded_codes: bool = False
-    """Whether concepts' `minorCodes` can be trusted. In umlsim 0.1 an ontology's went by the order of ids."""
+    """Whether concepts' `minorCodes` can be trusted. umlsim 0.1 chose them by id order for ontologies."""
     has_tree_numbers: bool = False
     """Whether its concepts have MeSH's `treeNumbers`."""
     source_concepts: Mapping[str, str] = field(default_factory=dict)
@@ -279,7 +279,7 @@ class TaxonomyEntry(Entry):
     dropped_edges: Sequence[str] = ()
     """The edges that were left out to break cycles, as `child -> parent`."""
     checksum: str = ""
-    """Of the IS_A edges, to detect edits by hand."""
+    """A checksum of the IS_A edges, to detect edits by hand."""
     chosen: bool = False
     """Whether a user made it the default."""
     since: str = ""
@@ -468,7 +468,7 @@ class RunEntry(Entry):
     umlsim: str = ""
     """The version of umlsim that made it."""
     digest: str = ""
-    """Of the settings and scores, to recognise a repeat."""
+    """A hash of the settings and scores, to recognise a repeated run."""
     earlier_versions: Sequence[str] = ()
     """The releases that it was scored in before, oldest first. Its folder has their scores."""
     sets: str | None = None

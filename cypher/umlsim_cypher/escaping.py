@@ -1,4 +1,4 @@
-"""Values and names as Cypher text, for the few places where they cannot travel as parameters."""
+"""Cypher literals and identifiers, for the few places where query parameters cannot be used."""
 
 import math
 import re

@@ -31,7 +31,7 @@ FORMAT = 1
 """The version of the graph's layout."""
 CONNECT_SECONDS = 10
 
-# Or Python prints the driver's warnings about each retry, before the one line that says what failed.
+# Otherwise Python prints the driver's warning for each retry before our one-line error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
@@ -137,7 +137,7 @@ class Graph(Runner):
         self.uri = address.uri or ""
         self.auth = address.auth or _auth_from_environment()
         self.changes = 0
-        """How many changes this connection has made, so that open taxonomies know to look again."""
+        """The number of changes made through this connection. Open taxonomies refresh when it grows."""
         self._reconnecting = threading.Lock()
         self._connected: neo4j.Driver | None = None
         _GRAPHS.add(self)
@@ -245,7 +245,7 @@ class Graph(Runner):
         return self._read(name, parameters)[0]
 
     def bookmark(self) -> str:
-        """A mark that changes whenever anyone writes to the database."""
+        """The latest transaction bookmark, which changes whenever anyone writes to the database."""
         return " ".join(sorted(self._read("schema/format", {})[1].raw_values))
 
     def cypher(self, text: str, parameters: Row) -> tuple[list[str], list[list[Any]]]:
@@ -259,7 +259,7 @@ class Graph(Runner):
 
 _GRAPHS: WeakSet[Graph] = WeakSet()
 _INHERITED_DRIVERS: list[neo4j.Driver | None] = []
-"""Kept so that nothing closes them, which would end the parent process's connections."""
+"""A forked child keeps references to its parent's drivers: closing them would close the parent's sockets."""
 
 
 @cache

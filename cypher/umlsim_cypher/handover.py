@@ -1,9 +1,9 @@
 """Moving a user's relationships, labels and properties from the nodes of an old release to the new one's.
 
-Before an upgrade takes effect, an UMLSIM_BECOMES edge is written from each such node to its successor.
-The moving starts in the transaction that puts the new release in use. If there is more than fits there, it
-goes on a page to a transaction, now or under the next writer. A page deletes what it creates anew, so each
-thing exists exactly once at every moment. The old release is not deleted until no such edge is left.
+Before an upgrade is published, an UMLSIM_BECOMES edge is written from each such node to its successor. The
+move starts in the publishing transaction. Whatever does not fit there is moved one page per transaction, now
+or under the next writer. Each page deletes the originals and creates their copies in the same transaction, so
+nothing is ever missing or duplicated. The old release is deleted only when no such edge is left.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from umlsim_cypher.entry import VocabularyEntry
 from umlsim_cypher.writer import Writer
 
 PAGES_AT_THE_SWITCH = 4
-"""How much moves in the transaction that puts the new release in use, in pages of `storage.PAGE_ROWS`."""
+"""How much the publishing transaction moves, in pages of `storage.PAGE_ROWS`."""
 
 
 class Move(TypedDict):
@@ -43,7 +43,7 @@ def start(writer: Writer, old: VocabularyEntry) -> None:
 
 
 def finish(writer: Writer, draft: VocabularyEntry) -> None:
-    """Make a vocabulary safe to delete: move all that was to leave it, and cancel all that was to come."""
+    """Make a vocabulary safe to delete: finish the pending moves out of it, and cancel those into it."""
     while _move_page(writer, draft):
         pass
     for _ in writer.pages("handover/cancel", load=draft.load, limit=storage.PAGE_ROWS):

@@ -1,7 +1,8 @@
 """The folders that catalog entries keep outside Neo4j: publishing them, sharing them and deleting them.
 
-Databases may share the corpora folder, and a restored copy has the same keys as its original. So each
-database leaves a claim, an empty file, in the folders that it uses. A folder goes with its last claim.
+Databases may share the corpora folder, and a restored copy has the same keys as its original. So folders are
+reference-counted: each database leaves a claim, an empty file, in the folders that it uses, and a folder is
+deleted when its last claim is removed.
 """
 
 import hashlib
@@ -22,7 +23,7 @@ from umlsim_cypher.managed import ManagedServer
 
 CLAIM = "used-by-"
 _UNKNOWN_DATABASE = f"{CLAIM}unknown"
-"""Stands for a database of umlsim 0.1, which made no claims, until it next changes anything."""
+"""A placeholder claim for a database of umlsim 0.1, which made no claims. Its next change replaces it."""
 
 
 def database_id(graph: Graph) -> str:
@@ -34,7 +35,7 @@ def database_id(graph: Graph) -> str:
 
 
 def managed_id(server: ManagedServer) -> str:
-    """It stays through a restore and a move of the home. A copy of the home gets its own."""
+    """The managed database's id. It survives a restore or a move of the home; a copied home gets a new one."""
     file = server.identity_file
     old_id, old_file = _read_identity(file)
     if old_file == file:
@@ -59,7 +60,7 @@ def _read_identity(file: Path) -> tuple[str, Path]:
 
 
 def publish(graph: Graph, existing: Iterable[Entry], added: Iterable[Entry]) -> None:
-    """Claim the entries' folders, and put the new ones safely on disk. Call it before they come into use."""
+    """Claim the entries' folders and sync the new ones to disk. Call this before the entries are published."""
     new = _folders(added)
     folders = _folders(existing) + new
     if folders:
@@ -83,7 +84,7 @@ def _claim(folder: Path, database: str) -> None:
 
 
 def claim_for_restore(folder: Path, database: str, is_own: bool) -> None:
-    """Make or join a folder. `is_own` says that the data which is being replaced already uses it."""
+    """Create and claim a folder. `is_own` says that the database being replaced already uses it."""
     if folder.exists() and not is_own and not any(folder.glob(f"{CLAIM}*")):
         (folder / _UNKNOWN_DATABASE).touch()
     make_folder(folder)
@@ -126,7 +127,7 @@ def _delete_snapshots(key: str) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """Make a folder under the corpora folder, with its permissions. That one, if it is new, is private."""
+    """Create a subfolder with the corpora folder's permissions. A new corpora folder is owner-only."""
     if folder == locations.corpora():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     elif not folder.exists():

@@ -1,8 +1,8 @@
-"""Finding, copying and erasing what an entry keeps in the graph, a page to a transaction.
+"""Paging through, copying and deleting an entry's data in the graph, one page per transaction.
 
-An entry with nodes of its own marks them with its key. The others lie on a vocabulary's concepts under a
-name: as edges, as properties or as both. A kind with such edges has the queries `KIND/starts`, `copy/KIND`
-and `sweep/KIND`.
+An entry that has its own nodes marks them with its key. Other entries store edges or properties on a
+vocabulary's concepts, marked with the entry's name. A kind with such edges has the queries `KIND/starts`,
+`copy/KIND` and `sweep/KIND`.
 """
 
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from umlsim_cypher.writer import Writer
 PAGE_ROWS = 10_000
 """Edges, or concepts whose properties change, in one transaction."""
 PAGE_NODES = 2_000
-"""Nodes deleted in one transaction. Each takes its texts or its vector with it."""
+"""Nodes deleted in one transaction. Fewer than edges, because nodes carry texts and vectors."""
 STARTS_AT_ONCE = 100_000
 
 
@@ -39,7 +39,7 @@ def edge_pages(runner: Runner, query: str, entry: Entry, **parameters: Any) -> I
 
 
 def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
-    """The concepts that the edges start from, in groups that have under a page of edges where they can."""
+    """The ids of the edges' start nodes, in groups with at most about one page of edges each."""
     first = 0
     while first is not None:
         found = runner.row(f"{kind}/starts", first=first, size=STARTS_AT_ONCE, **where)
@@ -56,7 +56,9 @@ def copy(writer: Writer, source: Entry, target: Entry) -> None:
         for _ in edge_pages(writer, f"copy/{source.edge_kind}", source, to=target.stored_name):
             pass
     if keys := source.concept_properties:
-        _run(writer, "copy/properties", PAGE_ROWS, load=source.load, keys=keys, to=target.concept_properties)
+        _run_all_pages(
+            writer, "copy/properties", PAGE_ROWS, load=source.load, keys=keys, to=target.concept_properties
+        )
 
 
 def erase(writer: Writer, draft: Entry) -> None:
@@ -65,19 +67,19 @@ def erase(writer: Writer, draft: Entry) -> None:
         for _ in edge_pages(writer, f"sweep/{draft.edge_kind}", draft):
             pass
     if keys := draft.concept_properties:
-        _run(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
+        _run_all_pages(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
     if isinstance(draft, VectorsEntry):
         vectors.drop_index(writer.graph, draft.key)
     for step in draft.delete_steps:
-        _run(writer, step.query, PAGE_NODES if step.deletes_nodes else PAGE_ROWS, **step.parameters)
+        _run_all_pages(writer, step.query, PAGE_NODES if step.deletes_nodes else PAGE_ROWS, **step.parameters)
 
 
 def delete_node(writer: Writer, draft: Entry) -> None:
     """Delete the node that describes a draft, and any relationships that a user gave it."""
-    _run(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
+    _run_all_pages(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
     writer.rows("catalog/delete", key=draft.key)
 
 
-def _run(writer: Writer, query: str, limit: int, **parameters: Any) -> None:
+def _run_all_pages(writer: Writer, query: str, limit: int, **parameters: Any) -> None:
     for _ in writer.pages(query, limit=limit, **parameters):
         pass

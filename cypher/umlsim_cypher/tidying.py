@@ -1,4 +1,4 @@
-"""Clearing up after a change, or after a writer that died. Nothing here alters what readers are given."""
+"""Cleanup after a change, or after a writer that died. Nothing here changes what readers see."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,36 +12,36 @@ from umlsim_cypher.writer import Writer
 
 
 def tidy(writer: Writer) -> None:
-    """Delete every draft, and move the entries that lie under a temporary name to their own.
+    """Delete every draft, and move entries that are stored under a temporary name to their own name.
 
-    A step that Neo4j refuses is left for the next writer. Only a writer that cannot go on raises.
+    A step that fails is left for the next writer. This raises only if the server or the lease is lost.
     """
     drafts = catalog.drafts(writer)
     vocabularies = catalog.of_kind(drafts, VocabularyEntry)
     if not _hand_over(writer, vocabularies):
         return
-    whole_loads = {vocabulary.load for vocabulary in vocabularies}
+    dropped_loads = {vocabulary.load for vocabulary in vocabularies}
     for draft in drafts:
-        with _or_later(writer, draft):
-            _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, whole_loads))
+        with _deferring_failure(writer, draft):
+            _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, dropped_loads))
     for entry in catalog.entries(writer):
         if entry.stored_name != entry.name:
-            with _or_later(writer, entry):
+            with _deferring_failure(writer, entry):
                 _move_to_own_name(writer, entry)
 
 
 def _hand_over(writer: Writer, vocabularies: list[VocabularyEntry]) -> bool:
-    """Whether all of a user's links have left the releases that were upgraded. Until then, nothing may go."""
+    """Finish moving users' links off upgraded releases. Nothing may be deleted until this returns True."""
     left = list(vocabularies)
     for vocabulary in vocabularies:
-        with _or_later(writer, vocabulary):
+        with _deferring_failure(writer, vocabulary):
             handover.finish(writer, vocabulary)
             left.remove(vocabulary)
     return not left
 
 
 @contextmanager
-def _or_later(writer: Writer, entry: Entry) -> Iterator[None]:
+def _deferring_failure(writer: Writer, entry: Entry) -> Iterator[None]:
     try:
         yield
     except ServerError as error:
@@ -49,9 +49,9 @@ def _or_later(writer: Writer, entry: Entry) -> Iterator[None]:
         note(f"Could not clear up after the {entry}; the next change tries again. {error}")
 
 
-def _has_no_data_of_its_own(draft: Entry, whole_loads: set[str]) -> bool:
-    lies_on_concepts = draft.stored_by_name and not draft.delete_steps
-    return lies_on_concepts and (draft.erased or draft.load in whole_loads)
+def _has_no_data_of_its_own(draft: Entry, dropped_loads: set[str]) -> bool:
+    is_stored_on_concepts = draft.stored_by_name and not draft.delete_steps
+    return is_stored_on_concepts and (draft.erased or draft.load in dropped_loads)
 
 
 def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
@@ -62,7 +62,7 @@ def _sweep(writer: Writer, draft: Entry, erase: bool = True) -> None:
 
 
 def _move_to_own_name(writer: Writer, entry: Entry) -> None:
-    """The copy is a draft like any other, so readers use one whole set of data at every moment."""
+    """Copy the data to its final name as a draft, then swap, so that readers always see complete data."""
     copy = replace(entry, key=new_key(), stored_as=None)
     others = catalog.drafts(writer) + catalog.entries(writer, type(entry))
     if copy.storage_address in {other.storage_address for other in others}:

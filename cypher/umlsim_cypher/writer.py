@@ -24,8 +24,8 @@ POLL_SECONDS = 0.2
 SCHEMA_SECONDS = 30
 """How long another first writer may take to make the lease's constraint."""
 
-_at_work: set[str] = set()
-"""This process's writers. One that ended while the server was away could not release its lease."""
+_active_owners: set[str] = set()
+"""This process's live writers. A lease of this process with any other owner is stale."""
 
 
 class Writer(Runner):
@@ -102,7 +102,9 @@ class Writer(Runner):
             return session.execute_write(run_query, name, given)
 
     def _take_lease(self) -> None:
-        host, dead, waiting = f"{socket.gethostname()} {uuid.getnode():x}", None, False
+        host = f"{socket.gethostname()} {uuid.getnode():x}"
+        dead = None
+        waiting = False
         process = {"host": host, "pid": os.getpid(), "started": psutil.Process().create_time()}
         while True:
             holder = self._lease("lease/take", **process, dead=dead)[0]
@@ -118,15 +120,15 @@ class Writer(Runner):
 
     def _keep_lease(self, done: threading.Event) -> None:
         while not done.wait(LEASE_SECONDS / 4):
-            # Not by `_lease`: a server that is back before the next write has lost nothing.
+            # Bypass `_lease`, which would mark the server as lost: it may be back before the next write.
             with suppress(ServerError), self.graph.clear_errors(), self.graph.session() as session:
                 session.execute_write(self._renew)
 
 
 def _has_ended(holder: Row) -> bool:
-    """Whether a writer on this machine is gone. Its process id may be a zombie's or another's by now."""
+    """Whether a lease holder on this machine has died, allowing for zombies and recycled process ids."""
     if holder["pid"] == os.getpid():
-        return holder["owner"] not in _at_work
+        return holder["owner"] not in _active_owners
     try:
         started = psutil.Process(holder["pid"]).create_time()
     except psutil.Error as error:
@@ -141,8 +143,9 @@ def writing(graph: Graph) -> Iterator[Writer]:
     is_new = graph.stored_format() is None
     if is_new:
         _create_lease_constraint(graph)
-    writer, done = Writer(graph), threading.Event()
-    _at_work.add(writer._owner)
+    writer = Writer(graph)
+    done = threading.Event()
+    _active_owners.add(writer._owner)
     try:
         writer._take_lease()
         threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
@@ -153,14 +156,14 @@ def writing(graph: Graph) -> Iterator[Writer]:
     finally:
         done.set()
         writer.end()
-        _at_work.remove(writer._owner)
+        _active_owners.remove(writer._owner)
         graph.changes += 1
         with suppress(ServerError):  # it expires by itself
             writer._lease("lease/release")
 
 
 def _create_lease_constraint(graph: Graph) -> None:
-    """No lease exists yet, and of those who make a constraint at once Neo4j refuses all but one."""
+    """Create the lease's constraint, retrying: if several first writers race, Neo4j refuses all but one."""
     deadline = time.monotonic() + SCHEMA_SECONDS
     with graph.clear_errors(), graph.session() as session:
         while True:

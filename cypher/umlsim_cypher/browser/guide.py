@@ -66,7 +66,7 @@ def _runnable(code: str) -> str:
 
 
 def _style_as_json() -> str:
-    """Given by address, a style arrives late and covers the guide. As GraSS, it has semicolons."""
+    """The style as inline JSON. A URL loads late and hides the guide; GraSS's semicolons end the command."""
     rules = re.findall(r"(\S+) \{$(.*?)^\}", STYLE.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
     return json.dumps({name: dict(re.findall(r'(\S+): "?(.*?)"?;', body)) for name, body in rules})
 

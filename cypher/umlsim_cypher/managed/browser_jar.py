@@ -30,7 +30,7 @@ class BrowserJar:
 
     def _add_files(self, jar: zipfile.ZipFile) -> None:
         page = guide.with_script(jar.read(guide.PAGE_AT).decode())
-        # Leaving the old page out of the directory spares compressing the whole jar again.
+        # Dropping the old page from the zip's directory avoids recompressing the whole jar.
         jar.filelist.remove(jar.NameToInfo.pop(guide.PAGE_AT))
         for path, text in (self._files | {guide.PAGE_AT: page}).items():
             jar.writestr(path, text)

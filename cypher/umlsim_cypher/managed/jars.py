@@ -58,15 +58,15 @@ class Distribution:
 
     def fetch(self) -> None:
         """Download every jar that is missing or damaged."""
-        if not self._wanting():
+        if not self._missing_jars():
             return
         self.lib.mkdir(parents=True, exist_ok=True)
         with self.locked():
-            if wanting := self._wanting():
-                note(f"Downloading Neo4j to {self.folder} (files to fetch: {len(wanting)}).")
-                _download(wanting)
+            if missing := self._missing_jars():
+                note(f"Downloading Neo4j to {self.folder} (files to fetch: {len(missing)}).")
+                _download(missing)
 
-    def _wanting(self) -> list[Jar]:
+    def _missing_jars(self) -> list[Jar]:
         jars = self.jars()
         with ThreadPoolExecutor(_THREADS) as pool:
             intact = pool.map(Jar.is_intact, jars)

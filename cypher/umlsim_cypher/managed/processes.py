@@ -1,4 +1,4 @@
-"""Finding a folder's server by its arguments and working folder, since process ids are recycled."""
+"""Finding and stopping the server of a folder. Process ids are recycled, so its arguments are checked too."""
 
 import time
 from contextlib import suppress
@@ -31,7 +31,7 @@ def end(root: Path, recorded_pid: int | None, *, kill: bool) -> bool:
     found = [process for process in psutil.process_iter() if _belongs(process.pid, root, recorded_pid)]
     for process in found:
         with suppress(psutil.NoSuchProcess):
-            # As it shut down, a server that was moved would write to its old place.
+            # A server whose folder was moved is killed: a clean shutdown would write to the old path.
             if kill or not serves(process.pid, root):
                 process.kill()
             else:
@@ -43,7 +43,8 @@ def end(root: Path, recorded_pid: int | None, *, kill: bool) -> bool:
 def _belongs(pid: int, root: Path, recorded_pid: int | None) -> bool:
     if not (folders := _folders(pid)):
         return False
-    # A move to another disk deletes the old folder. A copy does not, and its original's server is left alone.
+    # If the recorded server's folder is gone, the home was moved to another disk and the server is ours. If
+    # the folder still exists, this home is a copy and the server belongs to the original.
     return root in folders or (pid == recorded_pid and not folders[1].exists())
 
 

@@ -1,4 +1,4 @@
-"""The life of the managed server: starting it once, finding it again, and stopping it."""
+"""The managed server's lifecycle: start, status, stop, repair, dump and restore."""
 
 import json
 import shutil
@@ -154,7 +154,7 @@ class ManagedServer:
         shutil.rmtree(self._layout.staging, ignore_errors=True)
 
     def _discard(self, folder: Path) -> None:
-        """Renamed first, so that a half-deleted folder is never taken for data."""
+        """Delete a folder, renaming it first so that a half-deleted one is never mistaken for data."""
         self._layout.staging.mkdir(exist_ok=True)
         shutil.rmtree(doomed := self._layout.staging / "discarded", ignore_errors=True)
         folder.rename(doomed)
@@ -201,9 +201,9 @@ class ManagedServer:
         return self._running(state)
 
     def _stop(self, kill: bool = False) -> bool:
-        """A server that has failed to write is killed, which it can always recover from.
+        """Stop the server. After a failed write it is killed instead, since crash recovery always works.
 
-        If it shut down cleanly instead, it would repeat a part of that write and so damage its log.
+        A clean shutdown would repeat part of the failed write and corrupt the transaction log.
         """
         state = self._recorded_state()
         kill = kill or self._has_failed_to_write()
@@ -212,14 +212,14 @@ class ManagedServer:
         return processes.end(self._layout.root, state.pid if state else None, kill=kill)
 
     def _has_failed_to_write(self) -> bool:
-        """The server is asked, since on a full disk its own logs cannot say."""
+        """Probe with a query: on a full disk the server cannot log the failure."""
         state = self._live_state()
         if not state or state.phase != "ready":
             return False
         from neo4j.exceptions import DriverError, Neo4jError
 
         try:
-            _ask(self._running(state))
+            _probe(self._running(state))
         except Neo4jError as error:
             return str(error.code).endswith((*STORE_FAILURES, ".DatabaseUnavailable"))
         except (DriverError, ServerError):
@@ -253,7 +253,7 @@ class ManagedServer:
         from umlsim_cypher.managed.java import cause
 
         try:
-            _ask(running)
+            _probe(running)
         except AuthError as error:
             raise ServerError(
                 f"Neo4j refused the password in {self._layout.password}. {LOST_PASSWORD}"
@@ -319,7 +319,7 @@ def _read_log(file: Path) -> str:
     return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
 
 
-def _ask(running: Running) -> None:
+def _probe(running: Running) -> None:
     """Run a query that needs the database, and let the driver's errors through."""
     from neo4j import GraphDatabase
 

@@ -27,12 +27,13 @@ class Memory:
         """Capped so that the server and a load of the whole UMLS fit in 8 GB together."""
         total = total_bytes >> 20
         return cls(
-            heap=_chosen("UMLSIM_HEAP", least=256) or min(max(total // 4, 512), 2048),
-            page_cache=_chosen("UMLSIM_PAGE_CACHE", least=16) or min(total * 3 // 10, 1900),
+            heap=_mebibytes_from_environment("UMLSIM_HEAP", least=256) or min(max(total // 4, 512), 2048),
+            page_cache=_mebibytes_from_environment("UMLSIM_PAGE_CACHE", least=16)
+            or min(total * 3 // 10, 1900),
         )
 
 
-def _chosen(variable: str, least: int) -> int | None:
+def _mebibytes_from_environment(variable: str, least: int) -> int | None:
     text = os.environ.get(variable, "").strip()
     if not text:
         return None
@@ -49,7 +50,7 @@ def free_ports(preferred: tuple[int, int]) -> tuple[int, int]:
 
         def claim(port: int) -> int:
             try:
-                listener = socket.create_server((HOST, 0 if _answers(port) else port))
+                listener = socket.create_server((HOST, 0 if _is_listening(port) else port))
             except OSError:
                 listener = socket.create_server((HOST, 0))
             return int(held.enter_context(listener).getsockname()[1])
@@ -57,8 +58,8 @@ def free_ports(preferred: tuple[int, int]) -> tuple[int, int]:
         return claim(preferred[0]), claim(preferred[1])
 
 
-def _answers(port: int) -> bool:
-    """macOS and Windows let us bind a port that another program serves on all addresses, and take it over."""
+def _is_listening(port: int) -> bool:
+    """Try to connect: macOS and Windows let us bind a port that another program serves on all addresses."""
     if not port:
         return False
     with socket.socket() as probe:
@@ -103,10 +104,10 @@ def neo4j_conf(memory: Memory, bolt_port: int, http_port: int) -> str:
         # Recovery after a crash replays everything since the last checkpoint.
         "db.checkpoint.interval.time": "30s",
         "db.checkpoint.iops.limit": "-1",
-        # With its room reserved ahead, the log is seldom the file that finds the disk full.
+        # Preallocate the log, so that a full disk rarely interrupts a write to it.
         "db.tx_log.preallocate": "true",
         "db.tx_log.rotation.size": "16m",
-        # Or one failure to reserve that room would leave the database read-only until a restart.
+        # Otherwise one failed preallocation would leave the database read-only until a restart.
         "internal.dbms.readonly.failover": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",

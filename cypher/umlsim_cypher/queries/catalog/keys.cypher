@@ -1,3 +1,3 @@
-// Changes whenever anything that the taxonomy's scores depend on does, or moves.
+// A fingerprint that changes when an entry that the taxonomy's scores depend on is added, dropped or renamed.
 MATCH (e:UmlsimEntry {taxonomy: $taxonomy}) WHERE e.kind IN $kinds
 RETURN collect([e.key, coalesce(e.storedAs, e.name)]) AS stored

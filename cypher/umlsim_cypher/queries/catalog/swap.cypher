@@ -1,4 +1,4 @@
-// The entry takes the copy that was made under its own name, and the draft takes the data that it leaves.
+// The entry switches to the copy under its own name. The draft takes over the temporary data, to be deleted.
 MATCH (e:UmlsimEntry {key: $key}), (draft:UmlsimDraft {key: $draft})
 SET draft.name = e.storedAs
 REMOVE e.storedAs

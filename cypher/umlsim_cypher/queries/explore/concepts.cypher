@@ -20,7 +20,7 @@ RETURN c.id AS id, c.name AS name, coalesce(c.synonyms, []) AS synonyms, coalesc
     UNWIND range(0, size(run.measures) - 1) AS i
     WITH c, run.name AS name, coalesce(run.storedAs, run.name) AS stored_as, run.measures[i] AS measure,
       'distance' IN split(run.options[i], ':') AS is_distance
-    // A rank is the start's own, so a ranked edge says nothing of its end's neighbours.
+    // A rank belongs to the edge's start node, so ranked edges are followed in one direction only.
     MATCH (c)-[r:SIMILAR_TO {run: stored_as, measure: measure}]-(n:UmlsimConcept)
     WHERE r.rank IS NULL OR startNode(r) = c
     WITH DISTINCT name, measure, is_distance, n, r.score AS score, r.rank AS rank

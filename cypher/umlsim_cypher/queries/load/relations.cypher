@@ -1,4 +1,4 @@
-// A batch repeats few nodes and fewer kinds, so each travels once and the rows point at them.
+// Nodes and relation kinds are dictionary-encoded: each is sent once, and the rows index into them.
 UNWIND range(0, size($starts) - 1) AS i
 MATCH (a) WHERE elementId(a) = $starts[i]
 UNWIND range($offsets[i], $offsets[i + 1] - 1) AS j

@@ -1,5 +1,5 @@
-// The concepts that the run's edges start from, and how many each has: those of $size numbers from $first.
-// The concepts beyond them make one group with no id, whose least number is where to go on.
+// The start concepts of the run's edges, with their out-degrees, for $size concept numbers from $first. Later
+// concepts are grouped under a null id, and their lowest number starts the next page.
 MATCH (a)-[r:MAPS_TO {run: $name}]->() USING SCAN r:MAPS_TO
 WHERE a:UmlsimConcept AND a.load = $load AND a.number >= $first
 WITH CASE WHEN a.number < $first + $size THEN a.id END AS id, count(*) AS edges, min(a.number) AS number

@@ -1,4 +1,4 @@
-// Every ancestor set of a range of concepts. An ancestor and the steps up to it share one integer.
+// The ancestors of a range of concepts. Each ancestor and its distance are packed into one integer.
 MATCH (c:UmlsimConcept {load: $load}) USING INDEX SEEK c:UmlsimConcept(load, id)
 WHERE $first <= c.id <= $last AND c[$taxonomy + '.depth'] IS NOT NULL
 CALL (c) {

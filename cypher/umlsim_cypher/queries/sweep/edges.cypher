@@ -1,4 +1,5 @@
-// Every relationship at a vocabulary's concepts. A page may end among one concept's, so the next starts with it.
+// Delete a page of the relationships at a vocabulary's concepts. A page may end partway through a concept, so
+// the next page starts with that concept.
 MATCH (c:UmlsimConcept {load: $load}) USING INDEX SEEK c:UmlsimConcept(load, id) WHERE c.id >= $after
 WITH c ORDER BY c.load, c.id
 MATCH (c)-[r]-()

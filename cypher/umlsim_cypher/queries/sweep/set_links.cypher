@@ -1,4 +1,5 @@
-// Every relationship at a collection's sets. A page may end among one set's, so the next starts with it.
+// Delete a page of the relationships at a collection's sets. A page may end partway through a set, so the
+// next page starts with that set.
 MATCH (s:UmlsimSet {key: $key}) WHERE s.id >= $after
 WITH s ORDER BY s.key, s.id
 MATCH (s)-[r]-()
