@@ -44,7 +44,7 @@ def _cgroup_limits() -> Iterator[_Limit]:
 
 
 def _limits_above(root: Path, group: str, limit_file: str, usage_field: str) -> Iterator[_Limit]:
-    """The limits of a cgroup and its ancestors: Slurm sets its limit on an ancestor, a container on the root."""
+    """The limits of a cgroup and its ancestors. Slurm limits an ancestor, and a container the root."""
     own = PurePosixPath(group.lstrip("/"))
     for relative in own, *own.parents:
         limit = _read(root / relative / limit_file).strip()

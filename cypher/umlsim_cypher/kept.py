@@ -35,7 +35,7 @@ def database_id(graph: Graph) -> str:
 
 
 def managed_id(server: ManagedServer) -> str:
-    """The managed database's id. It survives a restore or a move of the home; a copied home gets a new one."""
+    """The database's id. It survives a restore or a move of the home; a copied home gets a new one."""
     file = server.identity_file
     old_id, old_file = _read_identity(file)
     if old_file == file:
@@ -60,7 +60,7 @@ def _read_identity(file: Path) -> tuple[str, Path]:
 
 
 def publish(graph: Graph, existing: Iterable[Entry], added: Iterable[Entry]) -> None:
-    """Claim the entries' folders and sync the new ones to disk. Call this before the entries are published."""
+    """Claim the entries' folders and sync the new ones to disk. Call this before publishing the entries."""
     new = _folders(added)
     folders = _folders(existing) + new
     if folders:
