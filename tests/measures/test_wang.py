@@ -21,11 +21,15 @@ TERMS = {
 }
 
 
+def as_obo():
+    stanzas = ("\n".join(["[Term]", f"id: {id}", f"name: term {id}", *links]) for id, links in TERMS.items())
+    return "format-version: 1.2\n\n" + "\n\n".join(stanzas) + "\n"
+
+
 @pytest.fixture(scope="module")
 def go(db, tmp_path_factory):
     file = tmp_path_factory.mktemp("wang") / "go.obo"
-    stanzas = ("\n".join(["[Term]", f"id: {id}", f"name: term {id}", *links]) for id, links in TERMS.items())
-    file.write_text("format-version: 1.2\n\n" + "\n\n".join(stanzas) + "\n")
+    file.write_text(as_obo())
     yield db.load(file, "typed_go")
     db.drop_vocabulary("typed_go", force=True)
 
@@ -59,8 +63,12 @@ def test_cypher_agrees_on_every_pair_even_where_parts_form_a_cycle(db, go):
             assert row["score"] == pytest.approx(go.similarity(a, b, "wang"))
 
 
-def test_every_way_to_score_agrees(go):
-    check_agreement(go, sorted([*TERMS, "ROOT"]), "wang", random.Random(0))
+def test_every_way_to_score_agrees(db, tmp_path):
+    # Under another prefix, since sets leave out GO's roots.
+    (tmp_path / "typed.obo").write_text(as_obo().replace("GO:", "T:"))
+    ids = sorted(["ROOT", *(id.replace("GO:", "T:") for id in TERMS)])
+    check_agreement(db.load(tmp_path / "typed.obo", "typed"), ids, "wang", random.Random(0))
+    db.drop_vocabulary("typed")
 
 
 def test_the_explanation_names_the_whole_that_both_share(go):

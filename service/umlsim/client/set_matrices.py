@@ -174,7 +174,8 @@ class SetMatrixMethods(TaxonomyBase):
             raise InputError("A .npy file holds every cell. Write to .parquet to keep only the nearest.")
         else:
             write_blocks(map(matrix.nearest_frame, matrix.nearest_parts(k, above)), format, path)
-        return pd.Index(list(matrix.row_labels.to_pylist()), dtype="str")
+        row_labels: pd.Index[str] = pd.Index(matrix.row_labels.to_pylist(), dtype="str")
+        return row_labels
 
     def _set_matrix(
         self,

@@ -213,9 +213,9 @@ def _clustering(
     item_of = np.where(has_score, ids.get_indexer(pd.Index(items["id"])), -1)
     if len(rows) < len(items):
         scores = scores[np.ix_(rows, rows)]
-    least_p = (
-        None if p_values is None else pd.Series(p_values).groupby(item_of).min().loc[0:].to_numpy(np.float64)
-    )
+    least_p = None
+    if p_values is not None:
+        least_p = np.asarray(pd.Series(p_values).groupby(item_of).min().loc[0:], np.float64)
     tree = cluster(scores, sign, cut, least_p)
 
     group = tree.groups[item_of]
