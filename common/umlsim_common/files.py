@@ -24,7 +24,7 @@ MB = 1 << 20
 MAX_LINE = MB
 MAX_XML_RECORD = 16 * MB
 MAX_EXPANSION = 200
-"""How many times its stored size a file may grow to, once it is past `ALWAYS_ALLOWED`."""
+"""The highest compression ratio allowed once a file has expanded past `ALWAYS_ALLOWED` bytes."""
 ALWAYS_ALLOWED = 32 * MB
 
 Advance = Callable[[float], None]

@@ -461,7 +461,7 @@ class RunEntry(Entry):
     options: Sequence[str] = ()
     """Each measure with all its options spelt out."""
     version: str = ""
-    """Of the release."""
+    """The version of the vocabulary's release."""
     edges: int = 0
     how: str = ""
     """The call that made it, as JSON."""

@@ -1,1 +1,1 @@
-"""Release files in, a vocabulary and its taxonomies in Neo4j out."""
+"""Reads release files, and writes a vocabulary and its taxonomies to Neo4j."""

@@ -21,7 +21,7 @@ INACTIVE_CONTAINERS = [
     "C1443286",
     "C2733115",
 ]
-"""SNOMED CT's holders of inactive concepts in the UMLS, which UMLS::Similarity leaves out too."""
+"""SNOMED CT's containers of inactive concepts in the UMLS, which UMLS::Similarity also leaves out."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ def make_hierarchy(
 ) -> Hierarchy:
     """`links` has `child`, `parent` and `source`, and no self-loops.
 
-    With `source_concepts` (the UMLS), every source's top concepts hang under its own concept, and those under
-    `spare_root`. Otherwise `spare_root` is added only above several top concepts.
+    With `source_concepts` (the UMLS), each source's top concepts become children of the source's concept, and
+    those become children of `spare_root`. Otherwise `spare_root` is added only if there are several top
+    concepts.
     """
     edges = links.select("child", "parent")
     if source_concepts is None:
@@ -82,31 +83,32 @@ def _numbered(edges: pl.DataFrame) -> tuple[pl.Series, NDArray[np.int64], NDArra
     return ids, child, parent
 
 
-def _downwards(child: NDArray[np.int64], parent: NDArray[np.int64], size: int) -> csr_array:
+def _adjacency(child: NDArray[np.int64], parent: NDArray[np.int64], size: int) -> csr_array:
     return csr_array((np.ones(len(child)), (parent, child)), shape=(size, size))
 
 
 def _tops(edges: pl.DataFrame) -> pl.Series:
     """The concepts with no parent, and the smallest id of each cycle that has no parent outside itself."""
     ids, child, parent = _numbered(edges)
-    _, group = csgraph.connected_components(_downwards(child, parent, len(ids)), connection="strong")
-    groups, smallest = np.unique(group, return_index=True)
-    with_parent = group[child[group[child] != group[parent]]]
-    return ids.gather(np.sort(smallest[~np.isin(groups, with_parent)]))
+    _, component = csgraph.connected_components(_adjacency(child, parent, len(ids)), connection="strong")
+    components, smallest = np.unique(component, return_index=True)
+    with_parent = component[child[component[child] != component[parent]]]
+    return ids.gather(np.sort(smallest[~np.isin(components, with_parent)]))
 
 
 def _acyclic(edges: pl.DataFrame, root: str) -> Hierarchy:
     ids, child, parent = _numbered(edges)
     top = int(ids.search_sorted(root))
-    level = csgraph.dijkstra(_downwards(child, parent, len(ids)), indices=[top], unweighted=True)[0]
+    level = csgraph.dijkstra(_adjacency(child, parent, len(ids)), indices=[top], unweighted=True)[0]
     reached = np.isfinite(level)
     usable = reached[parent]
-    _, group = csgraph.connected_components(
-        _downwards(child[usable], parent[usable], len(ids)), connection="strong"
+    _, component = csgraph.connected_components(
+        _adjacency(child[usable], parent[usable], len(ids)), connection="strong"
     )
+    # Within a strongly connected component, keep only the edges that lead away from the root.
     parent_first = (level[parent] < level[child]) | ((level[parent] == level[child]) & (parent < child))
-    kept = usable & ((group[child] != group[parent]) | parent_first)
-    depth = _longest_chains(_downwards(child[kept], parent[kept], len(ids)), top)
+    kept = usable & ((component[child] != component[parent]) | parent_first)
+    depth = _longest_chains(_adjacency(child[kept], parent[kept], len(ids)), top)
     concepts = pl.DataFrame({"id": ids, "depth": depth, "mindepth": level + 1}).filter(reached)
     return Hierarchy(
         root,
@@ -117,15 +119,15 @@ def _acyclic(edges: pl.DataFrame, root: str) -> Hierarchy:
 
 
 def _longest_chains(children: csr_array, root: int) -> NDArray[np.int64]:
-    """A concept's depth is the round in which the last of its parents is done."""
-    waiting = np.bincount(children.indices, minlength=children.shape[0])
-    depth = np.zeros_like(waiting)
+    """Each concept's longest path from the root, by Kahn's topological sort, one level at a time."""
+    parents_left = np.bincount(children.indices, minlength=children.shape[0])
+    depth = np.zeros_like(parents_left)
     ready = np.array([root])
     for rounds in range(1, MAX_DEPTH + 1):
         depth[ready] = rounds
         below, parents_done = np.unique(children[ready].indices, return_counts=True)
-        waiting[below] -= parents_done
-        ready = below[waiting[below] == 0]
+        parents_left[below] -= parents_done
+        ready = below[parents_left[below] == 0]
         if not len(ready):
             return depth
     raise LimitExceeded(f"The hierarchy is more than {MAX_DEPTH:,} levels deep.")

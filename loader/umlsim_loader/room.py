@@ -1,4 +1,4 @@
-"""Says before the work starts that a load will not fit. The sizes come from loads of UMLS-format releases."""
+"""Checks for enough disk and memory before a load. The ratios were measured on UMLS-format releases."""
 
 import shutil
 from pathlib import Path

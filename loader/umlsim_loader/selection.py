@@ -50,7 +50,9 @@ class Recipe:
         ]
 
     def _leads_up(self, rela: str, inverse: str) -> bool:
-        """Of two names for one link, the one given leads up. But a part is always below its whole."""
+        """Whether `rela` leads upwards: it does if the user named it, except that a part is always below its
+        whole.
+        """
         if _WHOLE_TO_PART.fullmatch(rela):
             return False
         if _WHOLE_TO_PART.fullmatch(inverse):
@@ -87,7 +89,7 @@ def checked_recipe(
     relations: Sequence[str] = (),
     relas: Sequence[str] = (),
 ) -> Recipe:
-    """A recipe from a user's words, each of which must mean something in this vocabulary."""
+    """A recipe from the user's options. Raises if one does not occur in this vocabulary."""
     present = {source.upper(): source for source, _, _ in _kinds(vocabulary)}
     chosen = []
     for source in sources:
@@ -130,7 +132,8 @@ def config_recipe(vocabulary: VocabularyEntry, path: Path) -> Recipe:
         words(config.rel, ["PAR", "CHD", "RB", "RN"]),
         words(relas, ()) if relas and not relas.exclude else (),
     )
-    if relas and relas.exclude:  # links with no attribute are not excluded, and no word names them
+    # Links with no RELA must stay, and a user cannot name them, so bypass the check.
+    if relas and relas.exclude:
         return Recipe(
             recipe.sources, recipe.relations, words(relas, {rela for _, _, rela in _kinds(vocabulary)})
         )

@@ -48,7 +48,7 @@ def read_release(paths: Sequence[Path], options: ReadOptions) -> Release:
 
 def _recognise(path: Path) -> dict[Reader, list[InputFile]]:
     files = list_files(path)
-    # A tar opens much as its first file does.
+    # Skip tar archives, whose start would match the format of their first file.
     plain = [file for file in files if not re.match(TAR, file.head)]
     found = {reader: own for reader in READERS if (own := list(filter(reader.recognises, plain)))}
     if not found:

@@ -1,4 +1,4 @@
-"""From an ontology's statements about IRIs to its terms. OWL and OBO Graph JSON both state it this way."""
+"""Converts an ontology's statements about IRIs to terms. Shared by OWL and OBO Graph JSON."""
 
 import re
 from collections import Counter, defaultdict

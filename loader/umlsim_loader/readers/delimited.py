@@ -21,7 +21,7 @@ class TableLayout:
     numbers: Sequence[str] = ()
     header: bool = False
     ends_every_line: bool = False
-    """Where no separator follows the last field, only the line end shows that the field is whole."""
+    """Require a final newline. With no trailing separator, nothing else shows a truncated last field."""
 
     def parse(self, block: bytes) -> pl.DataFrame:
         import pyarrow as pa
@@ -89,9 +89,11 @@ def _parse(file: InputFile, layout: TableLayout, first: int, block: bytes) -> pl
     try:
         return layout.parse(block)
     except ValueError as error:
-        emptied = re.sub(rb"(?m)^[ \t]++$", b"", block)  # lines of spaces are too rare to look for first
+        # Whitespace-only lines are rare, so remove them only after a failure.
+        emptied = re.sub(rb"(?m)^[ \t]++$", b"", block)
         if emptied != block:
             return _parse(file, layout, first, emptied)
         lines = block.splitlines(keepends=True)
+        # Binary search for the first line that does not parse.
         bad = bisect_left(range(len(lines)), True, key=lambda n: layout.fails(b"".join(lines[: n + 1])))
         raise file.error(first + bad, layout.fault(lines[bad].rstrip(b"\n"))) from error

@@ -66,9 +66,8 @@ class _TabularList:
         span = _RANGE_AT_END.search(title)
         chapter_id = _range_id(span[1]) if span else f"Chapter {self._required(chapter, 'name')}"
         self._add("chapters", chapter_id, _RANGE_AT_END.sub("", title), None)
-        headings: list[
-            str
-        ] = []  # blocks such as V00-X58, which have no codes but span the blocks that follow
+        # Blocks such as V00-X58, which have no codes but span the blocks that follow.
+        headings: list[str] = []
         for section in chapter.iterchildren("section"):
             if not section.get("id", "").strip():
                 raise self._error(section, "this section has no id.")

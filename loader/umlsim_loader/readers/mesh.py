@@ -122,7 +122,7 @@ class _Records:
         return replace(release, tree_numbers=tree_numbers.lazy())
 
     def _add_hierarchy(self) -> None:
-        """Link each descriptor to the holder of each of its tree numbers' parents, adding the categories."""
+        """Link each descriptor to the descriptor at each parent tree number, and add the categories."""
         letters = sorted({number[0] for _, number in self.tree_numbers if "." not in number})
         categories = [(f"CAT-{letter}", letter) for letter in letters]
         self.names += [(id, f"{CATEGORIES.get(letter, letter)} (category)") for id, letter in categories]

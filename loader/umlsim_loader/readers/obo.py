@@ -1,4 +1,4 @@
-"""OBO 1.2 and 1.4. Only the tags that are needed are parsed, so a fault in another costs nothing."""
+"""OBO 1.2 and 1.4. Only the needed tags are parsed, so errors in other tags are ignored."""
 
 import re
 from collections.abc import Iterator, Sequence

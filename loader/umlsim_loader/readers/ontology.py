@@ -11,7 +11,7 @@ from umlsim_loader.readers.tables import Draft
 from umlsim_loader.release import Release
 
 MANY_BROKEN_LINKS = 10
-"""A file with this many links to missing terms of its own is incomplete. Fewer pass for editors' slips."""
+"""A file with this many links to missing terms of its own is incomplete. Fewer are taken as typos."""
 
 _RELAS = {"is_a": "isa", "OBO_REL:is_a": "isa", "BFO:0000050": "part_of", "OBO_REL:part_of": "part_of"}
 _SOURCES = {"UMLS_CUI": "UMLS", "MESH": "MSH", "SCTID": "SNOMEDCT_US"}
@@ -25,7 +25,7 @@ _LOOSE = re.compile(
 
 
 class _Grade(IntEnum):
-    """How nearly a cross-reference means the same as its term."""
+    """How closely a cross-reference matches its term's meaning."""
 
     LOOSE = 0
     UNSTATED = 1
@@ -84,7 +84,7 @@ class Ontology:
         self.codes.append((id, iri, _Grade.EQUIVALENT))
 
     def check_complete(self, file: InputFile) -> None:
-        """For a format with no end mark, where a cut shows only in links to terms that never come."""
+        """Detect truncation in a format with no end marker, by the number of links to missing terms."""
         prefixes = Counter(id.partition(":")[0] for id in self.names)
         if not prefixes:
             return
@@ -112,7 +112,7 @@ class Ontology:
         loose = unclaimed(of_live(self.loose_synonyms), names + exact, left_out)
         relas = self.relas | _RELAS
         named_links = ((start, end, relas.get(kind, kind)) for start, end, kind in self.links)
-        # An alternative id says where a term went, and outranks its `replaced_by`.
+        # An `alt_id` takes precedence over the obsolete term's own `replaced_by`.
         merged = {old for old, id in self.merged if id not in obsolete}
         main_codes, minor_codes = _split_codes([row for row in self.codes if row[0] not in obsolete])
         return self.draft.finish(
@@ -137,7 +137,9 @@ def _grade(qualifiers: str) -> _Grade:
 
 
 def _split_codes(rows: list[tuple[str, str, _Grade]]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """The main and the minor (id, code). Main are those of the code's best grade, unless that is loose."""
+    """Split (id, code) rows into main and minor. A code's best-graded rows are main,
+    unless they are loose.
+    """
     best: dict[str, _Grade] = {}
     for _, code, grade in rows:
         best[code] = max(grade, best.get(code, _Grade.UNSTATED))

@@ -118,7 +118,7 @@ class _Graph:
         return skipped
 
     def _links_of(self, start: str, expression: str) -> Iterator[tuple[str, str, str]]:
-        """Of a named class, of `property some class`, or of an intersection of these."""
+        """The links in a class expression: a named class, `property some class`, or their intersection."""
         pending = [expression]
         seen = set()
         while pending:

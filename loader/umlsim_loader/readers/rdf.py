@@ -93,7 +93,7 @@ def _turtle_triples(file: InputFile, advance: Advance) -> Iterator[Quad]:
     except SyntaxError as error:
         problem = f"the Turtle is cut short or damaged ({_cause(error)})."
         raise file.error(error.lineno or 1, problem) from error
-    except MemoryError as error:  # how the parser says that one token has outgrown its buffer
+    except MemoryError as error:  # The parser raises this when one token overflows its buffer.
         raise file.record_too_long(1) from error
 
 

@@ -1,4 +1,4 @@
-"""What people bring in place of a release, and what to bring instead."""
+"""Error messages for files that are commonly mistaken for a release, with what to load instead."""
 
 import re
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def refusal(path: Path, files: Sequence[InputFile], formats: Sequence[str]) -> I
             if re.fullmatch(pattern, file.name, re.IGNORECASE):
                 return InputError(f"{file} {advice}")
     for signature, advice in _BY_CONTENT.items():
-        # A web page among many files says nothing of the rest.
+        # Every file must match: one web page among many files does not explain the failure.
         if files and all(re.search(signature, file.head) for file in files):
             return InputError(f"{files[0]} {advice}")
     if not any(file.head for file in files):

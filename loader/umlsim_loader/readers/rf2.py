@@ -80,13 +80,13 @@ _NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Rf2File:
     file: InputFile
     table: str
     form: str
     date: str
     content: str
-    """The name less its form: the same for the Snapshot, Full and Delta of one file."""
+    """The file name without its form, so it is the same for a file's Snapshot, Full and Delta."""
 
     @property
     def series(self) -> tuple[str, str]:
@@ -94,16 +94,16 @@ class _Part:
         return self.table, self.content.partition(f"_{self.date}")[0].rpartition("_")[2]
 
 
-def _part(file: InputFile) -> _Part | None:
+def _rf2_file(file: InputFile) -> _Rf2File | None:
     name = file.name.lower()
     if not (match := _NAME.fullmatch(name)):
         return None
     content = name[: match.start("form")] + name[match.end("form") :]
-    return _Part(file, match["core"] or match["refset"], match["form"], match["date"] or "", content)
+    return _Rf2File(file, match["core"] or match["refset"], match["form"], match["date"] or "", content)
 
 
 def recognises(file: InputFile) -> bool:
-    return _part(file) is not None
+    return _rf2_file(file) is not None
 
 
 def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
@@ -150,12 +150,12 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     )
 
 
-def _choose_parts(files: Sequence[InputFile]) -> list[_Part]:
+def _choose_parts(files: Sequence[InputFile]) -> list[_Rf2File]:
     """One form of each file, a Snapshot if there is one, with the oldest package first.
 
     A Delta of another date is kept too, if the file that it changes is there.
     """
-    by_form = sorted(filter(None, map(_part, files)), key=lambda part: part.form)
+    by_form = sorted(filter(None, map(_rf2_file, files)), key=lambda part: part.form)
     parts = sorted({part.content: part for part in by_form}.values(), key=lambda part: part.date)
     whole = {part.series for part in parts if part.form != "delta"}
     for part in parts:
@@ -171,7 +171,7 @@ def _choose_parts(files: Sequence[InputFile]) -> list[_Part]:
     return parts
 
 
-def _latest(parts: Sequence[_Part], table: str, draft: Draft) -> pl.DataFrame:
+def _latest(parts: Sequence[_Rf2File], table: str, draft: Draft) -> pl.DataFrame:
     """The newest row of each id over all packages, active or not. On one date, the later package wins."""
     layout = _LAYOUTS[table]
     files = [part.file for part in parts if part.table == table]
@@ -185,15 +185,15 @@ def _latest(parts: Sequence[_Part], table: str, draft: Draft) -> pl.DataFrame:
 
 
 def _names(terms: pl.DataFrame, members: pl.DataFrame, languages: Sequence[str]) -> pl.DataFrame:
-    """Each concept's synonym that the first possible refset prefers, or else its fully specified name."""
+    """Each concept's name: the preferred synonym in the first refset that has one, or else its FSN."""
     present = sorted(members["refsetId"].unique())
     refsets = [refset for language in languages for refset in _refsets(language, present)]
     refsets = refsets or _default_refsets(present)
     preferred = members.filter(acceptabilityId=PREFERRED)
     full = pl.col("typeId") == FULL_NAME
     favoured = [among("id", preferred.filter(refsetId=refset)["referencedComponentId"]) for refset in refsets]
-    merits = [*(one & ~full for one in favoured), full, *favoured]
-    best = terms.sort("conceptId", *(~merit for merit in merits), "id")
+    preferences = [*(one & ~full for one in favoured), full, *favoured]
+    best = terms.sort("conceptId", *(~preference for preference in preferences), "id")
     return best.filter(pl.col("conceptId").is_first_distinct()).select(
         pl.col("conceptId").cast(pl.String).alias("id"), "term"
     )

@@ -52,7 +52,7 @@ def refuse_filters(title: str, source: str, options: ReadOptions) -> None:
 
 
 def follow_successors(links: pl.DataFrame, live: pl.Series, left_out: Counter[str]) -> pl.DataFrame:
-    """Lead each retired id to live concepts. `links` has the columns of `RETIRED`, one step to a row.
+    """Resolve each retired id to live concepts, transitively. `links` has the columns of `RETIRED`.
 
     A chain is exact if each step is. An id that was split among several concepts has no exact successor.
     """
@@ -93,7 +93,7 @@ Rows = pl.DataFrame | Sequence[tuple[str | bool | None, ...]]
 
 @dataclass
 class Draft:
-    """A release of one source that fits in memory. Its rows may repeat, or point at nothing."""
+    """A single-source release being built in memory. Its rows may have duplicates and dangling ids."""
 
     format: str
     name: str

@@ -147,7 +147,7 @@ class Clustering:
 def cluster_concepts(
     engine: Engine, concepts: Any, measure: Any, source: str | None, cut: Cut, p_values: Any
 ) -> Clustering:
-    """An ambiguous term stands for itself, and scores by its closest sense."""
+    """Cluster concepts. An ambiguous term stays one item, and is scored by its closest sense."""
     index = concepts.index if isinstance(concepts, pd.Series) else None
     job = MatrixJob(engine, concepts, None, measure, source)
     senses = job.rows

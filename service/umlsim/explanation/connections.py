@@ -66,7 +66,7 @@ class Connection:
 
 @dataclass(frozen=True, repr=False)
 class Connections(Drawable):
-    """It is a sequence of its `paths`, prints a line for each, draws itself in a notebook, and has `save`."""
+    """A sequence of its `paths`. It prints a line for each, draws itself in a notebook, and has `save`."""
 
     a: NamedConcept
     b: NamedConcept

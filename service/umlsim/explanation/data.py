@@ -1,4 +1,4 @@
-"""What an explanation says, apart from how it is shown."""
+"""The content of a pair's explanation, separate from its rendering."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -20,7 +20,7 @@ class ExplanationData:
     """The formula with the numbers filled in."""
     facts: Mapping[str, float]
     shared: Sequence[tuple[str, float]]
-    """The phrases, words or concepts that the two share, weightiest first, each with its weight."""
+    """The phrases, words or concepts that the two share, with their weights, largest first."""
     routes: Routes
     provenance: Mapping[str, Any]
 
@@ -31,7 +31,7 @@ class ExplanationData:
 
     @property
     def path(self) -> list[Node]:
-        """From a to b, by the way that the measure took."""
+        """The path from a to b that the measure used."""
         return [*self.routes.from_a, *reversed(self.routes.from_b[:-1])]
 
     def as_dict(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What every result that has a picture can do with it."""
+"""The base class of results that can be drawn."""
 
 import os
 from abc import ABC, abstractmethod

@@ -19,9 +19,9 @@ from umlsim.explanation.routes import Node
 from umlsim_cypher.entry import ROOT_NAME
 
 NAMED_AT_MOST = 24
-"""With more ancestors than this off the paths, their names would shrink the paths out of sight."""
+"""With more off-path ancestors than this, they are drawn as dots to keep the paths readable."""
 DRAWN_AT_MOST = 300
-"""With more than this, they are a tangle that is slow to lay out, and are only counted."""
+"""With more than this, they are only counted: the layout would be slow and unreadable."""
 ROUTE_WEIGHT = 12
 
 ROUTE_PENS = {"root": Pen(QUIET, 1.3), "A": Pen(BLUE, 2.4), "B": Pen(ORANGE, 2.4, dashed=True)}
@@ -78,7 +78,7 @@ class _Hierarchy:
         return Diagram(boxes, links, in_order=(self.why.a, self.why.b)).panel()
 
     def remarks(self) -> list[str]:
-        """What the picture would be misread without, so it is there even with no caption."""
+        """Remarks that are needed to read the picture correctly. They are shown even without a caption."""
         why = self.why
         remarks = []
         if why.lcs and not why.routes.used:
@@ -130,7 +130,7 @@ def _attributes(why: ExplanationData, node: Node, counted: bool) -> dict[str, st
 
 
 def _marked_box(why: ExplanationData, node: Node, colour: str, counted: bool = False) -> Box:
-    """The numbers that the score took from this concept are bold, in place of the usual ones."""
+    """The box of a concept on a route. Any numbers that the score used are shown in bold."""
     roles = words.roles(why, node)
     filled = node in (why.a, why.b)
     ink = WHITE if filled else INK

@@ -31,7 +31,9 @@ class Explanation(ExplanationData):
         return self.draw().decode()
 
     def draw(self, format: str = "svg", *, name_all: bool = False, caption: bool = True) -> bytes:
-        """The picture as svg, png or pdf. A crowd of ancestors off the paths are dots, unless `name_all`."""
+        """The picture as svg, png or pdf. Unless `name_all`, numerous off-path
+        ancestors are drawn as dots.
+        """
         from umlsim.explanation import drawing  # its libraries are slow to import
 
         return drawing.draw(self, format, name_all, caption)
@@ -42,14 +44,14 @@ class Explanation(ExplanationData):
 
 
 def pair_note(engine: Engine, a: str, b: str, measure: MeasureLike, score: float) -> str:
-    """What `score` would note for this pair. Most pairs need nothing said, and are spared the work."""
+    """The note that `score` would give this pair. It is computed only if there can be one."""
     if isnan(score) or any(engine.lexicon.senses_of_one(text).remark(0) for text in (a, b)):
         return str(score_pairs(engine, [a], [b], [measure]).frame()["note"].iloc[0])
     return ""
 
 
 def _course(engine: Engine, scorer: Scorer, pair: Numbers, evidence: Evidence, course: Course) -> Course:
-    """Add the routes behind the numbers of the working."""
+    """Fill in which ancestors the measure used, so that their routes can be found."""
 
     def subsumer(by: Scorer) -> str | None:
         found = by.subsumers(pair[:1], pair[1:])

@@ -218,6 +218,7 @@ def _table(
     frames = []
     for side, one, own, found, other in zip("ab", sets, concepts, matches, matches[::-1], strict=True):
         is_used = (own >= 0) & ~one.excluded
+        # An unused member has place -1, which selects the default that is appended to each array below.
         place = np.where(is_used, np.searchsorted(found.members, own), -1)
         status = np.where(found.is_matched, "matched", "unmatched")
         status = np.where(one.excluded, "excluded", np.append(status, "unknown")[place])
@@ -226,6 +227,7 @@ def _table(
         )
         partners = np.where(is_used, np.append(found.partners, -1)[place], contradictions)
         ancestors = np.append(found.ancestors, -1)[place]
+        contributions = np.append(np.where(np.isnan(found.contributions), 0, found.contributions), 0)[place]
         frame = frame_of(
             {
                 "side": pa.array([side] * len(own), TEXT),
@@ -237,9 +239,7 @@ def _table(
                 "ancestor_id": vocabulary.ids_of(ancestors),
                 "ancestor_name": vocabulary.names_of(ancestors),
                 "score": np.append(found.scores, np.nan)[place],
-                "contribution": np.append(np.where(np.isnan(found.contributions), 0, found.contributions), 0)[
-                    place
-                ],
+                "contribution": contributions,
                 "frequency": one.frequency,
                 "note": pa.array([one.senses.remark(row) for row in range(len(own))], TEXT),
             }

@@ -117,7 +117,7 @@ class HeatMap:
         )
 
     def _draw_tree(self, axes: Axes) -> None:
-        """scipy's `dendrogram` recurses, and so fails on a deep tree."""
+        """Draw the dendrogram iteratively: scipy's `dendrogram` recurses, and fails on a deep tree."""
         levels = (self._place + 0.5).tolist()
         heights = [0.0] * self._size
         forks = []

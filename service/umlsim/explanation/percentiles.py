@@ -1,4 +1,4 @@
-"""Where a pair's score stands among the scores of random pairs."""
+"""The percentile of a pair's score among the scores of random pairs."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def random_scores(scorer: Scorer) -> Scores:
     return sample
 
 
-class Standing(NamedTuple):
+class PercentileRow(NamedTuple):
     note: str
     score: float = np.nan
     percentile: float = np.nan
@@ -43,27 +43,27 @@ class Standing(NamedTuple):
     """The percentage that have the same score."""
 
 
-def _standing(engine: Engine, a: str, b: str, measure: MeasureLike) -> Standing:
+def _percentile_row(engine: Engine, a: str, b: str, measure: MeasureLike) -> PercentileRow:
     scorer = engine.scorer(measure)
     if not scorer.takes_text and not (engine.lexicon.knows(a) and engine.lexicon.knows(b)):
-        return Standing(f"{measure_name(measure)} scores concepts, and not free text")
+        return PercentileRow(f"{measure_name(measure)} scores concepts, and not free text")
     try:
         *_, score = best_pair(engine, a, b, measure)
     except UnknownConcept as error:
-        return Standing(str(error))
+        return PercentileRow(str(error))
     if np.isnan(score):
-        return Standing(pair_note(engine, a, b, measure, score))
+        return PercentileRow(pair_note(engine, a, b, measure, score))
     sample = random_scores(scorer)
     if not len(sample):
-        return Standing("no random pair has a score", score)
+        return PercentileRow("no random pair has a score", score)
     less_close = np.count_nonzero(scorer.sign * sample < scorer.sign * score)
     tied = np.count_nonzero(sample == score)
-    return Standing("", score, float(100 * less_close / len(sample)), float(100 * tied / len(sample)))
+    return PercentileRow("", score, float(100 * less_close / len(sample)), float(100 * tied / len(sample)))
 
 
 def percentiles(engine: Engine, a: str, b: str, measures: Mapping[str, MeasureLike]) -> pd.DataFrame:
     """A row for each measure, which is given under the name of its row."""
-    rows = [_standing(engine, a, b, measure) for measure in measures.values()]
+    rows = [_percentile_row(engine, a, b, measure) for measure in measures.values()]
     columns = {
         "measure": pa.array(list(measures), TEXT),
         "score": np.array([row.score for row in rows]),

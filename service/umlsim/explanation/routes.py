@@ -1,4 +1,4 @@
-"""The part of a taxonomy that lies above a pair, and the ways through it. Neo4j is asked for all of it."""
+"""The subgraph of a taxonomy above a pair, and the paths through it, all queried from Neo4j."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,9 +30,9 @@ class Routes:
     lcs: Sequence[Node] = ()
     """Every least common subsumer, deepest first."""
     meeting: Node | None = None
-    """The common ancestor that the measure rests on, or else the deepest. None for `upath`."""
+    """The common ancestor that the measure uses, or else the deepest. None for `upath`."""
     turn: Node | None = None
-    """The top of the path. It is the meeting, unless the measure counts a shorter way, as `nam` may."""
+    """The top of the path. It equals `meeting` unless the measure counts a shorter path, as `nam` may."""
     from_a: Sequence[Node] = ()
     """From a up to the turn; or, for a path in any direction, all the way to b."""
     from_b: Sequence[Node] = ()
@@ -56,7 +56,7 @@ class Routes:
 
 @dataclass(frozen=True)
 class Course:
-    """How a measure goes through the taxonomy. The default is for one that does not."""
+    """Which ancestors and paths a measure uses. The defaults suit one that does not use the taxonomy."""
 
     ic: str
     meeting: str | None = None
@@ -64,7 +64,7 @@ class Course:
     any_direction: bool = False
     by_mindepth: bool = False
     all_ancestors: bool = False
-    """Whether it sums over every shared ancestor, and so rests on no single one."""
+    """Whether it sums over every shared ancestor instead of using a single one."""
 
 
 def find_routes(engine: Engine, ids: Sequence[str], course: Course) -> Routes:

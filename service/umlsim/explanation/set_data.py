@@ -1,4 +1,4 @@
-"""What the explanation of two sets says, and the wording that its text and its picture share."""
+"""The content of two sets' explanation, and the wording that its text and its picture share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Pair(NamedTuple):
     a: str
     b: str
     ancestor: str
-    """Empty if the measure rests on none."""
+    """Empty if the measure uses no common ancestor."""
     kinship: str
     """`same`, `broader in A` or `broader in B`; empty if neither lies below the other."""
     score: float

@@ -12,7 +12,7 @@ from umlsim.scoring.likelihood import SignMatch
 from umlsim.scoring.matching import ancestor_weights
 
 NEARLY_ALL = 0.9
-"""An ancestor of this share of the taxonomy, such as HPO's "Phenotypic abnormality", says nothing."""
+"""An ancestor of this fraction of the taxonomy, such as HPO's "Phenotypic abnormality", is uninformative."""
 
 
 class Matches(NamedTuple):
@@ -72,7 +72,7 @@ def _no_matches(members: Numbers) -> Matches:
 
 
 def _best(scorer: Scorer, members: Numbers, others: Numbers, cells: Scores, steps: Scores) -> Matches:
-    """Of equally good partners, the one that is fewest steps away."""
+    """Each member's best partner. Ties go to the one that is the fewest edges away."""
     found = _no_matches(members)
     if not len(others):
         return found
@@ -119,7 +119,7 @@ def _shares_of_ancestry(engine: Engine, ic: str | None, a: Numbers, b: Numbers) 
 
 
 def _is_matched(engine: Engine, matches: Matches, sign: float) -> Array:
-    """Whether each member has more in common with its partner than any two concepts have."""
+    """Whether each member shares an informative ancestor with its partner, or else has a positive score."""
     ancestry = engine.snapshot.ancestry
     is_general = ancestry.sum_below(np.ones(len(ancestry))) >= NEARLY_ALL * len(ancestry)
     is_general[aspect_roots(engine.snapshot)] = True

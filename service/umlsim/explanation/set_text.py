@@ -25,13 +25,13 @@ def as_text(why: SetExplanationData) -> str:
 def _line(pair: Pair) -> str:
     b = set_data.with_frequency(pair.b, pair.frequency)
     if pair.kinship == "same":
-        told = f"{b}, in both"
+        description = f"{b}, in both"
     elif pair.kinship or not pair.ancestor:
-        told = ", ".join(filter(None, [f"{pair.a} ~ {b}", pair.kinship]))
+        description = ", ".join(filter(None, [f"{pair.a} ~ {b}", pair.kinship]))
     else:
-        told = f"{pair.a} ~ {b}, through {pair.ancestor}"
+        description = f"{pair.a} ~ {b}, through {pair.ancestor}"
     score = "" if isnan(pair.score) else f" {pair.score:7.3f}"
-    return f"{pair.contribution:7.3f}{score}  {told}"
+    return f"{pair.contribution:7.3f}{score}  {description}"
 
 
 def _left_over(why: SetExplanationData) -> Iterator[str]:

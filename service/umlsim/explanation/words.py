@@ -18,7 +18,7 @@ def number(value: float) -> str:
 
 
 def equation(why: ExplanationData) -> list[str]:
-    """The measure and its score. A working that is a statement of its own follows as a second line."""
+    """The measure and its score. A formula that has its own `=` goes on a second line."""
     if why.score is None:
         return [f"{why.measure} is undefined"]
     if "=" in why.working:
@@ -27,7 +27,7 @@ def equation(why: ExplanationData) -> list[str]:
 
 
 def facts(why: ExplanationData) -> str:
-    """The working's numbers by name."""
+    """The formula's inputs, by name."""
     named = ", ".join(f"{name} {number(value)}" for name, value in why.facts.items())
     return named and f"from {named}"
 
@@ -48,7 +48,7 @@ def release(provenance: Mapping[str, Any]) -> str:
 
 
 def roles(why: ExplanationData, node: Node) -> list[str]:
-    """What a concept is to the pair."""
+    """A concept's roles in the explanation, such as A, B or LCS."""
     least = node in why.lcs
     meeting = node == why.routes.meeting if why.routes.meeting else node in why.path
     held = {
@@ -70,7 +70,7 @@ def figures(why: ExplanationData, node: Node) -> list[str]:
 
 
 def figures_used(why: ExplanationData, node: Node) -> list[str]:
-    """The numbers that the working takes from this concept."""
+    """The numbers that the formula takes from this concept."""
     parts = {"a": why.a, "b": why.b, "lcs": why.routes.meeting}
     labels = {"depth": "depth", "mindepth": "min depth", "ic": "IC"}
     used = {

@@ -46,12 +46,14 @@ def absent_rows(table: Table) -> "pd.Series[bool]":
                 absent |= ~(yes | says_present)
     if table.chosen.isdisjoint(["excluded", "present"]):
         for name in table.others:
-            absent |= _absent_by_its_cells(table, Column(table.frame, name, None))
+            absent |= _absent_by_content(table, Column(table.frame, name, None))
     return absent
 
 
-def _absent_by_its_cells(table: Table, column: Column) -> "pd.Series[bool]":
-    """`absent` and `NOT` speak for themselves under any header. `yes` and `no` do not."""
+def _absent_by_content(table: Table, column: Column) -> "pd.Series[bool]":
+    """Read a column with no role: `absent` and `NOT` are clear under any header, but
+    `yes` and `no` are not.
+    """
     cells = column.values
     says_absent = _are(cells, _SAYS_ABSENT)
     is_answer = _are(cells, f"{_YES}|{_NO}")
@@ -59,7 +61,7 @@ def _absent_by_its_cells(table: Table, column: Column) -> "pd.Series[bool]":
     is_flag = is_answer.any() and (is_answer | is_word).all() and not column.numbers_the_rows
     if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
         return says_absent
-    # What is the same throughout each set, as `deceased` is, is about the set and not about a member.
+    # A column that is constant within each set, such as `deceased`, describes the set and not its members.
     varies = (cells.groupby(table.column("set")).nunique() > 1).any()
     is_status = column.says(_STATUS)
     if is_flag:

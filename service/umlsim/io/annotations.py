@@ -67,7 +67,7 @@ class Annotations:
         return cls(format, set_id=set_id, member=member, **(blanks | fields))
 
     def present(self) -> "tuple[pd.Series[bool], Counter[str]]":
-        """Which rows hold, and how many do not for each reason."""
+        """A mask of the rows that assert their member, and the count of the others by reason."""
         never_seen = (self.frequency == 0) & ~self.excluded
         reason = "marked as absent" if self.format in (TABLE, PHENOPACKETS) else NEGATED
         left_out = Counter({reason: int(self.excluded.sum()), NEVER_SEEN: int(never_seen.sum())})
@@ -176,7 +176,7 @@ def _frequency(text: str) -> float:
 
 
 def _by_header(table: pd.DataFrame) -> tuple[str, Fields] | None:
-    """HPO's own headers hold however the columns were cut or reordered."""
+    """Recognise an HPO file by its own headers, even if columns were removed or reordered."""
     fields = {
         field: names
         for field, pattern in _HEADERS.items()
@@ -203,13 +203,15 @@ def _by_content(table: pd.DataFrame) -> tuple[str, Fields] | None:
             if rows[name].str.fullmatch(_SHAPES[shape]).mean() <= 0.5:
                 break
         else:
-            if "evidence" in fields or _is_hpos_own(rows, fields):
+            if "evidence" in fields or _is_hpo_file(rows, fields):
                 return format, fields
     return None
 
 
-def _is_hpos_own(rows: pd.DataFrame, fields: Fields) -> bool:
-    """A user's `row,patient,hpo_id,label` has the shape of a gene file, but not one id to each symbol."""
+def _is_hpo_file(rows: pd.DataFrame, fields: Fields) -> bool:
+    """Rule out a user's `row,patient,hpo_id,label`, whose ids and symbols are not
+    one-to-one as genes' are.
+    """
     if not all(name.isdecimal() for name in rows.columns) and not rows.columns[0].startswith("#Format"):
         return False
     if "gene" not in fields:

@@ -76,7 +76,7 @@ def sampled(rows: int) -> slice:
 
 
 def concepts(column: "pd.Series[str]") -> pa.Array:
-    """The column's cells, once it is sure that none is an id that a spreadsheet has rounded."""
+    """The column's cells. Raises if a spreadsheet has rounded an id to scientific notation."""
     cells = as_texts(column)
     reason = "is an id that a spreadsheet has rounded. Format the column as text and enter the ids again."
     refuse(column, flags(pc.match_substring_regex(cells, _ROUNDED)), reason)

@@ -60,8 +60,8 @@ def read_counts(path: TablePath, known: Known | None) -> Counts:
         raise fault(frame, "it has a header but no rows.")
     if not file.columns and (found := annotations_in(frame)):
         return _annotated(found)
-    is_the_perls = frame.attrs["separator"] == "<>" and frame.shape[1] == 2
-    choice = file.columns or ("1,2" if is_the_perls else None)
+    is_perl_format = frame.attrs["separator"] == "<>" and frame.shape[1] == 2
+    choice = file.columns or ("1,2" if is_perl_format else None)
     table = assign(frame, COUNTS, known, choice)
     if table.names["set"] and ("set" in table.chosen or not table.names["count"]):
         return _annotated(own_annotations(table))
@@ -72,7 +72,7 @@ def read_counts(path: TablePath, known: Known | None) -> Counts:
 
 
 def _is_surely_counts(table: Table) -> bool:
-    """Numbers that no header calls counts could be anything, where a concept has a row for each patient."""
+    """Without a header that says so, numbers are counts only if no concept repeats and there are no sets."""
     if "count" in table.chosen or COUNT.heads(Column(table.frame, table.names["count"][0], None)):
         return True
     return table.column("concept").is_unique and not table.names["set"]
@@ -91,7 +91,7 @@ def _counted(concept: "pd.Series[str]", count: "pd.Series[str]") -> Counts:
     is_total = concept.str.fullmatch(_TOTAL, case=False).to_numpy() & (not propagated)
     if propagated:
         refuse(count, values > 1 + 1e-9, "is over 1, but the SMOOTH line marks a file of probabilities.")
-    else:  # a total need not be the sum, as where patients have several signs, but no row exceeds it
+    else:  # A total need not be the sum (patients have several signs), but no row may exceed it.
         is_total &= values >= values[~is_total].max(initial=0)
         is_total &= (concept != "").to_numpy() | np.isclose(2 * values, values.sum())
     refuse(concept, (concept == "").to_numpy() & ~is_total, "should name a concept.")

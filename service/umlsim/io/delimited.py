@@ -32,7 +32,7 @@ def delimited_grid(data: bytes, separator: str) -> Grid:
         if separator == " ":
             data = re.sub(rb"(?m)(?<=\S) +(?=\S)", b"\t", data)
             separator = "\t"
-        data, quoted = _settle_quotes(data, separator)
+        data, quoted = _detect_quoting(data, separator)
     try:
         return _parse(data, separator, quoted)
     except (pa.ArrowInvalid, csv.Error) as error:
@@ -45,8 +45,8 @@ def _check_lines(data: bytes) -> None:
         raise LimitExceeded(f"line {before + 1} is over the limit of {MAX_LINE >> 20} MiB.")
 
 
-def _settle_quotes(data: bytes, separator: str) -> tuple[bytes, bool]:
-    """Say whether quotes enclose cells or are part of the text. A stray one must not swallow rows."""
+def _detect_quoting(data: bytes, separator: str) -> tuple[bytes, bool]:
+    """Decide whether quotes enclose cells or are literal text. A stray quote must not swallow rows."""
     if b'"' not in data:
         return data, False
     text = pa.array([data], pa.large_binary())
@@ -78,16 +78,16 @@ def _same_tabs_in_each_line(data: bytes) -> bool:
 
 
 def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
-    """Arrow reads the rows of the usual width. The others, such as titles, are fitted in afterwards."""
+    """Arrow parses the rows of the most common width. The rest, such as titles, are merged in afterwards."""
     split = partial(csv.reader, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
     sample = data[:100_000].decode(errors="ignore").split("\n")
     sampled = [len(row) for row in split(sample) if row]
     width = int(np.bincount(sampled or [1]).argmax())
     check_shape(data.count(b"\n"), width)
-    odd: dict[int, str] = {}
+    irregular: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd[row.number - 1] = row.text
+        irregular[row.number - 1] = row.text
         return "skip"
 
     names = list(map(str, range(width)))
@@ -105,16 +105,16 @@ def _parse(data: bytes, separator: str, quoted: bool) -> Grid:
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
     )
     columns = [column.combine_chunks() for column in table.columns]
-    widths = np.full(len(table) + len(odd), width)
-    if odd:
-        rows = list(split(odd.values()))
-        widths[list(odd)] = list(map(len, rows))
+    widths = np.full(len(table) + len(irregular), width)
+    if irregular:
+        rows = list(split(irregular.values()))
+        widths[list(irregular)] = list(map(len, rows))
         check_shape(len(widths), int(widths.max()))
         extras = columns_of(rows, width)
         columns += [pa.nulls(len(table), TEXT)] * (len(extras) - width)
-        is_odd = np.zeros(len(widths), bool)
-        is_odd[list(odd)] = True
-        order = np.where(is_odd, len(table) + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+        is_irregular = np.zeros(len(widths), bool)
+        is_irregular[list(irregular)] = True
+        order = np.where(is_irregular, len(table) + is_irregular.cumsum(), (~is_irregular).cumsum()) - 1
         columns = [pa.concat_arrays(parts).take(order) for parts in zip(columns, extras, strict=True)]
     columns = list(map(stripped, columns))
     if b"'" in data:

@@ -1,4 +1,4 @@
-"""Where output goes: standard output, or a file that appears whole or not at all."""
+"""Where output goes: standard output, or a file that is written atomically."""
 
 import gzip
 import sys
@@ -14,7 +14,8 @@ from umlsim_common.errors import InputError
 @contextmanager
 def destination(output: Path | None) -> Iterator[BinaryIO]:
     """Open `output`, or standard output for None. A name that ends in `.gz` is compressed."""
-    if output is None or output == Path("/dev/stdout"):  # that may lead to a file being added to
+    # It may be redirected to append to a file, which must not be replaced.
+    if output is None or output == Path("/dev/stdout"):
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

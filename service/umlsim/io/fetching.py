@@ -20,7 +20,7 @@ ADDRESSES = {
 LAST_YEAR_OF_JOINT_MESH_FOLDER = 2010
 FIRST_UMLS_NAMED_FULL = "2022AB"
 MAX_FAILED_FILES = 10
-"""When this many PubMed files have failed, the fault is not in the files, and the rest are not tried."""
+"""Give up after this many PubMed files have failed: the cause is then unlikely to be the files."""
 
 
 def fetch_mesh(folder: Path, year: int | None, supplementary: bool, replace: bool) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The apostrophe that keeps a spreadsheet from running a cell of CSV as a formula."""
+"""Guarding CSV cells against formula injection in spreadsheets, with a leading apostrophe."""
 
 import pyarrow as pa
 import pyarrow.compute as pc

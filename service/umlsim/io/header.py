@@ -13,7 +13,7 @@ _OTHER_WORDS = (
     *("score", "count", "rating", "mean", "value", "note", "comment", "source", "target"),
     *("first", "second", "left", "right", "from", "to", "qualifier", "evidence", "aspect", "frequency"),
 )
-# Each of these can be a concept too, so it makes a header only beside other usual words.
+# These words can also be concepts, so they count as headers only if the whole row has usual header words.
 _TOPICS = re.compile(
     r"(drug|medication|medicine|chemical|compound|treatment|therapy|intervention|procedure|disease|disorder"
     r"|diagnos[ie]s|condition|indication|problem|symptom|sign|finding|phenotype|gene|protein|anatomy|organ"
@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"[+-]?[\d.,' ]*\d[\d.,]*([eE][+-]?\d+)?")
 _PERL_SETTING = re.compile(r"(SMOOTH\s*:|(SAB|REL|RELA|N)\s*::)", re.IGNORECASE)
 _ID = re.compile(r"[A-Za-z]+[:_]?\d{4,}|\d{6,}|0\d+")
 
-# What a cell weighs for a header, or against one.
+# The weight of each kind of evidence that a row is a header. The sum must exceed `_HEADER_THRESHOLD`.
 _OVER_QUANTITIES = 6
 _OVER_ROW_NUMBERS = 3
 _USUAL_WORD = 2
@@ -34,7 +34,7 @@ _OVER_IDS = 1
 _NUMERIC = -1
 _CONCEPT = -2
 _LIKE_ITS_COLUMN = -4
-_TOO_LITTLE = 1
+_HEADER_THRESHOLD = 1
 
 
 @dataclass(frozen=True)
@@ -71,25 +71,27 @@ def stated_top(rows: Sequence[Row], has_header: bool, known: Known) -> Top:
 
 
 def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str], known: Known) -> Top:
-    """`rows` are the first that hold anything, and `apart` marks those set off from the next.
+    """Find the titles and the header. When in doubt, a row is data.
 
-    In doubt, a row is data.
+    `rows` are the first non-empty rows, and `apart` marks those that are set off from the next.
     """
-    judge = _Judge(expect, known)
+    detector = _HeaderDetector(expect, known)
     filled = [sum(map(bool, row)) for row in rows]
     is_wide = max(filled) > 1
-    remarks = lone_rows = titles = 0
+    remarks = 0
+    lone_rows = 0
+    titles = 0
     for index, row in enumerate(rows):
-        named = judge.named(row)
+        named = detector.named(row)
         if index == remarks and named < 2 and _is_comment(row, filled[-1], known):
             remarks = lone_rows = titles = index + 1
             continue
         below = rows[index + 1 :]
         is_lone = is_wide and filled[index] == 1 and not _is_over_row_numbers(row, below)
-        # Rows that might be data give way only to a header in the usual words.
+        # After rows that might be data, accept a header only if most of its cells are usual header words.
         may_head = not is_lone and (index == lone_rows or named * 2 > filled[index])
-        if may_head and judge.is_header(row, below):
-            if below and judge.named(below[0]) > max(1, named) and judge.is_header(below[0], below[1:]):
+        if may_head and detector.is_header(row, below):
+            if below and detector.named(below[0]) > max(1, named) and detector.is_header(below[0], below[1:]):
                 return Top(index + 1, True)  # this row only groups the columns
             # A header's word can be a concept too, as `onset` and `frequency` are in HPO.
             return Top(index, True, sure=named == filled[index] or named > sum(map(known, row)))
@@ -103,7 +105,7 @@ def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str]
     return Top(titles, False)
 
 
-class _Judge:
+class _HeaderDetector:
     def __init__(self, expect: Collection[str], known: Known) -> None:
         self._usual = re.compile("|".join(f"({word})s?" for word in (*CONCEPT_WORDS, *_OTHER_WORDS, *expect)))
         self._known = known
@@ -122,7 +124,7 @@ class _Judge:
         if self.named(row) == sum(map(bool, row)) and not is_numbered:
             return True
         weights = (self._weight(cell, row, [r[i] for r in below]) for i, cell in enumerate(row) if cell)
-        return sum(weights) + _OVER_ROW_NUMBERS * _is_over_row_numbers(row, below) > _TOO_LITTLE
+        return sum(weights) + _OVER_ROW_NUMBERS * _is_over_row_numbers(row, below) > _HEADER_THRESHOLD
 
     def _weight(self, cell: str, row: Row, below: list[str]) -> int:
         values = [other for other in below if other.casefold() not in _NO_VALUE]
@@ -159,7 +161,7 @@ def _is_topic(cell: str) -> bool:
 
 
 def _is_comment(row: Row, width: int, known: Known) -> bool:
-    """`#1,heart,lung` only looks like one."""
+    """Whether a row is a comment. `#1,heart,lung` looks like one, but is data."""
     cells = [cell for cell in row if cell]
     if _PERL_SETTING.match(cells[0]):
         return True
@@ -175,5 +177,5 @@ def _is_over_row_numbers(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _shape(cell: str) -> str:
-    """The cell but for its digits: what ids, and the names of sets, share down a column."""
+    """The cell with each run of digits replaced by 0. The ids in a column share this pattern."""
     return re.sub(r"\d+", "0", cell[:200])

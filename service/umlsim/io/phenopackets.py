@@ -152,4 +152,4 @@ def _id_of(element: Any) -> str:
     found = element.get("id") if isinstance(element, dict) else None
     if isinstance(found, bool) or not isinstance(found, str | int):
         return ""
-    return str(found).strip().encode(errors="replace").decode()  # JSON can spell half a character
+    return str(found).strip().encode(errors="replace").decode()  # JSON can hold a lone surrogate.

@@ -32,9 +32,9 @@ RATING = Role(
 RATINGS = (*PAIRS, RATING)
 MINI_MAYO = ["Physicians", "Coders", "CUI1", "CUI2", "TERM1", "TERM2"]
 """The header of a published set that has two panels. The physicians' is the default."""
-ABSURD_SPREADS = 10
-"""A rating is absurd this many times further from the median than the middle 80% of ratings are wide."""
-ABSURD_SHOWN = 3
+OUTLIER_SPREADS = 10
+"""An outlier is further from the median than this many times the range of the middle 80% of ratings."""
+OUTLIERS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ def read_ratings(
     table = table.drop(columns=list(given_scores))
     rating = replace(RATING, header="physicians") if list(table.columns) == MINI_MAYO else RATING
     found = assign(table, (*PAIRS, rating), known, columns)
-    sides, rated_by = found.names["concept"], found.names["rating"]
+    sides = found.names["concept"]
+    rated_by = found.names["rating"]
     for side in found.columns("concept"):
         concepts(side)
 
@@ -81,7 +82,7 @@ def read_ratings(
         {"a": table[sides[0]], "b": table[sides[1]], "rating": pd.DataFrame(values).mean(axis=1)}
     )
     if terms is not None:
-        notes += _put_terms(pairs, *_as_text(terms, PAIRS, known, None), known)
+        notes += _replace_ids_by_terms(pairs, *_as_text(terms, PAIRS, known, None), known)
     if unrated := int(pairs["rating"].isna().sum()):
         notes.append(f"Left out {unrated:,} of {len(pairs):,} rows, which have no rating.")
     rated = pairs["rating"].notna().to_numpy()
@@ -127,17 +128,18 @@ def _rating_values(column: "pd.Series[str]", notes: list[str]) -> Scores:
         raise fault(column, f"the column {column.name!r} holds no ratings.")
     tail = -(-len(given) // 10)
     if len(given) >= 5 and (spread := given[-1 - tail] - given[tail]):
-        absurd = np.abs(values - np.median(given)) > ABSURD_SPREADS * spread
-        for row in np.flatnonzero(absurd)[:ABSURD_SHOWN]:
+        is_outlier = np.abs(values - np.median(given)) > OUTLIER_SPREADS * spread
+        others = values[~is_outlier]
+        for row in np.flatnonzero(is_outlier)[:OUTLIERS_SHOWN]:
             notes.append(
                 f"The rating {column.iloc[row]} in data row {row + 1}, column {column.name!r}, is absurd: "
-                f"the others lie from {np.nanmin(values[~absurd]):g} to {np.nanmax(values[~absurd]):g}. "
+                f"the others lie from {np.nanmin(others):g} to {np.nanmax(others):g}. "
                 "It is kept, and ruins Pearson's r. Correct it or empty the cell."
             )
     return values
 
 
-def _put_terms(
+def _replace_ids_by_terms(
     pairs: pd.DataFrame, table: pd.DataFrame, choice: ColumnChoice | None, known: Known
 ) -> list[str]:
     """Replace the ids by terms: through the table's own columns of those ids, or else row for row."""
@@ -158,7 +160,7 @@ def _put_terms(
     names = assign(table.drop(columns=keyed), sides, known, choice).names["concept"]
     term_of = pd.concat(table.set_index(key)[name] for key, name in zip(keys, names, strict=True))
     found = pairs[["a", "b"]].apply(lambda side: side.map(term_of[~term_of.index.duplicated()]))
-    if len(keys) == 2:  # one id can have stood for a brand in one pair and for its drug in another
+    if len(keys) == 2:  # One id may stand for a brand name in one pair and for the generic drug in another.
         as_seen = table.drop_duplicates(keys).set_index(keys)[names]
         as_seen = as_seen.reindex(pd.MultiIndex.from_frame(pairs[["a", "b"]]))
         found = as_seen.set_axis(["a", "b"], axis=1).reset_index(drop=True).fillna(found)

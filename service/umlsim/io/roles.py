@@ -28,8 +28,8 @@ from umlsim_common.progress import note
 CONCEPT_HEADER = "(concept|term|cui|code|hpo|go|mesh|snomed|sctid|ui|phenotype|member|word)s?"
 """Headers that say "concept" and nothing else. `id` and `name` could be a patient's."""
 _ID_OR_NAME = "ids?|identifier|name|label"
-_CHANCE = 0.2
-"""A column that is known this much less often than the best one holds concepts only by chance."""
+_CHANCE_SHARE = 0.2
+"""A column with at most this fraction of the best column's share of concepts matches only by chance."""
 
 
 class Column:
@@ -73,7 +73,7 @@ class Column:
 
 
 Clue = Callable[[list[Column]], list[Column]]
-"""Narrows the candidates. It is passed over if it would leave too few."""
+"""A filter on the candidate columns. It is skipped if it would leave too few."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Role:
     takes_all: bool = False
     """It takes every column whose header names it, and not just `count`."""
     holds_concepts: bool = False
-    """The vocabulary's knowledge of the cells comes before the header."""
+    """Its columns are chosen first by how many cells the vocabulary knows, and only then by header."""
 
     def heads(self, column: Column) -> bool:
         return (column.says(self.header) or self.also_heads(column)) and not column.says(self.never)
@@ -142,7 +142,7 @@ def read_roles(path: TablePath, roles: Sequence[Role], known: Known | None) -> T
 
 
 def read_for(file: TableFile, roles: Sequence[Role], known: Known | None) -> pd.DataFrame:
-    """Read a table whose header, separator and sheet are told by what the roles expect."""
+    """Read a table, using the roles to detect its header, separator and sheet."""
     named = [name for names in _named(file.columns, roles, file).values() for name in names]
 
     def is_the_sheet(frame: pd.DataFrame) -> bool:
@@ -161,7 +161,7 @@ def read_for(file: TableFile, roles: Sequence[Role], known: Known | None) -> pd.
         re.escape(" ".join(words(name))) for name in named
     ]
     is_list = sum(role.count for role in roles) == 1 and not named
-    # Prose has terms between its commas, so there the vocabulary says nothing of the separator.
+    # Prose has terms between its commas too, so the vocabulary cannot help to find its separator.
     knows = known if any(role.holds_concepts for role in roles) else None
     return read_table(file, expect=expect, known=knows, is_list=is_list, is_the_sheet=is_the_sheet)
 
@@ -178,7 +178,7 @@ def assign(
         raise fault(
             frame,
             f"{needed} columns are needed, but it has {len(frame.columns)}: {listed(frame.columns)}. "
-            f"If they are parted by something else, name it with {option_of(frame, 'separator')}.",
+            f"If they are separated by something else, name it with {option_of(frame, 'separator')}.",
         )
     free = [Column(frame, name, known) for name in frame.columns if name not in taken]
     for role in sorted(roles, key=lambda role: not role.holds_concepts):
@@ -261,7 +261,7 @@ def _narrowed(candidates: list[Column], role: Role, clues: Sequence[Clue]) -> li
     return candidates
 
 
-def _is_anothers(column: Column, role: Role, roles: Sequence[Role]) -> bool:
+def _names_another_role(column: Column, role: Role, roles: Sequence[Role]) -> bool:
     """Whether the header names a role that is not about concepts, and not this one."""
     return any(other.heads(column) for other in roles if other is not role and not other.holds_concepts)
 
@@ -274,7 +274,7 @@ def _candidates(role: Role, free: list[Column], roles: Sequence[Role]) -> list[C
     found = found or [
         column
         for column in free
-        if not column.says(role.never) and not _is_anothers(column, role, roles) and role.fits(column)
+        if not column.says(role.never) and not _names_another_role(column, role, roles) and role.fits(column)
     ]
     return _narrowed(found, role, [lambda found: [c for c in found if c.says(f"^{role.name}$")], *role.clues])
 
@@ -285,7 +285,7 @@ def _concepts(role: Role, free: list[Column], roles: Sequence[Role]) -> list[Col
         return [column for column in found if column.says(CONCEPT_HEADER) or not _is_quantity(column)]
 
     def known(found: list[Column]) -> list[Column]:
-        least = _CHANCE * max((column.concept_share for column in found), default=0)
+        least = _CHANCE_SHARE * max((column.concept_share for column in found), default=0)
         good = [column for column in found if column.concept_share > least]
         # Term2 goes with Term1, however few of its terms are known.
         sides = [_stem(column) for column in good if role.count == 2]
@@ -295,11 +295,11 @@ def _concepts(role: Role, free: list[Column], roles: Sequence[Role]) -> list[Col
         lambda found: known(not_quantities(found)),
         known,
         not_quantities,
-        lambda found: [c for c in found if not _is_anothers(c, role, roles)],
+        lambda found: [c for c in found if not _names_another_role(c, role, roles)],
         lambda found: [c for c in found if role.heads(c)],
         lambda found: [c for c in found if c.cells],
         lambda found: [c for c in found if role.count == 2 and [*map(_stem, found)].count(_stem(c)) == 2],
-        lambda found: _ids_or_their_terms(found, role.count),
+        lambda found: _choose_ids_or_terms(found, role.count),
     ]
     return _narrowed(free, role, clues)
 
@@ -309,8 +309,8 @@ def _is_quantity(column: Column) -> bool:
     return is_date or (column.is_numeric and not any(c.isdecimal() and len(c) >= 5 for c in column.cells))
 
 
-def _ids_or_their_terms(found: list[Column], count: int) -> list[Column]:
-    """Where the same concepts are given both ways: the way that is known more often, and ids in a tie."""
+def _choose_ids_or_terms(found: list[Column], count: int) -> list[Column]:
+    """If concepts are given as both ids and terms, choose the form that resolves more often; ids on a tie."""
     ids = [c for c in found if all(" " not in cell and cell[-1].isdigit() for cell in c.cells)]
     terms = [column for column in found if column not in ids]
     if not len(ids) == len(terms) == count:

@@ -28,7 +28,7 @@ def named_separator(name: str) -> str:
 
 
 def find_separator(data: bytes, known: Known, is_list: bool) -> str:
-    """Of the separators that most lines have, the one that leaves the most concepts whole."""
+    """Of the separators that most lines have, the one that yields the most text of known concepts."""
     text = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if not all("\t" in line for line in text.split("\n")[:-1] if line):  # TSV can have stray quotes
         text = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), text)
@@ -102,6 +102,6 @@ def _are_spaced_ids(lines: list[str]) -> bool:
 
 
 def _is_punctuation(lines: list[str], separator: str) -> bool:
-    """Whether it only stands as it does in "Anemia, Aplastic" and "1,2-Dipalmitoylphosphatidylcholine"."""
+    """Whether it occurs only as in "Anemia, Aplastic" and "1,2-Dipalmitoylphosphatidylcholine"."""
     text = re.sub(r"\b\w'?(,\w'?){1,20}-", "", "\n".join(lines))
     return not re.search(f"{separator}(?! )", text)

@@ -24,7 +24,7 @@ def _is_repeating_id(column: Column) -> bool:
 
 
 def _one_grouping(found: list[Column]) -> list[Column]:
-    """A patient's id and name part the rows in the same way, so either gives the same sets."""
+    """A patient's id and name partition the rows identically, so either gives the same sets."""
     groups = [pd.factorize(column.values)[0] for column in found]
     return found[:1] if all((group == groups[0]).all() for group in groups) else found
 
@@ -91,7 +91,7 @@ def own_annotations(table: Table) -> Annotations:
 
 
 def _check_one_to_a_row(table: Table, known: Known) -> None:
-    """Where each set has one row, its other members may stand beside the first, or in the same cell."""
+    """If each set has only one row, refuse further members in other columns or in the same cell."""
     key = table.column("set")
     beside = [name for name in table.frame.columns if name != key.name and not _is_label(table, name)]
     for name, *cells in zip(sample(key), *(sample(table.frame[name]) for name in beside), strict=True):
@@ -108,7 +108,7 @@ def _check_one_to_a_row(table: Table, known: Known) -> None:
 
 
 def _is_label(table: Table, name: str) -> bool:
-    """Whether a column beside the members names or describes them, and so holds no further member."""
+    """Whether another column only labels or describes the members, and so holds no further member."""
     is_described = Column(table.frame, name, None).says(f"name|label|{SET.never}|{EXCLUDED.header}")
     return is_described and name not in table.names["concept"]
 

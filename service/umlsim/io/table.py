@@ -1,4 +1,4 @@
-"""The one way from a user's file to a table of text."""
+"""Reading a user's file, in any supported format, as a table of text."""
 
 import os
 import re
@@ -109,7 +109,8 @@ def _content(path: TableFile) -> bytes:
                 data = _read_all(file)
         if opener := decompressor(data):
             with opener(BytesIO(data)) as content:
-                limits.check_size(size := content.seek(limits.MAX_BYTES + 1))  # before any of it is held
+                # Seeking decompresses without keeping the data.
+                limits.check_size(size := content.seek(limits.MAX_BYTES + 1))
                 check_expansion("it", len(data), size)
                 content.seek(0)
                 data = content.read()
@@ -162,8 +163,8 @@ def _as_utf8(data: bytes, file: TableFile) -> bytes:
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
         allowed = [mark] if (mark := decoded.detector.sniffed_encoding) else ["utf-8", "windows-1252"]
         text = decoded.unicode_markup or ""
-        is_sound = decoded.original_encoding in allowed and not decoded.contains_replacement_characters
-        if not is_sound or "\0" in text:
+        is_clean = decoded.original_encoding in allowed and not decoded.contains_replacement_characters
+        if not is_clean or "\0" in text:
             raise InputError(f"it is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
         if decoded.original_encoding == "windows-1252":
             advice = f"If it is not, give {option(file, 'encoding')}."
@@ -231,12 +232,14 @@ def _frame(
     header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp], **attrs: list[str]
 ) -> pd.DataFrame:
     named = {}
-    is_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    is_contiguous = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     for number, (cell, column) in enumerate(zip(header, columns, strict=True), start=1):
         name = cell.strip() or str(number)
         while name in named:
             name = f"{name}.{number}"
-        named[name] = pd.array(column.slice(rows[0], len(rows)) if is_run else column.take(rows), dtype="str")
+        named[name] = pd.array(
+            column.slice(rows[0], len(rows)) if is_contiguous else column.take(rows), dtype="str"
+        )
     table = pd.DataFrame(named, copy=False)
     table.attrs.update(attrs)
     return table

@@ -56,7 +56,11 @@ def _sheet_named(names: list[str], wanted: str) -> str:
 
 
 def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordBatch) -> Grid:
-    """As text, a number loses decimals and looks like a typed id. Only numbers can be read as booleans."""
+    """Merge three reads of a sheet: as text, as booleans and as floats.
+
+    Read as text, a number loses decimals and looks like a typed id, so numbers come from the float read. The
+    boolean read shows which cells are numbers: it gives null for text.
+    """
     columns = []
     for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
         is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
@@ -65,7 +69,7 @@ def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordB
 
 
 def _check_workbook(data: bytes) -> None:
-    """A sheet is held in memory up to its last cell, so one stray cell far away would take all there is."""
+    """Refuse a huge sheet before loading it: one stray cell far away would allocate all the memory."""
     with zipfile.ZipFile(BytesIO(data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():

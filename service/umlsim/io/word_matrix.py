@@ -17,7 +17,7 @@ MAX_VALUE = 1e100
 
 
 def read_matrix(matrix: InputFile, index: InputFile) -> "tuple[pa.Array, csr_array[np.float64]]":
-    """The words, and a square matrix over them. Rows go by id: new line ends would move the offsets."""
+    """The words, and a square matrix over them. Rows are matched by id: byte offsets depend on line ends."""
     words, lengths = _read_index(index)
     ids = np.array(sorted(words), np.float64)
     rows: dict[int, tuple[Array, Array]] = {}

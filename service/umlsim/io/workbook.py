@@ -19,7 +19,7 @@ _MAX_LETTERS = 32_767
 def write_workbook(tables: Iterator[pa.Table], file: BinaryIO) -> None:
     import xlsxwriter
 
-    packed = BytesIO()  # so that a failure sends no half workbook down a pipe
+    packed = BytesIO()  # Buffer it, so that a failure writes nothing to a pipe.
     with (
         TemporaryDirectory() as scratch,
         xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch}) as book,

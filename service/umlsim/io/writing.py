@@ -33,7 +33,7 @@ _OTHER_FORMATS = (
     *("npy", "npz", "pkl", "pickle", "feather", "arrow", "pq", "h5", "hdf5", "rds", "rdata", "sav", "dta"),
     *("mat", "db", "sqlite", "graphml", "zip", "bz2", "xz", "zst", "tar", "7z"),
 )
-"""Suffixes under which CSV would be a file that its program cannot open."""
+"""Suffixes that are refused: writing CSV under them would give a file that its program cannot open."""
 
 
 def write_table(frame: pd.DataFrame, format: str | None, output: Path | None) -> None:

@@ -1,4 +1,4 @@
-"""Keeping a result's rows beside the rows that the caller gave."""
+"""Aligning a result's rows with the caller's input."""
 
 from typing import Any
 

@@ -16,7 +16,7 @@ LINKAGES = get_args(Linkage)
 MAX_ITEMS = 20_000
 CUTS_TRIED = 40
 SILHOUETTE_ITEMS = 1_000
-"""The silhouette of more items is that of an even sample."""
+"""Above this many items, the silhouette is estimated from an evenly spaced sample."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class Tree:
-    """Its items are the rows of the matrix that it was made from."""
+    """A dendrogram and its flat clusters. The items are the rows of the score matrix."""
 
     distances: Scores
     linkage: Scores
@@ -59,7 +59,7 @@ def check_count(items: int) -> None:
 
 
 def cluster(scores: Scores, sign: float, cut: Cut, p_values: Scores | None = None) -> Tree:
-    """A group's representative has its least p-value or, without any, is closest to the rest."""
+    """Cluster the items. A group's representative has the lowest p-value or, without any, is the medoid."""
     distances, top = _distances(scores, sign)
     linkage = np.zeros((0, 4))
     if len(scores) > 1:
@@ -77,7 +77,7 @@ def cluster(scores: Scores, sign: float, cut: Cut, p_values: Scores | None = Non
 
 
 def _distances(scores: Scores, sign: float) -> tuple[Scores, float]:
-    """Distances from a top score, which is returned too. A pair with no score is as far as the farthest."""
+    """Convert scores to distances, and return the top score too. Missing scores get the largest distance."""
     is_finite = np.isfinite(scores)
     top = float(scores.max(where=is_finite, initial=1)) if sign > 0 else 0.0
     distances = top - scores if sign > 0 else scores.copy()
@@ -115,7 +115,7 @@ def _best_cut(distances: Scores, linkage: Scores) -> int:
         )
 
     while len(possible) > CUTS_TRIED:
-        # Try cuts that are spread evenly, and more where groups are few. Then look closer around the best.
+        # Coarse-to-fine search: try evenly spaced cuts, plus more with few groups, then zoom in on the best.
         even = np.linspace(1, len(possible), CUTS_TRIED // 2)
         crowded = np.geomspace(1, len(possible), CUTS_TRIED // 2)
         tried = np.unique(len(possible) - np.r_[even, crowded].round().astype(np.int64))

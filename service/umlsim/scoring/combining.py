@@ -27,7 +27,9 @@ def combine_cells(
     b_best: Scores,
     out: Scores,
 ) -> None:
-    """Score each pair of sets from its defined cells. Fills in the best matches, which start as NaN."""
+    """Combine each pair of sets' cells, ignoring NaN. Also fills `a_best` and
+    `b_best`, which start as NaN.
+    """
     cell = 0
     for pair in range(len(out)):
         total = 0.0
@@ -39,9 +41,9 @@ def combine_cells(
                 cell += 1
                 best = np.fmax(best, score)
                 b_best[j] = np.fmax(b_best[j], score)
-                if score == score:
-                    total = total + score
-                    defined = defined + 1
+                if score == score:  # not NaN
+                    total += score
+                    defined += 1
             a_best[i] = best
         a_sum = 0.0
         a_count = 0
@@ -50,13 +52,13 @@ def combine_cells(
         top = np.nan
         for best in a_best[a_starts[pair] : a_starts[pair + 1]]:
             if best == best:
-                a_sum = a_sum + best
-                a_count = a_count + 1
+                a_sum += best
+                a_count += 1
                 top = np.fmax(top, best)
         for best in b_best[b_starts[pair] : b_starts[pair + 1]]:
             if best == best:
-                b_sum = b_sum + best
-                b_count = b_count + 1
+                b_sum += best
+                b_count += 1
         if not defined:
             out[pair] = np.nan
         elif how == Combine.BMA:

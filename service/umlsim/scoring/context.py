@@ -1,4 +1,4 @@
-"""What the document around an entry says for each of its candidates."""
+"""Context features: the evidence in an entry's document for each of its candidate concepts."""
 
 import re
 from collections.abc import Sequence
@@ -20,12 +20,12 @@ from umlsim.text.terms import terms_of
 MEASURE = "lin"
 MAX_CONTEXT_CONCEPTS = 200
 CLOSE_RIVAL = 0.75
-"""Only candidates with this share of their entry's best score are compared with the document."""
+"""Only candidates with at least this fraction of their entry's best score are compared with the document."""
 _ABBREVIATION = re.compile(r"[A-Z][A-Za-z-]{0,4}[A-Z]s?")
 FEATURES = "named_in_context", "term_in_context", "less_related", "less_related_sense"
 
 
-class Surroundings:
+class DocumentContext:
     """Documents, with the concepts that each mentions. An empty document is no context."""
 
     def __init__(self, engine: Engine, documents: Sequence[str]) -> None:
@@ -34,7 +34,7 @@ class Surroundings:
 
     @cached_property
     def _mentioned(self) -> Sparse:
-        """Documents by concepts."""
+        """A binary document-by-concept matrix of mentions."""
         offsets, found = open_mentions(self._engine.snapshot).find(as_texts(self._documents))
         owners = np.repeat(np.arange(len(self._documents)), np.diff(offsets))
         return binary(sparse(owners, found, (len(self._documents), len(self._engine.vocabulary))))
@@ -42,7 +42,9 @@ class Surroundings:
     def with_initials(
         self, text: str, document: int, glossaries: list[Glossary], allowed: Array | None
     ) -> list[Glossary]:
-        """The glossaries for a text. An abbreviation that none of them has may be that of a term nearby."""
+        """The glossaries for a text, plus the document's terms whose initials match
+        an unknown abbreviation.
+        """
         if not self._documents[document] or not _ABBREVIATION.fullmatch(text):
             return glossaries
         if any(one.end - one.start == len(text) for one in find_short_forms(text, glossaries)):
@@ -56,7 +58,7 @@ class Surroundings:
         return [Glossary.of("initials", {text: long_forms}, cased=True), *glossaries]
 
     def features(self, candidates: Candidates, document_of_entry: Array) -> dict[str, Array]:
-        """Each is zero for an entry without a document."""
+        """The `FEATURES` of each candidate. All are zero for an entry without a document."""
         if not any(self._documents) or not len(candidates.entries):
             return dict.fromkeys(FEATURES, np.zeros(len(candidates.entries)))
         document_of = document_of_entry[candidates.entries]
@@ -82,7 +84,7 @@ def _entry_maximum(candidates: Candidates, values: Array) -> Array:
 def _relatedness(
     engine: Engine, candidates: Candidates, compared: Array, mentioned: Sparse, document_of: Array
 ) -> Array:
-    """Each candidate's similarity to the closest concept in its document, but for the entry's senses."""
+    """Each candidate's highest similarity to a concept in its document, excluding the entry's own senses."""
     rows = np.flatnonzero(compared)
     counts = np.minimum(np.diff(mentioned.indptr), MAX_CONTEXT_CONCEPTS)[document_of[rows]]
     others = mentioned.indices[spans(mentioned.indptr[document_of[rows]], counts)].astype(np.int32)
@@ -118,7 +120,9 @@ def _term_share_in_document(
 
 
 def _typed_stems(index: TermIndex, candidates: Candidates) -> Sparse:
-    """Readings by the stems that were typed. A context need not repeat its entry."""
+    """A binary reading-by-stem matrix of the stems in the entry itself, which the
+    document need not repeat.
+    """
     written = candidates.matches.written
     token_stems = index.stem_numbers(candidates.matches.typed.stems)[written.ids]
     as_typed = np.array([not reading.expanded for reading in candidates.readings])

@@ -22,7 +22,7 @@ class Edges:
         return cls(*map(np.concatenate, zip(*((p.a, p.b, p.scores, p.ranks) for p in parts), strict=True)))
 
     def storable(self, size: int) -> "Edges":
-        """Each scored pair of real concepts once, in the order of ids."""
+        """The pairs that can be stored: scored, not free text, deduplicated and sorted by id."""
         rows = np.flatnonzero(~np.isnan(self.scores) & (self.a < size) & (self.b < size))
         rows = rows[np.unique(self.a[rows].astype(np.int64) << 32 | self.b[rows], return_index=True)[1]]
         return Edges(

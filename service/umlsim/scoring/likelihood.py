@@ -25,9 +25,9 @@ UNSTATED_FREQUENCY = 0.75
 MAX_FREQUENCY = 0.99
 SIZE_EXPONENT = 0.5
 SIZE_FLOOR = 0.2
-"""The least that a set's size counts for, as a share of the mean size."""
+"""The lower bound on a set's relative size, as a fraction of the mean size."""
 UNSEEN_SETS = 0.5
-"""Added to the number of sets expected to show a sign, so that no sign is infinitely rare."""
+"""A pseudocount added to the expected number of sets with a sign, so that none is infinitely rare."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class SignMatch:
 
 
 class Likelihood:
-    """For each node of the taxonomy, the sets that show it and what each gains from it."""
+    """An inverted index from each taxonomy node to the sets that show it, with their score gains."""
 
     def __init__(self, engine: Engine, sets: Collection) -> None:
         from scipy.sparse import csr_array  # slow to import, and `umlsim score` does without it
@@ -64,7 +64,7 @@ class Likelihood:
         count = max(np.count_nonzero(self.has_members), 1)
         relative_sizes = SIZE_FLOOR + (1 - SIZE_FLOOR) * sizes / (sizes.sum() / count or 1)
 
-        # Signs are taken to be independent, so the chances of showing none of a concept's kinds multiply.
+        # Assume independence: P(no sign under a concept) is the product of each sign's P(absent).
         log_absent = csr_array(
             (np.log1p(-self._frequency), (self._set_of, self._nodes)), (len(sets), len(ancestry))
         )
@@ -74,7 +74,8 @@ class Likelihood:
         background = (np.bincount(node_of, chances, len(ancestry)) + UNSEEN_SETS) / count
         ratios = chances / background[node_of] * relative_sizes[by_node.indices] ** -SIZE_EXPONENT
 
-        self._starts = by_node.indptr.astype(np.uint64)  # unsigned, so that the kernel tests no index's sign
+        # Unsigned indices spare numba its check for negative ones.
+        self._starts = by_node.indptr.astype(np.uint64)
         self._sets = by_node.indices.astype(np.uint32)
         self._gain_itself = np.log1p(ratios)
         self._gain_above = np.log1p(ANCESTOR_WEIGHT * ratios)

@@ -15,7 +15,7 @@ from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import TEXT, as_texts
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring import second_stage
-from umlsim.scoring.context import Surroundings
+from umlsim.scoring.context import DocumentContext
 from umlsim.scoring.engine import Engine
 from umlsim.text import confidence
 from umlsim.text.abbreviations import Glossary, built_in_glossary, corpus_glossary
@@ -53,17 +53,17 @@ class Linker:
     engine: Engine
     allowed: Array | None
     glossaries: Sequence[Glossary] = ()
-    """The user's and a corpus's, which come before the built-in one."""
+    """The user's glossary and a corpus's. They take precedence over the built-in one."""
     vectors: Scorer | None = None
 
     def candidates(self, entries: Sequence[Entry], contexts: Sequence[str], k: int = 1) -> Candidates:
-        """Every concept that each entry may mean, with all the features that its confidence rests on."""
+        """Every concept that each entry may mean, with the features for the confidence model."""
         documents = {context: place for place, context in enumerate(dict.fromkeys(contexts))}
         document_of_entry = np.array([documents[context] for context in contexts], np.int64)
-        surroundings = Surroundings(self.engine, list(documents))
+        document_context = DocumentContext(self.engine, list(documents))
         by_document = [self._glossaries(document) for document in documents]
         glossaries = [
-            surroundings.with_initials(entry.text, place, by_document[place], self.allowed)
+            document_context.with_initials(entry.text, place, by_document[place], self.allowed)
             for entry, place in zip(entries, document_of_entry.tolist(), strict=True)
         ]
         found = find_candidates(
@@ -73,11 +73,11 @@ class Linker:
             self.allowed,
             max(k, CANDIDATES_PER_READING),
         )
-        in_context = surroundings.features(found, document_of_entry)
+        in_context = document_context.features(found, document_of_entry)
         return replace(found, features=found.features | in_context)
 
     def _glossaries(self, document: str) -> list[Glossary]:
-        """A document knows its own abbreviations best."""
+        """The glossaries in order of precedence. A document's own definitions come first."""
         defined = defined_abbreviations(document)
         own = Glossary.of("document", defined, cased=True) if defined else None
         return [glossary for glossary in (own, *self.glossaries, built_in_glossary()) if glossary]
@@ -85,19 +85,21 @@ class Linker:
     def links(
         self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
     ) -> list[list[_Link]]:
-        """Each entry's rows. One with no candidate of the `least` confidence has a row that says why."""
+        """Each entry's ranked links. If none has a confidence of at least `least`, one row says why."""
         found = self.candidates(entries, contexts, k)
         utility = confidence.utilities(found.features, confidence.fitted_weights())
         rows = confidence.best_readings(found.entries, found.concepts, utility)
-        owners = found.entries[rows]
-        chances = confidence.probabilities(owners, utility[rows])
-        ranks = np.arange(len(rows)) - np.searchsorted(owners, owners)
-        shown = (ranks == 0) | ((ranks < k) & (chances[np.searchsorted(owners, owners)] >= least))
+        entry_of_row = found.entries[rows]
+        probabilities = confidence.probabilities(entry_of_row, utility[rows])
+        ranks = np.arange(len(rows)) - np.searchsorted(entry_of_row, entry_of_row)
+        shown = (ranks == 0) | (
+            (ranks < k) & (probabilities[np.searchsorted(entry_of_row, entry_of_row)] >= least)
+        )
         reasons = reasons_for(found, rows[shown])
 
         links: list[list[_Link]] = [[] for _ in entries]
-        for reason, owner, chance in zip(
-            reasons, owners[shown].tolist(), chances[shown].tolist(), strict=True
+        for reason, owner, probability in zip(
+            reasons, entry_of_row[shown].tolist(), probabilities[shown].tolist(), strict=True
         ):
             entry = entries[owner]
             assertion = entry.assertion
@@ -105,13 +107,15 @@ class Linker:
                 assertion = reason.assertion_of_part(texts[owner], entry)
             if contexts[owner]:
                 assertion |= assertion_at(contexts[owner], entry.text)
-            if chance >= least or links[owner]:
+            if probability >= least or links[owner]:
                 links[owner].append(
-                    _Link(reason.concept, chance, assertion, reason.note, reason.term, reason.how)
+                    _Link(reason.concept, probability, assertion, reason.note, reason.term, reason.how)
                 )
             else:
-                links[owner].append(self._no_match(_Link(reason.concept, chance, assertion, "")))
-        return [some or [self._settled(entry)] for some, entry in zip(links, entries, strict=True)]
+                links[owner].append(self._no_match(_Link(reason.concept, probability, assertion, "")))
+        return [
+            some or [self._link_without_candidates(entry)] for some, entry in zip(links, entries, strict=True)
+        ]
 
     def links_with_vectors(
         self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
@@ -141,7 +145,7 @@ class Linker:
         note = f"no confident match; the closest is {self._label(closest.concept)}"
         return _Link(-1, closest.confidence, closest.assertion, note)
 
-    def _settled(self, entry: Entry) -> _Link:
+    def _link_without_candidates(self, entry: Entry) -> _Link:
         """The row of an entry that has no candidates."""
         if entry.text:
             note = why_nothing_matches(entry.text, self.engine.vocabulary.name, self.allowed is not None)

@@ -1,4 +1,7 @@
-"""The two ways to score sets side by side. Each also gives, per side, the members that played no part."""
+"""Scoring aligned pairs of sets, by best matches or by shared ancestors.
+
+Both methods also return, for each side, a mask of the members that did not contribute.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -52,13 +55,15 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
 
 
 def ancestor_weights(engine: Engine, ic: str | None) -> Scores:
-    """What each node counts for: its IC in SimGIC, and 1 in SimUI."""
+    """Each node's weight: its IC in SimGIC, and 1 in SimUI."""
     snapshot = engine.snapshot
     return open_ic(snapshot, snapshot.named(IcEntry, ic)) if ic else np.ones(len(snapshot.ancestry))
 
 
 def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
-    """Shared ancestors over all: counted (SimUI, Gentleman 2005) or by IC (SimGIC, Pesquita et al. 2008)."""
+    """Jaccard index of ancestors: plain (SimUI, Gentleman 2005) or IC-weighted (SimGIC, Pesquita et al.
+    2008).
+    """
     ancestry = engine.snapshot.ancestry
     closures = []
     unused = []
@@ -77,20 +82,22 @@ def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) ->
 
 
 def best_matches(scorer: Scorer, a: Members, b: Members, how: Combine) -> tuple[Scores, list[Array]]:
-    """From the scores of each member against each of the other set."""
+    """Score every member against every member of the other set, and combine the scores by `how`."""
     cell_starts = offsets_of(a.sizes * b.sizes)
     scores = np.empty(len(a.sizes))
     a_best = np.full(len(a.codes), np.nan)
     b_best = np.full(len(b.codes), np.nan)
     cells_of = _Cells(scorer, a, b, int(cell_starts[-1]))
     for first, end in _batches(cell_starts):
-        fences = a.starts[first : end + 1], b.starts[first : end + 1]
-        combine_cells(cells_of(*fences), *fences, int(how), scorer.sign, a_best, b_best, scores[first:end])
+        set_starts = a.starts[first : end + 1], b.starts[first : end + 1]
+        combine_cells(
+            cells_of(*set_starts), *set_starts, int(how), scorer.sign, a_best, b_best, scores[first:end]
+        )
     return scores, [np.isnan(a_best), np.isnan(b_best)]
 
 
 class _Cells:
-    """Scores members' pairs one by one, or, where few distinct members recur often, from their matrix."""
+    """Scores pairs of members directly or, if the distinct members are few, from a precomputed matrix."""
 
     def __init__(self, scorer: Scorer, a: Members, b: Members, cells: int) -> None:
         self._scorer = scorer
@@ -98,8 +105,8 @@ class _Cells:
         self._matrix = None
         self._a = a.codes
         self._b = b.codes
-        (a_places, rows) = pd.factorize(a.codes)
-        (b_places, columns) = pd.factorize(b.codes)
+        a_places, rows = pd.factorize(a.codes)
+        b_places, columns = pd.factorize(b.codes)
         if len(rows) * len(columns) < min(cells // 2, 5 * BLOCK_CELLS):
             self._matrix = best_block(scorer, *self._senses, (rows, columns))
             self._a = a_places.astype(np.int32)

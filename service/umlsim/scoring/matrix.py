@@ -23,16 +23,18 @@ class MatrixJob(StreamedMatrix):
         measure: MeasureLike,
         source: str | None,
     ) -> None:
-        self.engine, self.measure = engine, measure
+        self.engine = engine
+        self.measure = measure
         self._given = rows, columns
         sides = [
             engine.lexicon.senses(side, source) for side in ([rows] if columns is None else [rows, columns])
         ]
         self.scorer, sides = with_free_text(engine.scorer(measure), *sides)
-        self.rows, self.columns = sides[0], sides[-1]
+        self.rows = sides[0]
+        self.columns = sides[-1]
         super().__init__(self.rows.texts, self.columns.texts, self.scorer.sign)
         self.notes = member_notes(engine, self.scorer, *sides)
-        """What needs saying about the rows and columns, such as which are unknown."""
+        """Notes on the rows and columns, such as which are unknown."""
         report(self.notes)
 
     def made_from(self) -> dict[str, Any]:

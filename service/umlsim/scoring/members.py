@@ -48,7 +48,7 @@ class Given:
 
 
 def _without_go_roots(engine: Engine, senses: Senses) -> Senses:
-    """Or else two genes of unknown function would be identical."""
+    """Mark GO's roots as unknown. Otherwise two genes of unknown function would score as identical."""
     is_root = is_aspect_root(engine.snapshot, senses.codes)
     if not is_root.any():
         return senses

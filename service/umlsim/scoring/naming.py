@@ -1,4 +1,4 @@
-"""Texts that must each name one concept, because no second concept is there to choose a sense by."""
+"""Resolving texts that must each name exactly one concept, with no second concept to disambiguate them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -27,7 +27,7 @@ MAX_ROWS_IN_MEMORY = 100_000_000
 ROWS_AT_ONCE = 500_000
 DEFAULT_K = 10
 FIRST_K = 64
-"""Where all neighbours above a score are wanted, the search starts with this many and widens."""
+"""To find all neighbours above a score, the search starts with this k and multiplies it by `WIDENING`."""
 WIDENING = 8
 
 
@@ -54,7 +54,7 @@ class Among:
         return {"under": under, "semantic_type": self.semantic_type, "candidates": candidates}
 
     def mask(self, engine: Engine) -> tuple[Array | None, list[str]]:
-        """None where all may; and what to say about unknown candidates."""
+        """A mask of the allowed concepts, or None if all are; and notes on unknown candidates."""
         chosen = []
         notes = []
         if self.under is not None:
@@ -66,7 +66,8 @@ class Among:
             notes = list(
                 dict.fromkeys(senses.remark(int(row)) for row in np.flatnonzero(senses.codes == UNKNOWN))
             )
-            chosen.append((concepts := senses.spread()[1])[concepts >= 0])
+            concepts = senses.spread()[1]
+            chosen.append(concepts[concepts >= 0])
         masks = [np.bincount(some, minlength=len(engine.vocabulary)) > 0 for some in chosen]
         return (np.logical_and.reduce(masks) if masks else None), notes
 
@@ -80,7 +81,7 @@ def _of_type(engine: Engine, name: str) -> Array:
     return pc.list_parent_indices(lists).filter(matching).to_numpy()  # type: ignore[no-any-return]
 
 
-def _kept(scorer: Scorer, concepts: Numbers, scores: Scores, above: float | None) -> Array:
+def _passes_threshold(scorer: Scorer, concepts: Numbers, scores: Scores, above: float | None) -> Array:
     return concepts >= 0 if above is None else scorer.sign * scores > scorer.sign * above
 
 
@@ -95,16 +96,16 @@ def wanted(k: int | None, above: float | None) -> int | None:
 def _search(
     scorer: Scorer, queries: Numbers, k: int, allowed: Array | None, above: float | None, widen: bool
 ) -> Iterator[tuple[int, Edges]]:
-    """The queries' `k` nearest, in order and in parts, each with how many queries it covers.
+    """Yield the queries' `k` nearest in batches, each with the number of queries that it covers.
 
-    With `widen`, a part in which some query may have more that pass `above` is searched again for more.
+    With `widen`, a batch is searched again with a larger k if any query's k-th neighbour passes `above`.
     """
     k = min(k, scorer.size)
     step = max(1, ROWS_AT_ONCE // k)
     for first in range(0, max(len(queries), 1), step):
         part = queries[first : first + step]
         concepts, scores = scorer.nearest(part, k, allowed)
-        kept = _kept(scorer, concepts, scores, above)
+        kept = _passes_threshold(scorer, concepts, scores, above)
         if widen and k < scorer.size and kept[:, -1].any():
             yield from _search(scorer, part, WIDENING * k, allowed, above, widen)
         else:
@@ -113,7 +114,7 @@ def _search(
 
 
 def _named(engine: Engine, concept: object, own: Numbers) -> tuple[list[dict[str, str]], list[str]]:
-    """The concepts that the text named; and a note, unless it is plain which they are."""
+    """The concepts that the text resolved to, and a note unless the text is their exact id or name."""
     vocabulary = engine.vocabulary
     named = [
         {"id": vocabulary.ids[number].as_py(), "name": vocabulary.names[number].as_py()}
@@ -132,7 +133,7 @@ def nearest(
 ) -> tuple[Edges, pd.DataFrame]:
     k = wanted(k, above)
     scorer = engine.scorer(measure)
-    (allowed, notes) = among.mask(engine)
+    allowed, notes = among.mask(engine)
     if isinstance(concept, str) and (number := engine.lexicon.number(concept)) >= 0:
         senses = None
         own = np.array([number], np.int32)
@@ -144,7 +145,7 @@ def nearest(
     concepts = found.b
     scores = found.scores
     rows = np.arange(len(concepts))
-    if len(own) > 1:  # each neighbour by the sense that is closest to it
+    if len(own) > 1:  # An ambiguous text: score each neighbour by its closest sense.
         rows = rows[~np.isin(concepts[rows], own)]
         rows = rows[np.lexsort((concepts[rows], -scorer.sign * scores[rows]))]
         rows = rows[np.sort(np.unique(concepts[rows], return_index=True)[1])][:k]
@@ -176,7 +177,7 @@ class NeighboursJob:
         self.measure = measure
         self.above = above
         self.scorer = engine.scorer(measure)
-        (self.allowed, self.notes) = among.mask(engine)
+        self.allowed, self.notes = among.mask(engine)
         domain = self.scorer.domain()
         self.queries = domain if self.allowed is None else domain[self.allowed[domain]]
         self.k = None if k is None else min(k, max(len(self.queries) - 1, 1))

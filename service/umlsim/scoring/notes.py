@@ -22,7 +22,7 @@ NOTES_SHOWN = 20
 
 
 class Notes:
-    """Gathers remarks for some rows, at no cost for the others."""
+    """Collects remarks sparsely, so that rows without one cost nothing."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -37,7 +37,7 @@ class Notes:
             )
 
     def add_remarks(self, senses: Senses, row_of: Array | None = None) -> None:
-        """What look-up had to say. `row_of` gives each text's row, where that is not its own place."""
+        """Add the look-up's remarks. `row_of` maps each text to its row; by default, text i is row i."""
         if senses.remark_of is not None and senses.remarks is not None:
             places = np.flatnonzero(senses.remark_of >= 0)
             self.add(
@@ -50,7 +50,7 @@ class Notes:
             self.add(places if row_of is None else row_of[places], remarks)
 
     def add_gaps(self, engine: Engine, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
-        """Say what each row's concept lacks. Returns which are accounted for, unknown ones included."""
+        """Note why each row's concept has no score. Returns a mask of those explained, or unknown."""
         explained = concepts < 0
         known = np.flatnonzero(~explained & (concepts < scorer.size))
         for reason, lacking in scorer.gaps(concepts[known]).items():
@@ -97,16 +97,16 @@ def coverage_hint(engine: Engine, scorer: Scorer, concepts: Numbers) -> str:
 
 
 def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
-    """The distinct things to say about lists of concepts that have no note column of their own."""
-    said: list[str] = []
+    """The distinct notes on lists of concepts, for results that have no note column."""
+    distinct_notes: list[str] = []
     for side in sides:
         notes = Notes(len(side))
         sole = np.flatnonzero(side.codes >= 0)
         notes.add_remarks(side)
         notes.add_gaps(engine, scorer, sole, side.codes[sole])
         notes.add_text_remarks(scorer, side.codes)
-        said += filter(None, notes.column().unique().to_pylist())
-    return list(dict.fromkeys(said))
+        distinct_notes += filter(None, notes.column().unique().to_pylist())
+    return list(dict.fromkeys(distinct_notes))
 
 
 def report(notes: Sequence[str]) -> None:

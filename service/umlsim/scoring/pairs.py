@@ -26,7 +26,7 @@ class PairScores:
     b: Senses
     measures: dict[str, MeasureLike]
     by_measure: dict[str, Scored]
-    """Both by the name of the measure's column."""
+    """`measures` and `by_measure` are keyed by the name of the measure's column."""
 
     def frame(self, index: "pd.Index[Any] | None" = None) -> pd.DataFrame:
         """A row per pair: `a`, `b`, `a_id`, `b_id`, each measure, and `note`."""
@@ -45,11 +45,9 @@ class PairScores:
         return side.texts if side.remark_of is None else self.engine.vocabulary.ids_of(concepts)
 
     def _notes(self) -> pa.LargeStringArray:
-        notes, first, ids = (
-            Notes(len(self.a)),
-            next(iter(self.by_measure.values())),
-            self.engine.vocabulary.ids_of,
-        )
+        notes = Notes(len(self.a))
+        first = next(iter(self.by_measure.values()))
+        ids = self.engine.vocabulary.ids_of
         notes.add_remarks(self.a)
         notes.add_remarks(self.b)
         for measure, scored in self.by_measure.items():
@@ -100,7 +98,8 @@ def score_pairs(
     if not (named := by_name(measures)):
         raise InputError("Name at least one measure.")
     scorers = {name: engine.scorer(measure) for name, measure in named.items()}
-    a_senses, b_senses = engine.lexicon.senses(a, source), engine.lexicon.senses(b, source)
+    a_senses = engine.lexicon.senses(a, source)
+    b_senses = engine.lexicon.senses(b, source)
     if len(a_senses) != len(b_senses):
         raise InputError(f"The two sides must be equally long, not {len(a_senses):,} and {len(b_senses):,}.")
     by_measure = {}

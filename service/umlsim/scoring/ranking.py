@@ -51,7 +51,7 @@ class _ByMeasure(SetMatrix):
         self.provenance = engine.provenance([self.pairwise.measure])
 
     def _notes(self) -> list[str]:
-        """None for the whole matrix, since each row of a ranking has its own."""
+        """No matrix-wide notes: each row of a ranking has its own."""
         return []
 
     def row_notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
@@ -154,7 +154,8 @@ class Ranking:
 
     def _notes(self) -> list[str]:
         notes = [*self._queries.notes, *self._method.query_notes()]
-        if self._sets.format not in HPO_FORMATS:  # that inheritance and onset are no signs needs no warning
+        # HPO files always drop inheritance and onset terms, which needs no warning.
+        if self._sets.format not in HPO_FORMATS:
             notes += self._sets.notes
         if unscored := np.count_nonzero(~self._is_scored):
             notes.append(f"sets with no score: {unscored:,}")
@@ -164,8 +165,8 @@ class Ranking:
         self._is_scored |= ~np.isnan(block).all(axis=0)
         best = np.empty((len(queries), self._k), np.int32)
         scores = np.empty((len(queries), self._k))
-        leaves_none_out = np.full(len(queries), -1, np.int32)
-        best_of_rows(block, leaves_none_out, self._places_by_id, self._method.sign, best, scores)
+        no_exclusions = np.full(len(queries), -1, np.int32)
+        best_of_rows(block, no_exclusions, self._places_by_id, self._method.sign, best, scores)
 
         # A query that no set has a score for keeps one row, whose note says why.
         rows, places = np.nonzero((best >= 0) | (np.arange(self._k) == 0))

@@ -9,20 +9,20 @@ from umlsim.measures.scorer import Scorer
 
 PROPOSALS = 10
 BACKGROUND_CONCEPTS = 200
-"""How many concepts give a text's typical cosine. Some models put even unrelated texts at 0.8."""
+"""How many concepts are sampled for a text's baseline cosine. Some models give unrelated texts 0.8."""
 EVEN_ODDS = 0.6
-"""How far a cosine must be from the typical one towards 1 for its concept to be as likely as none."""
+"""The cosine, rescaled so that the baseline is 0, at which a concept is as likely as no match."""
 TEMPERATURE = 0.05
 MIN_SHARE = 0.001
 MAX_SHARE = 0.6
-"""The most of a text's probability that the vectors can move to their own proposals."""
+"""The largest share of a text's probability that the vectors' proposals can take."""
 SURE = 0.89
 """Vectors are not consulted on a link above this confidence. Nor do they raise one above it, since their
 cosines are not calibrated."""
 
 
 def propose(scorer: Scorer, texts: Sequence[str], allowed: Array | None) -> list[dict[int, float]]:
-    """For each text, the nearest concepts, each with the share of the probability that it claims."""
+    """For each text, its nearest concepts, each with its share of the probability (a scaled softmax)."""
     scorer, numbers = scorer.with_texts(texts)
     concepts, cosines = scorer.nearest(numbers, PROPOSALS, allowed)
     domain = scorer.domain()
@@ -38,7 +38,7 @@ def propose(scorer: Scorer, texts: Sequence[str], allowed: Array | None) -> list
 
 
 def mix(confidences: Mapping[int, float], shares: Mapping[int, float]) -> dict[int, float]:
-    """One text's confidence in each concept, after the proposals have taken their shares from all alike."""
+    """Mix the proposals' shares into one text's confidences, which are scaled down in proportion."""
     kept = 1 - sum(shares.values())
     return {
         concept: min(kept * confidences.get(concept, 0) + shares.get(concept, 0), SURE)

@@ -20,11 +20,11 @@ class Scored:
     b: Numbers
     scores: Scores
     scorer: Scorer
-    """It knows the numbers of any free text."""
+    """The scorer that was used. It holds any free texts that `a` and `b` refer to."""
 
 
 def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]]:
-    """Let a measure that scores free text stand in for the unknown texts. Other measures never guess."""
+    """If the measure can score free text, give the unknown texts numbers in an extended scorer."""
     if not scorer.takes_text:
         return scorer, list(sides)
     unknown = [np.flatnonzero(side.codes == UNKNOWN) for side in sides]
@@ -57,7 +57,7 @@ def _with_problems(side: Senses, rows: Array, problems: list[str | None]) -> Sen
 
 
 def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbers] | None = None) -> Scored:
-    """Score row by row, or the given `codes` of the two sides. Equally good senses go to the smallest ids."""
+    """Score row by row, or the given `codes` of the two sides. Ties between senses go to the smallest ids."""
     a_codes, b_codes = codes or (a.codes, b.codes)
     scores = scorer.pairs(a_codes, b_codes)
     if not (a.ambiguous or b.ambiguous):
@@ -66,13 +66,13 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     # A term can have hundreds of senses, so a pair that recurs is tried once.
     pair = a_codes[rows].astype(np.int64) << 32 | b_codes[rows].view(np.uint32)
     _, first, place = np.unique(pair, return_index=True, return_inverse=True)
-    (a_starts, a_all) = a.spread(a_codes[rows[first]])
-    (b_starts, b_all) = b.spread(b_codes[rows[first]])
+    a_starts, a_all = a.spread(a_codes[rows[first]])
+    b_starts, b_all = b.spread(b_codes[rows[first]])
     a_tried, b_tried = every_pair(a_starts, a_all, b_starts, b_all)
     tried = scorer.pairs(a_tried, b_tried)
     counts = np.diff(a_starts) * np.diff(b_starts)
-    by_merit = np.lexsort((-scorer.sign * tried, np.repeat(np.arange(len(first)), counts)))  # NaN last
-    best = by_merit[offsets_of(counts)[:-1]][place]
+    best_first = np.lexsort((-scorer.sign * tried, np.repeat(np.arange(len(first)), counts)))  # NaN last
+    best = best_first[offsets_of(counts)[:-1]][place]
     a_codes = a_codes.copy()
     b_codes = b_codes.copy()
     a_codes[rows] = a_tried[best]
@@ -86,8 +86,8 @@ def best_block(
 ) -> Scores:
     """Every row against every column, each cell by its most similar senses."""
     row_codes, column_codes = codes or (rows.codes, columns.codes)
-    (row_starts, row_all) = rows.spread(row_codes)
-    (column_starts, column_all) = columns.spread(column_codes)
+    row_starts, row_all = rows.spread(row_codes)
+    column_starts, column_all = columns.spread(column_codes)
     block = scorer.block(row_all, column_all)
     closest = np.fmax if scorer.sign > 0 else np.fmin
     if len(row_all) > len(row_codes):

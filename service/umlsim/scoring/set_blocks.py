@@ -18,13 +18,13 @@ from umlsim_common import locations
 from umlsim_common.errors import LimitExceeded
 
 BLOCK_CELLS = 16_000_000
-"""What the scores and best matches of one block's members may take."""
+"""The most cells that one block's member scores and best matches may hold."""
 MAX_CELLS_OF_A_SET = 250_000_000
 """The same for one very large set, which cannot be split between blocks."""
 KEPT_BYTES = 2 << 30
-"""Of members' scores in a temporary file. Past that, they are computed again for each block."""
+"""The size limit of the temporary file of member scores. Scores that do not fit are recomputed."""
 LANES = 16
-"""Members whose best matches are found side by side, in the processor's vector registers."""
+"""The SIMD width: how many members' best matches are found at once."""
 NO_SCORE = -np.inf
 
 
@@ -43,7 +43,7 @@ class FlatSets(NamedTuple):
         return FlatSets(starts - starts[0], self.members[starts[0] : starts[-1]])
 
     def factorized(self) -> tuple[Numbers, "FlatSets"]:
-        """The distinct members, and the sets with places among them in the members' stead."""
+        """Dictionary-encode the members: the distinct ones, and the sets as indices into them."""
         distinct, places = np.unique(self.members, return_inverse=True)
         return distinct.astype(np.int32), FlatSets(self.starts.astype(np.uint64), places.astype(np.uint32))
 
@@ -52,8 +52,8 @@ class FlatSets(NamedTuple):
 def _best_in_each_set(cells: Scores, columns: FlatSets, width: int, best: Scores) -> None:
     """For each row of `cells`, its greatest cell among the members of each set.
 
-    `width` rows at a time are transposed, in squares that fit the cache, so that they lie side by side.
-    It is an argument because the compiler unrolls a loop of constant length instead of vectorising it.
+    `width` rows at a time are transposed, in cache-sized tiles, so that the inner loop is contiguous. `width`
+    is an argument because LLVM unrolls a loop of constant length instead of vectorising it.
     """
     starts, members = columns
     tile = np.full((cells.shape[1], width), NO_SCORE)
@@ -157,7 +157,7 @@ def _averages(cells: Scores, starts: Array, members: Array, columns: FlatSets, o
 class _MemberScores:
     """Members' scores against the columns' members, signed so that more is closer.
 
-    Those that a later block needs wait in a temporary file, which leaves memory free.
+    Scores that a later block needs are spilled to a temporary file to save memory.
     """
 
     def __init__(self, scorer: Scorer, columns: Numbers, last_block: dict[int, int]) -> None:
@@ -186,7 +186,7 @@ class _MemberScores:
 
 
 def _row_blocks(rows: FlatSets, most: int) -> Iterator[slice]:
-    """Runs of at most `most` sets with at most `most` distinct members. A larger set is a block alone."""
+    """Consecutive sets with at most `most` distinct members in all. A larger set gets a block to itself."""
     first = 0
     seen: set[int] = set()
     for row in range(rows.size):

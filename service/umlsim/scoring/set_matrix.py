@@ -114,13 +114,13 @@ class SetMatrix(StreamedMatrix):
 
     def blocks(self) -> Iterator[tuple[slice, Scores]]:
         rows, columns = self.pairwise.members
-        is_vague_row = _has_ambiguous_member(rows)
-        is_vague_column = _has_ambiguous_member(columns)
+        is_ambiguous_row = _has_ambiguous_member(rows)
+        is_ambiguous_column = _has_ambiguous_member(columns)
         with progress("Scoring sets", self.shape[0]) as advance:
             for part, block in self._by_ancestors() if self.pairwise.by_ancestors else self._by_members():
-                if is_vague_row[part].any() or is_vague_column.any():
+                if is_ambiguous_row[part].any() or is_ambiguous_column.any():
                     # The sense of an ambiguous member depends on the other set, so these go pair by pair.
-                    a, b = np.nonzero(is_vague_row[part, None] | is_vague_column)
+                    a, b = np.nonzero(is_ambiguous_row[part, None] | is_ambiguous_column)
                     block[a, b] = self.pairwise.scores(a + part.start, b)[0]
                 yield part, block
                 advance(len(block))
@@ -185,6 +185,6 @@ def _has_ambiguous_member(sets: Members) -> Array:
 
 
 def _flat(sets: Members) -> FlatSets:
-    """Without the ambiguous members."""
+    """The sets in CSR form, without their ambiguous members."""
     is_sole = sets.codes >= 0
     return FlatSets(offsets_of(is_sole)[sets.starts], sets.codes[is_sole])

@@ -40,9 +40,13 @@ class SetScores:
             if combine == LIKELIHOOD:
                 raise InputError("The likelihood weighs a set against its collection. Use it with rank_sets.")
             raise NotFound.among("way to combine", combine, COMBINES)
-        self.engine, self.measure, self.combine, self.given = engine, measure, combine, (a, b)
+        self.engine = engine
+        self.measure = measure
+        self.combine = combine
+        self.given = (a, b)
         self.by_ancestors = combine in ("simui", "simgic")
-        self.scorer, senses = engine.scorer(measure), [a.senses, b.senses]
+        self.scorer = engine.scorer(measure)
+        senses = [a.senses, b.senses]
         if self.by_ancestors:  # of the measure, only its IC matters
             self.measure = (
                 "cmatch" if combine == "simui" else f"res:ic={self.scorer.settings.get('ic', DEFAULT_IC)}"

@@ -1,4 +1,4 @@
-"""Every ancestor set of a taxonomy, as Cypher computed them."""
+"""The transitive closure of a taxonomy: each concept's ancestors, as computed by Cypher, in CSR form."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -33,12 +33,12 @@ class Ancestry:
     starts: Array
     """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`.
 
-    This is CSR's `indptr`. A row is sorted deepest first, then by id, which makes a kernel's branches
-    predictable: the shared ancestors come together, and the best comes early.
+    This is CSR's `indptr`. Each row is sorted deepest first, then by id. Common ancestors are then adjacent
+    and the best comes early, which helps branch prediction in the kernels.
     """
     ancestors: Array
     steps: Array
-    """The fewest edges up to each of `ancestors`."""
+    """The shortest distance, in edges, up to each of `ancestors`."""
     depth: Array
     mindepth: Array
 
@@ -52,15 +52,15 @@ class Ancestry:
 
     @property
     def owners(self) -> Array:
-        """The node whose ancestor each of `ancestors` is."""
+        """The row index of each element of `ancestors`: the node that it is an ancestor of."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
     def nodes_of(self, concepts: Numbers) -> Numbers:
-        """-1 for what is outside the taxonomy, or no concept."""
+        """Each concept's node, or -1 if it is unknown or outside the taxonomy."""
         return np.where(concepts >= 0, self.node[np.maximum(concepts, 0)], np.int32(-1))
 
     def closure(self, groups: Array, nodes: Array, count: int | None = None) -> "csr_array[np.bool_]":
-        """A row per group of nodes, true at each of them and each of their ancestors."""
+        """A boolean group-by-node matrix that marks each group's nodes and all their ancestors."""
         from scipy.sparse import csr_array
 
         shape = (int(groups.max()) + 1 if count is None else count, len(self))
@@ -69,7 +69,7 @@ class Ancestry:
 
     @cached_property
     def as_matrix(self) -> "csr_array[np.bool_]":
-        """A row per node, true at it and each of its ancestors."""
+        """The boolean node-by-ancestor matrix. Every node is its own ancestor."""
         from scipy.sparse import csr_array
 
         parts = (
@@ -109,7 +109,7 @@ def _read(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> tuple[list[Array],
         sets = pa.array(part["packed"], pa.list_(pa.int64()))
         packed = sets.flatten().to_numpy()
         size = pc.list_value_length(sets).to_numpy()
-        # One sort puts the concepts in order, and each one's ancestors too.
+        # Put the concept's rank in the top 16 bits, so that one sort orders concepts and their ancestors.
         by_concept = np.argsort(number)
         packed = np.sort(np.repeat(np.argsort(by_concept), size) << 48 | packed) & (1 << 48) - 1
         numbers.append(number[by_concept])
@@ -142,14 +142,14 @@ def ancestry_arrays(
         order = np.argsort((np.repeat(np.arange(len(size)), size) << 32) - depth[nodes], kind="stable")
         nodes[:] = nodes[order]
         edges[:] = edges[order]
-    above = np.concatenate(ancestors).view(np.uint32)
-    up = np.concatenate(steps)
+    all_ancestors = np.concatenate(ancestors).view(np.uint32)
+    all_steps = np.concatenate(steps)
     return {
         "concept": concept,
         "node": node,
         "starts": offsets_of(np.concatenate(sizes)).astype(np.uint32),
-        "ancestors": above,
-        "steps": up,
+        "ancestors": all_ancestors,
+        "steps": all_steps,
         "depth": depth,
-        "mindepth": up[above == depth.argmin()].astype(np.int32) + 1,
+        "mindepth": all_steps[all_ancestors == depth.argmin()].astype(np.int32) + 1,
     }

@@ -1,4 +1,4 @@
-"""Tables and arrays kept on disk under the key of what they were made from. Deleting any loses nothing."""
+"""An on-disk cache of tables and arrays, keyed by the entry they derive from. It is safe to delete."""
 
 import hashlib
 import os
@@ -19,9 +19,9 @@ from umlsim_common.cancelling import stopped_by
 from umlsim_cypher.library import QUERIES
 
 VARIANTS_KEPT = 16
-"""Of files whose names differ only by a final digest of options, such as `mincount`."""
+"""How many variants of a file are kept. Variants differ only in a hash of options, such as `mincount`."""
 VARIANT_BYTES = 2 << 30
-"""What those files may take together. The two that were used last stay, however large."""
+"""The total size allowed for a file's variants. The two most recently used are always kept."""
 OTHER_CODE_SECONDS = 24 * 3600
 """How long the unused caches of another version of umlsim stay. It may still be running."""
 
@@ -29,7 +29,7 @@ _VARIANT = re.compile(r"(.+)-[0-9a-f]{8,}")
 
 
 def fingerprint(package: Path, queries: Path) -> str:
-    """A digest of the code that can decide what is cached: all but the command line's and the server's."""
+    """A hash of the code that can affect cached data: everything except the CLI and the HTTP server."""
     fronts = {"cli", "web"}
     modules = [file for file in package.rglob("*.py") if file.parent.name not in fronts]
     digest = hashlib.sha256()
@@ -49,15 +49,15 @@ def cached_table(key: str, name: str, make: Callable[[], pa.Table | Iterable[pa.
     """The table that `make` gives, whole or in parts. It is made once, by whichever process asks first."""
     path = cache_folder(key) / f"{name}.arrow"
     with suppress(FileNotFoundError, pa.ArrowInvalid):
-        return _use(path)
+        return _map_and_touch(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with suppress(FileNotFoundError, pa.ArrowInvalid):
-            return _use(path)
+            return _map_and_touch(path)
         atomic.remove_drafts(path)
         with stopped_by(None):  # others need the table too, so it is finished even if its first user leaves
             save_table(path, make())
-        table = _use(path)
+        table = _map_and_touch(path)
     with suppress(OSError):  # another process is evicting the same files
         _evict_variants(path)
     return table
@@ -68,8 +68,8 @@ def cached_arrays(key: str, name: str, make: Callable[[], Mapping[str, Any]]) ->
     return unpacked(cached_table(key, name, lambda: packed(make())))
 
 
-def _use(path: Path) -> pa.Table:
-    """Map a file, and record the use in its time and its folder's."""
+def _map_and_touch(path: Path) -> pa.Table:
+    """Memory-map a file, and update its and its folder's modification times for LRU eviction."""
     table = map_table(path)
     now = time.time_ns()
     with suppress(OSError):

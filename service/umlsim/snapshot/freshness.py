@@ -11,13 +11,13 @@ from umlsim_cypher.graph import Graph, Runner
 
 
 def check_edges(graph: Graph, taxonomy: TaxonomyEntry) -> None:
-    """Refuse a taxonomy whose IS_A edges were edited. They are summed only if anything was written since."""
+    """Raise if the IS_A edges were edited by hand. The checksum is recomputed only after a write."""
     bookmark = graph.bookmark()
     checked = cache_folder(taxonomy.key) / "checked"
     with suppress(FileNotFoundError):
         if checked.read_text(encoding="utf-8") == bookmark:
             return
-    # Something was written, perhaps by a colleague, whose change cannot reach this home's snapshots.
+    # The database changed, perhaps from another home, which cannot delete this home's stale snapshots.
     kept.delete_outdated_snapshots(graph)
     evict_other_versions()
     if not has_its_edges(graph, taxonomy):

@@ -77,7 +77,7 @@ def _in_branches(tree_numbers: pa.ChunkedArray, branches: Collection[str]) -> Ar
 
 
 def _mapped_headings(vocabulary: Vocabulary) -> tuple[Numbers, Numbers]:
-    """Each supplementary record, beside each heading that it is mapped to."""
+    """Parallel arrays of supplementary records and the headings that they are mapped to."""
     if not any("|RN|" in kind for kind in vocabulary.entry.relation_kinds):
         return np.empty(0, np.int32), np.empty(0, np.int32)
     links = vocabulary.relations("RN")

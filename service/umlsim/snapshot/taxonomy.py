@@ -1,4 +1,4 @@
-"""A taxonomy as it stands at one moment."""
+"""An immutable snapshot of a taxonomy."""
 
 from collections.abc import Sequence
 from functools import cached_property

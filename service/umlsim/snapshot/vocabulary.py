@@ -152,13 +152,13 @@ class Vocabulary:
         return cached_table(self.load, name, fetch)
 
     def require(self, entry: Entry) -> None:
-        """Refuse to keep what was read while another command was deleting it."""
+        """Raise if the entry was dropped during a read, so that partial data is not cached."""
         if not self.runner.row("catalog/alive", key=entry.key)["alive"]:
             raise StaleData(f"The {entry} was replaced or dropped while it was being read. Run this again.")
 
     def _fetch_concepts(self) -> Iterator[pa.Table]:
         count = 0
-        # The spare root has its row whether or not a taxonomy has needed its node.
+        # The root's number is reserved, so it needs a row even if no taxonomy has created its node.
         empty: Row = {name: [[]] for name in CONCEPTS.names}
         root = _table(
             empty | {"id": [self.entry.root], "name": [ROOT_NAME], "term_sources": [[""]]}, CONCEPTS

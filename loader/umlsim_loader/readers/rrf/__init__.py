@@ -52,7 +52,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
 
 
 def _retired(package: Package, cuis: pl.Series, loaded: pl.Series, left_out: Counter[str]) -> pl.DataFrame:
-    # A CUI that is only absent from a subset, or whose successor is, must not pass for a deleted one.
+    # A CUI that is merely absent from a subset, or whose successor is, must not be recorded as deleted.
     rows = keep(package.table("MRCUI"), pl.col("rel") != "SUBX", left_out, "CUIs outside this subset")
     links = rows.select("id", pl.col("successor").replace("", None), exact=pl.col("rel") == "SY")
     outside = links.filter(~among("successor", cuis), ~among("successor", links["id"]))["successor"]

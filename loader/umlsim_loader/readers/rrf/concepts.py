@@ -14,17 +14,17 @@ from umlsim_loader.readers.tables import among, keep
 from umlsim_loader.release import CODES, CONCEPTS, ReadOptions
 
 _PART = pl.col("id").str.head(3)
-"""`C` and two digits: at most 100,000 concepts, and the parts sort as their ids do."""
+"""The partition key: `C` and two digits. A partition has at most 100,000 concepts, and they sort by id."""
 _CODE_GROUPS = 8
 
 
 @dataclass(frozen=True)
 class Atoms:
-    """MRCONSO on disk, whole: a relation may need a name from a source that was not chosen."""
+    """All of MRCONSO, spilled to disk: a relation may need a name from a source that was not chosen."""
 
     spill: Spill
     cuis: pl.Series
-    """Sorted. Without suppressed rows, only the CUIs that have another."""
+    """Sorted. If suppressed rows are left out, only the CUIs that have an unsuppressed row."""
     selection: Subset
     source_concepts: dict[str, str]
 
@@ -132,7 +132,7 @@ def _ranked_codes(rows: pl.DataFrame, selection: Subset) -> pl.DataFrame:
 
 
 def _mark_main(ranked: Spill, selection: Subset) -> pl.LazyFrame:
-    """A code's concepts may lie in any parts, so codes are compared in groups of their own."""
+    """Mark each code's main concept. A code can span partitions, so the rows are regrouped by its hash."""
     marked = Spill(selection.scratch)
     others = []
     marked.add("", pl.DataFrame(schema=CODES))

@@ -1,4 +1,4 @@
-"""Which way round each kind of UMLS relation is stored. MRREL states every fact from both ends."""
+"""Choosing one direction for each kind of UMLS relation, since MRREL lists every fact in both."""
 
 from collections.abc import Collection, Mapping
 
@@ -11,10 +11,10 @@ _SAMPLE = 200
 
 
 class Inverses:
-    """The inverse of each RELA: as MRDOC states it, or else as the rows show it.
+    """The inverse of each RELA: as MRDOC states it, or else inferred from a sample of the rows.
 
-    The sample of a RELA is its rows whose pair of concepts has the least hash. A row and its mirror
-    share that hash, so both are sampled however far apart they lie.
+    A RELA's sample is a min-hash sample: the rows whose unordered pair of concepts has the smallest hash. A
+    row and its mirror have the same hash, so both are sampled wherever they are in the file.
     """
 
     def __init__(self, stated: Mapping[str, str]) -> None:
@@ -79,6 +79,6 @@ def _both_ways(pairs: Mapping[str, str]) -> dict[str, str]:
 
 
 def _preference(rela: str, upward: Collection[str]) -> tuple[bool, bool, bool, bool, str]:
-    """The lesser of two inverses is stored. One that the hierarchy stores comes first, to agree with it."""
+    """A sort key: of two inverse RELAs, the smaller is stored. One used by the hierarchy always wins."""
     passive = rela.startswith("inverse_") or rela.endswith(("_of", "_by", "_from"))
     return rela not in upward, rela != "isa", not rela.startswith("has_"), passive, rela

@@ -1,4 +1,4 @@
-"""MRREL: each fact once. While it is worked on, a concept is its place among the sorted CUIs."""
+"""MRREL, reduced to one row per fact. CUIs are dictionary-encoded as positions in the sorted CUIs."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -40,9 +40,9 @@ def read_relations(
     kinds = kinds.with_columns(fact=pl.struct(stored).rank("dense") - 1)
     labels = kinds.unique("fact").sort("fact").select(rel="stored_rel", rela="stored_rela", source="source")
     oriented = Spill(selection.scratch)
-    with progress("Turning relations", len(rows.parts)) as advance:
+    with progress("Orienting relations", len(rows.parts)) as advance:
         for batch in rows.parts:
-            turned = _turn(rows.take(batch), kinds, selection.left_out)
+            turned = _orient(rows.take(batch), kinds, selection.left_out)
             oriented.scatter(turned, _START // _CONCEPTS_PER_PART)
             advance(1)
 
@@ -82,7 +82,7 @@ def _number_rows(
     return spill, pl.concat(kinds).unique("kind")
 
 
-def _turn(rows: pl.DataFrame, kinds: pl.DataFrame, left_out: Counter[str]) -> pl.DataFrame:
+def _orient(rows: pl.DataFrame, kinds: pl.DataFrame, left_out: Counter[str]) -> pl.DataFrame:
     rows = rows.join(kinds.select("kind", "fact", "turned", "symmetric"), on="kind")
     rows = keep(rows, _START != _END, left_out, "relations of a concept to itself")
     turned = pl.col("turned") | (pl.col("symmetric") & (_START > _END))

@@ -14,7 +14,7 @@ ROW_GROUP = 50_000
 
 
 class Spill:
-    """Rows in named parts. Parts whose names are in the order of their rows make a sorted table."""
+    """Rows on disk in named partitions. `scan` concatenates the partitions in the order of their names."""
 
     def __init__(self, scratch: Path) -> None:
         scratch.mkdir(parents=True, exist_ok=True)

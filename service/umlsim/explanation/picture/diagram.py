@@ -33,7 +33,7 @@ SECOND_BORDER = 3.5
 PORT_SPACING = 11
 """Between the ends of links on one side of a box."""
 GAP_PER_SHIFT = 0.1
-"""The gap between two layers grows with the sideways reach of its links, so that they can be told apart."""
+"""The gap between two layers grows with its links' horizontal extent, to keep them distinguishable."""
 WIDEST_EXTRA_GAP = 40
 
 
@@ -105,7 +105,7 @@ class Diagram:
         self._links = links
         self._sideways = sideways
         number = {key: at for at, key in enumerate(boxes)}
-        sizes = np.array([self._turned(box.size) for box in self._boxes])
+        sizes = np.array([self._oriented(box.size) for box in self._boxes])
         edges = [Edge(number[link.first], number[link.second], link.weight) for link in links]
         layout = lay_out(sizes[:, 0].tolist(), edges, spacing)
         self._layer = layout.layer
@@ -123,11 +123,11 @@ class Diagram:
         by_weight = sorted(zip(self._links, self._chains, strict=True), key=lambda pair: pair[0].weight)
         groups = [self._link(link, chain) for link, chain in by_weight]
         for node, box in enumerate(self._boxes):
-            groups.append(box.group(self._turned((self._position[node], self._level(node)))))
-        width, height = self._turned(((self._position + self._breadth / 2).max(), self._ends[-1]))
+            groups.append(box.group(self._oriented((self._position[node], self._level(node)))))
+        width, height = self._oriented(((self._position + self._breadth / 2).max(), self._ends[-1]))
         return Panel(width, height, groups)
 
-    def _turned(self, point: Point) -> Point:
+    def _oriented(self, point: Point) -> Point:
         return (point[1], point[0]) if self._sideways else point
 
     def _level(self, node: int) -> float:
@@ -179,11 +179,11 @@ class Diagram:
             points.reverse()
         if link.arrow_at:
             heads.append(self._arrowhead(points, link.pen))
-        steps: list[Step] = [("M", [self._turned(points[0])])]
+        steps: list[Step] = [("M", [self._oriented(points[0])])]
         for start, end in pairwise(points):
             middle = (start[1] + end[1]) / 2
             steps.append(
-                ("C", [self._turned(point) for point in ((start[0], middle), (end[0], middle), end)])
+                ("C", [self._oriented(point) for point in ((start[0], middle), (end[0], middle), end)])
             )
         return Group([Outline(steps, link.pen), *heads], {"class": "edge", **link.attributes})
 
@@ -197,4 +197,4 @@ class Diagram:
         if (points[1][1] - base) * forward < 0:
             points[1] = points[0]
         corners = [(position, tip), (position - 0.45 * length, base), (position + 0.45 * length, base)]
-        return Outline(polygon(*map(self._turned, corners)), fill=pen.colour)
+        return Outline(polygon(*map(self._oriented, corners)), fill=pen.colour)

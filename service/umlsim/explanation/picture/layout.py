@@ -1,7 +1,7 @@
 """A layered layout of an acyclic graph, after Sugiyama et al. 1981 and Gansner et al. 1993.
 
-Nodes get layers, long edges get a bend in each layer that they cross, the layers are ordered to avoid
-crossings, and nodes get positions along their layer. The first and last steps are linear programs.
+The steps are layer assignment, a dummy node (a bend) in each layer that a long edge crosses, crossing
+reduction, and coordinate assignment. The first and last steps are linear programs.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from scipy.sparse import coo_array, eye_array, hstack
 
 SWEEPS = 8
 CENTRING = 0.2
-"""The pull of a node towards the middle of its neighbours. It is weak, so that it only settles ties."""
+"""The weight that pulls a node to the middle of its neighbours. It is small, so it only breaks ties."""
 
 
 class Edge(NamedTuple):
@@ -26,7 +26,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayeredLayout:
     """The nodes keep their numbers, and the bends are numbered after them."""
 
     layer: Sequence[int]
@@ -36,7 +36,7 @@ class Layout:
     """For each edge, its upper node, its bends and its lower node."""
 
 
-def lay_out(breadths: Sequence[float], edges: Sequence[Edge], spacing: float) -> Layout:
+def lay_out(breadths: Sequence[float], edges: Sequence[Edge], spacing: float) -> LayeredLayout:
     """`breadths` are the nodes' sizes along a layer. Earlier edges tend to the start of the layers."""
     layer = _layers(len(breadths), edges)
     chains = []
@@ -55,7 +55,7 @@ def lay_out(breadths: Sequence[float], edges: Sequence[Edge], spacing: float) ->
         above[lower][upper] = below[upper][lower] = weight
     rows = _ordered(layer, above, below)
     padded = [*breadths, *[0.0] * (len(layer) - len(breadths))]
-    return Layout(layer, _positions(rows, padded, spacing, above, below), chains)
+    return LayeredLayout(layer, _positions(rows, padded, spacing, above, below), chains)
 
 
 def _layers(count: int, edges: Sequence[Edge]) -> list[int]:
@@ -164,7 +164,7 @@ def _minimise(
         at, column, value = np.array(cells, np.float64).reshape(-1, 3).T
         return coo_array((value, (at.astype(int), column.astype(int))), shape=(len(rows), width))
 
-    # Each term is the difference of two further variables, which are not negative and bear its weight.
+    # Linearise each absolute value with two non-negative slack variables, both with the term's weight.
     weights = [weight for _, weight in terms]
     slack = eye_array(len(terms))
     solution = linprog(  # type: ignore[call-overload]  # the stubs omit sparse matrices

@@ -32,7 +32,7 @@ def printable(text: str) -> str:
 def wrap(
     text: str, size: float, colour: str, columns: int = 200, max_lines: int = 4, bold: bool = False
 ) -> list[Line]:
-    """Lines that break between words. Words that do not fit give way to an ellipsis."""
+    """Wrap text at spaces. Text past `max_lines` is replaced by an ellipsis."""
     words = printable(" ".join(text.split()[: columns * max_lines])).split()
     longest = min(max(map(len, words), default=0), LONGEST_WORD)
     lines = textwrap.wrap(

@@ -34,7 +34,7 @@ def find_files(paths: Sequence[Path]) -> list[InputFile]:
 
 
 def is_table(file: InputFile, options: TableFile | None = None) -> bool:
-    """Options that only a table has make one of a file that would be plain text."""
+    """Whether to read a file as a table. Passing a table option, such as a separator, forces that."""
     if medline.recognises(file):
         return False
     is_declared = options is not None and options != replace(

@@ -23,7 +23,7 @@ class Document(NamedTuple):
     year: int
     """0 if it is not known."""
     texts: list[str]
-    """No bigram or mention reaches from one into the next."""
+    """No bigram or mention spans two of these texts."""
     tags: list[str]
     """Ids, codes or terms."""
     deleted: bool = False
@@ -40,6 +40,7 @@ def in_tables(documents: Iterable[Document]) -> Iterator[pa.Table]:
         characters += sum(map(len, document.texts)) + sum(map(len, document.tags))
         if len(held) >= PART_DOCUMENTS or characters >= PART_CHARACTERS:
             yield pa.table(list(zip(*held, strict=True)), schema=SCHEMA)
-            held, characters = [], 0
+            held = []
+            characters = 0
     if held:
         yield pa.table(list(zip(*held, strict=True)), schema=SCHEMA)

@@ -37,8 +37,8 @@ def _is_prose(column: Column) -> bool:
     return is_alone or (any(" " in cell for cell in column.cells) and not _holds_tags(column))
 
 
-def _much_the_longest(found: list[Column]) -> list[Column]:
-    """A name or a date has spaces too, but is a small part of a document's length."""
+def _longest_columns(found: list[Column]) -> list[Column]:
+    """Drop columns under a quarter of the longest's mean length: names and dates have spaces too."""
     lengths = [column.values.str.len().mean() for column in found]
     return [column for column, length in zip(found, lengths, strict=True) if length * 4 > max(lengths)]
 
@@ -48,7 +48,7 @@ _TEXT = Role(
     TEXT_HEADER,
     never="id|no|number|type|date|time|year|source|journal|author",
     fits=_is_prose,
-    clues=[_much_the_longest],
+    clues=[_longest_columns],
     optional=True,
     repeats=True,
     takes_all=True,
@@ -97,7 +97,7 @@ def read(
     frame = read_for(source, TO_ANNOTATE if to_annotate else DOCUMENTS, known)
     if not len(frame):
         raise fault(frame, "it has a header and no documents.")
-    # Several dates are no obstacle unless one must choose the documents.
+    # Several date columns are an error only if the documents must be filtered by year.
     year = replace(_YEAR, optional=False) if needs_years else replace(_YEAR, takes_all=True)
     table = assign(frame, TO_ANNOTATE if to_annotate else (*DOCUMENTS[:-1], year), known, source.columns)
     if not table.names["text"] and not table.names["tags"]:
@@ -112,7 +112,7 @@ def read(
     columns = [
         _pmids(table),
         _years(table),
-        _side_by_side(list(map(as_texts, table.columns("text"))), len(frame)),
+        _rows_as_lists(list(map(as_texts, table.columns("text"))), len(frame)),
         _tags(frame, table.names.get("tags", [])),
         np.zeros(len(frame), bool),
         as_texts(table.column("id")) if table.names.get("id") else pa.repeat("", len(frame)),
@@ -140,14 +140,14 @@ def _years(table: Table) -> pa.Array:
     return pc.struct_field(found, "year").fill_null("0").cast(pa.int16())
 
 
-def _side_by_side(columns: list[pa.Array], rows: int) -> pa.Array:
+def _rows_as_lists(columns: list[pa.Array], rows: int) -> pa.Array:
     cells = pa.concat_arrays([pa.array([], TEXT), *columns])
     by_row = np.arange(len(cells)).reshape(len(columns), rows).T.ravel()
     return pa.LargeListArray.from_arrays(np.arange(rows + 1) * len(columns), cells.take(by_row))
 
 
 def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
-    """A list, or parted by `;`, `|` or line breaks. Commas and spaces part only codes: terms hold them."""
+    """Split tags on `;`, `|` or line breaks. Commas and spaces separate only codes, as terms contain them."""
     columns = []
     for name in names:
         cells = concepts(table[name])
@@ -155,7 +155,7 @@ def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
             cells = pc.if_else(is_list, pc.replace_substring_regex(cells, _AROUND_ITEMS, ";"), cells)
         only_codes = pc.match_substring_regex(cells, rf"^{_CODE}([\s,]+{_CODE})+$")
         columns.append(pc.if_else(only_codes, pc.replace_substring_regex(cells, r"[\s,]+", ";"), cells))
-    joined = pc.binary_join(_side_by_side(columns, len(table)), pa.scalar(";", TEXT))
+    joined = pc.binary_join(_rows_as_lists(columns, len(table)), pa.scalar(";", TEXT))
     lists = pc.split_pattern_regex(joined, r"[;|\n]")
     tags = pc.utf8_trim_whitespace(lists.flatten())
     filled = flags(pc.not_equal(tags, ""))
