@@ -76,7 +76,7 @@ def read_corrections(path: TablePath, text_column: str | None = None) -> dict[st
             frame.columns, key=lambda name: _CORRECTION.heads(Column(frame, name, None))
         )
         return _corrections(frame[text], frame[correction])
-    if text_column in frame.columns and not file.columns:
+    if text_column is not None and text_column in frame.columns and not file.columns:
         file = TableFile(file.path, columns={"text": text_column})
     table = _assigned(frame, file)
     if not table.names[CORRECTION]:

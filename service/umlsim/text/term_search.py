@@ -193,7 +193,7 @@ def _prepare(index: TermIndex, written: Written, typed: TypedWords) -> _Texts:
     tokens = tokens[token_weights[tokens] > 0]
     tokens = tokens[np.lexsort((tokens, -token_weights[tokens], owners[tokens]))]
     tokens = tokens[np.arange(len(tokens)) - np.searchsorted(owners[tokens], owners[tokens]) < MAX_WORDS]
-    arrays = (
+    arrays: tuple[Array, ...] = (
         offsets_of(np.bincount(owners[tokens], minlength=len(written))),
         written.ids[tokens],
         np.minimum(tokens - written.offsets[owners[tokens]], 62),
