@@ -76,6 +76,7 @@ def settings(host: str, port: int) -> dict[str, str]:
     # Without the first command, Browser adds every other edge between the nodes that a query returns.
     commands = [
         "config autoComplete: false",
+        "config maxFrames: 50",  # with the usual 15, running its queries would push the guide out
         f"style {_style_as_json()}",
         f"play http://{host}:{port}/{SERVED_AT}",
     ]
