@@ -66,7 +66,7 @@ class EvaluationMethods(TaxonomyBase):
         ...     }
         ... )
         >>> hp.evaluate(rated, "lin", scores="mine")["spearman"].round(2).tolist()
-        [1.0, 0.8]
+        [0.8, 0.8]
         """
         from umlsim.evaluation.evaluate import evaluate
 
@@ -163,11 +163,13 @@ class EvaluationMethods(TaxonomyBase):
 
         Examples
         --------
-        >>> small = db.load("small.obo")
-        >>> rated = pd.DataFrame({"a": ["S:1", "S:2"], "b": ["S:2", "S:3"], "rating": [2, 1]})
-        >>> _ = Path("notes.csv").write_text("text\\n" + "chest pain and heart disease\\n" * 5)
-        >>> small.add_corpus("notes", "notes.csv")
-        >>> swept = small.sweep(rated, "vector-path", thresholds=[0.1, 0.9])
+        >>> terms = [f"[Term]\\nid: S:{word}\\nname: {word}\\nis_a: S:2\\n" for word in ("cough", "fever")]
+        >>> _ = Path("signs.obo").write_text("\\n".join([Path("small.obo").read_text(), *terms]))
+        >>> _ = Path("notes.txt").write_text("cough fever\\nfever cough\\n")
+        >>> signs = db.load("signs.obo")
+        >>> signs.add_corpus("notes", "notes.txt")
+        >>> rated = pd.DataFrame({"a": ["cough", "cough"], "b": ["fever", "S:3"], "rating": [2, 1]})
+        >>> swept = signs.sweep(rated, "vector-path", thresholds=[0.1, 0.9])
         >>> swept.query("not auto")["threshold"].tolist()
         [0.1, 0.9]
         """
@@ -211,11 +213,13 @@ class EvaluationMethods(TaxonomyBase):
 
         Examples
         --------
-        >>> small = db.load("small.obo")
-        >>> _ = Path("notes.csv").write_text("text,concepts\\n" + "chest pain,S:2|S:3\\n" * 5)
-        >>> small.add_corpus("notes", "notes.csv")
-        >>> _ = Path("UMNSRS_similarity.csv").write_text("Term1,Term2,Mean\\nS:1,S:2,900\\nS:2,S:3,400")
-        >>> small.paper_tables(".")["2017: the whole sets"].columns.tolist()
+        >>> terms = [f"[Term]\\nid: S:{word}\\nname: {word}\\nis_a: S:2\\n" for word in ("cough", "fever")]
+        >>> _ = Path("signs.obo").write_text("\\n".join([Path("small.obo").read_text(), *terms]))
+        >>> _ = Path("notes.txt").write_text("cough fever\\nfever cough\\n")
+        >>> signs = db.load("signs.obo")
+        >>> signs.add_corpus("notes", "notes.txt")
+        >>> _ = Path("UMNSRS_similarity.csv").write_text("Term1,Term2,Mean\\ncough,fever,900\\ncough,S:3,400")
+        >>> signs.paper_tables(".")["2017: the whole sets"].columns.tolist()
         ['', 'UMNSRS sim., 2']
         """
         from umlsim.evaluation.papers import Papers

@@ -1,6 +1,6 @@
 """The tables of McInnes and Pedersen 2017 and of Trieschnigg et al. 2008, rebuilt on a user's data."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -79,7 +79,7 @@ class Papers:
         every_kind = self._usable(self._measures_of_every_kind()) | by_name(extra)
         for measure in every_kind.values():
             self._engine.scorer(measure)  # refuses a misspelt measure before the long work
-        makers = {
+        makers: dict[str, Callable[[], dict[str, Column]]] = {
             "2017: X, and vector-X with no threshold": self._measures_2017,
             "2017: vector-res by threshold": lambda: self._thresholds_2017("res"),
             "2017: vector-faith by threshold": lambda: self._thresholds_2017("faith"),
@@ -89,12 +89,12 @@ class Papers:
             "Every kind of measure, on the pairs that all score": lambda: self._side_by_side(every_kind),
         }
         note(f"Using the {self._corpus} of {self._corpus.documents:,} documents, and the IC {self._ic!r}.")
-        tables = {}
+        tables: dict[str, pd.DataFrame] = {}
         with progress("Rebuilding the tables", len(makers)) as advance, _quietly():
             for title, make in makers.items():
                 if len(columns := make()) > 1:
                     tables[title] = pd.DataFrame(columns)
-                    tables[title].attrs = self._engine.provenance([])
+                    tables[title].attrs = {**self._engine.provenance([])}
                 advance(1)
         return tables
 

@@ -139,7 +139,7 @@ class EmbeddingScorer(Scorer):
 
     def text_problems(self) -> Mapping[str, str]:
         problems = self._embedded.problems if self._embedded else np.zeros(0, np.str_)
-        return {self._texts[text]: str(problems[text]) for text in np.flatnonzero(problems != "")}
+        return {self._texts[text]: str(problems[text]) for text in np.flatnonzero(problems != "").tolist()}
 
     def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
         if self._embedded:

@@ -64,7 +64,7 @@ def _as_numbers(returned: object) -> Scores:
     import pandas as pd
 
     if isinstance(returned, np.ma.MaskedArray):
-        returned = returned.astype(np.float64).filled(np.nan)
+        returned = np.ma.filled(returned.astype(np.float64), np.nan)
     values = np.asarray(returned)
     if values.dtype == object:
         values = np.array(np.where(pd.isna(values), np.nan, values).tolist())

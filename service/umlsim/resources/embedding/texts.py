@@ -47,4 +47,5 @@ def is_identifier(texts: pa.Array) -> Array:
 
 
 def has_words(texts: pa.Array) -> Array:
-    return flags(pc.match_substring_regex(texts, r"\pL\pL|\p{Han}")) & ~is_identifier(texts)
+    has_letters = pc.match_substring_regex(texts, r"\pL\pL|\p{Han}")
+    return flags(pc.and_not(has_letters, pc.match_substring_regex(texts, _IDENTIFIER)))

@@ -51,7 +51,7 @@ class WordFinder:
         spellings = sparse(known, found[known], (len(written), len(self._spellings)))
         if len(unknown := np.flatnonzero((found < 0) & can_guess)):
             rows, parts, letters = self._by_parts(plain.take(unknown))
-            spellings += averaging(sparse(unknown[rows], parts, spellings.shape, letters))
+            spellings = spellings + averaging(sparse(unknown[rows], parts, spellings.shape, letters))
         return spellings
 
     @cached_property
