@@ -219,7 +219,7 @@ class EvaluationMethods(TaxonomyBase):
         >>> signs = db.load("signs.obo")
         >>> signs.add_corpus("notes", "notes.txt")
         >>> _ = Path("UMNSRS_similarity.csv").write_text("Term1,Term2,Mean\\ncough,fever,900\\ncough,S:3,400")
-        >>> signs.paper_tables(".")["2017: the whole sets"].columns.tolist()
+        >>> signs.paper_tables(".", ic="sanchez")["2017: the whole sets"].columns.tolist()
         ['', 'UMNSRS sim., 2']
         """
         from umlsim.evaluation.papers import Papers
