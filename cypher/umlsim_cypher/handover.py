@@ -13,7 +13,7 @@ from umlsim_cypher import additions, bulk, storage
 from umlsim_cypher.entry import VocabularyEntry
 from umlsim_cypher.writer import Writer
 
-PAGES_AT_THE_SWITCH = 4
+PAGES_AT_THE_SWITCH = 2
 """How much the publishing transaction moves, in pages of `storage.PAGE_ROWS`."""
 
 
