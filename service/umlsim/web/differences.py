@@ -62,9 +62,9 @@ def difference_routes(service: Service) -> APIRouter:
         """
 
         def work() -> Response:
-            changes = service.db.diff(before, after, run=run, k=limits.ITEMS + 1 if k is None else k)
-            if len(changes) > limits.ITEMS:
-                raise LimitExceeded(f"There are over {limits.ITEMS:,} changes, which is the limit. Give k.")
+            changes = service.db.diff(before, after, run=run, k=limits.ITEMS if k is None else k)
+            if k is None and len(changes) == limits.ITEMS:
+                raise LimitExceeded(f"The changes reach the limit of {limits.ITEMS:,} rows. Give k.")
             return table(changes)
 
         return await service.listing(work, bulk=True)
