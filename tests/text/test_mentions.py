@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from umlsim.text.matching import make_key_filter
 from umlsim.text.mentions import Mentions
-from umlsim.text.spans import Hierarchy, SpanFinder
+from umlsim.text.spans import AncestorArrays, SpanFinder
 from umlsim.text.term_index import build_term_index
 
 TERMS = {
@@ -29,7 +29,7 @@ def finder(terms):
     rows = [{"concept": n, "text": text} for n, texts in enumerate(terms) for text in texts]
     size = rows[-1]["concept"] + 1
     index = build_term_index([pa.Table.from_pylist(rows)], size)
-    no_hierarchy = Hierarchy(np.full(size, -1, np.int32), np.zeros(1, np.uint32), np.zeros(0, np.uint32))
+    no_hierarchy = AncestorArrays(np.full(size, -1, np.int32), np.zeros(1, np.uint32), np.zeros(0, np.uint32))
     arrays = SpanFinder(index, no_hierarchy, make_key_filter(index.keys)).to_arrays()
     return Mentions(SpanFinder.from_arrays(arrays))
 

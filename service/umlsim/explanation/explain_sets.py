@@ -15,7 +15,7 @@ from umlsim.arrays.strings import TEXT
 from umlsim.explanation import set_text, words
 from umlsim.explanation.picture.formats import save_picture
 from umlsim.explanation.set_data import NamedSet, SetExplanationData
-from umlsim.explanation.set_matches import Matches, best_matches, likelihood_matches, members_below
+from umlsim.explanation.set_matches import MemberMatches, best_matches, likelihood_matches, members_below
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.likelihood import LIKELIHOOD, Likelihood
@@ -205,7 +205,7 @@ def _concepts_used(job: SetScores, one: Collection, side: int) -> Numbers:
 
 
 def _table(
-    engine: Engine, sets: list[Collection], concepts: list[Numbers], matches: list[Matches], sign: float
+    engine: Engine, sets: list[Collection], concepts: list[Numbers], matches: list[MemberMatches], sign: float
 ) -> pd.DataFrame:
     vocabulary = engine.vocabulary
     texts = pa.concat_arrays([one.senses.texts for one in sets]).to_pylist()

@@ -27,7 +27,7 @@ class NamedSet(NamedTuple):
     name: str
 
 
-class Pair(NamedTuple):
+class MatchedPair(NamedTuple):
     """Two members of which at least one is the other's best match."""
 
     a: str
@@ -65,11 +65,11 @@ def title(one: NamedSet) -> str:
     return words.named(one.id, one.name)
 
 
-def pairs(why: SetExplanationData) -> list[Pair]:
+def pairs(why: SetExplanationData) -> list[MatchedPair]:
     """Two members that chose each other are one pair, which has both their contributions."""
     rows: list[Any] = list(why.matches.itertuples())
     frequencies = {row.name: row.frequency for row in rows if row.side == "b"}
-    found: dict[tuple[Any, ...], Pair] = {}
+    found: dict[tuple[Any, ...], MatchedPair] = {}
     for row in rows:
         if row.status != "matched":
             continue
@@ -77,7 +77,7 @@ def pairs(why: SetExplanationData) -> list[Pair]:
         (a_id, a), (b_id, b) = ends if row.side == "a" else ends[::-1]
         kinship = {a_id: "broader in A", b_id: "broader in B"}.get(row.ancestor_id, "") if a != b else "same"
         ancestor = "" if pd.isna(row.ancestor_name) else row.ancestor_name
-        pair = Pair(a, b, ancestor, kinship, row.score, 0.0, frequencies[b])
+        pair = MatchedPair(a, b, ancestor, kinship, row.score, 0.0, frequencies[b])
         pair = found.get((a_id, a, b_id, b), pair)
         found[a_id, a, b_id, b] = pair._replace(contribution=pair.contribution + row.contribution)
     return sorted(found.values(), key=lambda pair: -pair.contribution)

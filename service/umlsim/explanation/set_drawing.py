@@ -8,7 +8,7 @@ from umlsim.explanation.picture.colours import BLUE, GREEN, INK, ORANGE, QUIET, 
 from umlsim.explanation.picture.formats import render
 from umlsim.explanation.picture.lettering import height_of, paragraph, set_lines, width_of, wrap
 from umlsim.explanation.picture.shapes import Group, Line, Outline, Page, Panel, Pen, Text, rounded_rectangle
-from umlsim.explanation.set_data import Pair, SetExplanationData
+from umlsim.explanation.set_data import MatchedPair, SetExplanationData
 
 PAIRS_DRAWN = 30
 ITEMS_LISTED = 12
@@ -32,15 +32,15 @@ def draw(why: SetExplanationData, format: str) -> bytes:
     return render(Page([paragraph(caption), table.panel(), paragraph(footer)]), format)
 
 
-def _a_lines(pair: Pair) -> list[Line]:
+def _a_lines(pair: MatchedPair) -> list[Line]:
     return wrap(pair.a, 10.5, INK, NAME_COLUMNS, 3)
 
 
-def _b_lines(pair: Pair) -> list[Line]:
+def _b_lines(pair: MatchedPair) -> list[Line]:
     return wrap(set_data.with_frequency(pair.b, pair.frequency), 10.5, INK, NAME_COLUMNS, 3)
 
 
-def _ancestor_lines(pair: Pair) -> list[Line]:
+def _ancestor_lines(pair: MatchedPair) -> list[Line]:
     return wrap(pair.kinship or pair.ancestor, 9, GREEN, ANCESTOR_COLUMNS, 3, bold=pair.kinship == "same")
 
 
@@ -110,7 +110,7 @@ class _Table:
             shapes += set_lines(wrap("adds", 9, QUIET), (self._bar_left, level), "start")
         return Group(shapes, {"class": "header"})
 
-    def _row(self, pair: Pair, level: float, height: float) -> Group:
+    def _row(self, pair: MatchedPair, level: float, height: float) -> Group:
         ancestor = _ancestor_lines(pair)
         clear = width_of(ancestor) / 2 + ROW_GAP if ancestor else 0
         pen = Pen(GREEN, 2 if pair.kinship == "same" else 1, dashed=not pair.kinship)

@@ -15,7 +15,7 @@ NEARLY_ALL = 0.9
 """An ancestor of this fraction of the taxonomy, such as HPO's "Phenotypic abnormality", is uninformative."""
 
 
-class Matches(NamedTuple):
+class MemberMatches(NamedTuple):
     """A row for each of one set's members. Concepts are -1, and scores NaN, where there are none."""
 
     members: Numbers
@@ -26,7 +26,7 @@ class Matches(NamedTuple):
     is_matched: Array
 
 
-def best_matches(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers, combine: str) -> list[Matches]:
+def best_matches(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers, combine: str) -> list[MemberMatches]:
     """Both sides' matches. Their contributions add up to the sets' score."""
     cells = scorer.block(a, b)
     steps = engine.scorer("cdist:distance").block(
@@ -43,7 +43,7 @@ def best_matches(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers, combine
     ]
 
 
-def likelihood_matches(engine: Engine, signs: list[SignMatch], a: Numbers, b: Numbers) -> list[Matches]:
+def likelihood_matches(engine: Engine, signs: list[SignMatch], a: Numbers, b: Numbers) -> list[MemberMatches]:
     """Only a's signs contribute. A member of b matches a sign that it accounts for, or is a kind of."""
     a_side = _no_matches(a)
     b_side = _no_matches(b)
@@ -63,15 +63,15 @@ def likelihood_matches(engine: Engine, signs: list[SignMatch], a: Numbers, b: Nu
     return [a_side, b_side]
 
 
-def _no_matches(members: Numbers) -> Matches:
+def _no_matches(members: Numbers) -> MemberMatches:
     count = len(members)
     none = np.full(count, -1, np.int32)
-    return Matches(
+    return MemberMatches(
         members, none, none.copy(), np.full(count, np.nan), np.zeros(count), np.zeros(count, np.bool_)
     )
 
 
-def _best(scorer: Scorer, members: Numbers, others: Numbers, cells: Scores, steps: Scores) -> Matches:
+def _best(scorer: Scorer, members: Numbers, others: Numbers, cells: Scores, steps: Scores) -> MemberMatches:
     """Each member's best partner. Ties go to the one that is the fewest edges away."""
     found = _no_matches(members)
     if not len(others):
@@ -118,7 +118,7 @@ def _shares_of_ancestry(engine: Engine, ic: str | None, a: Numbers, b: Numbers) 
     ]
 
 
-def _is_matched(engine: Engine, matches: Matches, sign: float) -> Array:
+def _is_matched(engine: Engine, matches: MemberMatches, sign: float) -> Array:
     """Whether each member shares an informative ancestor with its partner, or else has a positive score."""
     ancestry = engine.snapshot.ancestry
     is_general = ancestry.sum_below(np.ones(len(ancestry))) >= NEARLY_ALL * len(ancestry)

@@ -6,7 +6,7 @@ from math import isnan
 
 from umlsim.explanation import set_data, words
 from umlsim.explanation.picture.lettering import printable
-from umlsim.explanation.set_data import Pair, SetExplanationData
+from umlsim.explanation.set_data import MatchedPair, SetExplanationData
 
 COLUMNS = 100
 
@@ -22,7 +22,7 @@ def as_text(why: SetExplanationData) -> str:
     return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
 
 
-def _line(pair: Pair) -> str:
+def _line(pair: MatchedPair) -> str:
     b = set_data.with_frequency(pair.b, pair.frequency)
     if pair.kinship == "same":
         description = f"{b}, in both"

@@ -23,7 +23,7 @@ from umlsim.text.assertions import AFFIRMED, Assertion
 from umlsim.text.candidates import CANDIDATES_PER_READING, Candidates, find_candidates
 from umlsim.text.corrections import Corrections
 from umlsim.text.definitions import defined_abbreviations
-from umlsim.text.entries import Entry, assertion_at, read_entries
+from umlsim.text.entries import TextEntry, assertion_at, read_entries
 from umlsim.text.reasons import reasons_for, why_nothing_matches
 from umlsim.text.terms import texts_of_terms
 from umlsim.text.under import under_mask
@@ -56,7 +56,7 @@ class Linker:
     """The user's glossary and a corpus's. They take precedence over the built-in one."""
     vectors: Scorer | None = None
 
-    def candidates(self, entries: Sequence[Entry], contexts: Sequence[str], k: int = 1) -> Candidates:
+    def candidates(self, entries: Sequence[TextEntry], contexts: Sequence[str], k: int = 1) -> Candidates:
         """Every concept that each entry may mean, with the features for the confidence model."""
         documents = {context: place for place, context in enumerate(dict.fromkeys(contexts))}
         document_of_entry = np.array([documents[context] for context in contexts], np.int64)
@@ -83,7 +83,12 @@ class Linker:
         return [glossary for glossary in (own, *self.glossaries, built_in_glossary()) if glossary]
 
     def links(
-        self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
+        self,
+        texts: Sequence[str],
+        entries: Sequence[TextEntry],
+        contexts: Sequence[str],
+        k: int,
+        least: float,
     ) -> list[list[_Link]]:
         """Each entry's ranked links. If none has a confidence of at least `least`, one row says why."""
         found = self.candidates(entries, contexts, k)
@@ -118,7 +123,12 @@ class Linker:
         ]
 
     def links_with_vectors(
-        self, texts: Sequence[str], entries: Sequence[Entry], contexts: Sequence[str], k: int, least: float
+        self,
+        texts: Sequence[str],
+        entries: Sequence[TextEntry],
+        contexts: Sequence[str],
+        k: int,
+        least: float,
     ) -> list[list[_Link]]:
         """`links`, with the doubtful entries ranked again by `vectors`."""
         if self.vectors is None:
@@ -145,7 +155,7 @@ class Linker:
         note = f"no confident match; the closest is {self._label(closest.concept)}"
         return _Link(-1, closest.confidence, closest.assertion, note)
 
-    def _link_without_candidates(self, entry: Entry) -> _Link:
+    def _link_without_candidates(self, entry: TextEntry) -> _Link:
         """The row of an entry that has no candidates."""
         if entry.text:
             note = why_nothing_matches(entry.text, self.engine.vocabulary.name, self.allowed is not None)

@@ -1,4 +1,4 @@
-"""Writing out the abbreviations, shorthand and lay phrases in a text."""
+"""Expanding the abbreviations, shorthand and lay phrases in a text."""
 
 import re
 from collections import Counter
@@ -17,10 +17,10 @@ _LOW = ("low", "decreased", "reduced", "slow", "↓")
 _HIGH = ("high", "raised", "elevated", "increased", "fast", "rapid", "↑")
 
 
-class Sense(NamedTuple):
+class AbbreviationSense(NamedTuple):
     long_form: str
     written: tuple[str, ...] | None
-    """The short form's tokens, if it must be written exactly so."""
+    """The short form's exact tokens if it is case-sensitive, or else None."""
 
 
 class Glossary:
@@ -28,9 +28,9 @@ class Glossary:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._senses: dict[tuple[str, ...], list[Sense]] = {}
+        self._senses: dict[tuple[str, ...], list[AbbreviationSense]] = {}
         self._longest: dict[str, int] = {}
-        """By a short form's first token, the most tokens that it has."""
+        """For each first token, the length in tokens of the longest short form that starts with it."""
 
     @classmethod
     def of(cls, source: str, long_forms: Mapping[str, str | Sequence[str]], *, cased: bool) -> "Glossary":
@@ -43,7 +43,7 @@ class Glossary:
         written = tuple(_TOKEN.findall(short_form))
         if key := tuple(token.lower() for token in written):
             senses = self._senses.setdefault(key, [])
-            senses += [Sense(long_form, written if cased else None) for long_form in long_forms]
+            senses += [AbbreviationSense(long_form, written if cased else None) for long_form in long_forms]
             self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
 
     def longest_at(self, tokens: Sequence[str], first: int) -> tuple[int, list[str]]:
@@ -87,7 +87,7 @@ class Expansion(NamedTuple):
 
 
 def find_short_forms(text: str, glossaries: Sequence[Glossary]) -> list[ShortForm]:
-    """From left to right. Where several glossaries have a short form, the first decides."""
+    """The short forms in a text, from left to right. The first glossary that has one wins."""
     matches = list(_TOKEN.finditer(text))
     tokens = [match[0] for match in matches]
     found = []

@@ -1,4 +1,4 @@
-"""Annotating documents: their mentions, the abbreviations that they define, and what they say of each."""
+"""Annotating documents: finding mentions, resolving defined abbreviations, and assigning assertions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
 from umlsim_common.cancelling import STOP, check_cancelled
 
 DEFINED_ABBREVIATION = 0.95
-"""The share of its long form's confidence that a short form gets."""
+"""A short form's confidence, as a fraction of its long form's."""
 MAX_DEFINITIONS = 500
-"""The most that are read from one document, since each costs a pass over it."""
+"""The limit on abbreviation definitions per document, since each costs a pass over it."""
 
 ANNOTATIONS = pa.schema(
     {
@@ -44,7 +44,7 @@ class _Mention(NamedTuple):
 class Annotator:
     finder: SpanFinder
     allowed: Array
-    """A mask of the concepts to report. The others still hide the phrases inside theirs."""
+    """A mask of the concepts to report. Other concepts still suppress the mentions nested inside theirs."""
     nested: bool
     min_confidence: float
 

@@ -1,4 +1,4 @@
-"""Whether a text denies a finding, puts it in the past, or says it of a relative.
+"""Assertion detection: whether a finding is negated, historical, uncertain or a family member's.
 
 This follows ConText (Harkema et al. 2009): a cue such as "no" or "family history of" covers the words after
 it, or before it, up to the end of the sentence or a word such as "but". The lists of cues are model-written.
@@ -139,7 +139,7 @@ _KEYWORDS = frozenset(
     for phrase, rule in _RULES.items()
     if rule.role in MAX_SCOPE_WORDS
 )
-"""A telling token of each cue. Most sentences have none, and need no closer look."""
+"""One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
 
 
 def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
@@ -211,7 +211,7 @@ def _apply_cues(document: str, cues: list[_Cue], findings: list[tuple[int, int]]
             if active:
                 gap = document[last_end:start] if role is _Role.BEFORE else document[end:last_start]
                 words_passed += len(gap.split())
-                # In "fever, pneumonia ruled out", only the pneumonia is.
+                # In "fever, pneumonia ruled out", only the pneumonia is negated.
                 if words_passed > MAX_SCOPE_WORDS[role] or (role is _Role.AFTER and "," in gap):
                     active = AFFIRMED
             if isinstance(event, int):
@@ -263,8 +263,8 @@ _LINKING_WORDS = re.compile(r"(?:of|with|w/|has|had|have|any|a|an|died of|diagno
 def read_entry(entry: str) -> EntryReading:
     """Take the cues off the two ends of a short entry: "no h/o MI" is "MI", negated and historical.
 
-    A cue in the middle is part of the finding, as in "migraine w/o aura". A few terms begin or end with a
-    cue ("No-Reflow Phenomenon" is safe, "Absence of speech" is not), so look the whole entry up first.
+    A cue in the middle is part of the finding, as in "migraine w/o aura". A few terms begin or end with a cue
+    ("No-Reflow Phenomenon" is safe, "Absence of speech" is not), so look the whole entry up first.
     """
     text = entry.strip()
     assertion = AFFIRMED

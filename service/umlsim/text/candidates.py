@@ -1,4 +1,4 @@
-"""The concepts that entries may mean, each with the named evidence for and against it."""
+"""Candidate generation for linking: the concepts that entries may mean, with features for ranking them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ CANDIDATES_PER_READING = 12
 EXACT = 0.999
 MOSTLY = 0.8
 RIVAL = 0.6
-"""A match with this share of another's score is its rival."""
+"""A match is a rival of another if it has at least this fraction of its score."""
 
 
 @dataclass(frozen=True)
@@ -101,18 +101,21 @@ def _match_features(matches: Matches) -> dict[str, Array]:
 
 def _word_features(matches: Matches) -> dict[str, Array]:
     """What kinds of words were matched or missed. An English phrase's head comes last, or before `of`."""
-    written, typed = matches.written, matches.typed
+    written = matches.written
+    typed = matches.typed
     owners = written.owners()
     positions = np.minimum(np.arange(len(owners)) - written.offsets[owners], 62)
     weights = typed.weights[written.ids]
     is_preposition = flags(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
-    passed = offsets_of(is_preposition[written.ids])
-    is_early = passed[1:] == passed[written.offsets[owners]]
-    can_be_head = is_early & (weights > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
+    prepositions_before = offsets_of(is_preposition[written.ids])
+    before_preposition = prepositions_before[1:] == prepositions_before[written.offsets[owners]]
+    can_be_head = (
+        before_preposition & (weights > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
+    )
     heads = np.zeros(len(written), np.int64)
     heads[owners[can_be_head]] = 1 << positions[can_be_head]
 
-    def bits(chosen: Array) -> Array:
+    def bits(chosen: Array) -> Array:  # per match, a bit mask of its text's chosen tokens
         masks = np.zeros(len(written), np.int64)
         np.bitwise_or.at(masks, owners[chosen], 1 << positions[chosen])
         return np.asarray(masks[matches.rows])
@@ -202,7 +205,9 @@ def _concept_features(snapshot: Snapshot, matches: Matches) -> dict[str, Array]:
 
 
 def _hierarchy_features(snapshot: Snapshot, entries: Array, matches: Matches) -> dict[str, Array]:
-    """A vague text means what its many matches have in common; and people mostly write of findings."""
+    """Features from the taxonomy. A vague text tends to mean a common ancestor of its matches, and a finding
+    is likelier than another kind of concept.
+    """
     lower, upper = _nested_matches(snapshot, matches)
     text_share = matches.column("text_share")
     inexact = matches.scores <= EXACT
@@ -236,7 +241,7 @@ def _nested_matches(snapshot: Snapshot, matches: Matches) -> tuple[Array, Array]
 
 
 def _rival_features(entries: Array, readings: list[Reading], matches: Matches) -> dict[str, Array]:
-    """How a match stands among the others of its reading and of its entry."""
+    """Features that compare a match with the others of its reading and of its entry."""
     best_of_reading = matches.scores[np.searchsorted(matches.rows, matches.rows)]
     is_whole = np.array([not reading.is_partial for reading in readings], np.bool_)[matches.rows]
     best_whole = np.zeros(entries.max(initial=0) + 1, np.float32)

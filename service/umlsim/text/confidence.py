@@ -1,4 +1,4 @@
-"""From the evidence for candidates to the probability that each is right.
+"""The confidence model: from candidates' features to the probability that each is right.
 
 The model is a multinomial logit over an entry's concepts and "none of them". A concept counts by its best
 reading. `benchmarks/fit_linking.py` fits the weights in `confidence.json`.
@@ -32,6 +32,6 @@ def best_readings(entries: Array, concepts: Numbers, utility: Array) -> Array:
 
 
 def probabilities(entries: Array, utility: Array) -> Array:
-    """Each entry's add up to less than one, and the rest is the chance that none is right."""
+    """A softmax over each entry's candidates and "none of them", whose utility is 0."""
     odds = np.exp(np.minimum(utility, 50))
     return np.asarray(odds / (1 + np.bincount(entries, odds)[entries]))

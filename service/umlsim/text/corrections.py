@@ -1,10 +1,10 @@
-"""A person's corrections of links. One holds for every entry with the same words."""
+"""A user's corrections of links. Each applies to every entry with the same normalised words."""
 
 from collections.abc import Mapping, Sequence
 
 from umlsim.arrays.strings import as_text, as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.text.entries import Entry, read_entries
+from umlsim.text.entries import TextEntry, read_entries
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.normalise import normal_forms, read_words
 from umlsim_common.errors import InputError
@@ -33,7 +33,7 @@ class Corrections:
                 findings.setdefault(key, set()).add(concept)
         self._by_finding = {key: some.pop() for key, some in findings.items() if len(some) == 1}
 
-    def applied(self, texts: Sequence[str], entries: list[Entry]) -> list[Entry]:
+    def applied(self, texts: Sequence[str], entries: list[TextEntry]) -> list[TextEntry]:
         if not self._by_words:
             return entries
         corrected = []
@@ -42,7 +42,7 @@ class Corrections:
         ):
             concept = self._by_words.get(whole, self._by_finding.get(finding))
             if concept is not None:
-                entry = Entry(
+                entry = TextEntry(
                     "", entry.assertion, concept, HOW, "" if concept >= 0 else "corrected to no match"
                 )
             corrected.append(entry)

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\s/-]+")
 _FUNCTION_WORDS = frozenset(["a", "an", "and", "the", "of", "in", "with", "to", "for", "or", "by", "on"])
 
 
-class Definition(NamedTuple):
+class AbbreviationDefinition(NamedTuple):
     """`document[long_start:long_end]` is the long form."""
 
     short_form: str
@@ -28,7 +28,7 @@ class Definition(NamedTuple):
     long_end: int
 
 
-def find_definitions(document: str) -> list[Definition]:
+def find_definitions(document: str) -> list[AbbreviationDefinition]:
     """Each "long form (SF)" and "SF (long form)", in the document's order."""
     definitions = []
     for bracket in _BRACKETED.finditer(document):
@@ -71,7 +71,7 @@ def _is_short_form(text: str) -> bool:
     )
 
 
-def _define(short_form: str, candidate: str, offset: int) -> Definition | None:
+def _define(short_form: str, candidate: str, offset: int) -> AbbreviationDefinition | None:
     """Find the long form at the end of `candidate`, which is at `offset` in the document."""
     letters = [character.lower() for character in short_form if character.isalnum()]
     words = list(_WORD.finditer(candidate))
@@ -87,7 +87,7 @@ def _define(short_form: str, candidate: str, offset: int) -> Definition | None:
     long_form = candidate[start:]
     if len(long_form) <= len(short_form) or short_form in long_form.split():
         return None
-    return Definition(short_form, long_form, offset + start, offset + len(candidate))
+    return AbbreviationDefinition(short_form, long_form, offset + start, offset + len(candidate))
 
 
 def _match_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:

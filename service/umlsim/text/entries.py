@@ -1,4 +1,4 @@
-"""What is settled about an entry before it is matched: whether it can be read, and what its cues say."""
+"""Preprocessing an entry for linking: refusing empty or placeholder text, stripping cues, resolving codes."""
 
 import re
 from collections.abc import Sequence
@@ -22,9 +22,9 @@ _RULE_OUT = re.compile(r"r/o\b|(?:to )?rule out\b", re.IGNORECASE)
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
-class Entry(NamedTuple):
+class TextEntry(NamedTuple):
     text: str = ""
-    """What is left to match. Empty if the entry is settled already."""
+    """The text to match. Empty if the entry is already resolved or rejected."""
     assertion: Assertion = AFFIRMED
     concept: int = -1
     """The concept, if an id, a code or a correction names it."""
@@ -32,28 +32,28 @@ class Entry(NamedTuple):
     note: str = ""
 
 
-def read_entries(vocabulary: Vocabulary, texts: Sequence[str]) -> list[Entry]:
+def read_entries(vocabulary: Vocabulary, texts: Sequence[str]) -> list[TextEntry]:
     entries = [_read_one(text.strip()) for text in texts]
     _keep_cues_of_terms(vocabulary, texts, entries)
-    _settle_codes(vocabulary, entries)
+    _resolve_codes(vocabulary, entries)
     return entries
 
 
-def _read_one(text: str) -> Entry:
+def _read_one(text: str) -> TextEntry:
     if not text:
-        return Entry(note="the text is empty")
+        return TextEntry(note="the text is empty")
     if len(text) > MAX_CHARACTERS:
-        return Entry(note=f"the text has over {MAX_CHARACTERS:,} characters; use annotate for documents")
+        return TextEntry(note=f"the text has over {MAX_CHARACTERS:,} characters; use annotate for documents")
     if text.lower().strip(".") in read_list("placeholders") and text not in _FORMULAS:
-        return Entry(note="the text is a placeholder")
+        return TextEntry(note="the text is a placeholder")
     finding, assertion = read_entry(" ".join(text.split()))
     if assertion and _RULE_OUT.match(text):  # as in NegEx: it must not be counted as a diagnosis
         assertion |= Assertion.NEGATED
-    return Entry(finding, assertion)
+    return TextEntry(finding, assertion)
 
 
-def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[Entry]) -> None:
-    """A cue that is part of a term, as in "Absence of speech", says nothing of it."""
+def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[TextEntry]) -> None:
+    """Restore a cue that is part of a term, as in "Absence of speech": it asserts nothing."""
     rows = [row for row, entry in enumerate(entries) if entry.assertion]
     if not rows:
         return
@@ -61,13 +61,13 @@ def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: l
     for place in matches.rows[matches.column("same_words") > 0].tolist():
         row = rows[place]
         whole = " ".join(texts[row].split())
-        # Marks are no words, so "?asthma" has the words of a term too.
+        # Matching ignores punctuation, so "?asthma" matches a term too. Restore only cues that are words.
         if len(re.findall(r"\w+", whole)) > len(re.findall(r"\w+", entries[row].text)):
-            entries[row] = Entry(whole)
+            entries[row] = TextEntry(whole)
 
 
-def _settle_codes(vocabulary: Vocabulary, entries: list[Entry]) -> None:
-    """An id or a code is right or wrong, and is never matched by its looks."""
+def _resolve_codes(vocabulary: Vocabulary, entries: list[TextEntry]) -> None:
+    """Resolve ids and codes by exact look-up. They are never matched approximately."""
     rows = [row for row, entry in enumerate(entries) if _MAY_BE_CODE.fullmatch(entry.text)]
     if not rows:
         return
@@ -81,13 +81,13 @@ def _settle_codes(vocabulary: Vocabulary, entries: list[Entry]) -> None:
         if vocabulary.ids_of(np.array([concept]))[0].as_py() == entry.text or (
             concept >= 0 and not is_term[place]
         ):
-            entries[row] = Entry("", entry.assertion, concept, "id or code", senses.remark(place))
+            entries[row] = TextEntry("", entry.assertion, concept, "id or code", senses.remark(place))
         elif looks_like_identifier(entry.text) and not is_term[place]:
-            entries[row] = Entry("", entry.assertion, note=senses.remark(place))
+            entries[row] = TextEntry("", entry.assertion, note=senses.remark(place))
 
 
 def assertion_at(text: str, part: str) -> Assertion:
-    """What `text` says of `part` wherever it has it."""
+    """The assertions that hold at every occurrence of `part` in `text`."""
     spans = []
     start = text.find(part) if part else -1
     while start >= 0:

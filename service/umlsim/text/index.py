@@ -18,7 +18,7 @@ from umlsim.text.keys import greek_spellings, keys_of
 NumbersOfIds = Callable[[pa.Array], Numbers]
 
 
-class Match(IntEnum):
+class MatchKind(IntEnum):
     """How a key names its target, best first. The index keeps only each key's best kind of match."""
 
     ID = 0
@@ -48,7 +48,7 @@ class Index(NamedTuple):
 
 
 class _Entries(NamedTuple):
-    match: Match
+    match: MatchKind
     texts: pa.Array
     targets: Array
 
@@ -83,7 +83,7 @@ def _ids(vocabulary: Vocabulary) -> Iterator[_Entries]:
     for batch, concepts in _batches(vocabulary):
         # The root that umlsim adds must not hide a concept that is called "root".
         own = concepts != vocabulary.entry.root_number
-        yield _Entries(Match.ID, batch["id"].filter(own), concepts[own])
+        yield _Entries(MatchKind.ID, batch["id"].filter(own), concepts[own])
         yield _without_dots(batch["id"], concepts)
 
 
@@ -104,14 +104,16 @@ def _flattened(lists: pa.ListArray, concepts: Array) -> tuple[pa.Array, Array, A
 
 def _without_dots(codes: pa.Array, concepts: Array) -> _Entries:
     dotted = flags(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\.|^[A-Z]\w\w\.\w{1,4}$"))
-    return _Entries(Match.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted])
+    return _Entries(
+        MatchKind.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted]
+    )
 
 
 def _source_codes(vocabulary: Vocabulary) -> Iterator[_Entries]:
     """Outside ontologies, the release itself says which concept is a code's main one."""
     for codes, concepts, minor in _codes(vocabulary):
-        yield _Entries(Match.CODE, codes.filter(~minor), concepts[~minor])
-        yield _Entries(Match.MINOR_CODE, codes.filter(minor), concepts[minor])
+        yield _Entries(MatchKind.CODE, codes.filter(~minor), concepts[~minor])
+        yield _Entries(MatchKind.MINOR_CODE, codes.filter(minor), concepts[minor])
         yield _without_dots(codes.filter(~minor), concepts[~minor])
 
 
@@ -121,7 +123,7 @@ def _cross_references(vocabulary: Vocabulary) -> Iterator[_Entries]:
     codes = pa.concat_arrays(code_parts)
     concepts = np.concatenate(concept_parts)
     loose = np.concatenate(minor_parts) & vocabulary.entry.graded_codes
-    yield _Entries(Match.LOOSE_CODE, codes.filter(loose), concepts[loose])
+    yield _Entries(MatchKind.LOOSE_CODE, codes.filter(loose), concepts[loose])
 
     codes = codes.filter(~loose)
     concepts = concepts[~loose]
@@ -129,13 +131,13 @@ def _cross_references(vocabulary: Vocabulary) -> Iterator[_Entries]:
     subsumed = _subsumed(vocabulary, keys, concepts)
     shared = np.isin(keys, keys[subsumed])
     general = shared & ~subsumed
-    yield _Entries(Match.CODE, codes.filter(~shared), concepts[~shared])
-    yield _Entries(Match.SHARED_CODE, codes.filter(general), concepts[general])
+    yield _Entries(MatchKind.CODE, codes.filter(~shared), concepts[~shared])
+    yield _Entries(MatchKind.SHARED_CODE, codes.filter(general), concepts[general])
     yield _without_dots(codes.filter(~subsumed), concepts[~subsumed])
 
 
 def _subsumed(vocabulary: Vocabulary, keys: Array, concepts: Array) -> Array:
-    """Whether each concept lies below another with the same key."""
+    """Whether each concept is a descendant of another with the same key."""
     subsumed = np.zeros(len(keys), np.bool_)
     _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
     rows = np.flatnonzero(sizes[group] > 1)
@@ -153,7 +155,7 @@ def _subsumed(vocabulary: Vocabulary, keys: Array, concepts: Array) -> Array:
 
 
 def _ancestors(vocabulary: Vocabulary, concepts: Array) -> dict[int, set[int]]:
-    """By the release's own is-a links, so that a code means the same in every taxonomy."""
+    """Each concept's ancestors by the release's own is-a links, so that codes do not depend on a taxonomy."""
     links = vocabulary.relations("CHD")
     parents: dict[int, list[int]] = {}
     for child, parent in zip(links["start"].to_pylist(), links["end"].to_pylist(), strict=True):
@@ -176,17 +178,17 @@ def _tree_numbers(vocabulary: Vocabulary) -> Iterator[_Entries]:
     table = table.filter(pc.greater(pc.utf8_length(table["tree_number"]), 1))  # a letter alone is no code
     numbers = as_texts(table["tree_number"])
     concepts = table["concept"].to_numpy()
-    yield _Entries(Match.TREE_NUMBER, numbers, concepts)
-    yield _Entries(Match.CODE, pc.utf8_replace_slice(numbers, 0, 0, "MSH:"), concepts)
+    yield _Entries(MatchKind.TREE_NUMBER, numbers, concepts)
+    yield _Entries(MatchKind.CODE, pc.utf8_replace_slice(numbers, 0, 0, "MSH:"), concepts)
 
 
 def _terms(vocabulary: Vocabulary) -> Iterator[_Entries]:
     for terms in vocabulary.terms():
         texts = as_texts(terms["text"])
         concepts = terms["concept"].to_numpy()
-        yield _Entries(Match.TERM, texts, concepts)
+        yield _Entries(MatchKind.TERM, texts, concepts)
         for rows, spelt in greek_spellings(texts):
-            yield _Entries(Match.GREEK_TERM, spelt, concepts[rows])
+            yield _Entries(MatchKind.GREEK_TERM, spelt, concepts[rows])
 
 
 def _retired_ids(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Iterator[_Entries]:
@@ -196,8 +198,8 @@ def _retired_ids(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Iterator[_
     exact = retired["exact"].to_numpy() & (successors >= 0)
     _, group = np.unique(hashing.hash_strings(ids), return_inverse=True)
     sole = exact & (np.bincount(group, exact)[group] == 1)
-    yield _Entries(Match.SUCCESSOR, ids.filter(sole), successors[sole])
-    yield _Entries(Match.RETIRED, ids, np.arange(len(ids)))
+    yield _Entries(MatchKind.SUCCESSOR, ids.filter(sole), successors[sole])
+    yield _Entries(MatchKind.RETIRED, ids, np.arange(len(ids)))
 
 
 def _sorted_by_key(sources: Iterator[_Entries]) -> Index:

@@ -34,7 +34,7 @@ CODE_SPELLINGS = [
     ("^hpo:(?:hp:)?", "hp:"),
     ("^(?:go:(go)|hgnc:(hgnc)):", r"\1\2:"),
 ]
-"""Rewritings of folded text, in order, that give each source one prefix."""
+"""Rewrite rules for folded text, applied in order, that give each source one canonical prefix."""
 _REWRITTEN = "|".join(pattern for pattern, _ in CODE_SPELLINGS)
 
 GREEK_LETTER = "[α-ω]"
@@ -88,7 +88,7 @@ def greek_spellings(texts: pa.LargeStringArray) -> Iterator[tuple[Array, pa.Larg
 
 
 def other_spellings(texts: pa.LargeStringArray) -> Iterator[tuple[Array, pa.LargeStringArray]]:
-    """Rows, with what else to try for them if they are unknown as they stand."""
+    """Fallback spellings for texts that were not found, each with the rows that it applies to."""
     yield from greek_spellings(texts)
     plain = folded(texts)
     rows = pc.indices_nonzero(pc.match_substring_regex(plain, _FLOAT_CODE)).to_numpy()

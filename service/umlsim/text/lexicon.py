@@ -12,7 +12,7 @@ from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
 from umlsim.arrays.strings import TEXT, as_texts, flags
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.text.index import Index, Match, build_index, cites_source
+from umlsim.text.index import Index, MatchKind, build_index, cites_source
 from umlsim.text.keys import keys_of, normalised, other_spellings
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim.text.terms import most_exact
@@ -127,13 +127,15 @@ class Lexicon:
         matches[counts > 0] = self.index.matches[first[counts > 0]]
 
         # A candidate for each row and concept that its text may name.
-        found = np.where(matches < Match.RETIRED, counts, 0)
+        found = np.where(matches < MatchKind.RETIRED, counts, 0)
         rows = np.repeat(np.arange(len(texts)), found)
         concepts = self.index.targets[spans(first, found)]
-        rivals = (matches[rows] == Match.TERM) & (found[rows] > 1)
-        if rivals.any() and not every_sense:
-            kept = ~rivals
-            kept[rivals] = most_exact(self.vocabulary, texts, rows[rivals], concepts[rivals])
+        is_ambiguous_term = (matches[rows] == MatchKind.TERM) & (found[rows] > 1)
+        if is_ambiguous_term.any() and not every_sense:
+            kept = ~is_ambiguous_term
+            kept[is_ambiguous_term] = most_exact(
+                self.vocabulary, texts, rows[is_ambiguous_term], concepts[is_ambiguous_term]
+            )
             rows = rows[kept]
             concepts = concepts[kept]
 
@@ -179,27 +181,31 @@ class Lexicon:
                     " matches",
                 ],
             )
-        if (rows := (sizes == 1) & (matches == Match.SHARED_CODE)).any():
+        if (rows := (sizes == 1) & (matches == MatchKind.SHARED_CODE)).any():
             yield rows, ["is taken as ", ids(codes[rows]), ", the most general concept with that code"]
-        if (rows := (sizes == 1) & (matches == Match.SUCCESSOR)).any():
+        if (rows := (sizes == 1) & (matches == MatchKind.SUCCESSOR)).any():
             yield rows, ["is retired, and stands for ", ids(codes[rows])]
-        if (rows := matches == Match.RETIRED).any():
-            offers = self._offers(self.vocabulary.retired["successor"], first[rows], counts[rows])
-            fates = [
-                f"is retired; consider {some}" if some else "was deleted from this release" for some in offers
+        if (rows := matches == MatchKind.RETIRED).any():
+            suggestions = self._suggestions(self.vocabulary.retired["successor"], first[rows], counts[rows])
+            reasons = [
+                f"is retired; consider {some}" if some else "was deleted from this release"
+                for some in suggestions
             ]
-            yield rows, [pa.array(fates, TEXT)]
-        if (rows := matches == Match.LOOSE_CODE).any():
-            offers = self._offers(self.vocabulary.ids, first[rows], counts[rows])
-            yield rows, [f"has no equivalent in {self.vocabulary.name}; consider ", pa.array(offers, TEXT)]
+            yield rows, [pa.array(reasons, TEXT)]
+        if (rows := matches == MatchKind.LOOSE_CODE).any():
+            suggestions = self._suggestions(self.vocabulary.ids, first[rows], counts[rows])
+            yield (
+                rows,
+                [f"has no equivalent in {self.vocabulary.name}; consider ", pa.array(suggestions, TEXT)],
+            )
 
-    def _offers(self, ids: pa.Array, first: Array, counts: Array) -> list[str]:
+    def _suggestions(self, ids: pa.Array, first: Array, counts: Array) -> list[str]:
         """For each run of entries, the first few `ids` that its targets point at."""
-        offers = []
+        suggestions = []
         for start, count in zip(first, np.minimum(counts, CONCEPTS_OFFERED), strict=True):
-            offered = ids.take(self.index.targets[start : start + count]).to_pylist()
-            offers.append(", ".join(sorted(filter(None, offered))))
-        return offers
+            suggested = ids.take(self.index.targets[start : start + count]).to_pylist()
+            suggestions.append(", ".join(sorted(filter(None, suggested))))
+        return suggestions
 
     def _missing_sources(self, unknown: pa.LargeStringArray) -> pa.Array:
         """For each unknown code, a hint where the vocabulary has no code at all of that source."""

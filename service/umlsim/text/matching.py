@@ -1,8 +1,9 @@
 """Finding every phrase of a text that has the words of a term, in any order.
 
-The term index keys each term by the sum of its stems' hashes. So each run of up to `MAX_WORDS` words is
-summed and looked up: as it stands, without its fillers, and with one word replaced by another that it may
-stand for. Then each match beside an "and" or "or" lends some of its words to the other conjuncts.
+The term index keys each term by the sum of its stems' hashes, a bag-of-words hash. Each run of up to
+`MAX_WORDS` words is hashed the same way and looked up: as written, without its fillers, and with one word
+substituted. Then coordination is expanded: a match next to "and" or "or" shares words with the other
+conjuncts.
 """
 
 from enum import IntEnum
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, inlined, kernel
-from umlsim.text.prose import Gap, Prose, Role, Words
+from umlsim.text.prose import Gap, Prose, WordRole, Words
 from umlsim.text.term_index import ACRONYM, NAME
 
 MAX_WORDS = 12
@@ -27,7 +28,7 @@ class Likeness(IntEnum):
     """How a phrase compares with a term, worst first."""
 
     SUBSTITUTED = 0
-    """One word stands for another."""
+    """One word is replaced by a synonym, a related form or a spelling correction."""
     DERIVED = 1
     """The stems are the same."""
     REORDERED = 2
@@ -35,7 +36,7 @@ class Likeness(IntEnum):
 
 
 class Form(IntEnum):
-    """How a phrase lies in its text."""
+    """How a phrase's words are arranged in its text."""
 
     CONTIGUOUS = 0
     FILLERS_SKIPPED = 1
@@ -74,15 +75,15 @@ class Terms(NamedTuple):
     stem_hashes: Array
     is_function_word: Array
     key_filter: Array
-    """A Bloom filter with one hash. It spares nearly all the searches of `keys`."""
+    """A Bloom filter with one hash, which avoids nearly all binary searches of `keys`."""
 
 
 class _Output(NamedTuple):
     matches: Array
     count: Array
-    """One number, which goes on counting when `matches` is full."""
+    """The number of matches, in an array of one. It keeps counting when `matches` is full."""
     phrase: Array
-    """Room for the tokens of the phrase that is being tried."""
+    """A buffer for the tokens of the current phrase."""
 
 
 @kernel
@@ -100,13 +101,13 @@ def find_matches(terms: Terms, prose: Prose, words: Words, texts: range, inexact
     """The matches in some texts, as records of type `MATCH`. They may overlap, and repeat a phrase."""
     first_token = prose.offsets[texts.start]
     end_token = prose.offsets[texts.stop]
-    room = end_token - first_token + 16
+    capacity = end_token - first_token + 16
     while True:
-        output = _Output(np.empty(room, MATCH), np.zeros(1, np.int64), np.empty(MAX_TOKENS + 1, np.int64))
+        output = _Output(np.empty(capacity, MATCH), np.zeros(1, np.int64), np.empty(MAX_TOKENS + 1, np.int64))
         _match_all(terms, prose, words, first_token, end_token, inexact, output)
-        if output.count[0] <= room:
+        if output.count[0] <= capacity:
             return output.matches[: output.count[0]].copy()
-        room = 2 * output.count[0]
+        capacity = 2 * output.count[0]
 
 
 @inlined
@@ -137,7 +138,7 @@ def _has_function_words(
     for token in range(phrase[0], phrase[-1]):
         word = prose.words[token]
         role = words.roles[word]
-        if role == Role.PREPOSITION or (role == Role.CONJUNCTION and form != Form.COORDINATED):
+        if role == WordRole.PREPOSITION or (role == WordRole.CONJUNCTION and form != Form.COORDINATED):
             found = False
             for own in terms.term_words[terms.term_starts[term] : terms.term_starts[term + 1]]:
                 found |= own == words.numbers[word]
@@ -237,7 +238,7 @@ def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, out
     if unknown_count == 0 and _may_be_key(terms, key):
         _record(terms, prose, words, size, form, key, 1.0, output)
 
-    for place in range(size if size > 1 else 0):  # one word alone gives no sign that it means another
+    for place in range(size if size > 1 else 0):  # A single word has no context to support a substitution.
         token = output.phrase[place]
         word = prose.words[token]
         stem = words.stems[word]
@@ -259,7 +260,7 @@ def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, out
 
 @inlined
 def _can_start(prose: Prose, words: Words, token: int) -> bool:
-    if prose.gaps[token] == Gap.NOTHING or words.roles[prose.words[token]] > Role.FILLER:
+    if prose.gaps[token] == Gap.NOTHING or words.roles[prose.words[token]] > WordRole.FILLER:
         return False
     return not (prose.gaps[token] == Gap.HYPHEN and words.is_prefix[prose.words[token - 1]])
 
@@ -281,9 +282,9 @@ def _match_runs(
     for token in range(first, first + MAX_TOKENS):
         word = prose.words[token]
         role = words.roles[word]
-        if role == Role.FILLER and form == Form.FILLERS_SKIPPED:
+        if role == WordRole.FILLER and form == Form.FILLERS_SKIPPED:
             skipped = True
-        elif role <= Role.FILLER:
+        elif role <= WordRole.FILLER:
             output.phrase[size] = token
             size += 1
             if words.stems[word] < 0 and not (size > 1 and prose.joined_stems[token - 1] >= 0):
@@ -314,7 +315,7 @@ def _try_conjunct(
     for first, end in (earlier, later):
         size_before = size
         for token in range(first, end):
-            if words.roles[prose.words[token]] == Role.CONTENT:
+            if words.roles[prose.words[token]] == WordRole.CONTENT:
                 output.phrase[size] = token
                 size += 1
         if size == size_before:
@@ -329,7 +330,7 @@ def _try_conjunct(
 
 @inlined
 def _is_conjunction(prose: Prose, words: Words, token: int) -> bool:
-    return bool(words.roles[prose.words[token]] == Role.CONJUNCTION)
+    return bool(words.roles[prose.words[token]] == WordRole.CONJUNCTION)
 
 
 @kernel
@@ -351,13 +352,13 @@ def _share_beginning(
         while token - start < MAX_CONJUNCT_TOKENS and not _is_conjunction(prose, words, token):
             token += 1
             if (
-                words.roles[prose.words[token - 1]] == Role.CONTENT
+                words.roles[prose.words[token - 1]] == WordRole.CONTENT
                 and _gap_after(prose, token - 1) > Gap.HYPHEN
             ):
                 is_phrase_end = _gap_after(prose, token - 1) >= Gap.COMMA or words.is_stop[prose.words[token]]
                 for shared_end in range(first + 1, last + 1):
-                    # "Short stature and neck stiffness" has no short neck, but "of" makes the sharing plain.
-                    if is_phrase_end or words.roles[prose.words[shared_end]] == Role.LINK:
+                    # "Short stature and neck stiffness" must not give "short neck". A shared "of" is safe.
+                    if is_phrase_end or words.roles[prose.words[shared_end]] == WordRole.LINK:
                         _try_conjunct(terms, prose, words, (first, shared_end), (start, token), output)
             if _gap_after(prose, token - 1) >= Gap.COMMA:
                 break
@@ -379,9 +380,9 @@ def _share_ending(terms: Terms, prose: Prose, words: Words, first: int, last: in
         if prose.gaps[token] == Gap.BREAK or not (is_separated and has_conjunction):
             return
         end = token
-        while end - token < MAX_CONJUNCT_TOKENS and words.roles[prose.words[token - 1]] <= Role.FILLER:
+        while end - token < MAX_CONJUNCT_TOKENS and words.roles[prose.words[token - 1]] <= WordRole.FILLER:
             token -= 1
-            if words.roles[prose.words[token]] == Role.CONTENT and prose.gaps[token] > Gap.HYPHEN:
+            if words.roles[prose.words[token]] == WordRole.CONTENT and prose.gaps[token] > Gap.HYPHEN:
                 for shared_start in range(first + 1, last + 1):
                     _try_conjunct(terms, prose, words, (shared_start, last + 1), (token, end), output)
             if prose.gaps[token] >= Gap.COMMA:
@@ -397,7 +398,7 @@ def _match_all(
     for token in range(first_token, end_token):
         if _can_start(prose, words, token):
             _match_runs(terms, prose, words, token, Form.CONTIGUOUS.value, inexact, output)
-            if inexact and words.roles[prose.words[token]] == Role.CONTENT:
+            if inexact and words.roles[prose.words[token]] == WordRole.CONTENT:
                 _match_runs(terms, prose, words, token, Form.FILLERS_SKIPPED.value, inexact, output)
     if not inexact:
         return

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
 
 MAX_SENSES = 3
-"""A phrase that fits more concepts than this equally well stands for none."""
+"""A phrase that fits more concepts than this equally well is ignored."""
 
 
 @dataclass(frozen=True)

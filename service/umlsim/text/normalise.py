@@ -2,7 +2,7 @@
 
 A word has two forms. Its *normal form* ignores only what never changes the meaning: case, accents, number,
 British spelling, and how a numeral or a Greek letter is written. Its *stem* also drops endings, so that
-`hypertensive` meets `hypertension`. Both are keys for comparing, and need not be real words.
+`hypertensive` matches `hypertension`. Both are keys for comparing, and need not be real words.
 """
 
 from functools import reduce

@@ -1,6 +1,6 @@
-"""Finding known runs of words in texts: left to right, the longest first, none overlapping.
+"""Dictionary matching of phrases in texts: greedy, longest match first, without overlaps.
 
-A word is given as a 64-bit hash, and a phrase is known by the hash of its words.
+Each word is given as a 64-bit hash, and a phrase's key is a rolling hash of its words.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def _extended(key: np.uint64, word: np.uint64, pause: bool) -> np.uint64:
 
 @kernel
 def phrase_keys(offsets: Array, words: Array, pauses: Array, sieve: Array) -> Array:
-    """The key of each phrase. Marks it and its beginnings in the sieve."""
+    """The key of each phrase. Also marks the phrase and its prefixes in the sieve, a Bloom filter."""
     keys = np.zeros(len(offsets) - 1, np.uint64)
     mask = np.uint64(len(sieve) - 1)
     for phrase in range(len(keys)):
@@ -62,7 +62,7 @@ def _find(keys: Array, sieve: Array, offsets: Array, words: Array, pauses: Array
 
 
 def make_sieve(words: int) -> Array:
-    """Room to mark phrases of so many words in all."""
+    """An empty sieve, sized for phrases with this many words in all."""
     return np.zeros(2 << words.bit_length(), np.uint8)
 
 
@@ -71,9 +71,10 @@ class Phrases:
     keys: Array
     """Sorted and distinct."""
     sieve: Array
-    """Rules out nearly every run that begins no phrase, without a search of the keys."""
+    """A Bloom filter of the phrases and their prefixes, which avoids most searches of `keys`."""
 
     def find(self, offsets: Array, words: Array, pauses: Array) -> tuple[Array, Array]:
-        """For each word: the place in `keys` of the phrase that starts there or -1, and if it is a later word
-        of a phrase. A run matches only with the phrase's own pauses."""
+        """Two arrays over the words: the index in `keys` of the phrase that starts there, or -1; and whether
+        the word continues a phrase. A run matches only if its pauses are those of the phrase.
+        """
         return _find(self.keys, self.sieve, offsets, words, pauses)

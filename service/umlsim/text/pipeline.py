@@ -1,4 +1,4 @@
-"""The one way from text to words, for glosses, corpora and terms alike."""
+"""The text pipeline that glosses and corpora share: from text to tokens."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""What makes a concept likelier to be meant, whatever the text."""
+"""Priors: features of a concept that make it a likelier match, whatever the text."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import StaleData
 
 BROAD = 100
-"""A concept with so many below it is as broad as any."""
+"""The number of descendants at which `breadth` reaches 1."""
 TOPS_OF_FINDINGS = (
     *("disease", "diseases", "diseases category", "mental disorders", "behavioral symptoms"),
     *("clinical finding", "clinical finding (finding)", "phenotypic abnormality", "symptom"),

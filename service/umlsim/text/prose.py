@@ -28,25 +28,25 @@ class Gap(IntEnum):
     """A bracket, or the end of a sentence or clause. No phrase crosses it."""
 
 
-class Role(IntEnum):
+class WordRole(IntEnum):
     CONTENT = 0
     FILLER = 1
     """May stand inside a phrase without being part of its term: "hypoplasia of the *left* kidney"."""
     LINK = 2
-    """Says nothing that word order does not: "hypoplasia *of the* kidney" is "kidney hypoplasia"."""
+    """Can be ignored: "hypoplasia *of the* kidney" is "kidney hypoplasia"."""
     PREPOSITION = 3
     """Any other function word. A term must have it too: "failure *to* thrive"."""
     CONJUNCTION = 4
 
 
 _ROLES = {
-    Role.FILLER: "a his her their its both all left right bilateral is are was were appear appears appeared "
+    WordRole.FILLER: "a his her their its both all left right bilateral is are was were appear appears appeared "
     "very somewhat mild mildly slight slightly moderate moderately severe severely markedly unusually",
-    Role.LINK: "an the of in on",
-    Role.CONJUNCTION: "and or",
+    WordRole.LINK: "an the of in on",
+    WordRole.CONJUNCTION: "and or",
 }
-MIN_SLIP_LETTERS = 6
-"""In prose, a shorter word that is near another is nearly always a word of its own: dose and nose."""
+MIN_TYPO_LETTERS = 6
+"""In prose, a shorter word one edit from another is rarely a typo: dose and nose."""
 _PREFIXES = ["non", "anti", "pseudo", "pre", "un"]
 
 
@@ -66,7 +66,7 @@ class Words(NamedTuple):
     option_offsets: Array
     option_stems: Numbers
     option_scores: Array
-    """Other stems that each word may stand for, by a slip, a common root or a synonym."""
+    """In CSR form, the other stems that each word may stand for: by a typo, a common root or a synonym."""
 
 
 class Prose(NamedTuple):
@@ -94,7 +94,7 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         normal = typed.normal
         word_stems = index.stem_numbers(typed.stems)
         letters = np.repeat(flags(pc.utf8_length(normal)), np.diff(typed.option_starts))
-        is_doubtful = (typed.option_ways == Way.SLIP) & (letters < MIN_SLIP_LETTERS)
+        is_doubtful = (typed.option_ways == Way.SLIP) & (letters < MIN_TYPO_LETTERS)
         is_usable = (typed.option_ways != Way.SAME) & ~is_doubtful
         offsets = offsets_of(is_usable)[typed.option_starts]
         options = offsets, typed.option_stems[is_usable], typed.option_scores[is_usable]
@@ -104,7 +104,7 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         options = np.zeros(len(written) + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32)
 
     lower = pc.utf8_lower(written)
-    roles = np.where(is_function_word(normal), Role.PREPOSITION, Role.CONTENT).astype(np.uint8)
+    roles = np.where(is_function_word(normal), WordRole.PREPOSITION, WordRole.CONTENT).astype(np.uint8)
     for role, words in _ROLES.items():
         roles[_is_in(lower, words.split())] = role
     is_short = flags(pc.utf8_length(written)) < 2
@@ -156,7 +156,7 @@ def _gaps(
             for character in characters[first:end]:
                 if character == ord(".") and begins_small and ends[token - 1] - starts[token - 1] == 1:
                     continue  # E. coli
-                is_new_line = character == ord("\n") and not begins_small  # and no wrapped sentence
+                is_new_line = character == ord("\n") and not begins_small  # not a wrapped sentence
                 gap = max(gap, Gap.BREAK.value if is_new_line else _GAP_OF_BYTE[character])
             if end - first == 1 and characters[first] in (ord(","), ord(".")) and characters[end] <= ord("9"):
                 gap = Gap.HYPHEN.value  # 2,4-dinitrophenol

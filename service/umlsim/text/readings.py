@@ -15,7 +15,7 @@ from umlsim.text.term_index import TermIndex
 
 MAX_CLAUSES = 3
 GIVEN_SOURCES = frozenset({"document", "user"})
-"""Sources that say what an abbreviation means here, and not only what it often does."""
+"""Sources that state what an abbreviation means in this text, as opposed to its usual meaning."""
 _CLAUSE_BREAK = re.compile(
     r"[,;:.]\s|\s[-–—/&+]\s|\s\(|\)\s|(?<=[a-z]{4})/(?=[a-z]{4})"
     r"|\s(?:and|or|with|w/|on|due to|secondary to|2/2|d/t|after|following|since|from|but|s/p)\s",
@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        """Whether words were replaced by what they often mean, and not by what they are known to."""
+        """Whether an expansion came from a general source, and not from the user or the document."""
         return any(short_form.source not in GIVEN_SOURCES for short_form in self.expanded)
 
     @property
@@ -76,7 +76,7 @@ def readings_of(entry: str, glossaries: Sequence[Glossary]) -> Iterator[Reading]
 
 
 def rejoined(index: TermIndex, entries: Sequence[str]) -> dict[int, Reading]:
-    """For entries in which two words make a known one, as in `gall bladder`, that reading."""
+    """For entries in which two adjacent words join into a known one, as in `gall bladder`, that reading."""
     written = read_words(as_texts(entries))
     owners = written.owners()
     is_word = flags(pc.match_substring_regex(written.words, "^[A-Za-z]{2,}$"))[written.ids]

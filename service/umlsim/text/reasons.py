@@ -6,7 +6,7 @@ from typing import NamedTuple
 from umlsim.arrays.compiled import Array
 from umlsim.text.assertions import Assertion, assertions_in
 from umlsim.text.candidates import EXACT, Candidates
-from umlsim.text.entries import Entry, assertion_at
+from umlsim.text.entries import TextEntry, assertion_at
 from umlsim.text.readings import Reading
 
 _SOURCES = {
@@ -29,7 +29,7 @@ class Reason(NamedTuple):
     matched_part: tuple[int, int] | None
     """Where the matched words lie in the reading, if they are not the whole entry."""
 
-    def assertion_of_part(self, text: str, entry: Entry) -> Assertion:
+    def assertion_of_part(self, text: str, entry: TextEntry) -> Assertion:
         """What the cues in `text` say of the matched words."""
         start, end = self.matched_part or (0, 0)
         inner = assertions_in(self.reading.text, [(start, end)])[0]
@@ -39,7 +39,7 @@ class Reason(NamedTuple):
             return inner | entry.assertion
         if not entry.assertion:
             return assertion_at(text, typed)
-        # A cue at an edge was taken for the whole entry, but its scope may end sooner.
+        # A cue at either end was applied to the whole entry, but its scope may not reach this part.
         words = entry.text.split()
         scoped = assertion_at(text, words[0]) | assertion_at(text, words[-1])
         return assertion_at(text, typed) | entry.assertion & ~scoped

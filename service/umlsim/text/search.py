@@ -20,15 +20,19 @@ from umlsim.text.terms import texts_of_terms
 from umlsim_common.errors import UnknownConcept
 
 MIN_CANDIDATES = 100
-MIN_LISTED, MIN_SUGGESTED = 0.3, 0.6
+MIN_LISTED = 0.3
+MIN_SUGGESTED = 0.6
 SUGGESTIONS = 3
-SYNONYM_COST, NARROW_COST, OUTSIDE_COST, NO_FINDING_COST = 0.03, 0.08, 0.05, 0.02
-"""The shares that an inexact match loses as a synonym, a leaf, outside the taxonomy, and no finding."""
+SYNONYM_COST = 0.03
+NARROW_COST = 0.08
+OUTSIDE_COST = 0.05
+NO_FINDING_COST = 0.02
+"""Score penalties for an inexact match: a synonym, a leaf, outside the taxonomy, and not a finding."""
 LONGER_TERM_COST = 0.04
 OTHER_WORDING = 0.99
-"""What a match is worth if it has the same stems, but not the same words."""
+"""The score factor for a match with the same stems, but not the same words."""
 SHORTHAND = 0.98
-"""What a match is worth if shorthand had to be written out for it."""
+"""The score factor for a match that needed shorthand to be expanded."""
 
 
 def find(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
@@ -53,7 +57,7 @@ def find(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
     scores = np.where(matches.column("same_words") > 0, 1, OTHER_WORDING * matches.scores * (1 - cost))
     scores = scores * np.where(matches.rows > 0, SHORTHAND, 1)
 
-    # What the text names outright comes first, under its name unless one of its terms is the text.
+    # Concepts that the text names exactly come first, shown by name unless a term equals the text.
     concepts = np.r_[matches.concepts, named].astype(np.int32)
     terms = np.r_[matches.terms, np.full(len(named), -1)].astype(np.int32)
     scores = np.r_[scores, np.ones(len(named))].round(6)

@@ -33,7 +33,7 @@ class Senses:
         return replace(self, texts=self.texts.take(rows), codes=self.codes[rows], remark_of=remark_of)
 
     def spread(self, codes: Numbers | None = None) -> tuple[Array, Numbers]:
-        """Offsets and concepts: every sense of each code, in order. An unknown text has one, -1."""
+        """The senses of each code in CSR form, as offsets and concepts. An unknown text has one sense, -1."""
         codes = self.codes if codes is None else codes
         groups = -2 - codes[several := codes < UNKNOWN]
         counts = np.ones(len(codes), np.int64)

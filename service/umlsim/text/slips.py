@@ -1,4 +1,4 @@
-"""Known words within a slip or two of a typed one, by symmetric deletion (as in SymSpell).
+"""Spelling correction: known words within one or two edits, by symmetric deletion (as in SymSpell).
 
 Two words are close if deleting a letter or two from each leaves the same string. That covers a letter that
 is missing, extra, wrong or out of place.
@@ -15,7 +15,7 @@ from umlsim.arrays.strings import flags
 
 CORRECTABLE = r"^[a-z]{4,30}$"
 TWO_SLIPS_FROM = 8
-"""The length from which a word may have two unrelated slips."""
+"""The word length from which two separate typos are allowed."""
 MAX_KNOWN_WORDS = 600_000
 """Only the commonest words are offered as corrections."""
 
@@ -31,7 +31,7 @@ def _key_without(letters: Array, start: int, end: int, first: int, second: int) 
 
 @kernel
 def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Numbers]:
-    """The keys of each word whole and less each letter, or each two where `twice`; and the word of each."""
+    """Hash each word and its one-letter deletions, or two where `twice`. Returns the keys and their words."""
     lengths = offsets[1:] - offsets[:-1]
     size = (1 + lengths + twice * lengths * (lengths - 1) // 2).sum()
     keys = np.empty(size, np.uint64)
@@ -49,7 +49,7 @@ def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Num
 
 
 def _as_sounded(words: pa.Array) -> pa.Array:
-    """`f` for `ph` is one slip, not two."""
+    """Treat `ph` as `f`, so that confusing them is one edit and not two."""
     return pc.replace_substring(words, "ph", "f")
 
 
@@ -73,7 +73,7 @@ def near_words(
 ) -> tuple[Array, Array, Array]:
     """Rows of `typed`, places in `known`, and the edits between them. A moved letter counts as 1.5.
 
-    Two slips are looked for only in long words for which `thorough` is true.
+    Two typos are looked for only in long words for which `thorough` is true.
     """
     places = np.flatnonzero(flags(pc.match_substring_regex(typed, CORRECTABLE)))
     twice = thorough & (flags(pc.binary_length(typed)) >= TWO_SLIPS_FROM)

@@ -1,4 +1,4 @@
-"""The mentions in texts: of all the phrases that match a term, those to believe, each with a confidence."""
+"""Finding mentions in texts: scoring the phrases that match a term, and resolving their overlaps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -40,7 +40,7 @@ TWO_LETTER_ACRONYM = 0.4
 AMBIGUOUS = 0.7
 """Where several concepts fit a phrase equally well."""
 MIN_TO_HIDE = 0.5
-"""The least confidence with which a match hides those that it overlaps."""
+"""The confidence that a match needs in order to suppress overlapping ones."""
 
 _ADJECTIVE = r"(?i)^.{4,}(?:ic|[^l]ous|tensive)$"
 _CLINICAL_NOUN = r"(?:ia|ea|sis|itis|ism|tension|[^gt]y|us|oma|ema|es)$"
@@ -63,7 +63,7 @@ class Spans(NamedTuple):
         return Spans(*(column[rows] for column in self))
 
 
-class Hierarchy(NamedTuple):
+class AncestorArrays(NamedTuple):
     """The arrays of an `Ancestry` that say whether one concept is above another."""
 
     node: Numbers
@@ -76,7 +76,7 @@ class SpanFinder:
     """It holds only arrays, so that workers can map it from a file."""
 
     index: TermIndex
-    hierarchy: Hierarchy
+    hierarchy: AncestorArrays
     key_filter: Array
 
     def to_arrays(self) -> dict[str, Any]:
@@ -86,7 +86,9 @@ class SpanFinder:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
         index = TermIndex(**{field.name: arrays[f"index.{field.name}"] for field in fields(TermIndex)})
-        return cls(index, Hierarchy(*(arrays[name] for name in Hierarchy._fields)), arrays["key_filter"])
+        return cls(
+            index, AncestorArrays(*(arrays[name] for name in AncestorArrays._fields)), arrays["key_filter"]
+        )
 
     @cached_property
     def _terms(self) -> Terms:
@@ -128,7 +130,7 @@ class SpanFinder:
         senses, phrase_of_sense = _best_senses(matches, confidences, preferred)
         _, first_senses, sense_counts = np.unique(phrase_of_sense, return_index=True, return_counts=True)
         phrases = senses[first_senses]
-        hierarchy = Hierarchy(*map(frozen, self.hierarchy))
+        hierarchy = AncestorArrays(*map(frozen, self.hierarchy))
         is_kept, is_nested = _not_hidden(matches[phrases], confidences[phrases], hierarchy)
 
         rows = np.flatnonzero(is_kept[phrase_of_sense]) if every_sense else first_senses[is_kept]
@@ -168,7 +170,7 @@ class SpanFinder:
 
         term_is_acronym = self.index.term_flags[matches["term"]] & ACRONYM != 0
         factors[term_is_acronym] *= np.where(letters[term_is_acronym] > 2, ACRONYM_FACTOR, TWO_LETTER_ACRONYM)
-        # "CAT" is no cat, unless the words around it are in capitals too. "Hg" is mercury only by luck.
+        # "CAT" is not a cat unless its neighbours are in capitals too. Two-letter words match by chance.
         is_upper = flags(pc.utf8_is_upper(written.words))
         neighbours = np.clip(matches["first"][:, np.newaxis] + [-1, 1], 0, len(prose.words) - 1)
         is_shouted = is_upper[prose.words[neighbours]].any(axis=1) & is_upper[word]
@@ -181,11 +183,11 @@ class SpanFinder:
 def _best_senses(matches: Array, confidences: Array, preferred: Array | None) -> tuple[Array, Array]:
     """The rows of each phrase's best concepts, in the order of the text, and the number of their phrase.
 
-    The best are the surest, then the preferred, then those that the phrase is the name of.
+    Concepts are ranked by confidence, then by `preferred`, then by whether the phrase is their name.
     """
     is_preferred = np.ones(len(matches), np.bool_) if preferred is None else preferred[matches["concept"]]
-    merit = 4 * np.round(1000 * confidences) + 2 * is_preferred + matches["is_name"]
-    rows = np.lexsort((matches["concept"], -merit, matches["tokens"], matches["first"]))
+    priority = 4 * np.round(1000 * confidences) + 2 * is_preferred + matches["is_name"]
+    rows = np.lexsort((matches["concept"], -priority, matches["tokens"], matches["first"]))
     rows = rows[confidences[rows] > 0]
 
     def changes(column: str) -> Array:
@@ -193,13 +195,13 @@ def _best_senses(matches: Array, confidences: Array, preferred: Array | None) ->
 
     begins_phrase = changes("first") | changes("tokens")
     phrases = np.cumsum(begins_phrase) - 1
-    is_best = merit[rows] == merit[rows[begins_phrase]][phrases]
+    is_best = priority[rows] == priority[rows[begins_phrase]][phrases]
     is_best &= begins_phrase | changes("concept")
     return rows[is_best], phrases[is_best]
 
 
 @inlined
-def _is_ancestor(hierarchy: Hierarchy, above: int, below: int) -> bool:
+def _is_ancestor(hierarchy: AncestorArrays, above: int, below: int) -> bool:
     node = hierarchy.node[below]
     if node < 0 or above == below:
         return False
@@ -211,7 +213,7 @@ def _is_ancestor(hierarchy: Hierarchy, above: int, below: int) -> bool:
 
 @inlined
 def _shared_tokens(tokens: int, first: int, other: Any) -> int:
-    """Those of a mask of tokens, counted from `first`, that another match has too."""
+    """The bits of a token mask, counted from `first`, that another match also covers."""
     shift = other["first"] - first
     shared: int = tokens & (other["tokens"] << shift if shift >= 0 else other["tokens"] >> -shift)
     return shared
@@ -223,8 +225,8 @@ def _is_inside(match: Any, other: Any) -> bool:
 
 
 @inlined
-def _is_misreading(match: Any, rival: Any, hierarchy: Hierarchy) -> bool:
-    """Whether a plainer match that overlaps this one explains their shared words better."""
+def _is_misreading(match: Any, rival: Any, hierarchy: AncestorArrays) -> bool:
+    """Whether a simpler overlapping match explains the shared words better than this one."""
     if _is_inside(match, rival) or rival["form"] == Form.COORDINATED:
         return False
     if match["form"] == Form.COORDINATED:
@@ -259,7 +261,7 @@ def _overlapping_pairs(matches: Array, confidences: Array) -> Array:
 
 
 @kernel
-def _not_hidden(matches: Array, confidences: Array, hierarchy: Hierarchy) -> tuple[Array, Array]:
+def _not_hidden(matches: Array, confidences: Array, hierarchy: AncestorArrays) -> tuple[Array, Array]:
     """Masks of the matches that no overlapping one hides, and of those that are inside another."""
     pairs = _overlapping_pairs(matches, confidences)
     is_credible = np.ones(len(matches), np.bool_)
@@ -280,4 +282,6 @@ def open_span_finder(snapshot: "Snapshot") -> SpanFinder:
         snapshot.vocabulary.load, "key-filter", lambda: {"bits": make_key_filter(index.keys)}
     )
     ancestry = snapshot.ancestry
-    return SpanFinder(index, Hierarchy(ancestry.node, ancestry.starts, ancestry.ancestors), cached["bits"])
+    return SpanFinder(
+        index, AncestorArrays(ancestry.node, ancestry.starts, ancestry.ancestors), cached["bits"]
+    )

@@ -1,4 +1,4 @@
-"""What a vocabulary's own synonyms teach about words.
+"""Learning word substitutions and optional words from a vocabulary's own synonyms.
 
 If "renal failure" and "kidney failure" name one concept, and so do many such pairs, then `renal` can stand
 for `kidney`. If "Down syndrome" and "Down" do, then `syndrome` can be left out.
@@ -16,26 +16,27 @@ from umlsim.arrays.linear import sparse
 from umlsim.arrays.strings import flags
 
 MAX_GROUP = 8
-"""More terms than this that differ in one word are a list of kinds, not of synonyms."""
+"""A larger group of terms that differ in one word is taken as a list of kinds, not of synonyms."""
 MIN_CONCEPTS = 2
 MIN_SHARE = 0.03
 PRIOR_CONCEPTS = 4
-"""Added to a word's count of concepts, so that a share of very few is not trusted."""
+"""A pseudocount added to a word's number of concepts, to shrink estimates from little data."""
 MAX_SUBSTITUTES = 6
-LOWEST_SCORE, HIGHEST_SCORE = 0.5, 0.92
+LOWEST_SCORE = 0.5
+HIGHEST_SCORE = 0.92
 
 
 def learn_from_synonyms(parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array) -> tuple[Sparse, Array]:
-    """Stems by the stems that can stand for them, with scores; and how often each stem is optional.
+    """A stem-by-stem matrix of substitution scores, and how often each stem is optional.
 
-    A part has terms by their stems, and the concept of each term.
+    Each part is a binary term-by-stem matrix, with the concept of each term.
     """
     hashes = hashing.hash_strings(stems)
     is_word = flags(pc.match_substring_regex(stems, r"^\pL{3,}$"))
     shape = len(stems), len(stems)
     swaps = sparse(np.zeros(0), np.zeros(0), shape)
     omissions = np.zeros(len(stems))
-    chances = np.zeros(len(stems))
+    opportunities = np.zeros(len(stems))
     for bags, concepts in parts:
         sizes = np.diff(bags.indptr)
         sums = np.diff(np.cumsum(np.r_[np.uint64(0), hashes[bags.indices]])[bags.indptr])
@@ -45,23 +46,23 @@ def learn_from_synonyms(parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array
         words = bags.indices[tried].astype(np.int32)
         rest_keys = term_keys[terms] - hashes[words]
 
-        # Only a concept with several terms has a chance to show that a word can be replaced.
+        # Only concepts with several terms can show that a word is replaceable.
         has_synonyms = (np.bincount(concepts)[concepts] > 1)[terms]
-        chances += concepts_by_word(concepts[terms[has_synonyms]], words[has_synonyms], len(stems))
+        opportunities += concepts_by_word(concepts[terms[has_synonyms]], words[has_synonyms], len(stems))
         omitted = flags(pc.is_in(pa.array(rest_keys), pa.array(term_keys)))
         omissions += concepts_by_word(concepts[terms[omitted]], words[omitted], len(stems))
         swaps = swaps + sparse(*_swapped(rest_keys, words, concepts[terms]), shape)
-    return _best_substitutes(swaps, chances), omissions / (chances + PRIOR_CONCEPTS)
+    return _best_substitutes(swaps, opportunities), omissions / (opportunities + PRIOR_CONCEPTS)
 
 
 def concepts_by_word(concepts: Array, words: Array, size: int) -> Array:
-    """How many distinct concepts stand beside each word."""
+    """Each word's document frequency: the number of distinct concepts that it is paired with."""
     pairs = np.sort(concepts.astype(np.int64) << 32 | words)
     return np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF, minlength=size)
 
 
 def _swapped(rest_keys: Array, words: Numbers, concepts: Numbers) -> tuple[Array, Array]:
-    """Pairs of words that complete the same rest of a term, once for each concept in which they do."""
+    """Pairs of words whose terms are otherwise identical, once per concept."""
     order = np.argsort(rest_keys)
     _, sizes = np.unique(rest_keys[order], return_counts=True)
     usable = (sizes > 1) & (sizes <= MAX_GROUP)

@@ -1,4 +1,4 @@
-"""The one index of a vocabulary's terms by their words. It is built once and mapped from disk after that."""
+"""The inverted index of a vocabulary's terms. It is built once, and then memory-mapped from disk."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ OPTIONAL_DISCOUNT = 0.8
 """How much of its weight a word loses if synonyms always leave it out, as they often do `syndrome`."""
 GENERIC_OPTIONAL = 0.7
 MAX_WEIGHT = 9.0
-"""Beyond this, a rarer word says no more."""
+"""The cap on a stem's inverse document frequency (IDF)."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class TermIndex:
     """How many concepts have a word with the same stem."""
     stems: pa.LargeStringArray
     weights: Array
-    """How much each stem tells concepts apart. A function word weighs nothing."""
+    """Each stem's IDF, discounted if it is often optional. A function word has weight 0."""
     term_starts: Array
     term_words: Numbers
     """Term `t` is `term_words[term_starts[t]:term_starts[t + 1]]`, in order."""
@@ -57,14 +57,14 @@ class TermIndex:
     """Concept `c` has the terms from `concept_starts[c]` up to `concept_starts[c + 1]`."""
     posting_starts: Array
     postings: Numbers
-    """The terms with each stem, lightest first."""
+    """The postings lists: the terms with each stem, by increasing term weight."""
     keys: Array
     key_terms: Numbers
     """Each term under its `bag_keys` and its `letter_keys`, sorted."""
     substitute_starts: Array
     substitutes: Numbers
     substitute_scores: Array
-    """For each stem, those that take its place in synonyms."""
+    """In CSR form, the stems that replace each stem in synonyms, with their scores."""
     deletion_keys: Array
     deletion_words: Numbers
     word_slots: Array
@@ -107,7 +107,7 @@ def is_generic(some_stems: pa.Array) -> Array:
 
 
 def is_marker(some_stems: pa.Array) -> Array:
-    """Numbers, single letters and negations: short words that decide between siblings."""
+    """Numbers, single letters and negations: short words that distinguish sibling concepts."""
     return flags(pc.match_substring_regex(some_stems, r"^(?:\d+|[a-z]|no|non|not|without)$"))
 
 
@@ -125,7 +125,7 @@ def letter_keys(tokens: Tokens) -> Array:
 
 
 def bags_of(offsets: Array, token_stems: Numbers, kept: Array, width: int) -> Sparse:
-    """Texts by stems: true where one of the text's `kept` tokens has the stem."""
+    """A binary document-term matrix of texts by stems, from the `kept` tokens."""
     starts = offsets_of(kept)[offsets].astype(np.int32)
     bags: Sparse = csr_array(
         (np.ones(starts[-1], np.bool_), token_stems[kept], starts), (len(starts) - 1, width)
@@ -148,7 +148,7 @@ def _open(vocabulary: Vocabulary) -> TermIndex:
 
 
 @dataclass
-class _Part:
+class _TermBatch:
     """The terms of a run of concepts."""
 
     tokens: Tokens
@@ -176,14 +176,18 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     stem_hashes = hashing.hash_strings(all_stems)
     is_content = ~is_function_word(words)
 
-    term_words, bags, searched, keys, key_terms = [], [], [], [], []
+    term_words = []
+    bags = []
+    searched = []
+    keys = []
+    key_terms = []
     counts = np.zeros(len(all_stems), np.int64)
     first_term = 0
     for part in parts:
         ids = hashing.find_all(word_slots, part.tokens.words)[part.tokens.ids]
         part_bags = bags_of(part.tokens.offsets, word_stems[ids], is_content[ids], len(all_stems))
         part_keys = bag_keys(part_bags, stem_hashes)
-        # Of a concept's terms with the same stems, one is enough to find it by.
+        # Index only the first of a concept's terms with the same set of stems.
         distinct = _first_of_each(part_keys, part.concepts)
         owners = np.repeat(part.concepts, np.diff(part_bags.indptr))
         counts += concepts_by_word(owners, part_bags.indices, len(all_stems))
@@ -201,8 +205,8 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     )
     substitutes, optional = learn_from_synonyms(synonyms, all_stems)
     optional[is_generic(all_stems)] = GENERIC_OPTIONAL
-    rarity = np.minimum(np.log((concepts + 10) / (counts + 1)), MAX_WEIGHT)
-    weights = np.where(counts > 0, rarity * (1 - OPTIONAL_DISCOUNT * optional), 0).astype(np.float32)
+    idf = np.minimum(np.log((concepts + 10) / (counts + 1)), MAX_WEIGHT)
+    weights = np.where(counts > 0, idf * (1 - OPTIONAL_DISCOUNT * optional), 0).astype(np.float32)
     term_weights = np.concatenate([bag @ weights for bag in bags]).astype(np.float32)
     posting_starts, postings = _postings(bags, searched, term_weights)
     del bags
@@ -241,7 +245,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
 
 
 def _regrouped(tables: Iterable[pa.Table]) -> Iterable[pa.Table]:
-    """Larger parts, since each part normalises its distinct words anew."""
+    """Merge tables into larger batches, since each batch normalises its distinct words again."""
     held: list[pa.Table] = []
     for table in tables:
         if sum(map(len, held)) >= TERMS_AT_ONCE:
@@ -251,7 +255,7 @@ def _regrouped(tables: Iterable[pa.Table]) -> Iterable[pa.Table]:
     yield pa.concat_tables(held)
 
 
-def _read_part(table: pa.Table) -> _Part:
+def _read_part(table: pa.Table) -> _TermBatch:
     """Normalise some concepts' terms, and drop those that then repeat another of their concept."""
     concepts = table["concept"].to_numpy().astype(np.int32)
     places = (np.arange(len(concepts)) - np.searchsorted(concepts, concepts)).astype(np.int32)
@@ -266,7 +270,7 @@ def _read_part(table: pa.Table) -> _Part:
     lengths = np.diff(tokens.offsets)[kept]
     tokens = Tokens(offsets_of(lengths), tokens.ids[spans(tokens.offsets[kept], lengths)], tokens.words)
     term_flags = (NAME * (places == 0) + ACRONYM * acronym).astype(np.uint8)
-    return _Part(tokens, concepts[kept], places[kept], term_flags[kept])
+    return _TermBatch(tokens, concepts[kept], places[kept], term_flags[kept])
 
 
 def _first_of_each(keys: Array, concepts: Numbers) -> Array:

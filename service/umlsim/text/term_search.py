@@ -1,7 +1,8 @@
 """The concepts whose terms best match texts, word by word and in any order.
 
-A text and a term are compared by two shares: how much of the text's weight the term accounts for, and how
-much of the term's weight the text does. A match's score is their weighted harmonic mean.
+Matching is weighted token overlap, with two ratios: the share of the text's weight that the term covers
+(recall), and the share of the term's weight that the text covers (precision). The score is their weighted
+harmonic mean, an F-measure.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from umlsim.arrays.strings import as_texts
 from umlsim.text.normalise import read_words
 from umlsim.text.term_index import TermIndex, bag_keys, bags_of, letter_keys
 from umlsim.text.tokens import Tokens, Written
-from umlsim.text.typed_words import TypedWords, Way, parted, read_typed
+from umlsim.text.typed_words import TypedWords, Way, read_typed, split_joined_words
 
 MAX_WORDS = 60
 """A text's distinct words beyond these are not read."""
@@ -42,8 +43,10 @@ EVIDENCE = (
     "name_markers_missed",
     "terms_as_good",
 )
-"""The columns of `Matches.evidence`. `concept_share` is the text's share in all the concept's terms together.
-The next are its shares that met a slip, a common root, a synonym, an opposite, and another inflection."""
+"""The columns of `Matches.evidence`. `concept_share` is the text's share covered by any of the concept's
+terms. The next five are the shares matched by a typo, a common root, a synonym, an opposite and an
+inflection.
+"""
 (
     _SCORE,
     _TEXT_SHARE,
@@ -149,7 +152,7 @@ def search_terms(
     index: TermIndex, texts: pa.Array, k: int, allowed: Array | None = None, effort: Effort = LINKING
 ) -> Matches:
     """Up to `k` concepts for each text, among those that `allowed` marks."""
-    written = parted(index, read_words(as_texts(texts)))
+    written = split_joined_words(index, read_words(as_texts(texts)))
     typed = read_typed(index, written.words, typing=effort is TYPING)
     asked = _prepare(index, written, typed)
     arrays = (
@@ -206,7 +209,7 @@ def _prepare(index: TermIndex, written: Written, typed: TypedWords) -> _Texts:
 
 
 @inlined
-def _mean(text_share: float, term_share: float, emphasis: float) -> float:
+def _harmonic_mean(text_share: float, term_share: float, emphasis: float) -> float:
     return text_share * term_share / (emphasis * term_share + (1 - emphasis) * text_share + 1e-9)
 
 
@@ -235,8 +238,8 @@ def _shares(
 
 
 @inlined
-def _offer(terms: _Terms, found: Numbers, scores: Array, term: int, score: float) -> None:
-    """Keep the best terms in order, one for each concept."""
+def _push_top_k(terms: _Terms, found: Numbers, scores: Array, term: int, score: float) -> None:
+    """Insert a term into the sorted top k, keeping only the best term of each concept."""
     if score <= scores[-1]:
         return
     place = 0
@@ -282,11 +285,11 @@ def _search(
         for exact in same_letters, texts.bag_terms[texts.bag_starts[text] : texts.bag_starts[text + 1]]:
             for term in exact:
                 if len(words) and (len(allowed) == 0 or allowed[terms.concepts[term]]):
-                    _offer(terms, found[row], scores, term, 1.0)
+                    _push_top_k(terms, found[row], scores, term, 1.0)
         _scan_postings(terms, texts, allowed, effort, scratch, words, found[row], scores)
         for rank in range(found.shape[1]):
             if found[row, rank] >= 0:
-                found[row, rank], matched[row, rank] = _weigh_concept(
+                found[row, rank], matched[row, rank] = _fill_evidence(
                     terms, texts, effort, scratch, text, found[row, rank], evidence[row, rank]
                 )
 
@@ -322,9 +325,9 @@ def _scan_postings(
     found: Numbers,
     scores: Array,
 ) -> None:
-    """Try the terms of each word in turn, as far as one could still be among the best (MaxScore).
+    """Scan each word's postings until the upper bound on a score falls below the top k (MaxScore).
 
-    A term that is first met at some word has none of the earlier ones, which bounds both of its shares.
+    A term that is first seen at some word has none of the earlier words, which bounds both of its shares.
     """
     total = _total_weight(texts, words)
     text_left = total
@@ -343,31 +346,35 @@ def _scan_postings(
             tried = 0
             for at in range(terms.posting_starts[stem], terms.posting_starts[stem + 1]):
                 term = terms.postings[at]
-                bound = _mean(text_bound, min(term_bound / terms.weights[term], 1.0), effort.text_emphasis)
+                bound = _harmonic_mean(
+                    text_bound, min(term_bound / terms.weights[term], 1.0), effort.text_emphasis
+                )
                 if bound <= max(scores[-1], effort.cutoff * scores[0]) or tried == effort.terms_per_stem:
                     break
                 if len(allowed) == 0 or allowed[terms.concepts[term]]:
                     tried += 1
                     text_weight, term_share = _shares(terms, texts, scratch, words, term)
-                    score = _mean(text_weight / total, term_share, effort.text_emphasis)
-                    _offer(terms, found, scores, term, score)
+                    score = _harmonic_mean(text_weight / total, term_share, effort.text_emphasis)
+                    _push_top_k(terms, found, scores, term, score)
 
 
 @kernel
-def _weigh_concept(
+def _fill_evidence(
     terms: _Terms, texts: _Texts, effort: Effort, scratch: _Scratch, text: int, found: int, evidence: Array
 ) -> tuple[int, int]:
-    """Compare a text with all of a concept's terms. Fill `evidence`; give the best term and its words."""
+    """Compare a text with all of a concept's terms, and fill `evidence`. Returns the best term, and a bit
+    mask of the text's words that it matches.
+    """
     words = texts.words[texts.starts[text] : texts.starts[text + 1]]
     same_letters = texts.letter_terms[texts.letter_starts[text] : texts.letter_starts[text + 1]]
     total = _total_weight(texts, words)
     concept = terms.concepts[found]
     in_any_term = np.zeros(len(words))
     best = found
-    best_merit = -1.0
+    best_priority = -1.0
     for term in range(terms.concept_starts[concept], terms.concept_starts[concept + 1]):
         text_weight, term_share = _shares(terms, texts, scratch, words, term)
-        score = _mean(text_weight / total, term_share, effort.text_emphasis)
+        score = _harmonic_mean(text_weight / total, term_share, effort.text_emphasis)
         for place in range(len(words)):
             option = scratch.option_of_place[place]
             if option >= 0:
@@ -377,10 +384,10 @@ def _weigh_concept(
         for other in same_letters:
             has_same_letters |= other == term
         has_same_words = score > 0.999 and _has_words(terms, texts, words, term)
-        merit = max(round(score, 4), has_same_letters) + 0.02 * has_same_letters + 0.01 * has_same_words
-        if merit > best_merit:
+        priority = max(round(score, 4), has_same_letters) + 0.02 * has_same_letters + 0.01 * has_same_words
+        if priority > best_priority:
             best = term
-            best_merit = merit
+            best_priority = priority
             evidence[_SAME_LETTERS] = has_same_letters
             evidence[_SAME_WORDS] = has_same_letters or has_same_words
 
@@ -388,7 +395,7 @@ def _weigh_concept(
         evidence[_SCORE : _CONCEPT_SHARE + 1] = 1
         return best, -1
     text_weight, term_share = _shares(terms, texts, scratch, words, best)
-    evidence[_SCORE] = _mean(text_weight / total, term_share, effort.text_emphasis)
+    evidence[_SCORE] = _harmonic_mean(text_weight / total, term_share, effort.text_emphasis)
     evidence[_TEXT_SHARE] = text_weight / total
     evidence[_TERM_SHARE] = term_share
     matched = 0

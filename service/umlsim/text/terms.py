@@ -38,7 +38,7 @@ def texts_of_terms(vocabulary: Vocabulary, terms: Numbers) -> pa.LargeStringArra
 
 
 def _tidied(texts: pa.LargeStringArray) -> pa.LargeStringArray:
-    """Without the differences that cannot be seen: spare white space, and how accents are encoded."""
+    """Remove invisible differences: extra white space, and how accents are encoded."""
     decomposed = pc.utf8_normalize(texts, "NFD")
     return pc.utf8_trim_whitespace(pc.replace_substring_regex(decomposed, r"[\s\p{Zs}]+", " "))
 
@@ -46,7 +46,7 @@ def _tidied(texts: pa.LargeStringArray) -> pa.LargeStringArray:
 def most_exact(vocabulary: Vocabulary, texts: pa.LargeStringArray, rows: Array, concepts: Numbers) -> Array:
     """Which candidates to keep, where `concepts[i]` has a term that folds to `texts[rows[i]]`.
 
-    A name spelt as the text is wins, and then a synonym so spelt. With neither, all are kept.
+    An identical name wins, then an identical synonym. With neither, all are kept.
     """
     terms, candidate = terms_of(vocabulary, concepts)
     identical = flags(pc.equal(_tidied(terms), _tidied(texts).take(rows[candidate])))

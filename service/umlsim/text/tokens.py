@@ -1,4 +1,4 @@
-"""Texts as runs of letters, digits and `_`, each run by its number among the distinct ones."""
+"""The tokeniser: texts as dictionary-encoded runs of letters, digits and `_`."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -77,7 +77,7 @@ def _split(bounds: Array, data: Array, classes: Array) -> tuple[Array, Array, Ar
     """Each text's first token; and the tokens' bytes, offsets, preceding gaps and starts."""
     size = bounds[-1] - bounds[0]
     firsts = np.zeros(len(bounds), np.int64)
-    # Only the pages that are written take memory.
+    # Allocate for the worst case: pages that are never written take no memory.
     letters = np.empty(size, np.uint8)
     offsets = np.empty(size + 1, np.int64)
     before = np.empty(size, np.uint8)

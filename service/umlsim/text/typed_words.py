@@ -1,4 +1,4 @@
-"""What each word of a typed text may stand for among the stems of a vocabulary's terms."""
+"""Query expansion: the stems of a vocabulary's terms that each typed word may stand for."""
 
 import re
 from dataclasses import dataclass
@@ -22,14 +22,18 @@ from umlsim.text.word_lists import normal_words, read_list, stems_by_word
 QUALIFIER_WEIGHT = 0.25
 """The share of its weight that a word such as `severe` keeps."""
 UNKNOWN_WEIGHT = 0.85 * MAX_WEIGHT
-LISTED_SYNONYM, LOOSE_SYNONYM, RELATIVE, TRUNCATED, BEGUN = 0.88, 0.7, 0.6, 0.75, 0.95
-"""What a match is worth by the list of synonyms, by a shared root, and as the start of a longer word."""
+# The score of a match by each kind of expansion.
+LISTED_SYNONYM = 0.88
+LOOSE_SYNONYM = 0.7
+RELATIVE = 0.6  # a stem that is a little longer or shorter
+TRUNCATED = 0.75  # an unknown word that is the start of a known one
+BEGUN = 0.95  # the start of a word, while the user is still typing
 STEM_ONLY = 0.9
-"""What a stem is worth when no term has the word itself, which may then be a slip."""
+"""The score of a stem match when no term has the word itself, which may then be a typo."""
 COMMON_WORD = 30
 RARE_COMPLETION_COST = 0.15
 KNOWN_WORD_SLIP = 0.75
-"""A word that the vocabulary has is seldom a slip for another."""
+"""The score factor for correcting a word that the vocabulary has, since it is seldom a typo."""
 TWO_SLIPS = 0.8
 RARE_WORD = 3
 MAX_SLIPS = 5
@@ -43,7 +47,8 @@ OPPOSED_PREFIXES = {
 _OPPOSED_PREFIX = re.compile("|".join(OPPOSED_PREFIXES))
 MIN_PART = 3
 MIN_PART_USES = 3
-COMPLETIONS, COMPLETIONS_WHILE_TYPING = 4, 60
+COMPLETIONS = 4
+COMPLETIONS_WHILE_TYPING = 60
 
 
 class Way(IntEnum):
@@ -54,7 +59,7 @@ class Way(IntEnum):
     ROOT = 2
     SYNONYM = 3
     OPPOSITE = 4
-    """It scores nothing, and tells against a term that has it."""
+    """An antonym. It scores 0, and is evidence against a term that has it."""
 
 
 _Listed = dict[str, list[tuple[str, float]]]
@@ -94,29 +99,30 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     own = index.stem_numbers(own_stems)
     known = own >= 0
     is_content = ~is_function_word(normal)
-    # Any short string is near some other, so an abbreviation is never matched by its looks.
-    by_looks = is_content & ~is_acronym(written)
+    # Any short string is near some other, so acronyms are never matched approximately.
+    allows_fuzzy = is_content & ~is_acronym(written)
 
     numbers = index.word_numbers(normal)
     same = _Options(np.flatnonzero(known), own[known], np.where(numbers >= 0, 1, STEM_ONLY)[known], Way.SAME)
     is_rare = (numbers < 0) | (index.word_counts[numbers] <= RARE_WORD)
     is_trusted = ~is_rare if typing else numbers >= 0
-    slips = _slips(index, written, normal, np.flatnonzero(by_looks & (typing | is_rare)), is_trusted)
-    options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, by_looks)]
+    slips = _slips(index, written, normal, np.flatnonzero(allows_fuzzy & (typing | is_rare)), is_trusted)
+    options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, allows_fuzzy)]
     if typing:
         begun = _completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN)
         uses = index.posting_starts[begun.stems + 1] - index.posting_starts[begun.stems]
         rarity = 1 - np.minimum(np.log1p(uses) / np.log1p(COMMON_WORD), 1)
         options.append(begun._replace(scores=begun.scores - RARE_COMPLETION_COST * rarity))
     else:
-        cut_short = np.flatnonzero(~known & by_looks & (flags(pc.binary_length(normal)) >= 4))
+        cut_short = np.flatnonzero(~known & allows_fuzzy & (flags(pc.binary_length(normal)) >= 4))
         options.append(_completions(index, normal, cut_short, COMPLETIONS, TRUNCATED))
 
     opposites = _opposites(index, own_stems)
     options = [*(_without(some, opposites) for some in options), opposites]
 
     weights = np.full(len(normal), UNKNOWN_WEIGHT, np.float32)
-    weights[slips.words[::-1]] = index.weights[slips.stems[::-1]]  # the likeliest correction is written last
+    # Assign in reverse, so that the likeliest correction wins.
+    weights[slips.words[::-1]] = index.weights[slips.stems[::-1]]
     weights[known] = index.weights[own[known]]
     is_year = flags(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
     qualifiers = flags(pc.is_in(normal, normal_words("qualifiers"))) | is_year
@@ -141,7 +147,7 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
 
 
 def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringArray:
-    """Each word's normal form. One that no term has becomes the likeliest word that it is a slip for."""
+    """Each word's normal form. A word that no term has is replaced by its likeliest spelling correction."""
     normal = normal_forms(written)
     unknown = np.flatnonzero((index.stem_numbers(stems(normal)) < 0) & ~is_acronym(written))
     rows, found, _ = _likeliest_slips(index, normal.take(unknown), np.ones(len(unknown), np.bool_))
@@ -150,8 +156,8 @@ def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringA
     return pc.coalesce(index.words.take(pa.array(corrections, mask=corrections < 0)), normal)
 
 
-def parted(index: TermIndex, written: Written) -> Written:
-    """With each unknown word that is two known ones run together, such as `chestpain`, as those two."""
+def split_joined_words(index: TermIndex, written: Written) -> Written:
+    """Split each unknown word that is two known words run together, such as `chestpain`."""
     normal = normal_forms(written.words)
     lengths = flags(pc.binary_length(normal))
     is_plain = flags(pc.match_substring_regex(written.words, rf"^[A-Za-z]{{{2 * MIN_PART + 1},40}}$"))
@@ -170,7 +176,7 @@ def parted(index: TermIndex, written: Written) -> Written:
     good = good[np.argsort(uses[good], kind="stable")]
     cut_of = np.full(len(lengths), -1)
     cut_of[tried[[cuts[cut][0] for cut in good.tolist()]]] = good  # the commonest pair is written last
-    # A slip explains a word better than a cut does.
+    # Prefer a spelling correction to a split.
     words = np.flatnonzero(cut_of >= 0)
     slipped, _, _ = _likeliest_slips(index, normal.take(words), np.zeros(len(words), np.bool_))
     cut_of[words[slipped]] = -1
@@ -210,14 +216,14 @@ def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tupl
 
 
 def _slips(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, known: Array) -> _Options:
-    # A slip can make a word look plural (`pancreatits`), or hide that it is (`diabetis`).
+    # A typo can make a word look plural (`pancreatits`), or hide that it is (`diabetis`).
     spelt = pc.utf8_lower(written)
     ending_in_s = tried[flags(pc.ends_with(spelt, "s"))[tried] & ~known[tried]]
     with_s = spelt.take(ending_in_s)
     is_unchanged = pc.equal(with_s, normal.take(ending_in_s))
-    other_numbers = pc.if_else(is_unchanged, pc.utf8_slice_codeunits(with_s, 0, -1), with_s)
+    other_forms = pc.if_else(is_unchanged, pc.utf8_slice_codeunits(with_s, 0, -1), with_s)
     words = np.r_[tried, ending_in_s]
-    typed = pa.concat_arrays([normal.take(tried), other_numbers])
+    typed = pa.concat_arrays([normal.take(tried), other_forms])
     rows, found, scores = _likeliest_slips(index, typed, ~known[words])
     words = words[rows]
     scores = scores * np.where(known[words], KNOWN_WORD_SLIP, 1)
@@ -258,10 +264,10 @@ def _without(options: _Options, excluded: _Options) -> _Options:
     return _Options(options.words[kept], options.stems[kept], options.scores[kept], options.way)
 
 
-def _relatives(index: TermIndex, own_stems: pa.Array, by_looks: Array) -> list[_Options]:
+def _relatives(index: TermIndex, own_stems: pa.Array, allows_fuzzy: Array) -> list[_Options]:
     """Stems that are a little longer or shorter than a word's own: `cardiomyopath` and `cardiomyopathic`."""
     lengths = flags(pc.binary_length(own_stems))
-    is_word = by_looks & flags(pc.ascii_is_alpha(own_stems))
+    is_word = allows_fuzzy & flags(pc.ascii_is_alpha(own_stems))
     words = np.flatnonzero(is_word & (lengths >= MIN_ROOT))
     longer = _completions(index, own_stems, words, COMPLETIONS, RELATIVE)
     added = flags(pc.binary_length(index.stems.take(longer.stems))) - lengths[longer.words]

@@ -16,7 +16,7 @@ from umlsim.arrays.compiled import Array, Numbers
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.store.upgrading.report import LOST, Line, Report
+from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim.store.upgrading.successors import Successors
 from umlsim_cypher.catalog import E, pick
 from umlsim_cypher.change import Change
@@ -48,7 +48,9 @@ class Source:
         for number, count in zip(lost.tolist(), counts.tolist(), strict=True):
             concept_id = self.vocabulary.ids[number].as_py()
             note = self.successors.why_lost(number)
-            self.report.add(Line(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note))
+            self.report.add(
+                ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
+            )
 
 
 @dataclass

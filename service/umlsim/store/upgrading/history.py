@@ -9,7 +9,7 @@ import polars as pl
 
 from umlsim.resources.kept_files import folder_of, new_folder, reading
 from umlsim.store import runs
-from umlsim.store.upgrading.report import LOST, Line, Report
+from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim_common.errors import NotFound
 from umlsim_cypher import catalog
 from umlsim_cypher.entry import Entry, RunEntry, VocabularyEntry
@@ -45,7 +45,7 @@ def kept_versions(run: RunEntry) -> dict[int, str]:
 def report_missing(report: Report, run: RunEntry) -> None:
     if missing := len(run.earlier_versions) - len(kept_versions(run)):
         note = "their files are gone. Set UMLSIM_CORPORA to the folder that holds them"
-        report.add(Line("earlier releases of run", run.name, LOST, missing, note=note))
+        report.add(ReportLine("earlier releases of run", run.name, LOST, missing, note=note))
 
 
 def versions_after_upgrade(run: RunEntry) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from umlsim.store.upgrading.context import Source, Target
-from umlsim.store.upgrading.report import LOST, Line
+from umlsim.store.upgrading.report import LOST, ReportLine
 from umlsim.text.lexicon import open_lexicon
 from umlsim_cypher import additions, handover, storage
 from umlsim_cypher.additions import Addition, Place, Survey
@@ -21,7 +21,7 @@ WHY_LOST = {
 """Why a node is gone although its concept has a successor."""
 
 
-def preview(source: Source, found: Survey, carried: Collection[str], release: Release) -> list[Line]:
+def preview(source: Source, found: Survey, carried: Collection[str], release: Release) -> list[ReportLine]:
     """What would become of the user's additions. `carried` has the keys of the entries that go along."""
     texts = [one.place.detail for one in found.additions if one.place.kind == "definition"]
     same_text = release.definitions.filter(pl.col("text").is_in(pl.lit(texts, pl.List(pl.String))))
@@ -32,15 +32,15 @@ def preview(source: Source, found: Survey, carried: Collection[str], release: Re
 
     for kind, count in found.annotated_edges.items():
         note = "these edges are made again without the properties that you set on them"
-        source.report.add(Line("properties on umlsim's relationship", kind, LOST, count, note=note))
+        source.report.add(ReportLine("properties on umlsim's relationship", kind, LOST, count, note=note))
     if found.lookalikes:
         note = "they cannot be told from the release's own. Give them another type or source"
-        source.report.add(Line("relationship", "RELATED_TO", LOST, found.lookalikes, note=note))
+        source.report.add(ReportLine("relationship", "RELATED_TO", LOST, found.lookalikes, note=note))
     same_keys = {key: key for key in carried}
     return _sort_out(source, found.additions, same_keys, will_exist)[1]
 
 
-def prepare(target: Target, skipped: list[str]) -> list[Line]:
+def prepare(target: Target, skipped: list[str]) -> list[ReportLine]:
     """Mark where each addition goes when the change takes effect.
 
     The user may have added more since the preview, so this looks again, at all but the `skipped` types.
@@ -74,7 +74,7 @@ def _new_place(source: Source, place: Place, new_keys: dict[str, str]) -> Place 
 
 def _sort_out(
     source: Source, found: Sequence[Addition], new_keys: dict[str, str], exists: Callable[[Place], bool]
-) -> tuple[dict[Place, list[Addition]], list[Line]]:
+) -> tuple[dict[Place, list[Addition]], list[ReportLine]]:
     """The additions that go to each new place, and the lines of the report."""
     moving: dict[Place, list[Addition]] = defaultdict(list)
     lines = []
@@ -94,17 +94,21 @@ def _sort_out(
             totals.update({("relationship", kind): count for kind, count in one.links_once.items()})
             totals.update(("label", label) for label in one.labels)
             totals.update(("property", key) for key in one.keys)
-    summary = [Line(kind, name, "carried", count) for (kind, name), count in sorted(totals.items()) if count]
+    summary = [
+        ReportLine(kind, name, "carried", count) for (kind, name), count in sorted(totals.items()) if count
+    ]
     return moving, summary + lines
 
 
-def _lines(one: Addition, action: str, note: str) -> list[Line]:
+def _lines(one: Addition, action: str, note: str) -> list[ReportLine]:
     counted = [
         *(("relationship", kind, count) for kind, count in sorted(one.links.items())),
         *(("label", label, 1) for label in one.labels),
         *(("property", key, 1) for key in one.keys),
     ]
-    return [Line(kind, name, action, count, one.place.id or None, note) for kind, name, count in counted]
+    return [
+        ReportLine(kind, name, action, count, one.place.id or None, note) for kind, name, count in counted
+    ]
 
 
 def _why_lost(source: Source, place: Place) -> str:
@@ -116,7 +120,7 @@ def _why_lost(source: Source, place: Place) -> str:
     return WHY_LOST[place.kind]
 
 
-def _settle_conflicts(source: Source, moving: dict[Place, list[Addition]]) -> list[Line]:
+def _settle_conflicts(source: Source, moving: dict[Place, list[Addition]]) -> list[ReportLine]:
     """Where merged concepts have one property, keep the value of the one that stays, or else of the first."""
     rivals = [one for merging in moving.values() if len(merging) > 1 for one in merging if one.keys]
     values: dict[str, dict[str, Any]] = {}
@@ -133,5 +137,5 @@ def _settle_conflicts(source: Source, moving: dict[Place, list[Addition]]) -> li
             kept = own | kept
             merging[position] = replace(one, keys=[key for key in one.keys if key not in differing])
             note = f"it is merged into {place.id}, which gets another value"
-            lines += [Line("property", key, LOST, 1, one.place.id, note) for key in differing]
+            lines += [ReportLine("property", key, LOST, 1, one.place.id, note) for key in differing]
     return lines

@@ -11,7 +11,7 @@ LOST = "lost"
 LOSSES_SHOWN = 5
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     kind: str
     name: str
     action: str
@@ -28,13 +28,13 @@ class Line(NamedTuple):
 
 @dataclass
 class Report:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ReportLine] = field(default_factory=list)
 
-    def add(self, line: Line) -> None:
+    def add(self, line: ReportLine) -> None:
         self.lines.append(line)
 
     @property
-    def losses(self) -> list[Line]:
+    def losses(self) -> list[ReportLine]:
         return [line for line in self.lines if line.action == LOST]
 
     def require_consent(self, force: bool) -> None:
@@ -51,5 +51,5 @@ class Report:
     def frame(self) -> pd.DataFrame:
         """The losses come last, where a terminal still shows them."""
         lines = sorted(self.lines, key=lambda line: line.action == LOST)
-        frame = pd.DataFrame(lines, columns=Line._fields).rename(columns={"amount": "count"})
+        frame = pd.DataFrame(lines, columns=ReportLine._fields).rename(columns={"amount": "count"})
         return frame.astype(dict.fromkeys(frame.columns, "str") | {"count": "Int64"})

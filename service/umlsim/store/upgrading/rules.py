@@ -8,7 +8,7 @@ from typing import Any
 from umlsim.resources.kept_files import UnreadableFiles
 from umlsim.store.upgrading import collections, corpus, files, information, mappings, scores, set_scores
 from umlsim.store.upgrading.context import CannotCarry, Source, Step
-from umlsim.store.upgrading.report import LOST, Line
+from umlsim.store.upgrading.report import LOST, ReportLine
 from umlsim_cypher.entry import (
     CorpusEntry,
     Entry,
@@ -53,9 +53,9 @@ def plan_steps(source: Source, doomed: Sequence[Entry], taxonomies: Sequence[str
             if lost := [by_key[needed] for needed in needs[key] if needed not in steps]:
                 raise CannotCarry(f"it was made from the {lost[0]}, which cannot be carried")
             steps[key] = step = _step(source, entry, taxonomies)
-            line = Line(entry.noun(), entry.name, step.action, step.amount, note=step.note)
+            line = ReportLine(entry.noun(), entry.name, step.action, step.amount, note=step.note)
         except (CannotCarry, UnreadableFiles) as reason:
-            line = Line(entry.noun(), entry.name, LOST, note=str(reason).rstrip("."))
+            line = ReportLine(entry.noun(), entry.name, LOST, note=str(reason).rstrip("."))
         if not entry.is_built_in:
             source.report.add(line)
     return steps

@@ -16,7 +16,7 @@ from umlsim.store import loading
 from umlsim.store.upgrading import history, own_data, rules
 from umlsim.store.upgrading.context import Source, Step, Target
 from umlsim.store.upgrading.outline import CHANGES, Outline, concept_changes
-from umlsim.store.upgrading.report import LOST, Line, Report
+from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim.store.upgrading.successors import Successors
 from umlsim_common.errors import InputError, NotFound, ServerError, StaleData
 from umlsim_common.progress import note
@@ -53,7 +53,7 @@ class Plan:
     changes: pl.DataFrame
     recipes: dict[str, Recipe]
     steps: dict[str, Step]
-    own_data: list[Line]
+    own_data: list[ReportLine]
     """The report on the user's relationships, labels and properties."""
     unshared_types: list[str]
 
@@ -100,7 +100,7 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
     for taxonomy in taxonomies:
         if not has_its_edges(graph, taxonomy):
             reason = "it is built from the release alone"
-            source.report.add(Line("edits by hand of taxonomy", taxonomy.name, LOST, note=reason))
+            source.report.add(ReportLine("edits by hand of taxonomy", taxonomy.name, LOST, note=reason))
     steps = rules.plan_steps(source, dependants, list(recipes))
     found = additions.survey(graph, old.entry, [old.entry, *dependants])
     lines = own_data.preview(source, found, [old.load, *steps], release)
@@ -170,14 +170,14 @@ def _report_release(source: Source, release: Release, options: ReadOptions, chan
         said.append(f"languages {', '.join(options.languages)}")
     elif old.read_suppressed is None and old.format in ("umls", "snomed"):
         said.append("any earlier choice of languages was not recorded; give --language to keep to it")
-    source.report.add(Line("vocabulary", old.name, "upgraded", note="; ".join(said)))
+    source.report.add(ReportLine("vocabulary", old.name, "upgraded", note="; ".join(said)))
     for change in CHANGES:
         if count := len(changes.filter(change=change)):
-            source.report.add(Line("concepts", old.name, change, count))
+            source.report.add(ReportLine("concepts", old.name, change, count))
     lost = int(source.successors.is_lost.sum())
     if lost > (1 - LEAST_SHARE_KEPT) * old.concepts:
         reason = "most have no successor. Is this the right file, and all of the release?"
-        source.report.add(Line("concepts", old.name, LOST, lost, note=reason))
+        source.report.add(ReportLine("concepts", old.name, LOST, lost, note=reason))
 
 
 def _carry_out(plan: Plan, change: Change) -> None:
