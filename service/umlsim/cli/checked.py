@@ -26,7 +26,7 @@ class CheckedGroup(typer.Typer):
 def _checked(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def checked(**arguments: Any) -> None:
-        _keep_inputs(arguments)
+        _check_outputs(arguments)
         for name in _CONCEPTS:
             _refuse_file_as_concept(str(arguments.get(name)))
         command(**arguments)
@@ -34,7 +34,7 @@ def _checked(command: Callable[..., None]) -> Callable[..., None]:
     return checked
 
 
-def _keep_inputs(values: Mapping[str, Any]) -> None:
+def _check_outputs(values: Mapping[str, Any]) -> None:
     given = [
         value if isinstance(value, list) else [value]
         for name, value in values.items()

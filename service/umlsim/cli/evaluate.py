@@ -65,7 +65,7 @@ def evaluate(
     """Correlate measures with human ratings."""
     sweep = sweep or thresholds is not None
     if compare and (sweep or plot):
-        raise InputError("--compare goes with neither a sweep nor --plot. Run it apart.")
+        raise InputError("--compare goes with neither a sweep nor --plot. Run it separately.")
     try:
         tried = None if thresholds is None else [float(word) for word in as_words(thresholds)]
     except ValueError as error:
@@ -119,7 +119,8 @@ def _readable(result: "pd.DataFrame") -> "pd.DataFrame":
         if name.endswith("_p"):
             shown[name] = result[name].map("{:.2g}".format, na_action="ignore")
         if f"{name}_low" in result:
-            low, high = shown.pop(f"{name}_low"), shown.pop(f"{name}_high")
+            low = shown.pop(f"{name}_low")
+            high = shown.pop(f"{name}_high")
             cells = zip(result[name], low, high, strict=True)
             shown[name] = ["{:.3f} [{:.2f}, {:.2f}]".format(*c) if c[0] == c[0] else "" for c in cells]
     return shown

@@ -75,7 +75,7 @@ def score(
 def _require_a_score(
     scorer: "Taxonomy", a: "pd.Series[str]", b: "pd.Series[str]", measures: list[str], source: str | None
 ) -> None:
-    """Fail before an output or a stored run is replaced by nothing. The first rows mostly settle it."""
+    """Fail if no pair has a score, before an output or a run is overwritten. Try the first rows first."""
     from umlsim.io.columns import fault
 
     if a.empty:

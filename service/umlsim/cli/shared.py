@@ -79,7 +79,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
 def command_group(help: str | None = None, add_completion: bool = False) -> typer.Typer:
-    # Plain help spares importing Rich; plain tracebacks never print a password among the locals.
+    # Plain help avoids importing Rich. Plain tracebacks omit local variables, which may hold a password.
     return CheckedGroup(
         help=help,
         add_completion=add_completion,
@@ -91,7 +91,7 @@ def command_group(help: str | None = None, add_completion: bool = False) -> type
 
 
 def database(uri: str | None) -> "Database":
-    # Imports make a million objects and no garbage; collecting among them is a fifth of a short command.
+    # Imports create a million objects and no garbage. Collecting meanwhile costs a fifth of a short command.
     gc.disable()
     from umlsim.client.database import connect
 
@@ -132,7 +132,7 @@ def check_output(format: str | None, output: Path | None) -> None:
 def _replace_closed_streams() -> None:
     """A stream that the shell closed, as with `2>&-`, is None. It becomes the null device.
 
-    In this order each takes its usual descriptor, which a socket or a data file would otherwise get.
+    In this order each gets its usual file descriptor, which a socket or a data file would otherwise take.
     """
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:

@@ -33,7 +33,7 @@ def command(arguments: Sequence[str]) -> None:
 
 
 def main() -> None:
-    # Typer cannot read Perl's flags, but it ends well on Ctrl-C and on a closed pipe.
+    # Typer cannot parse Perl's flags. It is used only for its handling of Ctrl-C and closed pipes.
     app = command_group()
     app.command(add_help_option=False, context_settings=_UNPARSED)(lambda: command(sys.argv[1:]))
     run(app, "umls-similarity")

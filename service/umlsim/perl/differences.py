@@ -24,7 +24,7 @@ DIFFERENCES = {
 
 
 def differences(measure: str, settings: set[str], flags: Flags) -> list[str]:
-    """What to say of a measure, by its full name. `settings` are the options that it runs with."""
+    """Notes on how a measure differs from the Perl's. `settings` are the options that it runs with."""
     reasons = [DIFFERENCES[measure]] if measure in DIFFERENCES else []
     if measure == "cdist" and "distance" in settings:
         reasons.append("the distance is in edges, which is one less")

@@ -54,7 +54,7 @@ NEEDS = {
     "vectormatrix": "vectorindex",
     "vectorindex": "vectormatrix",
 }
-RIVALS = [
+MUTUALLY_EXCLUSIVE = [
     ("icfrequency", "icpropagation", "intrinsic"),
     ("matrix", "allsenses"),
     ("matrix", "info"),
@@ -80,7 +80,7 @@ def usage() -> str:
 
 
 def parse_flags(arguments: Sequence[str]) -> tuple[Flags, list[str]]:
-    """The flags and the concepts. As in Perl, a flag may have one dash, any case, and be cut short."""
+    """The flags and the concepts. As in Perl, a flag may have one dash, any case, and be abbreviated."""
     takes_value = {flag.split()[0]: " " in flag for flag in USED | NOTED | REFUSED}
     flags: Flags = {}
     concepts = []
@@ -100,7 +100,7 @@ def parse_flags(arguments: Sequence[str]) -> tuple[Flags, list[str]]:
 
 
 def _full_name(typed: str, names: Collection[str]) -> str:
-    """An error here never shows a flag's value, which may be a password."""
+    """Expand an abbreviated flag. An error never shows the flag's value, which may be a password."""
     typed = {"h": "help"}.get(typed, typed)
     matches = [typed] if typed in names else [name for name in names if name.startswith(typed)]
     if len(matches) > 1:
@@ -122,7 +122,7 @@ def check_flags(flags: Flags, concepts: Sequence[str]) -> None:
     for name, needed in NEEDS.items():
         if name in flags and needed not in flags:
             raise InputError(f"--{name} needs --{needed}.")
-    for group in RIVALS:
+    for group in MUTUALLY_EXCLUSIVE:
         if len(given := [name for name in group if name in flags]) > 1:
             raise InputError(f"--{given[0]} and --{given[1]} cannot go together.")
 

@@ -1,4 +1,4 @@
-"""From flags to a taxonomy and a measure. A file is registered when first used, under a name made from it."""
+"""Turning flags into a taxonomy and a measure. A file is registered on first use, named by its hash."""
 
 import hashlib
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def config_of(flags: Flags) -> Config:
     return read_config(flags["config"]) if "config" in flags else Config()
 
 
-def _name(*parts: object) -> str:
+def _hashed_name(*parts: object) -> str:
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, Path):
@@ -94,11 +94,17 @@ def with_options(taxonomy: Taxonomy, measure: ParsedMeasure, flags: Flags, confi
     if counts := _path(flags, "icfrequency") or _path(flags, "icpropagation"):
         smooth = "smooth" in flags
         options["ic"] = _registered(
-            taxonomy, "ic", _name(counts, smooth), lambda name: taxonomy.add_ic(name, counts, smooth=smooth)
+            taxonomy,
+            "ic",
+            _hashed_name(counts, smooth),
+            lambda name: taxonomy.add_ic(name, counts, smooth=smooth),
         )
     if (matrix := _path(flags, "vectormatrix")) and (index := _path(flags, "vectorindex")):
         options["matrix"] = _registered(
-            taxonomy, "matrix", _name(matrix, index), lambda name: taxonomy.add_matrix(name, matrix, index)
+            taxonomy,
+            "matrix",
+            _hashed_name(matrix, index),
+            lambda name: taxonomy.add_matrix(name, matrix, index),
         )
     if "gloss" in measure.takes and "gloss" not in options:
         from_corpus = "matrix" in measure.takes and "matrix" not in options
@@ -109,7 +115,9 @@ def with_options(taxonomy: Taxonomy, measure: ParsedMeasure, flags: Flags, confi
 
 
 def _gloss_option(taxonomy: Taxonomy, flags: Flags, config: Config, from_corpus: bool) -> dict[str, str]:
-    """The Perl's defaults are every item and no stop list. But a corpus's words must be prepared its way."""
+    """The gloss option. The Perl defaults to every item and no stop list, but a gloss that is used with a
+    corpus must be tokenised as the corpus was.
+    """
     keys = config.sabdef, config.reldef, config.reladef
     stoplist = _path(flags, "stoplist")
     compounds = _path(flags, "compoundfile")
@@ -122,4 +130,4 @@ def _gloss_option(taxonomy: Taxonomy, flags: Flags, config: Config, from_corpus:
     def add(name: str) -> None:
         taxonomy.add_gloss(name, config=file, items=items, stoplist=stops, compounds=compounds, stem=stem)
 
-    return {"gloss": _registered(taxonomy, "gloss", _name(keys, stops, compounds, stem), add)}
+    return {"gloss": _registered(taxonomy, "gloss", _hashed_name(keys, stops, compounds, stem), add)}

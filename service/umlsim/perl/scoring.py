@@ -23,7 +23,7 @@ from umlsim_common.progress import note
 
 
 def lines(db: Database, flags: Flags, pair: Sequence[str]) -> Iterator[str]:
-    """Standard output, in parts. Every refusal comes before the first."""
+    """The standard output, in chunks. All input errors are raised before the first chunk."""
     measure = chosen_measure(flags)
     config = config_of(flags)
     taxonomy = chosen_taxonomy(db, flags, config)

@@ -47,7 +47,7 @@ def add_corpus(
     replace: bool,
     force: bool,
 ) -> None:
-    """Count the files, and register the corpus with an IC of its name: both, or neither."""
+    """Count the files, then register the corpus and an IC of the same name in one atomic change."""
     if not isinstance(window, int) or not 1 <= window <= MAX_WINDOW:
         raise InputError(f"The window is a whole number from 1 to {MAX_WINDOW}, not {window!r}.")
     if name in (*INTRINSIC, VOCABULARY):
@@ -58,6 +58,7 @@ def add_corpus(
     files = find_files(as_paths(paths))
     common = snapshot.entry.child_fields(name)
     entry = CorpusEntry(**common, files=len(files), window=window, stem=pipeline.stem)
+    # Check the names now, and release the writer's lease, before the long count.
     with changing(graph, force) as change:
         for kind in CorpusEntry, IcEntry, VectorsEntry:
             change.check(kind(**common), replace)
@@ -72,6 +73,7 @@ def add_corpus(
         )
         found = f"{min(totals.years)}-{max(totals.years)}" if totals.years else ""
         entry = dataclasses.replace(entry, documents=totals.documents, years=found)
+        # Publish the corpus with its IC, from the number of documents that have each concept.
         with changing(graph, force) as change:
             change.add(entry, replace)
             if old := change.holder(VectorsEntry(**common)):  # vectors that a user added under this name
@@ -100,7 +102,10 @@ def parse_years(years: GivenYears) -> Years:
 
 @contextmanager
 def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
-    """Yields the work folder, which is kept after a failure, and the corpus's folder, which is not."""
+    """Lock this build, and yield its work folder and the corpus's final folder.
+
+    After a failure the work folder is kept, so that the build can resume, and the final folder is deleted.
+    """
     work = locations.corpora() / "unfinished" / kept.database_id(graph) / f"{entry.taxonomy}.{entry.name}"
     kept.make_folder(work.parent)
     # Colleagues who may enter the folder must be able to take the lock too.
@@ -125,7 +130,7 @@ def _building(graph: Graph, entry: Entry) -> Iterator[tuple[Path, Path]]:
 
 
 def _clear_attempts(graph: Graph, entry: Entry, work: Path) -> None:
-    """Delete the corpus folders that were written and never put in use. Each left a marker of its key."""
+    """Delete the final folders of failed attempts. Each attempt left a marker file named after its key."""
     in_use = {corpus.key for corpus in catalog.entries(graph, CorpusEntry)}
     for marker in work.glob(f"{'[0-9a-f]' * len(entry.key)}.{entry.load}"):
         if marker.stem not in in_use:

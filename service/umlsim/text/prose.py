@@ -41,7 +41,8 @@ class WordRole(IntEnum):
 
 _ROLES = {
     WordRole.FILLER: "a his her their its both all left right bilateral is are was were appear appears "
-    "appeared very somewhat mild mildly slight slightly moderate moderately severe severely markedly unusually",
+    "appeared very somewhat mild mildly slight slightly moderate moderately severe severely markedly "
+    "unusually",
     WordRole.LINK: "an the of in on",
     WordRole.CONJUNCTION: "and or",
 }

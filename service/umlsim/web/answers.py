@@ -21,7 +21,7 @@ def _encoded(value: Any) -> bytes:
 
 
 def answer(values: dict[str, Any], **ready: bytes) -> Response:
-    """An object of `values`, and of `ready` parts that are JSON already."""
+    """A JSON object of `values`, plus `ready` members that are already encoded."""
     parts = [_encoded(values)[1:-1], *(b'"%s":%s' % (name.encode(), part) for name, part in ready.items())]
     return Response(b"{%s}" % b",".join(filter(None, parts)), media_type="application/json")
 
@@ -32,7 +32,9 @@ def table(frame: pd.DataFrame) -> Response:
 
 
 def with_names(taxonomy: Taxonomy, frame: pd.DataFrame, wanted: bool | None) -> pd.DataFrame:
-    """Add `a_name` after `a_id`, and so on. Names double the time of a large answer, so it has to ask."""
+    """Add `a_name` after `a_id`, and so on. Names double a large response's time, so
+    there they are opt-in.
+    """
     if wanted is None and len(frame) > limits.NAMED_UNASKED:
         why = f'Over {limits.NAMED_UNASKED:,} rows have no names, unless the request has "names": true.'
         frame.attrs["notes"] = [*frame.attrs.get("notes", []), why]

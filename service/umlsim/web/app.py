@@ -57,7 +57,7 @@ One request may have a body of {limits.BODY_BYTES >> 20} MiB, {limits.ITEMS:,} p
 
 
 def _describe_token(description: dict[str, Any], required: bool) -> None:
-    """`Guard` checks the token before any body is read, so FastAPI does not know of it."""
+    """Add the token to the OpenAPI schema. FastAPI does not know of it, since `Guard` checks it."""
     scheme = {"type": "http", "scheme": "bearer", "description": "The server's UMLSIM_TOKEN."}
     description["components"]["securitySchemes"] = {"token": scheme}
     description["security"] = [{"token": []}] if required else [{"token": []}, {}]
@@ -73,7 +73,7 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
         exception_handlers=errors.HANDLERS,
         generate_unique_id_function=lambda route: route.name,
     )
-    checks = [Depends(parameters.check_address)]
+    checks = [Depends(parameters.check_query_string)]
     for routes in ROUTES:
         app.include_router(routes(service), prefix="/api", dependencies=checks, responses=errors.DOCUMENTED)
 

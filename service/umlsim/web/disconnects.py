@@ -1,4 +1,4 @@
-"""Ends a request when its client goes away, and keeps waiting requests small."""
+"""Middleware that cancels a request when its client disconnects, and bounds queued requests' memory."""
 
 import anyio
 from starlette.exceptions import HTTPException
@@ -23,7 +23,7 @@ async def _read_body(receive: Receive) -> bytes | None:
 class CancelOnDisconnect:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        # A parsed body takes ten times the room of its bytes, so a large one waits unparsed.
+        # A parsed body takes ten times the memory of its bytes, so large ones queue before parsing.
         self._large_bodies = anyio.Semaphore(limits.BULK_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

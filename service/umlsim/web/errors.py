@@ -20,16 +20,16 @@ STATUS = {
     ServerError: 503,
     UmlsimError: 400,
 }
-"""An error takes the status of its nearest class."""
+"""An error gets the status of its nearest base class in this table."""
 TYPES = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 413: "LimitExceeded"}
-"""The type of what is refused before umlsim sees it."""
+"""The error type of requests that are refused before they reach a route."""
 NOT_JSON = "The body must be a JSON object in UTF-8, sent with the header Content-Type: application/json."
 ADVICE = {
     400: NOT_JSON,
     404: "There is nothing at this address. /openapi.json lists the routes.",
     405: "This route does not take that method. /openapi.json says which are GET and which are POST.",
 }
-"""In place of the framework's own words."""
+"""These replace the framework's own messages."""
 
 
 class Problem(BaseModel):
@@ -66,8 +66,8 @@ def failure(
     return JSONResponse(Failure(error=problem).model_dump(), status, headers)
 
 
-def _complaint(faults: Sequence[Any]) -> str:
-    """Of one fault. A misspelt name comes first, because it is also why the right one is missing."""
+def _validation_message(faults: Sequence[Any]) -> str:
+    """Describe one validation error. An unknown field comes first: a typo also explains a missing one."""
     fault = max(faults, key=lambda fault: fault["type"] == "extra_forbidden")
     if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
         return NOT_JSON
@@ -84,7 +84,7 @@ def response_to(error: Exception) -> JSONResponse:
         status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
         return failure(status, type(error).__name__, str(error), getattr(error, "suggestions", None))
     if isinstance(error, RequestValidationError):
-        return failure(422, "InputError", _complaint(error.errors()))
+        return failure(422, "InputError", _validation_message(error.errors()))
     if isinstance(error, HTTPException):
         status = error.status_code
         return failure(
@@ -95,7 +95,7 @@ def response_to(error: Exception) -> JSONResponse:
 
 async def handle(request: Request, error: Exception) -> JSONResponse:
     response = response_to(error)
-    # The router's Allow header forgets the second route of an address.
+    # The router's Allow header lists only the first route of a path.
     if response.status_code == 405 and (methods := request.app.openapi()["paths"].get(request.url.path)):
         response.headers["Allow"] = ", ".join(sorted(methods)).upper()
     return response

@@ -16,7 +16,7 @@ from umlsim.web.standings import by_hierarchy
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 EXAMPLE_RANK = 40
-"""An example's second concept is this near to its first: related, yet far enough off to have a path."""
+"""The neighbour rank of an example's second concept: related to the first, but with a path to show."""
 
 StoredSet = Annotated[str, Query(max_length=limits.TEXT, description="A set's id, name or gene symbol.")]
 Collection = Annotated[str, Query(max_length=limits.TEXT, description="A stored collection's name.")]
@@ -57,11 +57,11 @@ class Explanation(Release):
     """The formula with the numbers filled in."""
     facts: dict[str, Score]
     shared: list[Contribution]
-    """The phrases, words or concepts that the two share, weightiest first."""
+    """The phrases, words or concepts that the two share, largest weight first."""
     lcs: list[str]
     """The id of every least common subsumer, deepest first."""
     meeting: str | None
-    """The id of the common ancestor that the measure rests on."""
+    """The id of the common ancestor that the measure uses."""
     path: list[str]
     ancestors: list[Node]
     """Both concepts and all above them. It names each id of `lcs`, `meeting` and `path`."""

@@ -1,4 +1,4 @@
-"""What every request passes first: the Host header, the token and the size of the body."""
+"""Middleware that checks every request's Host header, token and body size."""
 
 import re
 import secrets
@@ -12,7 +12,7 @@ from umlsim.web import limits
 from umlsim.web.errors import response_to
 
 PUBLIC = re.compile(r"/|/api/health|/openapi\.json|/static/(\w+/)?[\w.-]+")
-"""These hold nothing of the database's, and so need no token."""
+"""These paths expose no data, and so need no token."""
 POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     b"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -33,7 +33,7 @@ def _check_size(size: int) -> None:
 
 
 class Guard:
-    """With `hosts`, a request must be addressed to one, so that no web site can pose as this server."""
+    """With `hosts`, the Host header must be one of them, which prevents DNS rebinding."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str] | None, token: str) -> None:
         self._app = app

@@ -6,7 +6,7 @@ BODY_BYTES = 64 * 2**20
 ITEMS = 1_000_000
 """In one list of concepts or sets, and in the rows of one answer."""
 NAMED_UNASKED = 10_000
-"""Rows of pairs that get names beside their ids by default."""
+"""Up to this many rows of pairs get names beside their ids by default."""
 SCORES = 5_000_000
 """Pairs times measures, or the cells of a matrix."""
 MEMBER_PAIRS = 100_000_000
@@ -17,11 +17,11 @@ MEASURES = 50
 NEIGHBOURS = 10_000
 SUGGESTIONS = 100
 TEXT = 2_000
-"""Characters of a concept or a measure in an address."""
+"""Characters of a concept or a measure in a query string."""
 LISTED = 200
 """Children of a concept, and its scores in each stored run."""
 SECONDS = 300
-"""Of work, not counting the wait for a thread."""
+"""The time limit on a request's work, not counting the wait for a thread."""
 BULK_AT_ONCE = 4
 
 

@@ -1,4 +1,4 @@
-"""Taking a port, and serving on it."""
+"""Binding a port, and serving on it."""
 
 import ipaddress
 import os
@@ -17,7 +17,7 @@ SHUTDOWN_SECONDS = 3
 
 
 class Listener:
-    """It takes the port first, so that a bad address is refused before Neo4j is started."""
+    """Binds the port first, so that a bad address is refused before Neo4j is started."""
 
     def __init__(self, host: str, port: int, token: str) -> None:
         if not (token.isascii() and token.isprintable()):
@@ -60,7 +60,7 @@ class Listener:
         config = uvicorn.Config(
             create_app(service, self._hosts, self._token),
             log_level="warning",
-            access_log=False,  # addresses hold what users look up
+            access_log=False,  # URLs contain what users look up.
             server_header=False,
             ws="none",
             lifespan="off",

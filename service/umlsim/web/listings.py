@@ -105,7 +105,7 @@ class MeasureRow(Model):
     by_hierarchy: bool
     """Whether it reads only the taxonomy and its IC, and so is always quick."""
     shown: bool
-    """Whether the explorer shows it unasked."""
+    """Whether the explorer shows it by default."""
 
 
 def listing_routes(service: Service) -> APIRouter:
@@ -119,7 +119,7 @@ def listing_routes(service: Service) -> APIRouter:
         def work() -> Response:
             try:
                 db.ping()
-            except ServerError as error:  # no token is needed here, so Neo4j's address is kept back
+            except ServerError as error:  # This route needs no token, so do not reveal Neo4j's address.
                 raise ServerError("Neo4j does not answer.") from error
             return answer({"status": "ok", "warming": service.warming})
 

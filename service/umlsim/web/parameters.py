@@ -1,4 +1,4 @@
-"""What requests may say. None of it is a path, a query or the name of something to store."""
+"""Request parameters and bodies. None is ever used as a path, a query or a name to store under."""
 
 import json
 from functools import cache
@@ -32,13 +32,13 @@ WithNames = Annotated[
 
 @cache
 def _arguments(app: FastAPI, method: str, path: str) -> dict[str, bool]:
-    """The names that a route takes in its address, each with whether it may be repeated."""
+    """A route's query parameters, each with whether it may be repeated."""
     described = app.openapi()["paths"][path][method].get("parameters", [])
     return {one["name"]: '"array"' in json.dumps(one["schema"]) for one in described}
 
 
-async def check_address(request: Request) -> None:
-    """FastAPI passes over a misspelt or repeated name, which would give a score that was not asked for."""
+async def check_query_string(request: Request) -> None:
+    """Refuse unknown or repeated parameters. FastAPI ignores them, which would give an unintended score."""
     method = "post" if request.method == "POST" else "get"
     known = _arguments(request.app, method, request.scope["path"])
     given = request.query_params
@@ -97,8 +97,8 @@ class Neighbours(Neighbourhood):
     concept: ConceptText
 
 
-class NeighboursInAddress(Neighbours):
-    model_config = ConfigDict(strict=False)  # in an address a number is text
+class NeighboursQuery(Neighbours):
+    model_config = ConfigDict(strict=False)  # Numbers in a query string arrive as text.
 
     under: ConceptText | None = None
 

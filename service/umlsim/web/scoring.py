@@ -117,7 +117,7 @@ def scoring_routes(service: Service) -> APIRouter:
 
     @router.post("/nearest", response_model=Nearest)
     async def nearest_among(body: parameters.Neighbours) -> Response:
-        """The exact `k` closest concepts, among more `candidates` than an address can hold."""
+        """The exact `k` closest concepts, among more `candidates` than a URL can hold."""
         options = body.options()
 
         def work(chosen: Taxonomy) -> Response:
@@ -128,7 +128,7 @@ def scoring_routes(service: Service) -> APIRouter:
         return await service.single(body.taxonomy, work, body.measure)
 
     @router.get("/nearest", response_model=Nearest)
-    async def nearest(query: Annotated[parameters.NeighboursInAddress, Query()]) -> Response:
+    async def nearest(query: Annotated[parameters.NeighboursQuery, Query()]) -> Response:
         """The exact `k` closest concepts."""
         return await nearest_among(query)
 

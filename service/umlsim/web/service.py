@@ -23,11 +23,11 @@ from umlsim_common.progress import QUIET
 REVISION_HEADER = "Umlsim-Revision"
 TAXONOMIES_KEPT = 64
 QUICK_THREADS = 32
-PATIENT_THREADS = 16
+SLOW_THREADS = 16
 CHECK_SECONDS = 0.5
-"""How often a request that is still waiting looks at Neo4j and at the clock."""
+"""How often a waiting request checks Neo4j's health and its own time limit."""
 RETRIES = 4
-"""How often work is begun again if its taxonomy keeps changing under it."""
+"""How often work is retried if its taxonomy changes meanwhile."""
 
 Work = Callable[[Taxonomy], Response]
 
@@ -48,7 +48,7 @@ def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
 
 
 class Service:
-    """Each kind of work has threads of its own, so that slow requests wait only for each other."""
+    """Each kind of work has its own thread pool, so that slow requests cannot block quick ones."""
 
     def __init__(self, db: Database, taxonomy: str | None) -> None:
         self.db = db
@@ -58,7 +58,7 @@ class Service:
         self._chosen = taxonomy and self._open(taxonomy).name
         self._stored_default = lru_cache(1)(lambda _moment: db.default_taxonomy())
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
-        self._patient = ThreadPoolExecutor(PATIENT_THREADS)
+        self._slow = ThreadPoolExecutor(SLOW_THREADS)
         self._bulk = ThreadPoolExecutor(limits.BULK_AT_ONCE)
         self._watchdog = Watchdog(db)
 
@@ -76,15 +76,15 @@ class Service:
     async def single(
         self, taxonomy: str | None, work: Work, measure: str | None = None, *, queries: bool = True
     ) -> Response:
-        """Work on one concept or pair. Work that reads only the snapshot may say that it has no `queries`."""
-        threads = self._quick if measure is None or by_hierarchy(measure) else self._patient
+        """Work on one concept or pair. Pass `queries=False` if it reads only the snapshot, and not Neo4j."""
+        threads = self._quick if measure is None or by_hierarchy(measure) else self._slow
         return await self._run(lambda: self._on_one_revision(taxonomy, work, queries), threads)
 
     async def bulk(self, taxonomy: str | None, work: Work) -> Response:
         return await self._run(lambda: self._on_one_revision(taxonomy, work, queries=False), self._bulk)
 
     def _on_one_revision(self, name: str | None, work: Work, queries: bool) -> Response:
-        """Do the work again if the taxonomy was replaced meanwhile, since it may have read some of each."""
+        """Retry the work if the taxonomy was replaced meanwhile, since it may have read both versions."""
         return _retried(lambda: _attempt(self.taxonomy(name), work, queries))
 
     async def _run(self, work: Callable[[], Response], threads: Executor) -> Response:

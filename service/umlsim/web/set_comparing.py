@@ -124,7 +124,7 @@ class Groups(Table[Grouped]):
     svg: str | None = None
 
 
-def _never_a_path(given: Any) -> Any:
+def _as_stored_name(given: Any) -> Any:
     return StoredName(given) if isinstance(given, str) else given
 
 
@@ -137,12 +137,12 @@ def _count(chosen: Taxonomy, given: Concepts | dict[str, Concepts] | str) -> int
 
 def _explain(chosen: Taxonomy, body: TwoSets) -> Response:
     why = chosen.explain_sets(
-        _never_a_path(body.a),
-        _never_a_path(body.b),
+        _as_stored_name(body.a),
+        _as_stored_name(body.b),
         body.measure,
         body.combine,
-        against=_never_a_path(body.against),
-        within=_never_a_path(body.within),
+        against=_as_stored_name(body.against),
+        within=_as_stored_name(body.within),
         source=body.source,
     )
     return answer(why.as_dict() | ({"svg": why.draw().decode()} if body.svg else {}))
@@ -157,8 +157,8 @@ def _matrix(chosen: Taxonomy, body: AllSets) -> Response:
         limits.check(rows * columns, limits.COMPARISONS, "pairs of sets")
         limits.check(rows * min(body.k, columns), limits.ITEMS, "rows")
     frame = chosen.set_matrix(
-        _never_a_path(body.sets),
-        against=_never_a_path(body.against),
+        _as_stored_name(body.sets),
+        against=_as_stored_name(body.against),
         **body.model_dump(exclude={"taxonomy", "sets", "against"}),
     )
     return square(frame) if body.k is None and body.above is None else table(frame)
@@ -168,7 +168,9 @@ def _cluster(chosen: Taxonomy, body: Items) -> Response:
     limits.check(
         _count(chosen, body.items if body.only is None else list(body.only)) ** 2, limits.SCORES, "cells"
     )
-    found = chosen.cluster(_never_a_path(body.items), **body.model_dump(exclude={"taxonomy", "items", "svg"}))
+    found = chosen.cluster(
+        _as_stored_name(body.items), **body.model_dump(exclude={"taxonomy", "items", "svg"})
+    )
     picture = {"svg": found.draw().decode()} if body.svg else {}
     return answer({**found.provenance, **picture}, rows=as_json(found.groups))
 

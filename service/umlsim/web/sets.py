@@ -78,7 +78,7 @@ def _size(chosen: Taxonomy, sets: Concepts | dict[str, Concepts] | str) -> tuple
     if isinstance(sets, dict):
         return len(sets), sum(map(len, sets.values()))
     stored = chosen.registered("sets").set_index("name")
-    if sets not in stored.index:  # one stored set, or a mistake that the client will name
+    if sets not in stored.index:  # Either one stored set, or an error that the client will report.
         return 1, 1
     return int(stored["sets"][sets]), int(stored["members"][sets])
 

@@ -1,4 +1,4 @@
-"""Tells slow work from a Neo4j that is starting or hung, so that no request waits in silence."""
+"""A watchdog that distinguishes slow work from a Neo4j that is starting or hung."""
 
 import threading
 from contextlib import suppress
@@ -12,7 +12,7 @@ HUNG_SECONDS = 8
 
 
 class Starting(ServerError):
-    """The managed Neo4j is on its way up, so the request is worth repeating."""
+    """The managed Neo4j is starting, so the request can be retried."""
 
 
 class Watchdog:

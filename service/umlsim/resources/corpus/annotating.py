@@ -83,7 +83,7 @@ def annotate_files(
             folder,
         )
         tasks = [ReadTask(batch, encoder, folder / f"{batch.fingerprint}.read") for batch in batches]
-        # One worker reads the largest batch whatever their number, so only the rest gains from more.
+        # The largest batch goes to a single worker anyway, so only the rest gains from more workers.
         shareable_bytes = sum(sorted(task.batch.size for task in tasks)[:-1])
         with open_workers(scheduler, shareable_bytes, __name__) as workers:
             parts = read_parts(workers, "Annotating", tasks)

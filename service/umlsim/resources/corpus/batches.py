@@ -57,8 +57,8 @@ def make_batches(
 ) -> Iterator[Batch]:
     """Batches in the order of the files.
 
-    Tables are read here and saved in `folder`, because telling their columns apart takes the vocabulary,
-    which the workers do not have.
+    Tables are read here and saved in `folder`, because detecting their columns needs the vocabulary's
+    lexicon, which the workers do not have.
     """
     small_files: list[InputFile] = []
     size = 0
@@ -75,7 +75,8 @@ def make_batches(
                 save_table(folder / f"{name}.rows", rows)
                 yield Batch(folder / f"{name}.rows", name)
         else:
-            small_files.append(InputFile(file.path, file.member))  # a copy without cached bytes to send
+            # A fresh copy, so that its cached first bytes are not pickled.
+            small_files.append(InputFile(file.path, file.member))
             size += file.size
     if small_files:
         yield _of_files(small_files)

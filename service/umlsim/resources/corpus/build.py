@@ -1,9 +1,9 @@
 """Counting a corpus: from files of documents to word and concept matrices on disk.
 
-1. `reading.py`: workers turn batches of files into parts, which hold documents as numbers.
-2. `totals.py`: the client applies revisions and deletions, looks tags up, and numbers the words.
+1. `reading.py`: workers turn batches of files into parts, which hold word and concept ids.
+2. `totals.py`: the client process applies revisions and deletions, looks tags up, and gives words ids.
 3. `counting.py`: workers add up each matrix over all the parts, a band of rows at a time.
-4. `store.py`: the client joins the bands.
+4. `store.py`: the client concatenates each matrix's bands into CSR files.
 
 The stages pass files in a work folder. Each file is named after a hash of all that it depends on, so an
 interrupted build can be run again, and redoes only what is missing or has changed.

@@ -1,7 +1,8 @@
 """Stage 3, on the workers: add up each matrix over all the parts.
 
 A whole matrix may not fit in memory, so each task counts a *band*: a range of its rows. With D the binary
-document-concept matrix and W the document-word counts, `cooccurrence` is DᵀD and `language` is DᵀW.
+document-concept matrix and W the document-word counts, `cooccurrence` is DᵀD and `language` is DᵀW. Both are
+counted for each of the two `KINDS` of D. `bigrams` counts the pairs of words within the window.
 """
 
 from collections.abc import Iterator

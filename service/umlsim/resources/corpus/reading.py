@@ -89,9 +89,12 @@ class CorpusEncoder:
     years: Years | None
 
     def __call__(self, documents: pa.Table) -> dict[str, Any]:
-        """`pmid` and `state` cover every record. The other arrays cover the live ones.
+        """Encode a table as a part. `pmid` and `state` cover every record; the other arrays only the live
+        ones.
 
-        `tokens`, `mentions` and `tags` are ragged arrays: each document's values end to end, with offsets.
+        `tokens`, `mentions` and `tags` are ragged arrays: each document's values end to end, with offsets. A
+        document has several texts, such as a title and an abstract: `token_offsets` delimits the tokens by
+        document, and `text_offsets` by text. `tokens` index into this part's own `words`.
         """
         state = self._states(documents)
         live = documents.filter(state == RecordState.LIVE)

@@ -22,7 +22,9 @@ from umlsim.text.lexicon import Lexicon
 from umlsim_common.progress import progress
 
 KINDS = ("headings", "mentions")
-"""Two ways to say which concepts a document has: its tags alone, or its tags and what its text mentions."""
+"""The two document-concept matrices: `headings` has a document's tags, and `mentions` has its tags plus the
+concepts that its text mentions.
+"""
 MAX_UNMERGED_WORDS = 4_000_000
 """The parts' word counts are merged whenever they have this many rows."""
 
@@ -90,7 +92,9 @@ def compute_totals(parts: Sequence[Path], lexicon: Lexicon) -> CorpusTotals:
 
 
 def _count_documents(part: Part, is_latest: Array, totals: CorpusTotals) -> Array:
-    """Returns a mask of the part's live documents: those that the corpus keeps."""
+    """Add the part's documents to the totals. Returns a mask, over its live records,
+    of those not superseded.
+    """
     state = part["state"]
     totals.left_out["revised or deleted later"] += int((~is_latest & (state != RecordState.DELETED)).sum())
     totals.left_out["of other years"] += int((is_latest & (state == RecordState.OTHER_YEAR)).sum())

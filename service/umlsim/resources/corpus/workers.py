@@ -24,7 +24,7 @@ from umlsim_common.errors import InputError, UmlsimError
 from umlsim_common.progress import note, progress
 
 IN_PROCESS_BYTES = 1 << 22
-"""Input this small is finished before worker processes could start."""
+"""Input this small is processed in this process: starting workers would take longer."""
 WORKER_MEMORY_BYTES = 3 << 29
 CONNECT_SECONDS = 10
 POLL_SECONDS = 2

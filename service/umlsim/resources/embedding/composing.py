@@ -4,8 +4,8 @@
 2. Its links: the concepts whose terms match it best, as `link` finds them.
 3. Its mentions: the concepts that some part of it names exactly.
 
-Shorthand is written out first. A text that is then a term, apart from its words' order and endings, is just
-that term's concept.
+Shorthand is expanded first. A text that then equals a term, apart from word order and endings, gets just the
+vector of that term's concept.
 """
 
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ MENTIONS_WEIGHT = 0.8
 LINKS_PER_TEXT = 10
 EXACT_MATCH = 0.999
 LINK_EXPONENT = 5
-"""A link weighs its match score to this power, so that a near-exact match outweighs many loose ones."""
+"""A link's weight is its match score to this power, so that a near-exact match outweighs many loose ones."""
 HEAD_WEIGHT = 0.5
 """The weight of a phrase's head, where a modifier has 1. `Fracture` says less than which bone it is."""
 MIN_READABLE = 0.5
@@ -52,7 +52,7 @@ class ReadWords:
     """The words of some texts, without stop words."""
 
     weights: Sparse
-    """Texts by the space's spellings."""
+    """A text-by-spelling matrix of word weights. Its columns are the space's `spellings`."""
     known_share: Array
     """Of each text's letters, the share in words that were found. NaN if it has no words."""
     all_have_vectors: Array
@@ -78,6 +78,7 @@ class Composer:
         texts = pc.if_else(pa.array(is_literal), typed, self._expanded(typed))
 
         words = self._read_words(texts)
+        # Only texts of mostly known words get a vector. An unknown code gets none.
         is_code = is_identifier(typed)
         is_readable = (words.known_share >= MIN_READABLE) & ~is_code
         to_link = pc.if_else(pa.array(is_readable & ~is_literal), texts, "")
@@ -85,9 +86,11 @@ class Composer:
         word_weights = by_row(words.weights, is_readable & ~is_term)
 
         word_rows = (word_weights @ self._rows_of_spellings).sorted_indices()
+        # `space.words` is in floats, and `space.concepts` in fixed point with scale ONE.
         vectors = WORDS_WEIGHT * unit(times(word_rows, space.words))
         vectors += times(concept_weights.sorted_indices(), space.concepts) / ONE
 
+        # A text that is itself a key in the user's file gets exactly that key's vector.
         key_rows = find_all(self._key_slots, as_keys(typed))
         is_key = key_rows >= 0
         vectors[is_key] = space.words[key_rows[is_key]]
@@ -157,7 +160,7 @@ class Composer:
 
     def _describe(self, word_weights: Sparse, concept_weights: Sparse, text: int) -> str:
         """What one text was composed from, the heaviest parts first."""
-        said = []
+        parts = []
         for kind, weights, labels in [
             ("words", word_weights[[text]], self._space.spellings),
             ("concepts", concept_weights[[text]], self._names),
@@ -166,8 +169,8 @@ class Composer:
             heaviest = weights.indices[np.lexsort((weights.indices, -weights.data))]
             if shown := labels.take(heaviest[:PARTS_SHOWN]).to_pylist():
                 more = f" and {len(heaviest) - len(shown)} more" if len(heaviest) > len(shown) else ""
-                said.append(f"the {kind} {', '.join(map(repr, shown))}{more}")
-        return f"composed from {'; and '.join(said)}"
+                parts.append(f"the {kind} {', '.join(map(repr, shown))}{more}")
+        return f"composed from {'; and '.join(parts)}"
 
 
 def _heads(written: Written, plain: pa.Array, can_be_head: Array) -> Array:

@@ -26,13 +26,13 @@ if TYPE_CHECKING:
     from umlsim.resources.corpus.store import Corpus
 
 MAX_RELATIONS = 100
-"""A concept with more relations than this is an index of others, and its relations are ignored."""
+"""A concept with more relations than this is a hub, and its outgoing relations are ignored."""
 MIN_CORPUS_COUNT = 3
 MAX_CORPUS_WORDS = 200_000
 NOT_A_VOCABULARY_WORD = r"^.$|^[0-9]+$"
 """Single letters and numbers."""
 NOT_A_CORPUS_WORD = r"^.$|^[a-z]?[0-9]+[a-z]?$|_"
-"""Those, what may be a code, and a corpus's compounds."""
+"""Single letters, numbers, code-like tokens, and a corpus's joined compounds."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptF
     counted = [_count_words(term_tokens), _count_words(definition_tokens)]
     words = WordList.merge([*counted, _corpus_words(corpus)] if corpus else counted)
 
-    pa.default_memory_pool().release_unused()  # Arrow keeps what it freed, and the rest is numpy's work
+    # Return Arrow's freed memory to the system, since the rest allocates through numpy.
+    pa.default_memory_pool().release_unused()
     term_words = averaging(membership(concept_of_term, size)) @ bag_of_words(term_tokens)
     term_words_to_stems = words.to_stems(term_tokens.words)
     del concept_of_term, term_tokens

@@ -23,7 +23,7 @@ from umlsim_cypher.vectors import MAX_DIMENSIONS
 
 TEXTS_PER_CALL = 256
 MAX_PROBE_DISTANCE = 0.03
-"""How far a probe's unit vector may move while the model counts as the same. Half precision moves it less."""
+"""How far a probe text's unit vector may move before the model counts as changed. fp16 moves it less."""
 
 
 class Encoder(Protocol):

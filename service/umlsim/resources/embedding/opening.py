@@ -19,7 +19,7 @@ VOCABULARY = "vocabulary"
 
 
 def learnt_space(snapshot: Snapshot, name: str, stored: Entry | None) -> Space:
-    """Learnt again, and cached, where there is no file: the same inputs give the same vectors."""
+    """Read learnt vectors from `stored`, or else train and cache them. Training is deterministic."""
     if stored:
         with suppress(UnreadableFiles):
             return read_space(stored)
@@ -45,5 +45,5 @@ def chosen_vectors(snapshot: Snapshot, options: Options) -> str:
     if "corpus" in options:
         return snapshot.named(CorpusEntry, options["corpus"]).name
     if len(corpora) > 1:
-        open_corpus(snapshot, None)  # asks for a name
+        open_corpus(snapshot, None)  # Raises an error that asks for a corpus's name.
     return corpora[0] if corpora else VOCABULARY

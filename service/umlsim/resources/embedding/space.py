@@ -16,8 +16,9 @@ from umlsim_cypher.entry import Entry
 FORMAT = 1
 NO_TEXTS = pa.array([], TEXT)
 ONE = 1 << 24
-"""The length of a concept's vector. Its components are integers, so that every dot product is exact, in
-integers or in float64 and in any order: pairs, matrices and neighbours agree to the last bit."""
+"""The fixed-point scale: the length of a concept's vector. Components are integers, so every dot product is
+exact, in int64 or float64 and in any order. Pairs, matrices and neighbours then agree bit for bit.
+"""
 
 
 def quantize(vectors: Array) -> Array:
@@ -32,7 +33,7 @@ class Space:
     concepts: Array
     """A row per concept, from `quantize`. All zero where it has no vector."""
     words: Array
-    """float32 rows. A row's length is its word's weight in a text."""
+    """float32 rows, one per word or stem. A row's norm is its word's weight in a text."""
     spellings: pa.LargeStringArray
     """Every known word, without case or accents, the commonest first."""
     rows: Numbers
@@ -40,10 +41,10 @@ class Space:
     literal: bool = False
     """Whether a text whose words all have vectors is just their sum, as it is for a user's file."""
     keys: pa.LargeStringArray = field(default_factory=lambda: NO_TEXTS)
-    """For a user's file, the word or phrase that each row of `words` had in it, from `as_keys`."""
+    """For a user's file, the key (a word or phrase) of each row of `words`, normalised by `as_keys`."""
     probe_texts: pa.LargeStringArray = field(default_factory=lambda: NO_TEXTS)
     probe_vectors: Array = field(default_factory=lambda: np.zeros(0, np.float32))
-    """For a model's vectors, a few texts and what it made of them, by which to recognise it."""
+    """For a model's vectors, a few texts and their vectors, to detect that the model has changed."""
 
     @classmethod
     def of_model(cls, concepts: Array, probe_texts: pa.Array, probe_vectors: Array) -> "Space":

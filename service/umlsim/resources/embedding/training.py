@@ -43,12 +43,12 @@ class SvdSize(NamedTuple):
     dimensions: int
     spare_axes: int
     power_iterations: int
-    """More of these two make a randomized SVD more exact, and slower."""
+    """More oversampling (`spare_axes`) or power iterations make the randomized SVD more exact, and slower."""
 
 
 # Co-occurrence
 PSEUDO_DOCUMENT_WEIGHT = 5
-"""How many of a corpus's documents a concept's own is worth."""
+"""The weight of a concept's pseudo-document, where a corpus's document has weight 1."""
 MAX_CONTEXTS = 100_000
 CONTEXT_SMOOTHING = 0.75
 """The exponent on the contexts' counts, which keeps rare contexts from having the highest PMI."""
@@ -74,7 +74,9 @@ TERM_WORDS_WEIGHT = 0.15
 COMMON_CONCEPT_SMOOTHING = 0.9
 UNSEEN_CONCEPT_SMOOTHING = 2.0
 HALFWAY_DOCUMENTS = 5
-"""The neighbours' weights are multiplied by a factor between those two: halfway, at this many documents."""
+"""The neighbours' weights are multiplied by a factor that falls from `UNSEEN_CONCEPT_SMOOTHING` towards
+`COMMON_CONCEPT_SMOOTHING` as a concept's document count grows. It is halfway at this many documents.
+"""
 
 # Top-level branches
 LARGE_BRANCH = 1_000
@@ -85,19 +87,24 @@ COMMON_WORD_FREQUENCY = 1e-4
 
 
 def learn(snapshot: Snapshot, corpus: "Corpus | None") -> Space:
-    document_counts = corpus.concept_documents(True) if corpus else np.zeros(len(snapshot.vocabulary))
+    document_counts = (
+        corpus.concept_documents(mentions=True) if corpus else np.zeros(len(snapshot.vocabulary))
+    )
     with progress("Learning vectors", 4) as advance:
         features, words = read_features(snapshot, corpus)
         advance(1)
 
+        # Factorise the PPMI matrix, and centre the vectors.
         concepts, stems = _reduce_by_svd(Cooccurrence(features, words, corpus))
         _subtract_mean(concepts, stems, weights=np.sqrt(document_counts + 1, dtype=np.float32))
         advance(1)
 
+        # Mix each concept's vector with those of its neighbours in the graph.
         stem_idf = idf(features.term_stems + features.definition_stems)
         concepts = on_disk(_smoothed(features, concepts, stems, stem_idf, document_counts))
         advance(1)
 
+        # Centre again, overall and within each large branch, and give the words their weights.
         _subtract_mean(concepts, stems, weights=np.ones(len(concepts), np.float32))
         _subtract_branch_means(snapshot, concepts)
         concepts[snapshot.vocabulary.entry.root_number] = 0
@@ -119,7 +126,7 @@ class Cooccurrence:
         documents = binary(itself + features.parents + features.related + features.cited)
         frequency = PSEUDO_DOCUMENT_WEIGHT * documents.sum(axis=0)
         if corpus:
-            frequency = frequency + corpus.concept_documents(True)
+            frequency = frequency + corpus.concept_documents(mentions=True)
         self.contexts = np.sort(np.argsort(-frequency, kind="stable")[:MAX_CONTEXTS])
         """The commonest concepts."""
 
@@ -131,8 +138,8 @@ class Cooccurrence:
         self._corpus_concept_counts: Sparse | None = None
         self._corpus_stem_counts: Sparse | None = None
         if corpus:
-            self._corpus_concept_counts = corpus.cooccurrence(True)
-            contexts_by_words = corpus.language_models(True)[self.contexts].astype(np.float32)
+            self._corpus_concept_counts = corpus.cooccurrence(mentions=True)
+            contexts_by_words = corpus.language_models(mentions=True)[self.contexts].astype(np.float32)
             self._corpus_stem_counts = (contexts_by_words @ words.to_stems(folded(corpus.words))).T.tocsr()
             for rows in blocks(self.concept_count):
                 context_counts += self._corpus_concept_counts[rows].sum(axis=0)[self.contexts]
@@ -162,7 +169,7 @@ def _reduce_by_svd(counts: Cooccurrence) -> tuple[Array, Array]:
     axes, singular_values = principal_axes(sampled, *size)
     del sampled
 
-    # Projecting already scales each axis by its singular value, hence the exponent less one.
+    # Projecting already multiplies each axis by its singular value, hence the exponent minus one.
     scales = (singular_values / singular_values[:1]) ** (SINGULAR_VALUE_EXPONENT - 1)
     axes *= scales
 
@@ -231,7 +238,7 @@ def _subtract_branch_means(snapshot: Snapshot, concepts: Array) -> None:
 
 
 def _weigh_words(stems: Array, stem_idf: Array, corpus_counts: Array | None) -> None:
-    """Make each stem's length its weight in a text: less, the commoner it is in the vocabulary and corpus."""
+    """Scale each stem's vector to its weight in a text: its IDF, times its SIF weight in the corpus."""
     unit(stems, NOISE_FLOOR)
     stems *= stem_idf[:, None]
     if corpus_counts is not None:
