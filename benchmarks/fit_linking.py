@@ -24,7 +24,7 @@ SET_WEIGHTS = {"invented entries": 4.0}
 """Most of the data is from abstracts, and most uses are not."""
 
 AGAINST = (
-    "slip_share root_share synonym_share other_form_share opposite_word text_words_missed term_words_missed "
+    "typo_share root_share synonym_share other_form_share opposite_word text_words_missed term_words_missed "
     "text_marker_missed term_marker_missed markers_conflict head_missed unknown_word_missed ignores_given "
     "ignores_listed trimmed joined behind_best less_related"
 )

@@ -195,7 +195,8 @@ def _whole_lines(
         held = b""
         if b"\r" in data:
             if data.endswith(b"\r"):  # its LF may open the next chunk
-                data, held = data[:-1], b"\r"
+                data = data[:-1]
+                held = b"\r"
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if cut_after and cut_after in data:
             data = re.sub(b"(?m)^(%b).*" % re.escape(cut_after), rb"\1", data)

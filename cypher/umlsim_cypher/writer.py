@@ -94,7 +94,7 @@ class Writer(Runner):
 
     def _renew(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
         if not run_query(transaction, "lease/renew", {"owner": self._owner, "seconds": LEASE_SECONDS}):
-            raise ServerError("This writer was silent for too long and another took over. Run it again.")
+            raise ServerError("This writer's lease expired and another took over. Run it again.")
 
     def _lease(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._clear_errors(), self.graph.session() as session:

@@ -192,10 +192,10 @@ def test_typed_errors(api):
 @pytest.mark.parametrize(
     ("method", "address", "body", "status", "words"),
     [
-        ("GET", "/similarity?a=Tile&b=Tile&measures=wup", None, 422, "no 'measures' in its address"),
+        ("GET", "/similarity?a=Tile&b=Tile&measures=wup", None, 422, "no 'measures' in its query string"),
         ("GET", "/lcs?a=Tile&b=Tile&taxnomy=hp", None, 422, "It takes: a, b, taxonomy."),
         ("GET", "/similarity?a=Tile&b=Tile&measure=wup&measure=lin", None, 422, "only one 'measure'"),
-        ("POST", "/score?taxonomy=hp", {"a": [], "b": []}, 422, "no 'taxonomy' in its address"),
+        ("POST", "/score?taxonomy=hp", {"a": [], "b": []}, 422, "no 'taxonomy' in its query string"),
         ("POST", "/score", {"A": [], "b": []}, 422, "takes no 'A'"),
         ("POST", "/score", None, 422, "Content-Type: application/json"),
         ("POST", "/matrix", {"rows": [], "above": False}, 422, "above: Input should be a valid number"),

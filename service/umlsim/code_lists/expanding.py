@@ -22,7 +22,7 @@ from umlsim_cypher.graph import Row
 Reason = Literal["listed", "descendant", "similar", "unknown"]
 
 
-class Member(NamedTuple):
+class ExpandedRow(NamedTuple):
     """A row of the expanded list."""
 
     id: str | None
@@ -35,7 +35,7 @@ class Member(NamedTuple):
     note: str = ""
 
 
-COLUMN_TYPES = dict.fromkeys(Member._fields, "str") | {"steps": "Int64", "score": "float64"}
+COLUMN_TYPES = dict.fromkeys(ExpandedRow._fields, "str") | {"steps": "Int64", "score": "float64"}
 
 
 def descendants_of(engine: Engine, codes: Sequence[Code]) -> Iterator[list[Row]]:
@@ -69,16 +69,16 @@ def expand(
     provenance = engine.provenance([] if similar is None else [measure])
     codes = [_with_outside_note(engine, code) for code in dict.fromkeys(codes) if code.text.strip()]
     members = [
-        Member(code.id, code.name, "listed", code.text, steps=0, note=code.note)
+        ExpandedRow(code.id, code.name, "listed", code.text, steps=0, note=code.note)
         if code.id
-        else Member(None, None, "unknown", code.text, note=code.note)
+        else ExpandedRow(None, None, "unknown", code.text, note=code.note)
         for code in codes
     ]
     if descendants:
         members += _descendants(engine, codes)
     if similar is not None:
         members += _near(engine, codes, measure, similar)
-    frame = pd.DataFrame(members, columns=list(Member._fields)).astype(COLUMN_TYPES)
+    frame = pd.DataFrame(members, columns=list(ExpandedRow._fields)).astype(COLUMN_TYPES)
     frame = frame[frame["id"].isna() | ~frame["id"].duplicated()].reset_index(drop=True)
     notes = [code.note for code in codes if code.note]
     report(notes)
@@ -93,7 +93,7 @@ def _with_outside_note(engine: Engine, code: Code) -> Code:
     return replace(code, note="; ".join(filter(None, [code.note, outside])))
 
 
-def _descendants(engine: Engine, codes: Sequence[Code]) -> list[Member]:
+def _descendants(engine: Engine, codes: Sequence[Code]) -> list[ExpandedRow]:
     """Each under the listed code that is fewest steps above it, in the order of the list."""
     best: dict[str, tuple[int, int, Row]] = {}
     for place, rows in enumerate(descendants_of(engine, codes)):
@@ -102,12 +102,12 @@ def _descendants(engine: Engine, codes: Sequence[Code]) -> list[Member]:
                 best[row["id"]] = (place, row["steps"], row)
     ordered = sorted(best.values(), key=lambda found: (found[0], found[1], found[2]["id"]))
     return [
-        Member(row["id"], row["name"], "descendant", codes[place].text, steps)
+        ExpandedRow(row["id"], row["name"], "descendant", codes[place].text, steps)
         for place, steps, row in ordered
     ]
 
 
-def _near(engine: Engine, codes: Sequence[Code], measure: MeasureLike, least: float) -> list[Member]:
+def _near(engine: Engine, codes: Sequence[Code], measure: MeasureLike, least: float) -> list[ExpandedRow]:
     """Each beside the listed code that is closest to it, closest first."""
     scorer = engine.scorer(measure)
     above = float(np.nextafter(least, -scorer.sign * math.inf))  # a score equal to `least` passes
@@ -126,6 +126,8 @@ def _near(engine: Engine, codes: Sequence[Code], measure: MeasureLike, least: fl
     ids = engine.vocabulary.ids_of(near).to_pylist()
     names = engine.vocabulary.names_of(near).to_pylist()
     return [
-        Member(id, name, "similar", codes[closest_code[number]].text, score=scorer.sign * closeness[number])
+        ExpandedRow(
+            id, name, "similar", codes[closest_code[number]].text, score=scorer.sign * closeness[number]
+        )
         for id, name, number in zip(ids, names, near, strict=True)
     ]

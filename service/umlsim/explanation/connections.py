@@ -34,7 +34,7 @@ class Relation:
     """Whether it reads from the earlier concept of the path to the later."""
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     start: NamedConcept
     relations: Sequence[Relation]
     end: NamedConcept
@@ -52,9 +52,11 @@ class Connection:
         return iter(self.concepts)
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[PathStep]:
         ends = pairwise(self.concepts)
-        return [Step(start, between, end) for (start, end), between in zip(ends, self.relations, strict=True)]
+        return [
+            PathStep(start, between, end) for (start, end), between in zip(ends, self.relations, strict=True)
+        ]
 
     def __str__(self) -> str:
         words = [self.concepts[0].name]

@@ -78,9 +78,10 @@ def find_top(rows: Sequence[Row], apart: Sequence[bool], expect: Collection[str]
     detector = _HeaderDetector(expect, known)
     filled = [sum(map(bool, row)) for row in rows]
     is_wide = max(filled) > 1
-    remarks = 0
-    lone_rows = 0
-    titles = 0
+    # Three counts of leading rows.
+    remarks = 0  # comments
+    lone_rows = 0  # those, and the rows of a single cell that follow them
+    titles = 0  # those of `lone_rows` to skip even if no header follows
     for index, row in enumerate(rows):
         named = detector.named(row)
         if index == remarks and named < 2 and _is_comment(row, filled[-1], known):

@@ -64,7 +64,8 @@ def from_annotations(ancestry: Ancestry, nodes: Array, items: Array, smooth: boo
 
 def from_probabilities(ancestry: Ancestry, nodes: Array, values: Array) -> Scores:
     """Already propagated, but perhaps on another release, so no concept is left rarer than one below it."""
-    given, shares = np.zeros(len(ancestry)), np.zeros(len(ancestry))
+    given = np.zeros(len(ancestry))
+    shares = np.zeros(len(ancestry))
     np.maximum.at(given, nodes, values)
     np.maximum.at(shares, ancestry.ancestors, np.repeat(given, ancestry.sizes))
     shares[ancestry.depth == 1] = 1

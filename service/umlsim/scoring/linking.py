@@ -96,10 +96,10 @@ class Linker:
         rows = confidence.best_readings(found.entries, found.concepts, utility)
         entry_of_row = found.entries[rows]
         probabilities = confidence.probabilities(entry_of_row, utility[rows])
-        ranks = np.arange(len(rows)) - np.searchsorted(entry_of_row, entry_of_row)
-        shown = (ranks == 0) | (
-            (ranks < k) & (probabilities[np.searchsorted(entry_of_row, entry_of_row)] >= least)
-        )
+        best_row = np.searchsorted(entry_of_row, entry_of_row)  # the first row of each row's entry
+        ranks = np.arange(len(rows)) - best_row
+        has_match = probabilities[best_row] >= least
+        shown = (ranks == 0) | ((ranks < k) & has_match)
         reasons = reasons_for(found, rows[shown])
 
         links: list[list[_Link]] = [[] for _ in entries]

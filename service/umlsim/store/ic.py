@@ -114,8 +114,10 @@ def _from_rows(snapshot: Snapshot, counts: "Counts", smooth: bool) -> Scores:
     ancestry = snapshot.ancestry
     starts, concepts = senses.spread()
     # As in UMLS::Similarity, a term's count goes whole to every concept that it names.
-    rows, nodes = np.repeat(np.arange(len(senses)), np.diff(starts)), ancestry.nodes_of(concepts)
-    rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
+    rows = np.repeat(np.arange(len(senses)), np.diff(starts))
+    nodes = ancestry.nodes_of(concepts)
+    rows = rows[nodes >= 0]
+    nodes = nodes[nodes >= 0]
     inside = len(np.unique(rows))
     unknown = int(np.count_nonzero(senses.codes == UNKNOWN))
     left_out = counts.left_out + Counter(

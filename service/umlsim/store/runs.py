@@ -129,7 +129,8 @@ def _batches(
 ) -> Iterator[Row]:
     for first in range(0, len(edges.a), bulk.BATCH_ROWS):
         part = slice(first, first + bulk.BATCH_ROWS)
-        a, b = edges.a[part], edges.b[part]
+        a = edges.a[part]
+        b = edges.b[part]
         lcs = scorer.subsumers(a, b) if scorer else None
         columns = {
             "start": nodes.take(concepts.searchsorted(a)),

@@ -21,6 +21,7 @@ from umlsim.text.term_search import Matches, search_terms
 CANDIDATES_PER_READING = 12
 EXACT = 0.999
 MOSTLY = 0.8
+SHORT_TEXT_LETTERS = 6
 RIVAL = 0.6
 """A match is a rival of another if it has at least this fraction of its score."""
 
@@ -71,7 +72,7 @@ def _match_features(matches: Matches) -> dict[str, Array]:
     column = matches.column
     text_markers = column("text_markers_missed") > 0
     term_markers = column("term_markers_missed") > 0
-    copied = "text_share", "term_share", "concept_share", "slip_share", "root_share", "synonym_share"
+    copied = "text_share", "term_share", "concept_share", "typo_share", "root_share", "synonym_share"
     return (
         {name: column(name) for name in (*copied, "same_letters", "same_words")}
         | {
@@ -104,35 +105,36 @@ def _word_features(matches: Matches) -> dict[str, Array]:
     written = matches.written
     typed = matches.typed
     owners = written.owners()
-    positions = np.minimum(np.arange(len(owners)) - written.offsets[owners], 62)
-    weights = typed.weights[written.ids]
-    is_preposition = flags(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
-    prepositions_before = offsets_of(is_preposition[written.ids])
-    before_preposition = prepositions_before[1:] == prepositions_before[written.offsets[owners]]
-    can_be_head = (
-        before_preposition & (weights > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
+    token_bits = 1 << np.minimum(np.arange(len(owners)) - written.offsets[owners], 62)
+    is_content = (
+        (typed.weights[written.ids] > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
     )
-    heads = np.zeros(len(written), np.int64)
-    heads[owners[can_be_head]] = 1 << positions[can_be_head]
 
-    def bits(chosen: Array) -> Array:  # per match, a bit mask of its text's chosen tokens
+    is_preposition = flags(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
+    prepositions_seen = offsets_of(is_preposition[written.ids])
+    is_in_first_phrase = prepositions_seen[1:] == prepositions_seen[written.offsets[owners]]
+    can_be_head = is_content & is_in_first_phrase
+    heads = np.zeros(len(written), np.int64)
+    heads[owners[can_be_head]] = token_bits[can_be_head]  # the last one of each text wins
+
+    def mask_of(chosen: Array) -> Array:
+        """For each match, a bit mask of the chosen tokens of its text."""
         masks = np.zeros(len(written), np.int64)
-        np.bitwise_or.at(masks, owners[chosen], 1 << positions[chosen])
+        np.bitwise_or.at(masks, owners[chosen], token_bits[chosen])
         return np.asarray(masks[matches.rows])
 
     missed = ~matches.matched
-    content = bits((weights > 0) & ~typed.qualifiers[written.ids] & ~typed.markers[written.ids])
-    letters = np.bincount(owners, flags(pc.utf8_length(typed.normal))[written.ids], len(written))[
-        matches.rows
-    ]
+    content = mask_of(is_content)
+    specific = content & ~mask_of(is_generic(typed.stems)[written.ids])
+    letters = np.bincount(owners, flags(pc.utf8_length(typed.normal))[written.ids], len(written))
+    is_short = letters[matches.rows] <= SHORT_TEXT_LETTERS
     return {
         "head_missed": heads[matches.rows] & missed != 0,
-        "unknown_word_missed": bits(~typed.known[written.ids]) & missed != 0,
+        "unknown_word_missed": mask_of(~typed.known[written.ids]) & missed != 0,
         "only_qualifiers_missed": content & missed == 0,
-        "only_qualifiers_matched": content & ~bits(is_generic(typed.stems)[written.ids]) & matches.matched
-        == 0,
-        "slip_in_short_text": matches.column("slip_share") * (letters <= 6),
-        "root_in_short_text": matches.column("root_share") * (letters <= 6),
+        "only_qualifiers_matched": specific & matches.matched == 0,
+        "typo_in_short_text": matches.column("typo_share") * is_short,
+        "root_in_short_text": matches.column("root_share") * is_short,
     }
 
 

@@ -95,7 +95,7 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         normal = typed.normal
         word_stems = index.stem_numbers(typed.stems)
         letters = np.repeat(flags(pc.utf8_length(normal)), np.diff(typed.option_starts))
-        is_doubtful = (typed.option_ways == Way.SLIP) & (letters < MIN_TYPO_LETTERS)
+        is_doubtful = (typed.option_ways == Way.TYPO) & (letters < MIN_TYPO_LETTERS)
         is_usable = (typed.option_ways != Way.SAME) & ~is_doubtful
         offsets = offsets_of(is_usable)[typed.option_starts]
         options = offsets, typed.option_stems[is_usable], typed.option_scores[is_usable]

@@ -17,7 +17,7 @@ _SOURCES = {
     "roots": "word parts",
     "initials": "initials in the document",
 }
-_WAYS = {"slip_share": "spelling", "root_share": "word form", "synonym_share": "similar word"}
+_WAYS = {"typo_share": "spelling", "root_share": "word form", "synonym_share": "similar word"}
 
 
 class Reason(NamedTuple):

@@ -16,14 +16,16 @@ from umlsim.arrays.strings import TEXT, flags
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, read_words, stems
-from umlsim.text.slips import deletion_table
 from umlsim.text.substitutions import concepts_by_word, learn_from_synonyms
 from umlsim.text.tokens import Tokens
+from umlsim.text.typos import deletion_table
 from umlsim.text.word_lists import normal_words
 from umlsim_common.progress import progress
 
-NAME, ACRONYM = 1, 2
-"""Flags of a term: it is its concept's name; it is one short word in capitals."""
+# The bits of `TermIndex.term_flags`.
+NAME = 1  # the term is its concept's name
+ACRONYM = 2  # it is one short word in capitals
+
 PREFIX_BYTES = 16
 TERMS_AT_ONCE = 500_000
 OPTIONAL_DISCOUNT = 0.8
@@ -167,6 +169,8 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
         for table in _regrouped(tables):
             parts.append(_read_part(table))
             advance(int(np.count_nonzero(parts[-1].places == 0)))
+
+    # The dictionaries of words and stems.
     words = pc.unique(pa.concat_arrays([part.tokens.words for part in parts]))
     words = words.take(pc.sort_indices(words))
     word_slots = hashing.make_slots(words)
@@ -176,6 +180,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     stem_hashes = hashing.hash_strings(all_stems)
     is_content = ~is_function_word(words)
 
+    # Each term's bag of stems and exact-match keys, and each stem's document frequency.
     term_words = []
     bags = []
     searched = []
@@ -200,6 +205,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
         ]
         first_term += len(part.tokens)
 
+    # The weights of stems and terms, and the postings, which are ordered by weight.
     synonyms = (
         (bag[rows], part.concepts[rows]) for bag, rows, part in zip(bags, searched, parts, strict=True)
     )
@@ -211,6 +217,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     posting_starts, postings = _postings(bags, searched, term_weights)
     del bags
 
+    # The sorted tables for exact matching and for spelling correction.
     all_keys = np.concatenate(keys)
     del keys
     by_key = np.argsort(all_keys, kind="stable")

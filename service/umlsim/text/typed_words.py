@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of, spans
 from umlsim.arrays.strings import TEXT, flags
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, stems
-from umlsim.text.slips import near_words
 from umlsim.text.term_index import MAX_WEIGHT, PREFIX_BYTES, TermIndex, is_marker
 from umlsim.text.tokens import PLAIN, Written
+from umlsim.text.typos import near_words
 from umlsim.text.word_lists import normal_words, read_list, stems_by_word
 
 QUALIFIER_WEIGHT = 0.25
@@ -32,11 +32,11 @@ STEM_ONLY = 0.9
 """The score of a stem match when no term has the word itself, which may then be a typo."""
 COMMON_WORD = 30
 RARE_COMPLETION_COST = 0.15
-KNOWN_WORD_SLIP = 0.75
+KNOWN_WORD_TYPO = 0.75
 """The score factor for correcting a word that the vocabulary has, since it is seldom a typo."""
-TWO_SLIPS = 0.8
+TWO_TYPOS = 0.8
 RARE_WORD = 3
-MAX_SLIPS = 5
+MAX_TYPOS = 5
 MAX_ROOT_DIFFERENCE = 3
 MIN_ROOT = 5
 OPPOSED_PREFIXES = {
@@ -55,7 +55,7 @@ class Way(IntEnum):
     """How a typed word leads to a stem."""
 
     SAME = 0
-    SLIP = 1
+    TYPO = 1
     ROOT = 2
     SYNONYM = 3
     OPPOSITE = 4
@@ -106,8 +106,8 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     same = _Options(np.flatnonzero(known), own[known], np.where(numbers >= 0, 1, STEM_ONLY)[known], Way.SAME)
     is_rare = (numbers < 0) | (index.word_counts[numbers] <= RARE_WORD)
     is_trusted = ~is_rare if typing else numbers >= 0
-    slips = _slips(index, written, normal, np.flatnonzero(allows_fuzzy & (typing | is_rare)), is_trusted)
-    options = [same, slips, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, allows_fuzzy)]
+    typos = _typos(index, written, normal, np.flatnonzero(allows_fuzzy & (typing | is_rare)), is_trusted)
+    options = [same, typos, *_synonyms(index, own_stems, own), *_relatives(index, own_stems, allows_fuzzy)]
     if typing:
         begun = _completions(index, normal, np.arange(len(normal)), COMPLETIONS_WHILE_TYPING, BEGUN)
         uses = index.posting_starts[begun.stems + 1] - index.posting_starts[begun.stems]
@@ -122,7 +122,7 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
 
     weights = np.full(len(normal), UNKNOWN_WEIGHT, np.float32)
     # Assign in reverse, so that the likeliest correction wins.
-    weights[slips.words[::-1]] = index.weights[slips.stems[::-1]]
+    weights[typos.words[::-1]] = index.weights[typos.stems[::-1]]
     weights[known] = index.weights[own[known]]
     is_year = flags(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
     qualifiers = flags(pc.is_in(normal, normal_words("qualifiers"))) | is_year
@@ -150,7 +150,7 @@ def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringA
     """Each word's normal form. A word that no term has is replaced by its likeliest spelling correction."""
     normal = normal_forms(written)
     unknown = np.flatnonzero((index.stem_numbers(stems(normal)) < 0) & ~is_acronym(written))
-    rows, found, _ = _likeliest_slips(index, normal.take(unknown), np.ones(len(unknown), np.bool_))
+    rows, found, _ = _likeliest_typos(index, normal.take(unknown), np.ones(len(unknown), np.bool_))
     corrections = np.full(len(normal), -1)
     corrections[unknown[rows[::-1]]] = found[::-1]
     return pc.coalesce(index.words.take(pa.array(corrections, mask=corrections < 0)), normal)
@@ -178,8 +178,8 @@ def split_joined_words(index: TermIndex, written: Written) -> Written:
     cut_of[tried[[cuts[cut][0] for cut in good.tolist()]]] = good  # the commonest pair is written last
     # Prefer a spelling correction to a split.
     words = np.flatnonzero(cut_of >= 0)
-    slipped, _, _ = _likeliest_slips(index, normal.take(words), np.zeros(len(words), np.bool_))
-    cut_of[words[slipped]] = -1
+    misspelt, _, _ = _likeliest_typos(index, normal.take(words), np.zeros(len(words), np.bool_))
+    cut_of[words[misspelt]] = -1
 
     token_cuts = cut_of[written.ids]
     counts = 1 + (token_cuts >= 0)
@@ -197,7 +197,7 @@ def split_joined_words(index: TermIndex, written: Written) -> Written:
     return Written(firsts[written.offsets], ids, all_words, before, starts)
 
 
-def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tuple[Array, Array, Array]:
+def _likeliest_typos(index: TermIndex, typed: pa.Array, thorough: Array) -> tuple[Array, Array, Array]:
     """Rows, known words and scores, each row's best first."""
     rows, found, edits = near_words(typed, thorough, index.words, index.deletion_keys, index.deletion_words)
 
@@ -209,13 +209,13 @@ def _likeliest_slips(index: TermIndex, typed: pa.Array, thorough: Array) -> tupl
     edits = edits + 0.5 * differ_within(1) + 2 * (edits >= 2) * differ_within(3)
     scores = 1 - edits / (flags(pc.binary_length(typed))[rows] + 2)
     # Two edits turn many a real word into another: `nephrotoxic` and `neurotoxic`.
-    scores[edits >= 2] *= TWO_SLIPS
+    scores[edits >= 2] *= TWO_TYPOS
     order = np.lexsort((-index.word_counts[found], -scores, rows))
-    order = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < MAX_SLIPS]
+    order = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < MAX_TYPOS]
     return rows[order], found[order], scores[order]
 
 
-def _slips(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, known: Array) -> _Options:
+def _typos(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, known: Array) -> _Options:
     # A typo can make a word look plural (`pancreatits`), or hide that it is (`diabetis`).
     spelt = pc.utf8_lower(written)
     ending_in_s = tried[flags(pc.ends_with(spelt, "s"))[tried] & ~known[tried]]
@@ -224,10 +224,10 @@ def _slips(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, 
     other_forms = pc.if_else(is_unchanged, pc.utf8_slice_codeunits(with_s, 0, -1), with_s)
     words = np.r_[tried, ending_in_s]
     typed = pa.concat_arrays([normal.take(tried), other_forms])
-    rows, found, scores = _likeliest_slips(index, typed, ~known[words])
+    rows, found, scores = _likeliest_typos(index, typed, ~known[words])
     words = words[rows]
-    scores = scores * np.where(known[words], KNOWN_WORD_SLIP, 1)
-    return _Options(words, index.word_stems[found], scores, Way.SLIP)
+    scores = scores * np.where(known[words], KNOWN_WORD_TYPO, 1)
+    return _Options(words, index.word_stems[found], scores, Way.TYPO)
 
 
 def _synonyms(index: TermIndex, own_stems: pa.Array, own: Numbers) -> list[_Options]:

@@ -45,7 +45,7 @@ async def check_query_string(request: Request) -> None:
     for name in given:
         if name not in known:
             taken = ", ".join(known) or "none"
-            raise InputError(f"This route takes no {name[:200]!r} in its address. It takes: {taken}.")
+            raise InputError(f"This route takes no {name[:200]!r} in its query string. It takes: {taken}.")
         if not known[name] and len(given.getlist(name)) > 1:
             raise InputError(f"This route takes only one {name!r}.")
 

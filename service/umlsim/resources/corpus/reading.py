@@ -25,7 +25,7 @@ from umlsim_common import atomic
 Years = tuple[int, int]
 
 
-class Encoder(Protocol):
+class PartEncoder(Protocol):
     """Turns a table of documents into the named arrays of a part. They must include `pmid`."""
 
     def __call__(self, documents: pa.Table) -> Mapping[str, Any]: ...
@@ -34,7 +34,7 @@ class Encoder(Protocol):
 @dataclass(frozen=True)
 class ReadTask:
     batch: Batch
-    encode: Encoder
+    encode: PartEncoder
     done_file: Path
     """Holds the number of parts."""
 

@@ -14,7 +14,7 @@ from scipy.special import expit
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.linear import sparse
 from umlsim.resources.mapping.codes import pairs_by_code
-from umlsim.resources.mapping.neighbours import Hierarchy, count_agreeing, reachable
+from umlsim.resources.mapping.neighbours import ReleaseLinks, count_agreeing, reachable
 from umlsim.resources.mapping.terms import pairs_by_terms, words_are_implied
 from umlsim.snapshot.vocabulary import Vocabulary
 
@@ -55,7 +55,7 @@ MAX_CONFIDENCE = 0.99
 
 def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> pd.DataFrame:
     """Concept numbers `subject` and `object`, `predicate`, `confidence`, `justification` and `comment`."""
-    hierarchies = Hierarchy(subjects), Hierarchy(objects)
+    hierarchies = ReleaseLinks(subjects), ReleaseLinks(objects)
     shape = len(subjects), len(objects)
     pairs = _candidates(subjects, objects, hierarchies)
     own_odds = _log_odds(pairs)
@@ -93,7 +93,7 @@ def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> p
 
 
 def _candidates(
-    subjects: Vocabulary, objects: Vocabulary, hierarchies: tuple[Hierarchy, Hierarchy]
+    subjects: Vocabulary, objects: Vocabulary, hierarchies: tuple[ReleaseLinks, ReleaseLinks]
 ) -> pd.DataFrame:
     step = 1 if len(subjects) <= max(MAX_SUBJECTS_SEARCHED, len(objects)) else -1
     source, target = (subjects, objects)[::step]
@@ -142,7 +142,7 @@ def _as_matrix(pairs: pd.DataFrame, shape: tuple[int, int]) -> Sparse:
 
 
 def _broader(
-    rest: pd.DataFrame, exact: pd.DataFrame, hierarchy: Hierarchy, shape: tuple[int, int]
+    rest: pd.DataFrame, exact: pd.DataFrame, hierarchy: ReleaseLinks, shape: tuple[int, int]
 ) -> pd.DataFrame:
     """For each subject with no equivalent, its best candidate that is equivalent to one of its ancestors."""
     is_plausible = rest["code"].notna() | ((rest["object_missed"] == 0) & ~rest["is_acronym"])

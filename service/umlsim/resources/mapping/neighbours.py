@@ -20,7 +20,7 @@ STEPS = 2
 """How far a neighbour may be. One vocabulary often has a level that the other lacks."""
 
 
-class Hierarchy:
+class ReleaseLinks:
     """A release's own links, whatever its taxonomies select, as matrices from children to parents."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from umlsim.arrays.compiled import Array
 from umlsim.arrays.hashing import hash_strings
 from umlsim.arrays.strings import as_texts
-from umlsim.resources.mapping.neighbours import Hierarchy
+from umlsim.resources.mapping.neighbours import ReleaseLinks
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.normalise import is_acronym
 from umlsim.text.term_index import ACRONYM, TermIndex, open_term_index
@@ -85,8 +85,8 @@ def words_are_implied(
     pairs: pd.DataFrame,
     source: Vocabulary,
     target: Vocabulary,
-    source_links: Hierarchy,
-    target_links: Hierarchy,
+    source_links: ReleaseLinks,
+    target_links: ReleaseLinks,
 ) -> Array:
     """Whether one concept's name is the other's with words that the other's parents have.
 
@@ -108,7 +108,7 @@ def words_are_implied(
 class _Stems:
     """Sets of stems, by their hashes, so that two vocabularies' can be compared."""
 
-    def __init__(self, index: TermIndex, hierarchy: Hierarchy) -> None:
+    def __init__(self, index: TermIndex, hierarchy: ReleaseLinks) -> None:
         self._index = index
         self._parents = hierarchy.is_a
         hashes = np.where(index.weights > 0, hash_strings(index.stems), np.uint64(0))

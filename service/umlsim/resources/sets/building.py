@@ -25,7 +25,7 @@ Words = str | Iterable[str]
 
 
 @dataclass(frozen=True)
-class Selection:
+class AnnotationFilter:
     """Which annotations to use."""
 
     aspect: str = ""
@@ -34,7 +34,7 @@ class Selection:
     """Of the sets' ids, such as OMIM."""
 
     @classmethod
-    def of(cls, aspect: str | None, evidence: Words | None, prefix: Words | None) -> "Selection":
+    def of(cls, aspect: str | None, evidence: Words | None, prefix: Words | None) -> "AnnotationFilter":
         return cls(
             aspect=branches.standard_aspect(aspect) if aspect else "",
             evidence=tuple(as_words(evidence or None)),
@@ -43,7 +43,7 @@ class Selection:
 
 
 def build_collection(
-    snapshot: Snapshot, rows: Annotations, source: str | None, selection: Selection
+    snapshot: Snapshot, rows: Annotations, source: str | None, selection: AnnotationFilter
 ) -> Collection:
     senses = open_lexicon(snapshot.vocabulary).senses(rows.member, source)
     is_wanted = _has_prefix(rows, selection.prefixes)
@@ -125,7 +125,7 @@ def _has_prefix(rows: Annotations, prefixes: tuple[str, ...]) -> Array:
 
 
 def _unwanted(
-    snapshot: Snapshot, rows: Annotations, concepts: Numbers, selection: Selection
+    snapshot: Snapshot, rows: Annotations, concepts: Numbers, selection: AnnotationFilter
 ) -> dict[str, Array]:
     """For each reason to leave rows out, which rows it holds for."""
     unwanted = {}

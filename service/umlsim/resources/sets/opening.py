@@ -15,7 +15,7 @@ from umlsim.arrays.strings import as_texts, text_column
 from umlsim.io.annotations import TABLE, Annotations
 from umlsim.io.sets import StoredName, frame_annotations, read_annotations
 from umlsim.io.source import TablePath, as_table_file
-from umlsim.resources.sets.building import Selection, Words, build_collection, single_set
+from umlsim.resources.sets.building import AnnotationFilter, Words, build_collection, single_set
 from umlsim.resources.sets.collection import Collection
 from umlsim.resources.sets.stored import OwnNodes, open_stored
 from umlsim.snapshot.taxonomy import Snapshot
@@ -44,7 +44,7 @@ def open_sets(
     prefix: Words | None = None,
 ) -> Collection:
     """Many sets: a stored collection's name, a path, a mapping, a Series of lists or a table."""
-    selection = Selection.of(aspect, evidence, prefix)
+    selection = AnnotationFilter.of(aspect, evidence, prefix)
     if isinstance(given, Collection):
         return given
     if is_stored_name(snapshot, given):

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from umlsim.resources.sets.building import Selection, build_collection
+from umlsim.resources.sets.building import AnnotationFilter, build_collection
 from umlsim.resources.sets.stored import open_stored
 from umlsim.store import sets
 from umlsim.store.upgrading.context import CannotCarry, Source, Step, Target
@@ -22,7 +22,7 @@ def plan_collection(source: Source, entry: SetsEntry) -> Step:
 
     def write(target: Target) -> None:
         snapshot = target.engine(entry.taxonomy).snapshot
-        new = build_collection(snapshot, rewritten.annotations(), None, Selection())
+        new = build_collection(snapshot, rewritten.annotations(), None, AnnotationFilter())
         new = dataclasses.replace(new, format=entry.format, aspect=entry.aspect)
         sets.write_sets(target.change, snapshot, target.renewed(entry), new)
 

@@ -12,7 +12,7 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading import history, rules, scores
 from umlsim.store.upgrading.comparison import Comparison, compare_run, explained
-from umlsim.store.upgrading.outline import Outline, concept_changes
+from umlsim.store.upgrading.outline import ReleaseOutline, concept_changes
 from umlsim.store.upgrading.successors import Successors
 from umlsim.store.upgrading.upgrade import Request, read_like
 from umlsim_common.errors import InputError
@@ -77,18 +77,18 @@ def _changed_concepts(
     return concept_changes(old, new), [old_release, new_release]
 
 
-def _outline(graph: Graph, entries: list[Entry], side: Side, other: Side) -> tuple[Outline, str]:
+def _outline(graph: Graph, entries: list[Entry], side: Side, other: Side) -> tuple[ReleaseOutline, str]:
     """A file is read with the filters of the loaded vocabulary that it is compared with."""
     if _is_name(side):
         entry = _vocabulary(entries, side)
-        return Outline.of_vocabulary(Vocabulary(graph, entry)), _release(entry.name, entry.version)
+        return ReleaseOutline.of_vocabulary(Vocabulary(graph, entry)), _release(entry.name, entry.version)
     paths: list[Path] = [expanded(side)]
     with scratch_folder() as scratch:
         if _is_name(other):
             release = read_like(graph, entries, Request(paths, _vocabulary(entries, other).name), scratch)[2]
         else:
             release = read_release(paths, ReadOptions(scratch))
-        return Outline.of_release(release), _release(release.name, release.version)
+        return ReleaseOutline.of_release(release), _release(release.name, release.version)
 
 
 def _changed_scores(
@@ -104,7 +104,9 @@ def _changed_scores(
         raise InputError(f"The {run} is not between concepts, so it cannot be scored in another vocabulary.")
     old = Snapshot(graph, run.taxonomy, entries)
     new = Engine(Snapshot(graph, _counterpart(entries, old.entry, after).name, entries))
-    numbers = Successors(old.vocabulary, Outline.of_vocabulary(new.vocabulary), {}).numbers_in(new.vocabulary)
+    numbers = Successors(old.vocabulary, ReleaseOutline.of_vocabulary(new.vocabulary), {}).numbers_in(
+        new.vocabulary
+    )
     changed = compare_run(
         Comparison(old, new, numbers), scores.scorers_of(new, run), scores.read_run(old.vocabulary, run)
     )

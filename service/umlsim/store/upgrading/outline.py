@@ -14,7 +14,7 @@ CHANGES = ("added", "retired", "merged", "renamed", "moved")
 
 
 @dataclass(frozen=True)
-class Outline:
+class ReleaseOutline:
     """A release's concepts and hierarchy, from its files or from the database."""
 
     concepts: pl.DataFrame
@@ -61,7 +61,7 @@ class Outline:
         )
 
 
-def concept_changes(before: Outline, after: Outline) -> pl.DataFrame:
+def concept_changes(before: ReleaseOutline, after: ReleaseOutline) -> pl.DataFrame:
     """A row per change: `id`, `change`, `before` and `after`."""
     old = before.concepts.join(before.parents(), on="id", how="left")
     new = after.concepts.join(after.parents(), on="id", how="left")

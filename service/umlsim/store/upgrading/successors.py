@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Numbers
 from umlsim.arrays.strings import TEXT, as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.store.upgrading.outline import Outline
+from umlsim.store.upgrading.outline import ReleaseOutline
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
 
@@ -18,7 +18,7 @@ from umlsim_common.errors import InputError
 class Successors:
     """A concept's successor has its id, or is the one that the release or else the user names for it."""
 
-    def __init__(self, old: Vocabulary, new: Outline, chosen: Mapping[str, str]) -> None:
+    def __init__(self, old: Vocabulary, new: ReleaseOutline, chosen: Mapping[str, str]) -> None:
         self.old = old
         old_ids = pl.Series("id", old.ids)
         live = new.concepts["id"]

@@ -15,7 +15,7 @@ from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store import loading
 from umlsim.store.upgrading import history, own_data, rules
 from umlsim.store.upgrading.context import Source, Step, Target
-from umlsim.store.upgrading.outline import CHANGES, Outline, concept_changes
+from umlsim.store.upgrading.outline import CHANGES, ReleaseOutline, concept_changes
 from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim.store.upgrading.successors import Successors
 from umlsim_common.errors import InputError, NotFound, ServerError, StaleData
@@ -87,8 +87,8 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
     versions = [*old.entry.earlier_versions, old.entry.version]
     writer.vocabulary = dataclasses.replace(writer.vocabulary, earlier_versions=versions)
 
-    outline = Outline.of_release(release)
-    changes = concept_changes(Outline.of_vocabulary(old), outline)
+    outline = ReleaseOutline.of_release(release)
+    changes = concept_changes(ReleaseOutline.of_vocabulary(old), outline)
     source = Source(graph, entries, old, Successors(old, outline, request.successors), Report())
     _report_release(source, release, options, changes)
 

@@ -14,7 +14,7 @@ from umlsim.arrays.compiled import Array, Numbers, inlined, kernel, offsets_of, 
 from umlsim.arrays.strings import flags
 
 CORRECTABLE = r"^[a-z]{4,30}$"
-TWO_SLIPS_FROM = 8
+TWO_TYPOS_FROM = 8
 """The word length from which two separate typos are allowed."""
 MAX_KNOWN_WORDS = 600_000
 """Only the commonest words are offered as corrections."""
@@ -76,7 +76,7 @@ def near_words(
     Two typos are looked for only in long words for which `thorough` is true.
     """
     places = np.flatnonzero(flags(pc.match_substring_regex(typed, CORRECTABLE)))
-    twice = thorough & (flags(pc.binary_length(typed)) >= TWO_SLIPS_FROM)
+    twice = thorough & (flags(pc.binary_length(typed)) >= TWO_TYPOS_FROM)
     sought, owners = _deletions_of(typed.take(places), twice[places])
     order = np.argsort(sought)  # sorted keys are found many times faster
     first = np.searchsorted(keys, sought[order])
