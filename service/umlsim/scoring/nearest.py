@@ -55,7 +55,7 @@ class Among:
 
     def mask(self, engine: Engine) -> tuple[Array | None, list[str]]:
         """A mask of the allowed concepts, or None if all are; and notes on unknown candidates."""
-        chosen = []
+        chosen: list[Array] = []
         notes = []
         if self.under is not None:
             chosen.append(np.flatnonzero(under_mask(engine.snapshot, self.under)))
