@@ -66,7 +66,7 @@ def _frozen(array: Array) -> Array:
 
 
 class EmbeddingScorer(Scorer):
-    """Free texts are numbered after the concepts. `with_texts` makes a copy that knows some."""
+    """Scores by cosine. A free text has the number `size + i`, in the copy that `with_texts` returns."""
 
     takes_text = True
 
@@ -79,21 +79,23 @@ class EmbeddingScorer(Scorer):
         self._concepts = _frozen(space.concepts)
         self._embed_texts = embed_texts
         self._texts: Sequence[str] = ()
-        self._of_texts = self._concepts[:0]
+        self._text_vectors = self._concepts[:0]
         self._embedded: TextVectors | None = None
         # A closure, so that the copies share its result.
         self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        a, b, out = _frozen(a), _frozen(b), np.empty(len(a))
-        in_parts(lambda p: _cosines(self._concepts, self._of_texts, a[p], b[p], out[p]), len(out), 5_000)
+        a = _frozen(a)
+        b = _frozen(b)
+        out = np.empty(len(a))
+        in_parts(lambda p: _cosines(self._concepts, self._text_vectors, a[p], b[p], out[p]), len(out), 5_000)
         return out
 
     def _vectors(self, numbers: Numbers) -> tuple[Array, Array]:
         """As float64, with their squared lengths."""
         vectors = self._concepts[np.clip(numbers, 0, self.size - 1)].astype(np.float64)
         vectors[numbers < 0] = 0
-        vectors[numbers >= self.size] = self._of_texts[numbers[numbers >= self.size] - self.size]
+        vectors[numbers >= self.size] = self._text_vectors[numbers[numbers >= self.size] - self.size]
         return vectors, np.einsum("ij,ij->i", vectors, vectors)
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
@@ -111,7 +113,7 @@ class EmbeddingScorer(Scorer):
         return out
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
-        """Unlike the general scan, this keeps its blocks tall enough for a fast product at any size."""
+        """Exact search, with enough queries per block for a fast matrix product at any vocabulary size."""
         candidates = self.domain() if allowed is None else self.domain()[allowed[self.domain()]]
         concepts = np.full((len(queries), k), -1, np.int32)
         scores = np.full((len(queries), k), np.nan)
@@ -133,9 +135,9 @@ class EmbeddingScorer(Scorer):
         scorer = copy(self)
         scorer._texts = [*self._texts, *texts]
         scorer._embedded = self._embed_texts(scorer._texts)
-        scorer._of_texts = _frozen(scorer._embedded.vectors)
+        scorer._text_vectors = _frozen(scorer._embedded.vectors)
         numbers = self.size + np.arange(known, len(scorer._texts))
-        return scorer, np.where(scorer._of_texts[known:].any(axis=1), numbers, -1).astype(np.int32)
+        return scorer, np.where(scorer._text_vectors[known:].any(axis=1), numbers, -1).astype(np.int32)
 
     def text_problems(self) -> Mapping[str, str]:
         problems = self._embedded.problems if self._embedded else np.zeros(0, np.str_)
@@ -168,25 +170,25 @@ class EmbeddingScorer(Scorer):
         score = self.one(a, b)
         if np.isnan(score):
             return Evidence()
-        said = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
+        sentences = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
         sides = np.array([a, b], np.int32)
         if self._embedded:
             for text in dict.fromkeys(sides[self._texts_among(sides, self._embedded.has_remark)] - self.size):
                 start = textwrap.shorten(self._texts[text], 200, placeholder=" …")
-                said.append(f"{start!r} was {self._embedded.describe(text)}")
+                sentences.append(f"{start!r} was {self._embedded.describe(text)}")
         others = np.setdiff1d(self.domain(), [a, b])
         closeness = self.block(sides, others).min(axis=0)
         best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
         best = best[closeness[best] > 0]
         shared = zip(self._names.take(others[best]).to_pylist(), closeness[best].tolist(), strict=True)
-        return Evidence(". ".join(said), {"cosine": score}, list(shared))
+        return Evidence(". ".join(sentences), {"cosine": score}, list(shared))
 
 
 def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
     name = chosen_vectors(snapshot, options)
     stored = snapshot.find(VectorsEntry, name)
-    own = stored if stored and not stored.learnt else None
-    space = read_space(own) if own else learnt_space(snapshot, name, stored)
+    users_vectors = stored if stored and not stored.learnt else None
+    space = read_space(users_vectors) if users_vectors else learnt_space(snapshot, name, stored)
 
     @cache
     def composer() -> "Composer":
@@ -195,10 +197,14 @@ def open_scorer(snapshot: Snapshot, options: Options) -> EmbeddingScorer:
         return Composer(snapshot, space)
 
     def embed_texts(texts: Sequence[str]) -> TextVectors:
-        return encode_texts(own, space, texts) if own and space.has_model else composer().compose(texts)
+        return (
+            encode_texts(users_vectors, space, texts)
+            if users_vectors and space.has_model
+            else composer().compose(texts)
+        )
 
     scorer = EmbeddingScorer(snapshot, space, embed_texts)
-    basis = own or snapshot.find(CorpusEntry, name)
+    basis = users_vectors or snapshot.find(CorpusEntry, name)
     scorer.settings = {"vectors": name}
     scorer.needs = [basis.key] if basis else []
     return scorer

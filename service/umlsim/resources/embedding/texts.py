@@ -1,4 +1,4 @@
-"""What the two ways to give free text a vector share: composing it from words, and encoding it by a model."""
+"""Shared by the two ways to embed free text: composing it from words, and encoding it with a model."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class TextVectors:
     vectors: Array
     """From `quantize`. All zero where the text has no vector."""
     problems: Array
-    """Why a text has no vector, where its being no concept does not explain that. Otherwise empty."""
+    """Why a text has no vector, if there is more to say than that it is unknown. Otherwise empty."""
     is_composed: Array
     """Whether the vector is a sum of words and concepts, which ignores their order and any negation."""
     remark: str
@@ -42,7 +42,7 @@ def checked_texts(given: Sequence[str]) -> pa.LargeStringArray:
 
 
 def is_identifier(texts: pa.Array) -> Array:
-    """Whether each text looks like an id or a code. An unknown one has no words to go by."""
+    """Whether each text looks like an id or a code. An unknown id has no words to embed."""
     return flags(pc.match_substring_regex(texts, _IDENTIFIER))
 
 

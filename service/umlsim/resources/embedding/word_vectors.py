@@ -17,9 +17,9 @@ from umlsim.text.term_index import TermIndex
 from umlsim.text.typed_words import Way, read_typed
 
 MAX_STEMMED = 300_000
-"""Words rarer than this many others are found only as they are spelt."""
+"""Only this many of the commonest words are found by stem. The rest need their exact spelling."""
 GUESSABLE = r"^[a-z]{5,40}$"
-"""Any shorter string is one slip from some word."""
+"""Only these words are corrected or split. Any shorter string is one typo from some word."""
 MIN_PART_LETTERS = 5
 MAX_PART_LETTERS = 15
 MIN_COVERED = 0.5
@@ -38,7 +38,8 @@ class WordFinder:
     def find(self, written: pa.LargeStringArray) -> Sparse:
         """Words by spellings. A row adds up to one, or is empty if the word is unknown.
 
-        A word is itself; else the commonest word with its stem; else a correction; else its known parts.
+        The fallbacks, in order: the word itself, the commonest word with its stem, a spelling correction, and
+        the known parts of a compound.
         """
         plain = folded(written)
         found = find_all(self._slots, plain).astype(np.int64)
@@ -66,7 +67,7 @@ class WordFinder:
         return np.asarray(commonest[find_all(slots, stems)])
 
     def _by_correction(self, written: pa.LargeStringArray) -> Array:
-        """The word of the vocabulary's terms that `link` would most likely take each for."""
+        """The spelling correction of each word that `link` would rank first, or -1."""
         typed = read_typed(self._index, written)
         words = np.repeat(np.arange(len(written)), np.diff(typed.option_starts))
         options = np.flatnonzero((typed.option_ways != Way.SAME) & (typed.option_scores >= MIN_GUESS_SCORE))
