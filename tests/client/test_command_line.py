@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -137,9 +138,11 @@ def test_the_demo(umlsim, db, hp):
     status, out, _ = umlsim("demo")
     assert status == 0 and "Atrial septal defect   Ventricular septal defect  0.8876" in out
     assert "Abnormal cardiovascular system physiology" in out and "Nyctalopia" in out
+    assert re.search(r"h/o MI +HP:0001658", out) and re.search(r"1 +OMIM:154700 +Marfan syndrome", out)
     assert len(db.export_run("demo")) == 15
     assert umlsim("demo")[:2] == (0, out)
     db.drop_run("demo")
+    hp.drop("sets", "diseases")
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,9 @@ PAIRS = [
     ("Seizure", "Ataxia"),
     ("Seizure", "Short stature"),
 ]
+ENTRIES = ["h/o MI", "no siezures", "FHx breast ca", "low potassium", "xyzzy"]
+DISEASES = "diseases"
+PATIENT = ["Ectopia lentis", "Aortic root aneurysm", "Tall stature", "Pneumothorax"]
 TEXT = "can't see well at night"
 MEASURES = ["lin", "wup", "path"]
 
@@ -31,13 +34,18 @@ def demo(uri: Uri = None) -> None:
         raise UmlsimError(
             "The demo's ontology comes with the extra `demo`: pip install '.[demo]' in umlsim's folder."
         )
+    data = Path(package.origin).parent / "data"
     db = database(uri)
     if NAME in set(db.taxonomies()["name"]):
         hp = db.taxonomy(NAME)
     else:
-        hp = db.load(Path(package.origin).parent / "data" / "hp.obo")
+        hp = db.load(data / "hp.obo")
 
-    print("\nPairs of the Human Phenotype Ontology (hpo.jax.org), where 1 is most alike:\n", flush=True)
+    print("\nTyped text, linked to the Human Phenotype Ontology (hpo.jax.org):\n", flush=True)
+    links = hp.link(ENTRIES).round(2)
+    show(links[["text", "id", "name", "confidence", "negated", "historical", "family"]], "table", None)
+
+    print("\nPairs of concepts, where 1 is most alike:\n", flush=True)
     scores = hp.score([a for a, _ in PAIRS], [b for _, b in PAIRS], MEASURES)
     show(scores[["a", "b", *MEASURES]], "table", None)
 
@@ -48,10 +56,16 @@ def demo(uri: Uri = None) -> None:
     show(hp.nearest(TEXT, "embedding", k=3), "table", None)
     print(flush=True)
 
+    if DISEASES not in set(hp.registered("sets")["name"]):
+        hp.add_sets(DISEASES, data / "phenotype.hpoa", prefix="OMIM")
+    print(f"Diseases for an invented patient (for research only): {', '.join(PATIENT)}\n", flush=True)
+    show(hp.rank_sets(PATIENT, DISEASES, k=3)[["rank", "id", "name", "score"]].round(1), "table", None)
+    print(flush=True)
+
     hp.store_vectors("vocabulary")
     if RUN not in set(db.runs()["name"]):
         hp.score(scores["a"], scores["b"], MEASURES, store=RUN)
     print("Now explore by eye:\n")
-    print("  umlsim serve     the explorer: type two terms and see why they are alike")
+    print("  umlsim serve     the explorer: compare two terms, paste a note, or rank diseases for a patient")
     print("  umlsim browser   Neo4j Browser, where this draws the stored scores:")
     print(f"                   MATCH p = ()-[:SIMILAR_TO {{run: '{RUN}'}}]->() RETURN p\n")
