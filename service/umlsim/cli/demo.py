@@ -36,10 +36,8 @@ def demo(uri: Uri = None) -> None:
         )
     data = Path(package.origin).parent / "data"
     db = database(uri)
-    if NAME in set(db.taxonomies()["name"]):
-        hp = db.taxonomy(NAME)
-    else:
-        hp = db.load(data / "hp.obo")
+    is_loaded = NAME in set(db.taxonomies()["name"])
+    hp = db.taxonomy(NAME) if is_loaded else db.load(data / "hp.obo")
 
     print("\nTyped text, linked to the Human Phenotype Ontology (hpo.jax.org):\n", flush=True)
     links = hp.link(ENTRIES).round(2)
