@@ -29,6 +29,8 @@ OUTSIDE_COST = 0.05
 NO_FINDING_COST = 0.02
 """Score penalties for an inexact match: a synonym, a leaf, outside the taxonomy, and not a finding."""
 LONGER_TERM_COST = 0.04
+OTHER_NAME_COST = 0.06
+"""For a synonym of what is no finding. Brand names are made to look like diseases: `Diabetal`."""
 OTHER_WORDING = 0.99
 """The score factor for a match with the same stems, but not the same words."""
 SHORTHAND = 0.98
@@ -47,12 +49,14 @@ def find(snapshot: Snapshot, text: str, k: int) -> pd.DataFrame:
     readings = [] if looks_like_identifier(typed) and len(named) else [typed, expand_shorthand(typed)]
     candidates = min(max(MIN_CANDIDATES, 2 * k), len(vocabulary))
     matches = search_terms(index, as_texts(list(dict.fromkeys(readings))), candidates, effort=TYPING)
+    is_synonym = index.term_flags[matches.terms] & NAME == 0
+    is_no_finding = ~is_finding(snapshot, matches.concepts)
     cost = (
-        SYNONYM_COST * (index.term_flags[matches.terms] & NAME == 0)
+        SYNONYM_COST * is_synonym
         + NARROW_COST * (1 - breadth(snapshot, matches.concepts))
         + OUTSIDE_COST * (snapshot.ancestry.node[matches.concepts] < 0)
         + LONGER_TERM_COST * (matches.column("term_share") < matches.column("text_share") - 0.05)
-        + NO_FINDING_COST * ~is_finding(snapshot, matches.concepts)
+        + (NO_FINDING_COST + OTHER_NAME_COST * is_synonym) * is_no_finding
     )
     scores = np.where(matches.column("same_words") > 0, 1, OTHER_WORDING * matches.scores * (1 - cost))
     scores = scores * np.where(matches.rows > 0, SHORTHAND, 1)
