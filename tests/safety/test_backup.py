@@ -12,7 +12,7 @@ from safety import scenes
 from umlsim.store import backup
 from umlsim_common import locations
 from umlsim_cypher.change import changing
-from umlsim_cypher.entry import CorpusEntry
+from umlsim_cypher.entry import CorpusEntry, IcEntry
 from umlsim_cypher.managed import ManagedServer
 from umlsim_cypher.managed.launcher import Launcher
 
@@ -41,10 +41,11 @@ def saved(own_home, releases, tmp_path_factory):
             db.cypher("MATCH (c:Concept {id: 'S:5'}) CREATE (:Patient {name: 'own'})-[:HAS]->(c)")
             counts = add_files(db, "saved").relative_to(locations.corpora())
             contents, in_use = scenes.contents(db), scenes.in_use(db)
+            ic_counts = f"{db.taxonomy('base')._engine.snapshot.named(IcEntry, 'clinic').key}/counts.arrow"
             backup.backup(file)
             assert ManagedServer().status()
             assert scenes.contents(db) == contents
-    return SimpleNamespace(file=file, contents=contents, in_use=in_use, counts=counts)
+    return SimpleNamespace(file=file, contents=contents, in_use=in_use, counts=counts, ic_counts=ic_counts)
 
 
 def altered(saved, folder, changes):
@@ -163,7 +164,8 @@ def test_a_backup_overwrites_nothing_unasked_and_holds_only_data(saved, empty):
         backup.backup(saved.file)
     assert saved.file.read_bytes() == whole
     with zipfile.ZipFile(saved.file) as archive:
-        assert archive.namelist() == [backup.MANIFEST, backup.GRAPH, f"corpora/{saved.counts.as_posix()}"]
+        files = sorted(f"corpora/{path}" for path in (saved.counts.as_posix(), saved.ic_counts))
+        assert archive.namelist() == [backup.MANIFEST, backup.GRAPH, *files]
 
 
 @pytest.mark.parametrize("command", ["backup", "restore"])

@@ -22,7 +22,7 @@ class _Qualifier(BaseModel):
 
 
 class _Qualifiers(BaseModel):
-    values: list[_Qualifier] = Field([], alias="basicPropertyValues")
+    values: list[_Qualifier] = Field(default=[], alias="basicPropertyValues")
 
 
 class _Value(BaseModel):
@@ -37,7 +37,7 @@ class _Meta(BaseModel):
     definition: _Value | None = None
     synonyms: list[_Value] = []
     xrefs: list[_Value] = []
-    values: list[_Value] = Field([], alias="basicPropertyValues")
+    values: list[_Value] = Field(default=[], alias="basicPropertyValues")
 
 
 class _Node(BaseModel):

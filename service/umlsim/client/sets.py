@@ -239,7 +239,7 @@ class SetMethods(TaxonomyBase):
         )
         queries = open_queries(engine.snapshot, query, source, within=[ranked])
         frame = Ranking(engine, queries, ranked, measure, combine, k).frame()
-        return frame.iloc[:0] if is_one_set(query) and np.isnan(frame.at[0, "score"]) else frame
+        return frame.iloc[:0] if is_one_set(query) and pd.isna(frame["score"].iloc[0]) else frame
 
     def stream_sets(
         self,

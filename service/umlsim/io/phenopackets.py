@@ -132,7 +132,7 @@ def _patient(packet: dict[str, Any], unnamed: str) -> Patient:
     patient_id = _id_of(packet) or subject or unnamed
     if not patient_id:
         raise InputError("a phenopacket has no id.")
-    features = next((packet[field] for field in _FEATURES if packet.get(field) is not None), [])
+    features: object = next((packet[field] for field in _FEATURES if packet.get(field) is not None), [])
     if not isinstance(features, list):
         raise InputError(f"the phenotypicFeatures of {patient_id!r} are not a list.")
     signs = []

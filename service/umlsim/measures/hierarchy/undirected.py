@@ -235,7 +235,7 @@ def steps_from(graph: Adjacency, rows: Numbers, columns: Numbers, out: Scores) -
     for i in range(len(rows)):
         out[i] = np.nan
         if rows[i] >= 0:
-            _search_all(graph, np.int64(rows[i]), steps, queue)
+            _search_all(graph, rows[i], steps, queue)
             for j in range(len(columns)):
                 if columns[j] >= 0:
                     out[i, j] = steps[columns[j]]

@@ -75,7 +75,7 @@ def build_collection(
     frequency, cases = _merged_frequencies(rows, used, member_of, is_absent[used])
     return Collection(
         ids=as_texts(ids),
-        names=as_texts(names.where(~names.isin(["", "-"]), ids.to_numpy())),
+        names=as_texts(np.where(names.isin(["", "-"]), ids, names)),
         set_of=set_of[used[first_rows]].astype(np.int64),
         senses=senses.take(used[first_rows]),
         frequency=frequency,
