@@ -74,6 +74,8 @@ def test_a_plot_from_python_overwrites_no_input(hp, tmp_path):
         ("nearest problems.xlsx -m embedding", "is a file's name"),
         ("score a.csv b.csv -m embedding", "is a file's name"),
         ("evaluate r.csv -o x.svg --plot x.svg", "Name two files"),
+        ("cluster s.csv -o x.svg --heat-map x.svg", "Name two files"),
+        ("cluster s.csv --heat-map s.csv", "it is also the input"),
         ("score A B --sheet 2", "is for a table"),
         ("sets s.csv -o x.png -t hp", "cannot be written as .png"),
         ("sets s.csv -o x.csv -t hp", "No set of s.csv got a score"),

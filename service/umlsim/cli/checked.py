@@ -12,7 +12,7 @@ from umlsim.io.overwriting import refuse_overwriting
 from umlsim_common.errors import InputError
 from umlsim_common.locations import expanded
 
-_OUTPUTS = ("output", "plot")
+_OUTPUTS = ("output", "plot", "heat_map")
 _CONCEPTS = ("a", "b", "concept")
 FILE_NAME = re.compile(r".+\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?)(\.gz)?", re.IGNORECASE)
 
@@ -45,7 +45,7 @@ def _check_outputs(values: Mapping[str, Any]) -> None:
     for output in outputs:
         refuse_overwriting(output, inputs)
     if len({expanded(output).resolve() for output in outputs}) < len(outputs):
-        raise InputError(f"--output and --plot are both {outputs[0]}. Name two files.")
+        raise InputError(f"Two outputs are both {outputs[0]}. Name two files.")
 
 
 def _refuse_file_as_concept(text: str) -> None:

@@ -68,16 +68,20 @@ def title(one: NamedSet) -> str:
 def pairs(why: SetExplanationData) -> list[MatchedPair]:
     """Two members that chose each other are one pair, which has both their contributions."""
     rows: list[Any] = list(why.matches.itertuples())
-    frequencies = {row.name: row.frequency for row in rows if row.side == "b"}
+    frequencies = {(str(row.id), row.name): row.frequency for row in rows if row.side == "b"}
     found: dict[tuple[Any, ...], MatchedPair] = {}
     for row in rows:
         if row.status != "matched":
             continue
         ends = [(str(row.id), row.name), (str(row.match_id), row.match_name)]
         (a_id, a), (b_id, b) = ends if row.side == "a" else ends[::-1]
-        kinship = {a_id: "broader in A", b_id: "broader in B"}.get(row.ancestor_id, "") if a != b else "same"
+        kinship = (
+            {a_id: "broader in A", b_id: "broader in B"}.get(row.ancestor_id, "")
+            if ends[0] != ends[1]
+            else "same"
+        )
         ancestor = "" if pd.isna(row.ancestor_name) else row.ancestor_name
-        pair = MatchedPair(a, b, ancestor, kinship, row.score, 0.0, frequencies[b])
+        pair = MatchedPair(a, b, ancestor, kinship, row.score, 0.0, frequencies[b_id, b])
         pair = found.get((a_id, a, b_id, b), pair)
         found[a_id, a, b_id, b] = pair._replace(contribution=pair.contribution + row.contribution)
     return sorted(found.values(), key=lambda pair: -pair.contribution)
