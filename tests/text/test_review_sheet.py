@@ -42,6 +42,7 @@ def test_a_workbook_is_coded_reviewed_and_coded_again(hp, tmp_path):
         "Clinic list\n\nPatient ID;Problem;Problem date\n1;asthma, mild;2.1.2020\n2;HTN;3.1.2020\n",
         "patient\twhat\nPT001\tasthma, mild\nPT002\tHTN\n",
         "asthma, mild\nHTN\n",
+        'patient, problem\nanna, "asthma, mild"\nben, HTN\n',
     ],
 )
 def test_the_column_of_texts_is_found(tmp_path, content):

@@ -1,5 +1,6 @@
 """Tables for linking: the entries to code, the review sheet, a person's corrections, and abbreviations."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -91,11 +92,23 @@ def _read_sheet(file: TableFile) -> pd.DataFrame:
     else:  # it may be a plain list, whose commas are part of its entries
         headers = [*(role.header for role in _ENTRIES), _OTHER_HEADERS]
         frame = read_table(file, expect=headers, is_list=True, is_the_sheet=_has_header_of_texts)
+        if not file.separator and _starts_with_spaced_header(frame):
+            if os.fspath(file) == "-":
+                raise fault(frame, "its first line looks like several headers. Give --separator.")
+            frame = read_table(file, expect=headers)
     added = [CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS]
     is_review_sheet = all(added[REVIEW_COLUMNS.index(name)] in frame for name in (CORRECTION, "alternatives"))
     if not is_review_sheet:
         return frame
     return frame.drop(columns=[name for name in added if name in frame and not name.endswith(CORRECTION)])
+
+
+def _starts_with_spaced_header(frame: pd.DataFrame) -> bool:
+    """Whether what was read as a plain list is a table with a header such as `patient, problem`."""
+    if len(frame.columns) > 1 or not len(frame):
+        return False
+    lines = (re.split("[,;] ", str(line).lower()) for line in (frame.columns[0], frame.iloc[0, 0]))
+    return any(len(cells) > 1 and any(re.fullmatch(_TEXT.header, cell) for cell in cells) for cells in lines)
 
 
 def _has_header_of_texts(frame: pd.DataFrame) -> bool:
