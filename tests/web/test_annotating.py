@@ -22,15 +22,15 @@ def test_the_route(api, hp, tmp_path):
 
 
 def test_the_route_that_maps(api, db, hp, tmp_path):
-    (tmp_path / "signs.obo").write_text("[Term]\nid: X:1\nname: seizures\n")
+    (tmp_path / "signs.obo").write_text("[Term]\nid: X:0\n[Term]\nid: X:1\nname: seizures\nis_a: X:0\n")
     db.load(tmp_path / "signs.obo", "signs")
     try:
-        answer = api.post("/map", json={"subject": "signs", "object": "hp"}).json()
+        answer = api.post("/map", json={"from_vocabulary": "signs", "to_vocabulary": "hp"}).json()
     finally:
         db.drop_vocabulary("signs")
     assert [row["object_id"] for row in answer["rows"]] == ["HP:0001250"]
     assert answer["object"]["version"] == "2025-01-16"
-    assert api.post("/map", json={"subject": "hp", "object": "hp"}).is_client_error
+    assert api.post("/map", json={"from_vocabulary": "hp", "to_vocabulary": "hp"}).is_client_error
 
 
 NOTE = "😀 <b>Hypoplasia of the radius and ulna.</b> No seizures.\nHer mother had ataxia."

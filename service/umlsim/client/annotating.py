@@ -117,6 +117,7 @@ class AnnotationMethods(TaxonomyBase):
         from umlsim.resources.corpus.annotating import annotate_files, annotate_texts
         from umlsim.text.annotating import Annotator
         from umlsim.text.assertions import Assertion
+        from umlsim.text.lexicon import open_lexicon
         from umlsim.text.spans import open_span_finder
         from umlsim.text.under import under_mask
 
@@ -158,5 +159,5 @@ class AnnotationMethods(TaxonomyBase):
 
         if isinstance(given, KeyedTexts):
             return from_texts(given)
-        parts = annotate_files(annotator, given, self.knows, scheduler)
+        parts = annotate_files(annotator, given, open_lexicon(vocabulary).knows, scheduler)
         return (as_frame(found, pd.Index(keys.to_pandas())) for found, keys in parts)

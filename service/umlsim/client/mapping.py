@@ -20,8 +20,8 @@ class MappingMethods:
 
     def map(
         self,
-        subject: str,
-        object: str,
+        from_vocabulary: str,
+        to_vocabulary: str,
         store: str | None = None,
         *,
         min_confidence: float = MIN_CONFIDENCE,
@@ -31,10 +31,10 @@ class MappingMethods:
 
         Parameters
         ----------
-        subject : str
-            The vocabulary to map from. A taxonomy's name stands for its whole vocabulary.
-        object : str
-            The vocabulary to map to.
+        from_vocabulary : str
+            The vocabulary of the subjects. A taxonomy's name stands for its whole vocabulary.
+        to_vocabulary : str
+            The vocabulary of the objects.
         store : str, optional
             Also keep the mappings as `MAPS_TO` edges, in a run of this name.
         min_confidence : float, default 0.5
@@ -52,7 +52,8 @@ class MappingMethods:
 
         Examples
         --------
-        >>> _ = Path("signs.obo").write_text("[Term]\\nid: X:1\\nname: seizures\\n")
+        >>> terms = "[Term]\\nid: X:0\\n[Term]\\nid: X:1\\nname: seizures\\nis_a: X:0\\n"
+        >>> _ = Path("signs.obo").write_text(terms)
         >>> signs = db.load("signs.obo", "signs")
         >>> db.map("signs", "hp")[["subject_id", "predicate_id", "object_id", "object_label"]]
           subject_id     predicate_id   object_id object_label
@@ -65,8 +66,8 @@ class MappingMethods:
             raise InputError(f"min_confidence is a number from 0 to 1, not {min_confidence!r}.")
         if store is not None:
             check_name("run", store)
-        subjects = self._vocabulary(subject)
-        objects = self._vocabulary(object)
+        subjects = self._vocabulary(from_vocabulary)
+        objects = self._vocabulary(to_vocabulary)
         if subjects.load == objects.load:
             raise InputError(f"Both sides are the {subjects.entry}. Name two different vocabularies.")
         found = align(subjects, objects, min_confidence)

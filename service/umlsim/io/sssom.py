@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -77,7 +78,7 @@ def write_sssom(mappings: pd.DataFrame, path: str | os.PathLike[str] | None = No
         *(f"  {json.dumps(prefix)}: {json.dumps(iris[prefix])}" for prefix in sorted(iris)),
     ]
     lines += [f"{key}: {json.dumps(value)}" for key, value in sorted(metadata.items())]
-    with destination(output_file(path) if path else None) as file:
+    with destination(output_file(Path(path)) if path else None) as file:
         file.write(("".join(f"#{line}\n" for line in lines) + rows).encode())
 
 

@@ -14,8 +14,8 @@ from umlsim.web.service import Service
 class Vocabularies(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    subject: str = Field(description="The vocabulary to map from.")
-    object: str = Field(description="The vocabulary to map to.")
+    from_vocabulary: str = Field(description="The vocabulary of the subjects.")
+    to_vocabulary: str = Field(description="The vocabulary of the objects.")
     min_confidence: float = MIN_CONFIDENCE
 
 
@@ -50,9 +50,6 @@ def mapping_routes(service: Service) -> APIRouter:
     @router.post("/map", response_model=Mappings)
     async def map_vocabularies(body: Vocabularies) -> Response:
         """`rows` has the equivalent and broader concepts of two vocabularies, in SSSOM's columns."""
-        return await service.bulk(
-            None,
-            lambda _: table(service.db.map(body.subject, body.object, min_confidence=body.min_confidence)),
-        )
+        return await service.listing(lambda: table(service.db.map(**body.model_dump())), bulk=True)
 
     return router

@@ -28,7 +28,7 @@ Years = tuple[int, int]
 class PartEncoder(Protocol):
     """Turns a table of documents into the named arrays of a part. They must include `pmid`."""
 
-    def __call__(self, documents: pa.Table) -> Mapping[str, Any]: ...
+    def __call__(self, documents: pa.Table, /) -> Mapping[str, Any]: ...
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,8 @@ def _log_odds(pairs: pd.DataFrame) -> Array:
     )
     by_terms = PRIOR + evidence[list(TERM_WEIGHTS)].to_numpy(np.float64) @ list(TERM_WEIGHTS.values())
     with_code = np.fmax(by_terms, LOWEST_WITH_CODE) + np.where(pairs["is_direct"], DIRECT_CODE, SHARED_CODE)
-    return np.where(pairs["code"].notna(), with_code, by_terms)
+    odds: Array = np.where(pairs["code"].notna(), with_code, by_terms)
+    return odds
 
 
 def _one_to_one(pairs: pd.DataFrame, min_confidence: float) -> pd.DataFrame:
