@@ -17,6 +17,7 @@ from umlsim.resources.corpus import annotating, batches, workers
 from umlsim_common.errors import InputError, LimitExceeded
 
 COLUMNS = ["document", "start", "end", "text", "id", "name", "confidence", "negated"]
+COLUMNS += ["historical", "family", "uncertain"]
 
 
 def names(hp, text, **options):
@@ -61,7 +62,7 @@ def test_documents_keep_their_keys(hp, monkeypatch):
     assert found[["document", "start", "end"]].to_numpy().tolist() == [["b", 4, 10], ["a", 15, 23]]
     assert found.attrs["vocabulary"] == "hp"
     assert hp.annotate(pd.Series(texts)).equals(found)
-    assert hp.annotate(texts, all_flags=True)["family"].tolist() == [False, True]
+    assert found["family"].tolist() == [False, True]
     monkeypatch.setattr(annotating, "BLOCK_CHARACTERS", 5)
     assert hp.annotate(iter(texts.values()))["document"].tolist() == [0, 2]
     for nothing in [], "", ["日本語", "\0"]:
@@ -143,7 +144,9 @@ def test_a_table_with_two_ids_must_be_told_which(hp, tmp_path):
 
 
 def test_the_result_is_usable_as_sets(hp):
-    found = hp.annotate({"p1": "Seizures and ataxia. No myopia.", "p2": "Myopia."})
+    found = hp.annotate(
+        {"p1": "Seizures and ataxia. No myopia.", "p0": "Her mother has myopia. Fever.", "p2": "Myopia."}
+    )
     ranked = hp.rank_sets(["Ataxia"], found, "lin", k=1)
     assert ranked["id"].tolist() == ["p1"]
     assert hp.rank_sets(["Myopia"], found, "lin", k=1)["id"].tolist() == ["p2"]

@@ -14,7 +14,7 @@ def test_the_route(api, hp, tmp_path):
     assert [(row["document"], row["name"], row["negated"]) for row in rows(["", "No ataxia."])] == [
         (1, "Ataxia", True)
     ]
-    assert rows({"p1": "Her mother had ataxia."}, all_flags=True)[0]["family"]
+    assert rows({"p1": "Her mother had ataxia."})[0]["family"]
     (tmp_path / "private.txt").write_text("seizures")
     assert "Seizure" not in [row["name"] for row in rows([str(tmp_path / "private.txt")])]
     too_long = api.post("/annotate", json={"documents": ["a" * 10_000_001]})

@@ -39,9 +39,6 @@ def annotate(
     nested: Annotated[
         bool, typer.Option("--nested/--no-nested", help='Also give "colitis" inside "ulcerative colitis".')
     ] = True,
-    all_flags: Annotated[
-        bool, typer.Option("--all-flags", help="Add the columns historical, family and uncertain.")
-    ] = False,
     scheduler: Annotated[
         str | None,
         typer.Option("--scheduler", metavar="ADDRESS", help="A Dask cluster. [default: local processes]"),
@@ -62,7 +59,6 @@ def annotate(
         under or None,
         min_confidence=min_confidence,
         nested=nested,
-        all_flags=all_flags,
         scheduler=scheduler,
     )
     show(blocks, format, output)

@@ -27,7 +27,6 @@ class AnnotationMethods(TaxonomyBase):
         *,
         min_confidence: float = MIN_CONFIDENCE,
         nested: bool = True,
-        all_flags: bool = False,
         scheduler: str | None = None,
     ) -> pd.DataFrame:
         """Find the concepts that documents mention.
@@ -43,8 +42,6 @@ class AnnotationMethods(TaxonomyBase):
             Leave out less certain mentions.
         nested : bool, default True
             Also report a broader concept inside a longer mention, as "colitis" in "ulcerative colitis".
-        all_flags : bool, default False
-            Add the columns `historical`, `family` and `uncertain`.
         scheduler : str, optional
             The address of a Dask cluster that is to read the files. By default, local processes do.
 
@@ -52,8 +49,8 @@ class AnnotationMethods(TaxonomyBase):
         -------
         pandas.DataFrame
             A row for each mention, in order: `document` (its position, key or PMID), `start` and `end` in
-            characters, the `text` between them, `id`, `name`, `confidence` and `negated`. `add_sets` and
-            `rank_sets` take it as a set for each document.
+            characters, the `text` between them, `id`, `name`, `confidence`, and the flags `negated`,
+            `historical`, `family` and `uncertain`. `add_sets` and `rank_sets` take it as a set per document.
 
         Examples
         --------
@@ -70,7 +67,6 @@ class AnnotationMethods(TaxonomyBase):
                 under,
                 min_confidence=min_confidence,
                 nested=nested,
-                all_flags=all_flags,
                 scheduler=scheduler,
             )
         )
@@ -83,7 +79,6 @@ class AnnotationMethods(TaxonomyBase):
         *,
         min_confidence: float = MIN_CONFIDENCE,
         nested: bool = True,
-        all_flags: bool = False,
         scheduler: str | None = None,
     ) -> Iterator[pd.DataFrame]:
         """Give the result of `annotate` in blocks, so that it need not fit in memory.
@@ -98,8 +93,6 @@ class AnnotationMethods(TaxonomyBase):
             Leave out less certain mentions.
         nested : bool, default True
             Also report a broader concept inside a longer mention.
-        all_flags : bool, default False
-            Add the columns `historical`, `family` and `uncertain`.
         scheduler : str, optional
             The address of a Dask cluster that is to read the files.
 
@@ -142,7 +135,7 @@ class AnnotationMethods(TaxonomyBase):
                 "name": vocabulary.names_of(concepts),
                 "confidence": found["confidence"].to_numpy().round(2),
             }
-            for flag in Assertion if all_flags else [Assertion.NEGATED]:
+            for flag in Assertion:
                 columns[str(flag.name).lower()] = assertions & flag != 0
             frame = frame_of(columns, engine.provenance([]))
             frame.insert(0, "document", keys.take(found["row"].to_numpy()))

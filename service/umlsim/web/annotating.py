@@ -1,7 +1,5 @@
 """The route that finds concepts in documents."""
 
-from typing import Annotated
-
 from fastapi import APIRouter, Response
 from pydantic import Field
 
@@ -22,10 +20,6 @@ class Annotating(Body):
     under: str | list[str] | None = Field(None, description="Only these concepts and those below them.")
     min_confidence: float = MIN_CONFIDENCE
     nested: bool = Field(True, description='Also give "colitis" inside "ulcerative colitis".')
-    all_flags: bool = Field(False, description="Also give `historical`, `family` and `uncertain`.")
-
-
-Flag = Annotated[bool | None, Field(description="Given with `all_flags`.")]
 
 
 class Annotation(Named):
@@ -37,9 +31,9 @@ class Annotation(Named):
     text: str
     confidence: float
     negated: bool
-    historical: Flag = None
-    family: Flag = None
-    uncertain: Flag = None
+    historical: bool
+    family: bool
+    uncertain: bool
 
 
 def annotating_routes(service: Service) -> APIRouter:

@@ -56,7 +56,7 @@ export default class TextView {
       this.#corrections.clear();
       this.#selected = [];
     }
-    const answer = this.#text.trim() ? ask("annotate", { documents: [this.#text], nested: false, all_flags: true }, { post: true }) : null;
+    const answer = this.#text.trim() ? ask("annotate", { documents: [this.#text], nested: false }, { post: true }) : null;
     const isReady = answer?.status === "ready";
     this.#result.hidden = !isReady;
     this.#message.hidden = isReady;
