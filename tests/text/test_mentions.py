@@ -21,6 +21,7 @@ TERMS = {
     "ph": ["pH"],
     "junk": ["The", "ALL", "12", "X", "in 3"],
     "sickness": ["Sickness", "Disease", "Illness"],
+    "scan": ["SCAN1"],
     "trial": ["AIDS vaccine"],
 } | {f"vague{n}": [f"name{n}", "vague"] for n in range(4)}
 
@@ -42,6 +43,7 @@ def finder(terms):
         ("hearing aids, Aids and AIDS", ["aids"]),
         ("artery of the disease", ["artery", "disease"]),
         ("an AIDS vaccine", ["trial"]),
+        ("scan 1 of SCAN1", ["scan"]),
         ("an ARTERY", ["artery"]),
         ("E. coli, E coli", ["coli", "coli"]),
         ("diabetes mellitus type-2", ["diabetes"]),

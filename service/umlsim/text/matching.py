@@ -80,7 +80,7 @@ class Terms(NamedTuple):
 
 class _Output(NamedTuple):
     matches: Array
-    count: Array
+    total: Array
     """The number of matches, in an array of one. It keeps counting when `matches` is full."""
     phrase: Array
     """A buffer for the tokens of the current phrase."""
@@ -105,9 +105,9 @@ def find_matches(terms: Terms, prose: Prose, words: Words, texts: range, inexact
     while True:
         output = _Output(np.empty(capacity, MATCH), np.zeros(1, np.int64), np.empty(MAX_TOKENS + 1, np.int64))
         _match_all(terms, prose, words, first_token, end_token, inexact, output)
-        if output.count[0] <= capacity:
-            return output.matches[: output.count[0]].copy()
-        capacity = 2 * output.count[0]
+        if output.total[0] <= capacity:
+            return output.matches[: output.total[0]].copy()
+        capacity = 2 * output.total[0]
 
 
 @inlined
@@ -168,12 +168,14 @@ def _record(
     phrase = output.phrase[:size]
     tokens = 0
     is_all_stop_words = True
+    has_acronym = False
     for token in phrase:
         tokens |= 1 << (token - phrase[0])
         is_all_stop_words &= words.is_stop[prose.words[token]]
+        has_acronym |= words.is_acronym[prose.words[token]]
     if is_all_stop_words:
         return
-    first_place = np.searchsorted(terms.keys, key)
+    first_place = int(np.searchsorted(terms.keys, key))
     for place in range(first_place, min(first_place + MAX_SENSES, len(terms.keys))):
         if terms.keys[place] != key:
             break
@@ -181,13 +183,13 @@ def _record(
         concept = terms.term_concepts[term]
         likeness = -1
         if score < 1:
-            if _has_function_words(terms, prose, words, phrase, form, term):
+            is_acronym = terms.term_flags[term] & ACRONYM
+            if not is_acronym and _has_function_words(terms, prose, words, phrase, form, term):
                 likeness = Likeness.SUBSTITUTED.value
         else:
             # The index keys only the first of a concept's terms with these stems. Another may be closer.
             for other in range(term, terms.concept_starts[concept + 1]):
-                needs_capitals = size == 1 and terms.term_flags[other] & ACRONYM
-                if needs_capitals and not words.is_acronym[prose.words[phrase[0]]]:
+                if terms.term_flags[other] & ACRONYM and not has_acronym:
                     continue
                 other_likeness = _likeness(terms, prose, words, phrase, other)
                 if other_likeness > likeness and _has_function_words(
@@ -199,8 +201,8 @@ def _record(
                     break
         if likeness < 0:
             continue
-        if output.count[0] < len(output.matches):
-            match = output.matches[output.count[0]]
+        if output.total[0] < len(output.matches):
+            match = output.matches[output.total[0]]
             match["first"] = phrase[0]
             match["last"] = phrase[-1]
             match["tokens"] = tokens
@@ -212,7 +214,7 @@ def _record(
             match["form"] = form
             match["is_name"] = terms.term_flags[term] & NAME != 0
             match["score"] = score
-        output.count[0] += 1
+        output.total[0] += 1
 
 
 @inlined
@@ -238,13 +240,18 @@ def _look_up(terms: Terms, prose: Prose, words: Words, size: int, form: int, out
     if unknown_count == 0 and _may_be_key(terms, key):
         _record(terms, prose, words, size, form, key, 1.0, output)
 
-    for place in range(size if size > 1 else 0):  # A single word has no context to support a substitution.
+    content_count = 0
+    for token in output.phrase[:size]:
+        content_count += not words.is_stop[prose.words[token]]
+    for place in range(size):
         token = output.phrase[place]
         word = prose.words[token]
         stem = words.stems[word]
         rest = key - terms.stem_hashes[stem] if stem >= 0 else key
         unknown_others = unknown_count - (stem < 0)
-        if unknown_others == 0:
+        # A substitution needs the support of another word, and a number or a stop word gives none.
+        has_context = content_count > (0 if words.is_stop[word] else 1)
+        if unknown_others == 0 and has_context:
             for option in range(words.option_offsets[word], words.option_offsets[word + 1]):
                 substituted = rest + terms.stem_hashes[words.option_stems[option]]
                 if _may_be_key(terms, substituted):
@@ -320,9 +327,9 @@ def _try_conjunct(
                 size += 1
         if size == size_before:
             return
-    count_before = output.count[0]
+    count_before = output.total[0]
     _look_up(terms, prose, words, size, Form.COORDINATED.value, output)
-    for number in range(count_before, min(output.count[0], len(output.matches))):
+    for number in range(count_before, min(output.total[0], len(output.matches))):
         match = output.matches[number]
         for token in range(max(own[0], match["first"]), own[1]):
             match["conjunct"] |= match["tokens"] & 1 << (token - match["first"])
@@ -338,7 +345,7 @@ def _share_beginning(
     terms: Terms, prose: Prose, words: Words, first: int, last: int, output: _Output
 ) -> None:
     """From the match "hypoplasia of the radius", find "hypoplasia of the ... ulna" in "and ulna"."""
-    count_before = output.count[0]
+    count_before = output.total[0]
     token = last + 1
     for _ in range(MAX_CONJUNCTS):
         is_last_conjunct = False
@@ -364,7 +371,7 @@ def _share_beginning(
                 break
         if is_last_conjunct:
             return
-    output.count[0] = count_before  # commas with no "and" or "or" after them make no coordination
+    output.total[0] = count_before  # commas with no "and" or "or" after them make no coordination
 
 
 @kernel
@@ -403,7 +410,7 @@ def _match_all(
     if not inexact:
         return
     previous = (-1, -1)
-    for number in range(min(output.count[0], len(output.matches))):
+    for number in range(min(output.total[0], len(output.matches))):
         match = output.matches[number]
         if match["size"] > 1 and (match["first"], match["last"]) != previous:
             previous = (match["first"], match["last"])

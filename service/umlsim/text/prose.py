@@ -110,8 +110,8 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         roles[_is_in(lower, words.split())] = role
     is_short = flags(pc.utf8_length(written)) < 2
     is_stop = _is_in(lower, list(STOP_WORDS)) | is_short | flags(pc.match_substring_regex(lower, NUMBER))
-    arrays = index.word_numbers(normal), word_stems, roles, is_acronym(written), is_stop
-    return Words(*map(frozen, (*arrays, _is_in(lower, _PREFIXES), *options)))
+    arrays: list[Array] = [index.word_numbers(normal), word_stems, roles, is_acronym(written), is_stop]
+    return Words(*map(frozen, [*arrays, _is_in(lower, _PREFIXES), *options]))
 
 
 def _is_in(words: pa.Array, listed: list[str]) -> Array:

@@ -5,9 +5,13 @@ records that later ones revise or delete, and hands the parts on one at a time.
 """
 
 import tempfile
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from contextvars import copy_context
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +44,19 @@ def annotate_texts(annotator: Annotator, texts: pa.LargeStringArray) -> Iterator
     """Tables of `ANNOTATIONS`, at least one, in which `row` is a place among the texts."""
     block_of_text = offsets_of(flags(pc.binary_length(texts)))[:-1] // BLOCK_CHARACTERS
     firsts = [0, *(np.flatnonzero(np.diff(block_of_text)) + 1).tolist()]
-    for first, end in zip(firsts, [*firsts[1:], len(texts)], strict=True):
+
+    def annotate_block(first: int, end: int) -> pa.Table:
         table = annotator.annotate(texts[first:end])
-        yield table.set_column(0, "row", pc.add(table["row"], first))
+        return table.set_column(0, "row", pc.add(table["row"], first))
+
+    # Half of the work is compiled and half is Python, so two blocks at a time keep two cores busy.
+    with ThreadPoolExecutor(2) as pool:
+        running: deque[Future[pa.Table]] = deque()
+        for first, end in pairwise([*firsts, len(texts)]):
+            running.append(pool.submit(copy_context().run, annotate_block, first, end))
+            if len(running) == 2:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
 
 
 @dataclass(frozen=True)
