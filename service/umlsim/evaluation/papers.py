@@ -94,7 +94,7 @@ class Papers:
             for title, make in makers.items():
                 if len(columns := make()) > 1:
                     tables[title] = pd.DataFrame(columns)
-                    tables[title].attrs = {**self._engine.provenance([])}
+                    tables[title].attrs = dict(self._engine.provenance([]).items())
                 advance(1)
         return tables
 
