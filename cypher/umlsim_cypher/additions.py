@@ -102,7 +102,7 @@ def survey(
     """
     known = catalog.entries(runner) + catalog.drafts(runner)
     standard = _standard_labels_and_keys(known)
-    options = {
+    options: Row = {
         "auditing": skipped is None,
         "skipped": list(skipped or ()),
         "listing": False,
@@ -142,6 +142,13 @@ def links_at(
     options = {"auditing": False, "skipped": skipped, "listing": True, "limit": limit}
     groups = runner.row("additions/links", nodes=nodes, **options, **marks)["groups"]
     return [link for group in groups for link in group["listed"]]
+
+
+def count_marked_concepts(runner: Runner, vocabulary: VocabularyEntry) -> int:
+    """How many concepts have a label or a property of the user's."""
+    standard = _standard_labels_and_keys(catalog.entries(runner) + catalog.drafts(runner))
+    keys = standard["UmlsimConcept"]["keys"]
+    return int(runner.row("additions/marked_concepts", load=vocabulary.load, keys=keys)["concepts"])
 
 
 def property_values(runner: Runner, additions: Sequence[Addition]) -> list[dict[str, Any]]:

@@ -14,7 +14,7 @@ from itertools import count
 from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
 from umlsim_common.progress import note
 from umlsim_common.scratch import sweep_scratch
-from umlsim_cypher import catalog, handover, kept
+from umlsim_cypher import additions, catalog, handover, kept
 from umlsim_cypher.catalog import E
 from umlsim_cypher.entry import Entry, VocabularyEntry
 from umlsim_cypher.graph import Graph
@@ -111,6 +111,8 @@ class Change:
             release = {"load": entry.load, "relations": entry.relations}
             links = self.writer.row("catalog/foreign_links", **release)["links"]
             losses += [f"{links:,} of your own relationships to its concepts"] if links else []
+            if marked := additions.count_marked_concepts(self.writer, entry):
+                losses.append(f"your own labels or properties on {marked:,} of its concepts")
         if losses:
             raise ConsentNeeded(
                 f"Removing the {entry} would also delete {', '.join(losses)}. "

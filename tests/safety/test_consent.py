@@ -49,6 +49,15 @@ def test_what_a_user_added_is_named_and_what_was_worked_out_is_not(empty, releas
     assert set(base.registered("ic")["name"]) == {"sanchez", "seco", "clinic"}
 
 
+@pytest.mark.parametrize("mark", ["c:Reviewed", "c.reviewer = 'me'"])
+def test_a_users_labels_and_properties_are_named_before_they_are_lost(empty, releases, mark):
+    empty.load(releases / "old.obo", "base")
+    empty.cypher(f"MATCH (c:Concept {{id: 'S:5'}}) SET {mark}")
+    for remove in removals(empty, releases):
+        with pytest.raises(umlsim.ConsentNeeded, match="your own labels or properties on 1 of its concepts"):
+            remove()
+
+
 @pytest.mark.parametrize(
     "link",
     [
