@@ -55,7 +55,7 @@ def test_above_without_k_gives_all_that_pass(tree, measure, above):
 
 def test_all_that_pass_are_still_limited(tree):
     with pytest.raises(LimitExceeded, match="Give k"):
-        nearest.NeighboursJob(tree._engine, "path", None, nearest.Among(), 0.3).whole(1000)
+        nearest.NeighboursJob(tree._engine, "path", None, nearest.Among(), 0.3).collect(1000)
 
 
 def test_nearest_says_which_concept_a_text_named(tree):

@@ -213,7 +213,7 @@ def test_a_request_can_neither_store_nor_name_a_file(api, db, tmp_path):
     assert problem(stored) == (422, "InputError") and "sneaked" not in set(db.runs()["name"])
     (tmp_path / "sets.csv").write_text("set,concept\none,Tile\n")
     from_file = api.post("/rank_sets", json={"query": ["Tile"], "sets": str(tmp_path / "sets.csv")})
-    assert problem(from_file) == (422, "InputError")
+    assert problem(from_file) == (404, "NotFound")  # a text is only ever a collection's name
     assert api.get(api.base_url.copy_with(raw_path=b"/static/%2e%2e/app.py")).status_code == 404
 
 
@@ -275,10 +275,10 @@ def test_slow_requests_hold_up_no_others(api, db, tmp_path):
     """More requests than there are threads wait for a table whose lock this test holds."""
     engine = db.load(write_obo(tmp_path / "slow.obo", {"L:1": [], "L:2": ["L:1"]}), "slow")._engine
     folder = cache_folder(engine.snapshot.entry.key)
-    (folder / "links.arrow").unlink(missing_ok=True)
+    (folder / "adjacency.arrow").unlink(missing_ok=True)
     body = {"a": ["L:1"], "b": ["L:2"], "measures": ["upath"], "taxonomy": "slow"}
     with ThreadPoolExecutor(50) as pool:
-        with FileLock(folder / "links.lock"):
+        with FileLock(folder / "adjacency.lock"):
             waiting = [pool.submit(api.post, "/score", json=body) for _ in range(50)]
             for _ in range(30):
                 assert strict(api.get("/similarity?a=Tile&b=Tile"))["score"] == 1
@@ -293,10 +293,10 @@ def test_ctrl_c_does_not_wait_for_a_slow_request(shapes):
     body = {"a": ["Tile"], "b": ["Square"], "measures": ["upath"]}
     command = [*SERVE, "--port", "0", "-t", shapes.name]
     with (
-        FileLock(folder / "links.lock"),
+        FileLock(folder / "adjacency.lock"),
         subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
     ):
-        (folder / "links.arrow").unlink(missing_ok=True)
+        (folder / "adjacency.arrow").unlink(missing_ok=True)
         try:
             address = re.search(r"under (\S+)\. ", server.stderr.readline())[1]
             strict(httpx.get(f"{address}health", timeout=120, trust_env=False))

@@ -1,58 +1,24 @@
-"""The linear algebra that learning and composing vectors share."""
+"""Dense vectors from sparse counts: PPMI, randomized SVD and products."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from umlsim.arrays.compiled import Array, Sparse, frozen, in_parts, kernel
-
-TINY = 1e-12
-
-
-def sparse(rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Sparse:
-    """Cells that are given twice are added up."""
-    data = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
-    return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape)
-
-
-def with_data(matrix: Sparse, values: Array) -> Sparse:
-    return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape)
+from umlsim.arrays.sparse import (
+    TINY,
+    l1_normalize,
+    l2_normalize,
+    scale_columns,
+    with_data,
+)
 
 
-def binary(matrix: Sparse) -> Sparse:
-    return with_data(matrix, matrix.data != 0)
-
-
-def by_column(matrix: Sparse, weights: Array) -> Sparse:
-    return with_data(matrix, matrix.data * weights[matrix.indices])
-
-
-def by_row(matrix: Sparse, weights: Array) -> Sparse:
-    return with_data(matrix, matrix.data * np.repeat(weights.astype(np.float32), np.diff(matrix.indptr)))
-
-
-def averaging(matrix: Sparse) -> Sparse:
-    """Rows scaled to add up to one."""
-    return by_row(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
-
-
-def l2_normalize(matrix: Sparse) -> Sparse:
-    squares = with_data(matrix, matrix.data**2).sum(axis=1)
-    return by_row(matrix, 1 / np.sqrt(np.maximum(squares, TINY)))
-
-
-def idf(matrix: Sparse) -> Array:
-    """How rare each column is among the rows. Always above zero."""
-    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    return np.log((matrix.shape[0] + 2) / (holders + 1)).astype(np.float32)
-
-
-def lengths(vectors: Array) -> Array:
+def row_norms(vectors: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))  # type: ignore[no-any-return]
 
 
-def unit(vectors: Array, floor: float = TINY) -> Array:
+def normalize_rows(vectors: Array, floor: float = TINY) -> Array:
     """Scale the rows, in place, to length one. Those shorter than `floor` stay short in proportion."""
-    vectors /= np.maximum(lengths(vectors), np.float32(floor))[:, None]
+    vectors /= np.maximum(row_norms(vectors), np.float32(floor))[:, None]
     return vectors
 
 
@@ -67,7 +33,7 @@ def _multiply(starts: Array, columns: Array, values: Array, vectors: Array, out:
                 total[i] += value * np.float32(vector[i])
 
 
-def times(matrix: Sparse, vectors: Array) -> Array:
+def matmul_dense(matrix: Sparse, vectors: Array) -> Array:
     """`matrix @ vectors` on every core, without a copy of the vectors, whatever their type."""
     out = np.zeros((matrix.shape[0], vectors.shape[1]), np.float32)
     starts = matrix.indptr.astype(np.int64)
@@ -80,7 +46,7 @@ def times(matrix: Sparse, vectors: Array) -> Array:
 
 def ppmi(counts: Sparse, background: Array) -> Sparse:
     """Rows of positive pointwise mutual information, at length one. `background` is each column's chance."""
-    ratios = by_column(averaging(counts), 1 / background)
+    ratios = scale_columns(l1_normalize(counts), 1 / background)
     weights = with_data(ratios, np.log(np.maximum(ratios.data, 1))).copy()
     weights.eliminate_zeros()
     return l2_normalize(weights)
@@ -105,7 +71,7 @@ def principal_axes(
     turned = matrix.T.tocsr()
     image = np.random.default_rng(0).standard_normal((matrix.shape[0], count + spare_axes), np.float32)
     for _ in range(power_iterations):
-        image = _orthonormal(times(matrix, _orthonormal(times(turned, image))))
-    found = times(turned, image)
+        image = _orthonormal(matmul_dense(matrix, _orthonormal(matmul_dense(turned, image))))
+    found = matmul_dense(turned, image)
     axes, values = (part[..., :count] for part in _axes(found))
     return found @ (axes / values), values

@@ -1,4 +1,4 @@
-"""Lists of numbers as sparse matrices, and sums of many such matrices."""
+"""CSR matrices: making them, scaling them, and summing many."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, vstack
 
 from umlsim.arrays.compiled import Array, Sparse, kernel, offsets_of
 
+TINY = 1e-12
 CELLS_HELD = 4_000_000
 
 
@@ -20,6 +21,46 @@ def incidence(starts: Array, columns: Array, width: int, kept: Array) -> Sparse:
     """True where a list holds a column. Only the `kept` lists have any."""
     lengths = np.diff(starts)
     return from_lists(offsets_of(lengths * kept), columns[np.repeat(kept, lengths)], width, np.bool_)
+
+
+def from_coordinates(
+    rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None
+) -> Sparse:
+    """Cells that are given twice are added up."""
+    data = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
+    return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape)
+
+
+def with_data(matrix: Sparse, values: Array) -> Sparse:
+    return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def binary(matrix: Sparse) -> Sparse:
+    return with_data(matrix, matrix.data != 0)
+
+
+def scale_columns(matrix: Sparse, weights: Array) -> Sparse:
+    return with_data(matrix, matrix.data * weights[matrix.indices])
+
+
+def scale_rows(matrix: Sparse, weights: Array) -> Sparse:
+    return with_data(matrix, matrix.data * np.repeat(weights.astype(np.float32), np.diff(matrix.indptr)))
+
+
+def l1_normalize(matrix: Sparse) -> Sparse:
+    """Rows scaled to add up to one."""
+    return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
+
+
+def l2_normalize(matrix: Sparse) -> Sparse:
+    squares = with_data(matrix, matrix.data**2).sum(axis=1)
+    return scale_rows(matrix, 1 / np.sqrt(np.maximum(squares, TINY)))
+
+
+def idf(matrix: Sparse) -> Array:
+    """How rare each column is among the rows. Always above zero."""
+    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return np.log((matrix.shape[0] + 2) / (holders + 1)).astype(np.float32)
 
 
 @kernel

@@ -70,7 +70,7 @@ def folded(texts: pa.LargeStringArray) -> pa.LargeStringArray:
     return pc.binary_join(words, pa.scalar(" ", TEXT))
 
 
-def flags(column: pa.Array) -> NDArray[Any]:
+def as_numpy(column: pa.Array) -> NDArray[Any]:
     """Arrow's booleans or numbers, for numpy."""
     return np.asarray(column.to_numpy(zero_copy_only=False))
 

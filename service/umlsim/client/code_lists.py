@@ -25,7 +25,7 @@ def _codes(engine: Engine, given: CodeList, source: str | None) -> list[Code]:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
         from umlsim.io.reading import read_list
 
-        return read_codes(engine, read_list(given, engine.lexicon.knower(source)), source)
+        return read_codes(engine, read_list(given, engine.lexicon.knows_codes_of(source)), source)
     if isinstance(given, Iterable) and not isinstance(given, str):
         return read_codes(engine, given, source)
     return [read_code(engine, given, source)]

@@ -38,7 +38,7 @@ class ConceptMethods(TaxonomyBase):
         >>> hp.knows("nearsightedness"), hp.knows("can't see far")
         (True, False)
         """
-        return self._engine.lexicon.knower(source)(text)
+        return self._engine.lexicon.knows_codes_of(source)(text)
 
     def require_known(
         self, concepts: Concepts, measures: MeasureNames = DEFAULT_MEASURE, *, source: str | None = None

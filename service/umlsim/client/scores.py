@@ -156,7 +156,7 @@ class ScoreMethods(TaxonomyBase):
         Astigmatism    0.33         1.00
         """
         job = MatrixJob(self._engine, rows, columns, measure, source)
-        return job.whole() if above is None else job.cells_above(above)
+        return job.collect() if above is None else job.cells_above(above)
 
     def write_matrix(
         self,
@@ -326,7 +326,7 @@ class ScoreMethods(TaxonomyBase):
                 f"The concepts form {pairs:,} pairs to compare, and the limit is {max_pairs:,}. "
                 "Choose fewer with under, semantic_type or candidates."
             )
-        edges = job.whole(max_rows)
+        edges = job.collect(max_rows)
         if store is not None:
             how = {"call": "nearest_all", "k": nearest.wanted(k, above), "above": above} | among.record()
             runs.store(self.graph, engine, store, [(measure, edges)], replace, **how)

@@ -99,7 +99,7 @@ class SetMatrixMethods(TaxonomyBase):
                 return matrix.nearest_frame(edges)
         if k is not None:
             return matrix.nearest_frame(Edges.concat(matrix.nearest_parts(k, above)))
-        return matrix.whole() if above is None else matrix.cells_above(above)
+        return matrix.collect() if above is None else matrix.cells_above(above)
 
     def write_set_matrix(
         self,

@@ -61,7 +61,7 @@ class Trial:
         source: str | None = None,
         scores: Sequence[str] = (),
     ) -> None:
-        read = read_ratings(ratings, engine.lexicon.knower(source), columns, terms, scores)
+        read = read_ratings(ratings, engine.lexicon.knows_codes_of(source), columns, terms, scores)
         self.engine = engine
         self.source = source
         self.pairs = read.pairs

@@ -163,7 +163,7 @@ def cluster_concepts(
     }
     items = frame_of(columns, index=index)
     aligned = _aligned(p_values, items, senses.texts.to_pylist())
-    return _clustering(items, job.whole(), job.scorer.sign, cut, aligned)
+    return _clustering(items, job.collect(), job.scorer.sign, cut, aligned)
 
 
 def cluster_sets(
@@ -176,7 +176,7 @@ def cluster_sets(
     _, notes = matrix.pairwise.scores(each, each)
     items = frame_of({"id": sets.sets.ids, "name": sets.sets.names, "note": notes})
     aligned = _aligned(p_values, items, sets.sets.ids.to_pylist())
-    return _clustering(items, matrix.whole(), matrix.sign, cut, aligned)
+    return _clustering(items, matrix.collect(), matrix.sign, cut, aligned)
 
 
 def _aligned(p_values: Any, items: pd.DataFrame, texts: list[str]) -> Scores | None:

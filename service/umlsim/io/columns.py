@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.arrays.strings import as_texts, flags
+from umlsim.arrays.strings import as_numpy, as_texts
 from umlsim.io.source import TableFile, option
 from umlsim_common.errors import InputError
 
@@ -79,7 +79,7 @@ def concepts(column: "pd.Series[str]") -> pa.Array:
     """The column's cells. Raises if a spreadsheet has rounded an id to scientific notation."""
     cells = as_texts(column)
     reason = "is an id that a spreadsheet has rounded. Format the column as text and enter the ids again."
-    refuse(column, flags(pc.match_substring_regex(cells, _ROUNDED)), reason)
+    refuse(column, as_numpy(pc.match_substring_regex(cells, _ROUNDED)), reason)
     return cells
 
 
@@ -97,10 +97,10 @@ def numbers(column: "pd.Series[str]", *, whole: bool = False) -> NDArray[np.floa
         except pa.ArrowInvalid:
             pass
     cells = pc.replace_substring(cells, "−", "-")
-    point, comma = (flags(pc.match_substring_regex(cells, _number(mark)).fill_null(True)) for mark in ".,")
+    point, comma = (as_numpy(pc.match_substring_regex(cells, _number(mark)).fill_null(True)) for mark in ".,")
     refuse(column, ~(point | comma), "is not a number.")
     if point.all() and comma.all():
-        marked = flags(pc.match_substring_regex(cells, "[.,]").fill_null(False))
+        marked = as_numpy(pc.match_substring_regex(cells, "[.,]").fill_null(False))
         refuse(column, marked, "could hold a decimal mark or a thousands separator. Write 1234 or 1.2340.")
     if not comma.all():
         refuse(column, ~point, "has a decimal comma, but other rows have a decimal point.")

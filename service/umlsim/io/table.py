@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.arrays.strings import flags
+from umlsim.arrays.strings import as_numpy
 from umlsim.io import limits
 from umlsim.io.columns import listed
 from umlsim.io.delimited import UNIT, delimited_grid
@@ -173,7 +173,7 @@ def _as_utf8(data: bytes, file: TableFile) -> bytes:
 
 
 def _table(grid: Grid, has_header: bool | None, expect: Collection[str], known: Known) -> pd.DataFrame:
-    filled = [flags(pc.not_equal(column, "")) for column in grid.columns]
+    filled = [as_numpy(pc.not_equal(column, "")) for column in grid.columns]
     rows = np.flatnonzero(np.any(filled, axis=0))
     if grid.names:
         return _frame(grid.names, grid.columns, rows, titles=[], notes=[])

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array
-from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts
 from umlsim.io.columns import numbers
 from umlsim.io.roles import Role, named_columns, read_for
 from umlsim.io.source import TableFile, TablePath, as_table_file
@@ -81,19 +81,19 @@ def _check_size(file: InputFile, count: int, dimensions: int) -> None:
 def _text(file: InputFile, dimensions: int, header_lines: int, advance: Advance) -> Iterator[Part]:
     for first, block in line_blocks(file, advance, 1 << 24):
         lines = pc.ascii_trim_whitespace(pa.array(block.decode(errors="replace").split("\n"), TEXT))
-        places = np.flatnonzero(flags(pc.not_equal(lines, "")))
+        places = np.flatnonzero(as_numpy(pc.not_equal(lines, "")))
         places = places[first + places > header_lines]
         cells = pc.ascii_split_whitespace(lines.take(places), max_splits=dimensions, reverse=True)
         keys = pc.list_element(cells, 0)
         values = pc.list_slice(cells, 1).flatten()
-        wrong = flags(pc.list_value_length(cells)) != dimensions + 1
-        wrong |= flags(pc.match_substring_regex(keys, r"\s[-+]?\d*\.\d+\S*$"))
+        wrong = as_numpy(pc.list_value_length(cells)) != dimensions + 1
+        wrong |= as_numpy(pc.match_substring_regex(keys, r"\s[-+]?\d*\.\d+\S*$"))
         if wrong.any():
             raise file.error(first + places[wrong.argmax()], f"expected a word and {dimensions} numbers.")
         try:
-            yield keys, flags(values.cast(pa.float32())).reshape(-1, dimensions)
+            yield keys, as_numpy(values.cast(pa.float32())).reshape(-1, dimensions)
         except pa.ArrowInvalid:
-            at = int(flags(pc.match_substring_regex(values, f"^{_NUMBER}$")).argmin())
+            at = int(as_numpy(pc.match_substring_regex(values, f"^{_NUMBER}$")).argmin())
             problem = f"{values[at].as_py()[:40]!r} is not a number."
             raise file.error(first + places[at // dimensions], problem) from None
 
@@ -120,7 +120,7 @@ def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Itera
         count += len(keys)
         texts = pa.array(keys, TEXT)
         # Where the numbers are wider than float32, the rest of each vector is read as the next key.
-        garbled = np.count_nonzero(flags(pc.match_substring_regex(texts, r"[\x00-\x08\x{FFFD}]")))
+        garbled = np.count_nonzero(as_numpy(pc.match_substring_regex(texts, r"[\x00-\x08\x{FFFD}]")))
         if 2 * garbled > len(keys):
             raise not_float32
         yield texts, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimensions)

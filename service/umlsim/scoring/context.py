@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Sparse, offsets_of, spans
-from umlsim.arrays.linear import binary, sparse
+from umlsim.arrays.sparse import binary, from_coordinates
 from umlsim.arrays.strings import as_texts
 from umlsim.scoring.engine import Engine
 from umlsim.text.abbreviations import Glossary, abbreviated_by, find_short_forms
@@ -37,7 +37,7 @@ class DocumentContext:
         """A binary document-by-concept matrix of mentions."""
         offsets, found = open_mentions(self._engine.snapshot).find(as_texts(self._documents))
         owners = np.repeat(np.arange(len(self._documents)), np.diff(offsets))
-        return binary(sparse(owners, found, (len(self._documents), len(self._engine.vocabulary))))
+        return binary(from_coordinates(owners, found, (len(self._documents), len(self._engine.vocabulary))))
 
     def with_initials(
         self, text: str, document: int, glossaries: list[Glossary], allowed: Array | None
@@ -107,7 +107,9 @@ def _term_share_in_document(
     written = read_words(as_texts(documents))
     token_stems = index.stem_numbers(stems(normal_forms(written.words)))[written.ids]
     known = token_stems >= 0
-    present = sparse(written.owners()[known], token_stems[known], (len(documents), len(index.stems)))
+    present = from_coordinates(
+        written.owners()[known], token_stems[known], (len(documents), len(index.stems))
+    )
 
     terms = candidates.matches.terms
     lengths = index.term_starts[terms + 1] - index.term_starts[terms]
@@ -127,4 +129,4 @@ def _typed_stems(index: TermIndex, candidates: Candidates) -> Sparse:
     token_stems = index.stem_numbers(candidates.matches.typed.stems)[written.ids]
     as_typed = np.array([not reading.expanded for reading in candidates.readings])
     kept = (token_stems >= 0) & as_typed[written.owners()]
-    return sparse(written.owners()[kept], token_stems[kept], (len(written), len(index.stems))) > 0
+    return from_coordinates(written.owners()[kept], token_stems[kept], (len(written), len(index.stems))) > 0

@@ -61,7 +61,7 @@ class Likelihood:
         sizes = np.bincount(self._set_of, self._frequency, len(sets))
         self.has_members = sizes > 0
         """Which sets can be scored."""
-        count: int = max(np.count_nonzero(self.has_members), 1)
+        count = max(int(np.count_nonzero(self.has_members)), 1)
         relative_sizes = SIZE_FLOOR + (1 - SIZE_FLOOR) * sizes / (sizes.sum() / count or 1)
 
         # Assume independence: P(no sign under a concept) is the product of each sign's P(absent).

@@ -190,7 +190,7 @@ class NeighboursJob:
                 yield edges
                 advance(done)
 
-    def whole(self, limit: int = MAX_ROWS_IN_MEMORY) -> Edges:
+    def collect(self, limit: int = MAX_ROWS_IN_MEMORY) -> Edges:
         if self.k and (rows := self.k * len(self.queries)) > limit:
             raise LimitExceeded(f"{rows:,} neighbours are past the limit of {limit:,}. Lower k.")
         parts = []

@@ -64,7 +64,7 @@ class StreamedMatrix(ABC):
         index = pd.Index(text_column(self.row_labels[rows]))
         return pd.DataFrame(block, index, pd.Index(text_column(self.column_labels)), copy=False)
 
-    def whole(self) -> pd.DataFrame:
+    def collect(self) -> pd.DataFrame:
         self._check_memory(self.shape[0] * self.shape[1])
         return self.described(self._square(slice(None), self.all_cells()))
 

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.blocks import blocks, on_disk
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.linear import binary, by_row, sparse, times
-from umlsim.arrays.strings import flags, folded
+from umlsim.arrays.linear import matmul_dense
+from umlsim.arrays.sparse import binary, from_coordinates, scale_rows
+from umlsim.arrays.strings import as_numpy, folded
 from umlsim.io.source import TablePath
 from umlsim.io.vectors import read_vectors
 from umlsim.resources.embedding.opening import VOCABULARY, chosen_vectors, learnt_space
@@ -65,7 +66,7 @@ def _space(snapshot: Snapshot, keys: pa.Array, vectors: Array) -> Space:
     vectors /= max(vectors.max(), -vectors.min(), np.finfo(np.float32).tiny)  # so that squares stay in range
     plain = folded(keys)
     is_code = is_identifier(keys) | (open_lexicon(snapshot.vocabulary).numbers(keys) >= 0)
-    words = np.flatnonzero(~is_code & flags(pc.match_substring_regex(plain, r"^[\pL\pN]+$")))
+    words = np.flatnonzero(~is_code & as_numpy(pc.match_substring_regex(plain, r"^[\pL\pN]+$")))
     concepts, terms = all_terms(snapshot)
     spellings = pa.concat_arrays([plain.take(words), terms.words]).dictionary_encode()
     places = spellings.indices.to_numpy()
@@ -81,8 +82,10 @@ def _space(snapshot: Snapshot, keys: pa.Array, vectors: Array) -> Space:
     key_of = np.r_[kept, -1][rows[places[len(places) - len(terms.words) :]]]
     by_words = _by_words(snapshot, concepts, bag_of_words(terms), key_of, len(keys))
     by_key = _by_key(snapshot, keys, plain, is_code)
-    chosen = by_key + by_row(by_words, np.diff(by_key.indptr) == 0)
-    of_concepts = on_disk(quantize(times(chosen[part], vectors)) for part in blocks(len(snapshot.vocabulary)))
+    chosen = by_key + scale_rows(by_words, np.diff(by_key.indptr) == 0)
+    of_concepts = on_disk(
+        quantize(matmul_dense(chosen[part], vectors)) for part in blocks(len(snapshot.vocabulary))
+    )
     return Space(of_concepts, vectors[kept], spellings.dictionary, rows, literal=True, keys=texts.dictionary)
 
 
@@ -98,9 +101,9 @@ def _by_key(snapshot: Snapshot, keys: pa.Array, plain: pa.Array, is_code: Array)
     rows = np.repeat(np.arange(len(keys)), np.diff(offsets))[concepts >= 0]
     concepts = concepts[concepts >= 0]
     is_id = open_lexicon(snapshot.vocabulary).numbers(keys)[rows] == concepts
-    is_name = flags(pc.equal(spaced.take(rows), folded(snapshot.vocabulary.names.take(concepts))))
+    is_name = as_numpy(pc.equal(spaced.take(rows), folded(snapshot.vocabulary.names.take(concepts))))
     best = _first_of_each(concepts, np.lexsort((~is_name, ~is_code[rows], ~is_id)))
-    return sparse(concepts[best], rows[best], (len(snapshot.vocabulary), len(keys)))
+    return from_coordinates(concepts[best], rows[best], (len(snapshot.vocabulary), len(keys)))
 
 
 def _by_words(snapshot: Snapshot, concepts: Array, terms: Sparse, key_of: Array, keys: int) -> Sparse:
@@ -109,8 +112,8 @@ def _by_words(snapshot: Snapshot, concepts: Array, terms: Sparse, key_of: Array,
     share = (terms @ (key_of >= 0)) / np.maximum(np.diff(terms.indptr), 1)
     best = _first_of_each(concepts, np.argsort(-share, kind="stable"))
     best = best[share[best] > 0.5]
-    owning = sparse(concepts[best], best, (len(snapshot.vocabulary), len(concepts)))
-    return binary(owning @ terms @ sparse(known, key_of[known], (len(key_of), keys)))
+    owning = from_coordinates(concepts[best], best, (len(snapshot.vocabulary), len(concepts)))
+    return binary(owning @ terms @ from_coordinates(known, key_of[known], (len(key_of), keys)))
 
 
 BATCH_VALUES = 500_000

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
-from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.abbreviations import Glossary, ShortForm
 from umlsim.text.lexicon import open_lexicon
@@ -110,7 +110,7 @@ def _word_features(matches: Matches) -> dict[str, Array]:
         (typed.weights[written.ids] > 0) & ~typed.markers[written.ids] & ~typed.qualifiers[written.ids]
     )
 
-    is_preposition = flags(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
+    is_preposition = as_numpy(pc.is_in(typed.normal, pa.array(["of", "in", "to", "with", "on", "for"], TEXT)))
     prepositions_seen = offsets_of(is_preposition[written.ids])
     is_in_first_phrase = prepositions_seen[1:] == prepositions_seen[written.offsets[owners]]
     can_be_head = is_content & is_in_first_phrase
@@ -126,7 +126,7 @@ def _word_features(matches: Matches) -> dict[str, Array]:
     missed = ~matches.matched
     content = mask_of(is_content)
     specific = content & ~mask_of(is_generic(typed.stems)[written.ids])
-    letters = np.bincount(owners, flags(pc.utf8_length(typed.normal))[written.ids], len(written))
+    letters = np.bincount(owners, as_numpy(pc.utf8_length(typed.normal))[written.ids], len(written))
     is_short = letters[matches.rows] <= SHORT_TEXT_LETTERS
     return {
         "head_missed": heads[matches.rows] & missed != 0,
@@ -178,7 +178,7 @@ def _term_features(snapshot: Snapshot, texts: pa.Array, matches: Matches) -> dic
     term_is_acronym = term_flags & ACRONYM > 0
     text_is_acronym = is_acronym(texts)[matches.rows]
     is_exact = matches.scores > EXACT
-    is_short = flags(pc.utf8_length(texts))[matches.rows] <= 3
+    is_short = as_numpy(pc.utf8_length(texts))[matches.rows] <= 3
     return {
         "identical_term": open_lexicon(snapshot.vocabulary).senses(texts).codes[matches.rows]
         == matches.concepts,
@@ -236,7 +236,7 @@ def _nested_matches(snapshot: Snapshot, matches: Matches) -> tuple[Array, Array]
     above = ancestry.ancestors[spans(ancestry.starts[nodes[inside]].astype(np.int64), sizes)]
     lower = np.repeat(inside, sizes)
     keys = pa.array(matches.rows[inside] << 32 | nodes[inside])
-    places = flags(pc.index_in(pa.array(matches.rows[lower] << 32 | above), keys).fill_null(-1))
+    places = as_numpy(pc.index_in(pa.array(matches.rows[lower] << 32 | above), keys).fill_null(-1))
     upper = inside[places]
     nested = (places >= 0) & (upper != lower)
     return lower[nested], upper[nested]

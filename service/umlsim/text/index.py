@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays import hashing
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.strings import as_texts, flags
+from umlsim.arrays.strings import as_numpy, as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.keys import greek_spellings, keys_of
 
@@ -103,7 +103,7 @@ def _flattened(lists: pa.ListArray, concepts: Array) -> tuple[pa.Array, Array, A
 
 
 def _without_dots(codes: pa.Array, concepts: Array) -> _Entries:
-    dotted = flags(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\.|^[A-Z]\w\w\.\w{1,4}$"))
+    dotted = as_numpy(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\.|^[A-Z]\w\w\.\w{1,4}$"))
     return _Entries(
         MatchKind.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted]
     )

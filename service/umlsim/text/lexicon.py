@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays import hashing
 from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
-from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.index import Index, MatchKind, build_index, cites_source
@@ -65,7 +65,7 @@ class Lexicon:
     def knows(self, text: str) -> bool:
         return self.sole_concept(text) != UNKNOWN
 
-    def knower(self, source: str | None) -> Callable[[str], bool]:
+    def knows_codes_of(self, source: str | None) -> Callable[[str], bool]:
         """`knows`, for bare codes of the source if there is one."""
         return (
             (lambda code: self.knows(with_source(as_texts([code]), source)[0].as_py()))
@@ -145,7 +145,7 @@ class Lexicon:
         codes[rows] = concepts
         codes[several] = -2 - np.arange(np.count_nonzero(several))
 
-        blank = flags(pc.equal(pc.utf8_trim_whitespace(typed), ""))
+        blank = as_numpy(pc.equal(pc.utf8_trim_whitespace(typed), ""))
         remark_of = np.full(len(texts), -1, np.int32)
         remark_of[blank] = 0
         remarks = [pa.array(["a concept is missing"], TEXT)]

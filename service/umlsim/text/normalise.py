@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, offsets_of
-from umlsim.arrays.strings import TEXT, flags, folded
+from umlsim.arrays.strings import TEXT, as_numpy, folded
 from umlsim.text.keys import GREEK_NAMES
 from umlsim.text.tokens import APOSTROPHE, Written, split
 
@@ -79,7 +79,7 @@ def read_words(texts: pa.Array) -> Written:
 
 
 def without_possessives(written: Written) -> Written:
-    is_s = flags(pc.is_in(written.words, pa.array(["s", "S"], TEXT)))
+    is_s = as_numpy(pc.is_in(written.words, pa.array(["s", "S"], TEXT)))
     kept = ~(is_s[written.ids] & (written.before == APOSTROPHE))
     offsets = offsets_of(kept)[written.offsets]
     return Written(offsets, written.ids[kept], written.words, written.before[kept], written.starts[kept])
@@ -102,13 +102,13 @@ def stems(normal: pa.Array) -> pa.LargeStringArray:
 
 
 def is_function_word(normal: pa.Array) -> Array:
-    return flags(pc.is_in(normal, pa.array(sorted(FUNCTION_WORDS), TEXT)))
+    return as_numpy(pc.is_in(normal, pa.array(sorted(FUNCTION_WORDS), TEXT)))
 
 
 def is_acronym(texts: pa.Array) -> Array:
     """Whether each text is one short word with two capitals or more: `MI`, `HFrEF`, `IL-2`."""
     short = pc.match_substring_regex(texts, r"^[A-Za-z0-9-]{2,6}$")
-    return flags(pc.and_(short, pc.match_substring_regex(texts, "[A-Z].*[A-Z]")))
+    return as_numpy(pc.and_(short, pc.match_substring_regex(texts, "[A-Z].*[A-Z]")))
 
 
 def _rewritten(words: pa.Array, rules: Rules) -> pa.LargeStringArray:

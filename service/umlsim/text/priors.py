@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.subtrees import concepts_under
 from umlsim.snapshot.taxonomy import Snapshot
@@ -36,7 +36,7 @@ def _priors(snapshot: Snapshot) -> dict[str, Array]:
         below = np.ones(len(snapshot.vocabulary), np.float32)
         below[ancestry.concept] = np.bincount(ancestry.ancestors, minlength=len(ancestry))
         names = pc.utf8_lower(snapshot.vocabulary.names_of(ancestry.concept))
-        tops = ancestry.concept[flags(pc.is_in(names, pa.array(TOPS_OF_FINDINGS, TEXT)))]
+        tops = ancestry.concept[as_numpy(pc.is_in(names, pa.array(TOPS_OF_FINDINGS, TEXT)))]
         try:
             finding = concepts_under(snapshot, tops)
         except StaleData:  # a MeSH that was loaded without tree numbers can still be linked to

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, frozen, kernel, offsets_of
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, read_words, stems
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.term_index import TermIndex
@@ -94,7 +94,7 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         typed = read_typed(index, written)
         normal = typed.normal
         word_stems = index.stem_numbers(typed.stems)
-        letters = np.repeat(flags(pc.utf8_length(normal)), np.diff(typed.option_starts))
+        letters = np.repeat(as_numpy(pc.utf8_length(normal)), np.diff(typed.option_starts))
         is_doubtful = (typed.option_ways == Way.TYPO) & (letters < MIN_TYPO_LETTERS)
         is_usable = (typed.option_ways != Way.SAME) & ~is_doubtful
         offsets = offsets_of(is_usable)[typed.option_starts]
@@ -108,14 +108,14 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
     roles = np.where(is_function_word(normal), WordRole.PREPOSITION, WordRole.CONTENT).astype(np.uint8)
     for role, words in _ROLES.items():
         roles[_is_in(lower, words.split())] = role
-    is_short = flags(pc.utf8_length(written)) < 2
-    is_stop = _is_in(lower, list(STOP_WORDS)) | is_short | flags(pc.match_substring_regex(lower, NUMBER))
+    is_short = as_numpy(pc.utf8_length(written)) < 2
+    is_stop = _is_in(lower, list(STOP_WORDS)) | is_short | as_numpy(pc.match_substring_regex(lower, NUMBER))
     arrays: list[Array] = [index.word_numbers(normal), word_stems, roles, is_acronym(written), is_stop]
     return Words(*map(frozen, [*arrays, _is_in(lower, _PREFIXES), *options]))
 
 
 def _is_in(words: pa.Array, listed: list[str]) -> Array:
-    return flags(pc.is_in(words, pa.array(listed, TEXT)))
+    return as_numpy(pc.is_in(words, pa.array(listed, TEXT)))
 
 
 def _joined_stems(index: TermIndex, written: Written, gaps: Array) -> Numbers:
@@ -133,7 +133,7 @@ def _one_byte_per_character(texts: pa.LargeStringArray) -> tuple[Array, Array]:
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1]
     encoded = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
-    return offsets_of(flags(pc.utf8_length(texts))), encoded[encoded & 0xC0 != 0x80]
+    return offsets_of(as_numpy(pc.utf8_length(texts))), encoded[encoded & 0xC0 != 0x80]
 
 
 _GAP_OF_BYTE = np.full(256, Gap.SPACE, np.uint8)

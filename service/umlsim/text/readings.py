@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from umlsim.arrays.strings import as_texts, flags
+from umlsim.arrays.strings import as_numpy, as_texts
 from umlsim.text.abbreviations import Glossary, ShortForm, expansions, find_compounds, find_short_forms
 from umlsim.text.lexicon import joined
 from umlsim.text.normalise import normal_forms, read_words
@@ -79,7 +79,7 @@ def rejoined(index: TermIndex, entries: Sequence[str]) -> dict[int, Reading]:
     """For entries in which two adjacent words join into a known one, as in `gall bladder`, that reading."""
     written = read_words(as_texts(entries))
     owners = written.owners()
-    is_word = flags(pc.match_substring_regex(written.words, "^[A-Za-z]{2,}$"))[written.ids]
+    is_word = as_numpy(pc.match_substring_regex(written.words, "^[A-Za-z]{2,}$"))[written.ids]
     ends = written.ends
     is_pair = is_word[:-1] & is_word[1:] & (owners[:-1] == owners[1:]) & (ends[:-1] + 1 == written.starts[1:])
     firsts = np.flatnonzero(is_pair)

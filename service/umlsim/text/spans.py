@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, frozen, in_parts, inlined, kernel
 from umlsim.arrays.hashing import hash_strings
-from umlsim.arrays.strings import as_texts, flags
+from umlsim.arrays.strings import as_numpy, as_texts
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.text.matching import MATCH, Form, Likeness, Terms, find_matches, make_key_filter
 from umlsim.text.normalise import is_function_word
@@ -157,25 +157,25 @@ class SpanFinder:
     def _one_word_factors(self, matches: Array, written: Written, prose: Prose, words: Words) -> Array:
         """A single word matches by chance far more often than a phrase does."""
         word = prose.words[matches["first"]]
-        letters = flags(pc.utf8_length(written.words))[word]
+        letters = as_numpy(pc.utf8_length(written.words))[word]
         factors = np.full(len(matches), ONE_WORD)
 
         derived = np.flatnonzero(matches["likeness"] == Likeness.DERIVED)
         term_words = self.index.words.take(
             self.index.term_words[self.index.term_starts[matches["term"][derived]]]
         )
-        is_adjective = flags(pc.match_substring_regex(written.words.take(word[derived]), _ADJECTIVE))
-        is_noun = flags(pc.match_substring_regex(term_words, _CLINICAL_NOUN))
+        is_adjective = as_numpy(pc.match_substring_regex(written.words.take(word[derived]), _ADJECTIVE))
+        is_noun = as_numpy(pc.match_substring_regex(term_words, _CLINICAL_NOUN))
         factors[derived] *= np.where(is_adjective & is_noun, ADJECTIVE_FOR_NOUN, 0)
 
         term_is_acronym = self.index.term_flags[matches["term"]] & ACRONYM != 0
         factors[term_is_acronym] *= np.where(letters[term_is_acronym] > 2, ACRONYM_FACTOR, TWO_LETTER_ACRONYM)
         # "CAT" is not a cat unless its neighbours are in capitals too. Two-letter words match by chance.
-        is_upper = flags(pc.utf8_is_upper(written.words))
+        is_upper = as_numpy(pc.utf8_is_upper(written.words))
         neighbours = np.clip(matches["first"][:, np.newaxis] + [-1, 1], 0, len(prose.words) - 1)
         is_shouted = is_upper[prose.words[neighbours]].any(axis=1) & is_upper[word]
         is_unlike = words.is_acronym[word] & ~is_shouted & (letters <= 4)
-        is_symbol = flags(pc.match_substring_regex(written.words, "^[a-z][A-Z]$"))[word]  # pH
+        is_symbol = as_numpy(pc.match_substring_regex(written.words, "^[a-z][A-Z]$"))[word]  # pH
         factors[~term_is_acronym & (is_unlike | (letters <= 2)) & ~is_symbol] = 0
         return factors
 

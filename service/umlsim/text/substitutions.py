@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from umlsim.arrays import hashing
 from umlsim.arrays.compiled import Array, Numbers, Sparse, every_pair, offsets_of
-from umlsim.arrays.linear import sparse
-from umlsim.arrays.strings import flags
+from umlsim.arrays.sparse import from_coordinates
+from umlsim.arrays.strings import as_numpy
 
 MAX_GROUP = 8
 """A larger group of terms that differ in one word is taken as a list of kinds, not of synonyms."""
@@ -32,9 +32,9 @@ def learn_from_synonyms(parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array
     Each part is a binary term-by-stem matrix, with the concept of each term.
     """
     hashes = hashing.hash_strings(stems)
-    is_word = flags(pc.match_substring_regex(stems, r"^\pL{3,}$"))
+    is_word = as_numpy(pc.match_substring_regex(stems, r"^\pL{3,}$"))
     shape = len(stems), len(stems)
-    swaps = sparse(np.zeros(0), np.zeros(0), shape)
+    swaps = from_coordinates(np.zeros(0), np.zeros(0), shape)
     omissions = np.zeros(len(stems))
     opportunities = np.zeros(len(stems))
     for bags, concepts in parts:
@@ -49,9 +49,9 @@ def learn_from_synonyms(parts: Iterable[tuple[Sparse, Numbers]], stems: pa.Array
         # Only concepts with several terms can show that a word is replaceable.
         has_synonyms = (np.bincount(concepts)[concepts] > 1)[terms]
         opportunities += concepts_by_word(concepts[terms[has_synonyms]], words[has_synonyms], len(stems))
-        omitted = flags(pc.is_in(pa.array(rest_keys), pa.array(term_keys)))
+        omitted = as_numpy(pc.is_in(pa.array(rest_keys), pa.array(term_keys)))
         omissions += concepts_by_word(concepts[terms[omitted]], words[omitted], len(stems))
-        swaps = swaps + sparse(*_swapped(rest_keys, words, concepts[terms]), shape)
+        swaps = swaps + from_coordinates(*_swapped(rest_keys, words, concepts[terms]), shape)
     return _best_substitutes(swaps, opportunities), omissions / (opportunities + PRIOR_CONCEPTS)
 
 
@@ -82,4 +82,4 @@ def _best_substitutes(swaps: Sparse, counts: Array) -> Sparse:
     ranks = np.arange(len(order)) - np.searchsorted(cells.row[order], cells.row[order])
     order = order[ranks < MAX_SUBSTITUTES]
     scores = np.minimum(LOWEST_SCORE + 0.6 * np.sqrt(shares[order]), HIGHEST_SCORE)
-    return sparse(cells.row[order], cells.col[order], swaps.shape, scores)
+    return from_coordinates(cells.row[order], cells.col[order], swaps.shape, scores)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from umlsim.arrays import hashing
 from umlsim.arrays.compiled import Array, Numbers, Sparse, offsets_of, spans
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, read_words, stems
@@ -105,12 +105,12 @@ class TermIndex:
 
 def is_generic(some_stems: pa.Array) -> Array:
     """Words such as `disease`, which a term often has and a person often leaves out."""
-    return flags(pc.is_in(some_stems, stems(normal_words("generic"))))
+    return as_numpy(pc.is_in(some_stems, stems(normal_words("generic"))))
 
 
 def is_marker(some_stems: pa.Array) -> Array:
     """Numbers, single letters and negations: short words that distinguish sibling concepts."""
-    return flags(pc.match_substring_regex(some_stems, r"^(?:\d+|[a-z]|no|non|not|without)$"))
+    return as_numpy(pc.match_substring_regex(some_stems, r"^(?:\d+|[a-z]|no|non|not|without)$"))
 
 
 def bag_keys(bags: Sparse, stem_hashes: Array) -> Array:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.snapshot.vocabulary import Vocabulary
 
 IDENTICAL_SYNONYM = 1
@@ -49,7 +49,7 @@ def most_exact(vocabulary: Vocabulary, texts: pa.LargeStringArray, rows: Array, 
     An identical name wins, then an identical synonym. With neither, all are kept.
     """
     terms, candidate = terms_of(vocabulary, concepts)
-    identical = flags(pc.equal(_tidied(terms), _tidied(texts).take(rows[candidate])))
+    identical = as_numpy(pc.equal(_tidied(terms), _tidied(texts).take(rows[candidate])))
     exactness = np.zeros(len(concepts), np.int8)
     exactness[candidate[identical]] = IDENTICAL_SYNONYM
     exactness[identical[: len(concepts)]] = IDENTICAL_NAME

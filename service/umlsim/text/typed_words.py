@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of, spans
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, stems
 from umlsim.text.term_index import MAX_WEIGHT, PREFIX_BYTES, TermIndex, is_marker
 from umlsim.text.tokens import PLAIN, Written
@@ -114,7 +114,7 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
         rarity = 1 - np.minimum(np.log1p(uses) / np.log1p(COMMON_WORD), 1)
         options.append(begun._replace(scores=begun.scores - RARE_COMPLETION_COST * rarity))
     else:
-        cut_short = np.flatnonzero(~known & allows_fuzzy & (flags(pc.binary_length(normal)) >= 4))
+        cut_short = np.flatnonzero(~known & allows_fuzzy & (as_numpy(pc.binary_length(normal)) >= 4))
         options.append(_completions(index, normal, cut_short, COMPLETIONS, TRUNCATED))
 
     opposites = _opposites(index, own_stems)
@@ -124,8 +124,8 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     # Assign in reverse, so that the likeliest correction wins.
     weights[typos.words[::-1]] = index.weights[typos.stems[::-1]]
     weights[known] = index.weights[own[known]]
-    is_year = flags(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
-    qualifiers = flags(pc.is_in(normal, normal_words("qualifiers"))) | is_year
+    is_year = as_numpy(pc.match_substring_regex(normal, r"^(?:19|20)\d\d$"))
+    qualifiers = as_numpy(pc.is_in(normal, normal_words("qualifiers"))) | is_year
     weights[qualifiers] *= QUALIFIER_WEIGHT
     weights[~is_content] = 0
 
@@ -159,8 +159,8 @@ def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringA
 def split_joined_words(index: TermIndex, written: Written) -> Written:
     """Split each unknown word that is two known words run together, such as `chestpain`."""
     normal = normal_forms(written.words)
-    lengths = flags(pc.binary_length(normal))
-    is_plain = flags(pc.match_substring_regex(written.words, rf"^[A-Za-z]{{{2 * MIN_PART + 1},40}}$"))
+    lengths = as_numpy(pc.binary_length(normal))
+    is_plain = as_numpy(pc.match_substring_regex(written.words, rf"^[A-Za-z]{{{2 * MIN_PART + 1},40}}$"))
     tried = np.flatnonzero(is_plain & (index.word_numbers(normal) < 0))
     tried = tried[index.stem_numbers(stems(normal.take(tried))) < 0]
     spelt = written.words.take(tried).to_pylist()
@@ -169,7 +169,7 @@ def split_joined_words(index: TermIndex, written: Written) -> Written:
         return written
     halves = pa.array([half for row, at in cuts for half in (spelt[row][:at], spelt[row][at:])], TEXT)
     found = index.word_numbers(pc.ascii_lower(halves))
-    plural = np.flatnonzero((found < 0) & flags(pc.ends_with(halves, "s")))
+    plural = np.flatnonzero((found < 0) & as_numpy(pc.ends_with(halves, "s")))
     found[plural] = index.word_numbers(normal_forms(halves.take(plural)))
     uses = np.where(found >= 0, index.word_counts[found], 0).reshape(-1, 2).min(axis=1)
     good = np.flatnonzero(uses >= MIN_PART_USES)
@@ -203,11 +203,11 @@ def _likeliest_typos(index: TermIndex, typed: pa.Array, thorough: Array) -> tupl
 
     def differ_within(letters: int) -> Array:
         pair = typed.take(rows), index.words.take(found)
-        return flags(pc.not_equal(*(pc.utf8_slice_codeunits(words, 0, letters) for words in pair)))
+        return as_numpy(pc.not_equal(*(pc.utf8_slice_codeunits(words, 0, letters) for words in pair)))
 
     # People seldom get the start of a word wrong.
     edits = edits + 0.5 * differ_within(1) + 2 * (edits >= 2) * differ_within(3)
-    scores = 1 - edits / (flags(pc.binary_length(typed))[rows] + 2)
+    scores = 1 - edits / (as_numpy(pc.binary_length(typed))[rows] + 2)
     # Two edits turn many a real word into another: `nephrotoxic` and `neurotoxic`.
     scores[edits >= 2] *= TWO_TYPOS
     order = np.lexsort((-index.word_counts[found], -scores, rows))
@@ -218,7 +218,7 @@ def _likeliest_typos(index: TermIndex, typed: pa.Array, thorough: Array) -> tupl
 def _typos(index: TermIndex, written: pa.Array, normal: pa.Array, tried: Array, known: Array) -> _Options:
     # A typo can make a word look plural (`pancreatits`), or hide that it is (`diabetis`).
     spelt = pc.utf8_lower(written)
-    ending_in_s = tried[flags(pc.ends_with(spelt, "s"))[tried] & ~known[tried]]
+    ending_in_s = tried[as_numpy(pc.ends_with(spelt, "s"))[tried] & ~known[tried]]
     with_s = spelt.take(ending_in_s)
     is_unchanged = pc.equal(with_s, normal.take(ending_in_s))
     other_forms = pc.if_else(is_unchanged, pc.utf8_slice_codeunits(with_s, 0, -1), with_s)
@@ -266,11 +266,11 @@ def _without(options: _Options, excluded: _Options) -> _Options:
 
 def _relatives(index: TermIndex, own_stems: pa.Array, allows_fuzzy: Array) -> list[_Options]:
     """Stems that are a little longer or shorter than a word's own: `cardiomyopath` and `cardiomyopathic`."""
-    lengths = flags(pc.binary_length(own_stems))
-    is_word = allows_fuzzy & flags(pc.ascii_is_alpha(own_stems))
+    lengths = as_numpy(pc.binary_length(own_stems))
+    is_word = allows_fuzzy & as_numpy(pc.ascii_is_alpha(own_stems))
     words = np.flatnonzero(is_word & (lengths >= MIN_ROOT))
     longer = _completions(index, own_stems, words, COMPLETIONS, RELATIVE)
-    added = flags(pc.binary_length(index.stems.take(longer.stems))) - lengths[longer.words]
+    added = as_numpy(pc.binary_length(index.stems.take(longer.stems))) - lengths[longer.words]
     close = added <= MAX_ROOT_DIFFERENCE
     options = [_Options(longer.words[close], longer.stems[close], longer.scores[close], Way.ROOT)]
     for cut in range(1, MAX_ROOT_DIFFERENCE + 1):
@@ -290,7 +290,7 @@ def _completions(index: TermIndex, prefixes: pa.Array, words: Array, limit: int,
     words = words[rows]
     found = found[found >= 0]
     # The index compares only the first bytes of a long prefix.
-    kept = flags(pc.binary_length(prefixes))[words] <= PREFIX_BYTES
+    kept = as_numpy(pc.binary_length(prefixes))[words] <= PREFIX_BYTES
     for row in np.flatnonzero(~kept).tolist():
         kept[row] = index.words[found[row]].as_py().startswith(prefixes[words[row]].as_py())
     return _Options(

@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from umlsim.arrays.compiled import Array, Numbers, inlined, kernel, offsets_of, spans
-from umlsim.arrays.strings import flags
+from umlsim.arrays.strings import as_numpy
 
 CORRECTABLE = r"^[a-z]{4,30}$"
 TWO_TYPOS_FROM = 8
@@ -56,12 +56,12 @@ def _as_sounded(words: pa.Array) -> pa.Array:
 def _deletions_of(words: pa.Array, twice: Array) -> tuple[Array, Numbers]:
     words = _as_sounded(words)
     letters = np.frombuffer("".join(words.to_pylist()).encode(), np.uint8)
-    return _deletions(offsets_of(flags(pc.binary_length(words))), letters, twice)
+    return _deletions(offsets_of(as_numpy(pc.binary_length(words))), letters, twice)
 
 
 def deletion_table(words: pa.Array, counts: Array) -> tuple[Array, Numbers]:
     """Sorted keys, and the word that each comes from."""
-    places = np.flatnonzero(flags(pc.match_substring_regex(words, CORRECTABLE)))
+    places = np.flatnonzero(as_numpy(pc.match_substring_regex(words, CORRECTABLE)))
     places = places[np.argsort(-counts[places], kind="stable")[:MAX_KNOWN_WORDS]]
     keys, owners = _deletions_of(words.take(places), np.zeros(len(places), np.bool_))
     order = np.argsort(keys)
@@ -75,8 +75,8 @@ def near_words(
 
     Two typos are looked for only in long words for which `thorough` is true.
     """
-    places = np.flatnonzero(flags(pc.match_substring_regex(typed, CORRECTABLE)))
-    twice = thorough & (flags(pc.binary_length(typed)) >= TWO_TYPOS_FROM)
+    places = np.flatnonzero(as_numpy(pc.match_substring_regex(typed, CORRECTABLE)))
+    twice = thorough & (as_numpy(pc.binary_length(typed)) >= TWO_TYPOS_FROM)
     sought, owners = _deletions_of(typed.take(places), twice[places])
     order = np.argsort(sought)  # sorted keys are found many times faster
     first = np.searchsorted(keys, sought[order])

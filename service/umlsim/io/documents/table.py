@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import offsets_of
-from umlsim.arrays.strings import TEXT, as_texts, flags
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts
 from umlsim.io.columns import concepts, fault, refuse
 from umlsim.io.documents.document import PART_CHARACTERS, PART_DOCUMENTS, PMID, SCHEMA, YEAR
 from umlsim.io.grid import Known
@@ -158,5 +158,5 @@ def _tags(table: pd.DataFrame, names: list[str]) -> pa.Array:
     joined = pc.binary_join(_rows_as_lists(columns, len(table)), pa.scalar(";", TEXT))
     lists = pc.split_pattern_regex(joined, r"[;|\n]")
     tags = pc.utf8_trim_whitespace(lists.flatten())
-    filled = flags(pc.not_equal(tags, ""))
+    filled = as_numpy(pc.not_equal(tags, ""))
     return pa.LargeListArray.from_arrays(offsets_of(filled)[lists.offsets.to_numpy()], tags.filter(filled))

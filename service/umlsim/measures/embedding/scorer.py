@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
 from umlsim.arrays.ranking import best_of_rows
-from umlsim.arrays.strings import as_texts, flags, folded
+from umlsim.arrays.strings import as_numpy, as_texts, folded
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.resources.embedding.models import encode_texts
 from umlsim.resources.embedding.opening import chosen_vectors, learnt_space
@@ -153,7 +153,7 @@ class EmbeddingScorer(Scorer):
             return super().cautions(numbers)
         places = self._texts_among(numbers, self._embedded.is_composed)
         texts = as_texts(self._texts).take(numbers[places] - self.size)
-        negated = flags(pc.match_substring_regex(folded(texts), NEGATION))
+        negated = as_numpy(pc.match_substring_regex(folded(texts), NEGATION))
         remarks = [
             f"{text[:100]!r} is negated, and embedding ignores negation"
             for text in texts.filter(negated).to_pylist()

@@ -24,7 +24,7 @@ from umlsim.arrays.compiled import (
     offsets_of,
     spans,
 )
-from umlsim.arrays.strings import flags
+from umlsim.arrays.strings import as_numpy
 from umlsim.arrays.wide import Wide, add_product, check_add_product
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
@@ -59,7 +59,7 @@ def gloss_rows(glosses: Glosses, words: pa.Array, matrix: "csr_array[np.float64]
     found = pc.index_in(glosses.words, words)
     kept = matrix[found.drop_null().to_numpy()].astype(np.float64, copy=False)
     lengths = np.zeros(len(found), np.int64)
-    lengths[flags(found.is_valid())] = np.diff(kept.indptr)
+    lengths[as_numpy(found.is_valid())] = np.diff(kept.indptr)
     if kept.nnz:
         longest = sqrt(kept.power(2).sum(axis=1).max()) * glosses.lengths.max()
         np.rint(np.ldexp(kept.data, LENGTH_BITS - frexp(longest)[1], out=kept.data), out=kept.data)

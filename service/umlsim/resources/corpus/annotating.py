@@ -21,7 +21,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, offsets_of
 from umlsim.arrays.storage import read_arrays, write_arrays
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.io import documents
 from umlsim.io.arguments import as_paths
 from umlsim.io.grid import Known
@@ -42,7 +42,7 @@ BLOCK_CHARACTERS = 10_000_000
 
 def annotate_texts(annotator: Annotator, texts: pa.LargeStringArray) -> Iterator[pa.Table]:
     """Tables of `ANNOTATIONS`, at least one, in which `row` is a place among the texts."""
-    block_of_text = offsets_of(flags(pc.binary_length(texts)))[:-1] // BLOCK_CHARACTERS
+    block_of_text = offsets_of(as_numpy(pc.binary_length(texts)))[:-1] // BLOCK_CHARACTERS
     firsts = [0, *(np.flatnonzero(np.diff(block_of_text)) + 1).tolist()]
 
     def annotate_block(first: int, end: int) -> pa.Table:

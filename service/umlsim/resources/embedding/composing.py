@@ -18,8 +18,9 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Sparse, offsets_of
 from umlsim.arrays.hashing import find_all, make_slots
-from umlsim.arrays.linear import TINY, by_row, lengths, sparse, times, unit
-from umlsim.arrays.strings import TEXT, as_texts, flags, folded
+from umlsim.arrays.linear import matmul_dense, normalize_rows, row_norms
+from umlsim.arrays.sparse import TINY, from_coordinates, scale_rows
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts, folded
 from umlsim.resources.embedding.space import ONE, Space, quantize
 from umlsim.resources.embedding.texts import TextVectors, checked_texts, is_identifier
 from umlsim.resources.embedding.word_vectors import WordFinder
@@ -68,7 +69,7 @@ class Composer:
         self._key_slots = make_slots(space.keys)
         with_vector = np.flatnonzero(space.rows >= 0)
         shape = len(space.rows), len(space.words)
-        self._rows_of_spellings = sparse(with_vector, space.rows[with_vector], shape)
+        self._rows_of_spellings = from_coordinates(with_vector, space.rows[with_vector], shape)
 
     def compose(self, given: Sequence[str]) -> TextVectors:
         space = self._space
@@ -83,12 +84,12 @@ class Composer:
         is_readable = (words.known_share >= MIN_READABLE) & ~is_code
         to_link = pc.if_else(pa.array(is_readable & ~is_literal), texts, "")
         concept_weights, is_term = self._concept_weights(to_link)
-        word_weights = by_row(words.weights, is_readable & ~is_term)
+        word_weights = scale_rows(words.weights, is_readable & ~is_term)
 
         word_rows = (word_weights @ self._rows_of_spellings).sorted_indices()
         # `space.words` is in floats, and `space.concepts` in fixed point with scale ONE.
-        vectors = WORDS_WEIGHT * unit(times(word_rows, space.words))
-        vectors += times(concept_weights.sorted_indices(), space.concepts) / ONE
+        vectors = WORDS_WEIGHT * normalize_rows(matmul_dense(word_rows, space.words))
+        vectors += matmul_dense(concept_weights.sorted_indices(), space.concepts) / ONE
 
         # A text that is itself a key in the user's file gets exactly that key's vector.
         key_rows = find_all(self._key_slots, as_keys(typed))
@@ -107,7 +108,7 @@ class Composer:
     def _expanded(self, typed: pa.Array) -> pa.Array:
         """Each text with its shorthand written out, unless fewer of its words would then be known."""
         expanded = as_texts([expand_shorthand(text) for text in typed.to_pylist()])
-        changed = np.flatnonzero(flags(pc.not_equal(typed, expanded)))
+        changed = np.flatnonzero(as_numpy(pc.not_equal(typed, expanded)))
         before, after = (self._read_words(texts.take(changed)).known_share for texts in (typed, expanded))
         is_worse = np.zeros(len(typed), np.bool_)
         is_worse[changed] = after < before
@@ -117,13 +118,13 @@ class Composer:
         written = without_possessives(split(pc.replace_substring(texts, "_", " ")))
         plain = folded(written.words)
         text_of_token = written.owners()
-        is_content = ~flags(pc.is_in(plain, STOP_WORDS))[written.ids]
+        is_content = ~as_numpy(pc.is_in(plain, STOP_WORDS))[written.ids]
         spellings = self._finder.find(written.words)
         is_known = is_content & (np.diff(spellings.indptr) > 0)[written.ids]
         has_vector = is_known & np.isclose(spellings @ (self._space.rows >= 0), 1)[written.ids]
 
         # Single letters and numbers are too common in codes and doses to say whether a text is readable.
-        letters = flags(pc.count_substring_regex(plain, r"\pL"))[written.ids]
+        letters = as_numpy(pc.count_substring_regex(plain, r"\pL"))[written.ids]
         letters = np.where(is_content & (letters > 1), letters, 0)
 
         def count_letters(tokens: Array) -> Array:
@@ -135,7 +136,7 @@ class Composer:
             weights[_heads(written, plain, is_known)] = HEAD_WEIGHT
         shape = len(written), len(written.words)
         return ReadWords(
-            weights=sparse(text_of_token[is_known], written.ids[is_known], shape, weights[is_known])
+            weights=from_coordinates(text_of_token[is_known], written.ids[is_known], shape, weights[is_known])
             @ spellings,
             known_share=count_letters(is_known) / np.where(total > 0, total, np.nan),
             all_have_vectors=count_letters(has_vector) == total,
@@ -149,14 +150,14 @@ class Composer:
         is_exact = (matches.scores > EXACT_MATCH) & has_vector
         is_term = np.bincount(matches.rows[is_exact], minlength=len(texts)) > 0
         link_weights = np.where(is_term[matches.rows], is_exact, matches.scores**LINK_EXPONENT)
-        links = sparse(matches.rows, matches.concepts, shape, link_weights)
-        mentions = by_row(mention_matrix(self._mentions, texts, shape[1]), ~is_term)
+        links = from_coordinates(matches.rows, matches.concepts, shape, link_weights)
+        mentions = scale_rows(mention_matrix(self._mentions, texts, shape[1]), ~is_term)
         return LINKS_WEIGHT * self._normalized(links) + MENTIONS_WEIGHT * self._normalized(mentions), is_term
 
     def _normalized(self, concept_weights: Sparse) -> Sparse:
         """Each row scaled so that its weighted sum of concept vectors has length one."""
-        length = lengths(times(concept_weights, self._space.concepts)) / ONE
-        return by_row(concept_weights, (length > 0) / np.maximum(length, TINY))
+        length = row_norms(matmul_dense(concept_weights, self._space.concepts)) / ONE
+        return scale_rows(concept_weights, (length > 0) / np.maximum(length, TINY))
 
     def _describe(self, word_weights: Sparse, concept_weights: Sparse, text: int) -> str:
         """What one text was composed from, the heaviest parts first."""
@@ -176,7 +177,7 @@ class Composer:
 def _heads(written: Written, plain: pa.Array, can_be_head: Array) -> Array:
     """Each text's head token: the last before any preposition or comma, as in `closed FRACTURE of tibia`."""
     text_of_token = written.owners()
-    is_break = flags(pc.is_in(plain, PREPOSITIONS))[written.ids] | (written.before == PAUSE)
+    is_break = as_numpy(pc.is_in(plain, PREPOSITIONS))[written.ids] | (written.before == PAUSE)
     breaks_before = offsets_of(is_break)
     is_in_first_phrase = breaks_before[1:] == breaks_before[written.offsets[text_of_token]]
     candidates = np.flatnonzero(is_in_first_phrase & can_be_head)

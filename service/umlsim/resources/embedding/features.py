@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.linear import averaging, binary, by_row, sparse
-from umlsim.arrays.strings import as_texts, flags, folded
+from umlsim.arrays.sparse import binary, from_coordinates, l1_normalize, scale_rows
+from umlsim.arrays.strings import as_numpy, as_texts, folded
 from umlsim.resources.embedding.words import (
     all_terms,
     bag_of_words,
@@ -71,7 +71,7 @@ class WordList:
         """A binary matrix of words by stems. An unknown word's row is empty."""
         places = pc.index_in(words, self.spellings).fill_null(-1).to_numpy()
         known = np.flatnonzero(places >= 0)
-        return sparse(known, self.stems[places[known]], (len(words), len(self.stem_counts)))
+        return from_coordinates(known, self.stems[places[known]], (len(words), len(self.stem_counts)))
 
 
 def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptFeatures, WordList]:
@@ -88,7 +88,7 @@ def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptF
 
     # Return Arrow's freed memory to the system, since the rest allocates through numpy.
     pa.default_memory_pool().release_unused()
-    term_words = averaging(membership(concept_of_term, size)) @ bag_of_words(term_tokens)
+    term_words = l1_normalize(membership(concept_of_term, size)) @ bag_of_words(term_tokens)
     term_words_to_stems = words.to_stems(term_tokens.words)
     del concept_of_term, term_tokens
     definition_words = definitions_of @ bag_of_words(definition_tokens)
@@ -104,21 +104,21 @@ def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptF
 
 def _count_words(tokens: Tokens) -> tuple[pa.Array, Array]:
     counts = np.bincount(tokens.ids, minlength=len(tokens.words))
-    kept = ~flags(pc.match_substring_regex(tokens.words, NOT_A_VOCABULARY_WORD))
+    kept = ~as_numpy(pc.match_substring_regex(tokens.words, NOT_A_VOCABULARY_WORD))
     return tokens.words.filter(kept), counts[kept]
 
 
 def _corpus_words(corpus: "Corpus") -> tuple[pa.Array, Array]:
     words = folded(corpus.words[:MAX_CORPUS_WORDS])
     counts = corpus.word_counts[:MAX_CORPUS_WORDS]
-    kept = (counts >= MIN_CORPUS_COUNT) & ~flags(pc.match_substring_regex(words, NOT_A_CORPUS_WORD))
+    kept = (counts >= MIN_CORPUS_COUNT) & ~as_numpy(pc.match_substring_regex(words, NOT_A_CORPUS_WORD))
     return words.filter(kept), counts[kept]
 
 
 def _adjacency(snapshot: Snapshot, *rels: str) -> Sparse:
     relations = snapshot.vocabulary.relations(*rels)
     size = len(snapshot.vocabulary)
-    edges = binary(sparse(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
-    edges = by_row(edges, np.diff(edges.indptr) <= MAX_RELATIONS)
+    edges = binary(from_coordinates(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
+    edges = scale_rows(edges, np.diff(edges.indptr) <= MAX_RELATIONS)
     edges.eliminate_zeros()
     return edges

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Array
-from umlsim.arrays.linear import unit
+from umlsim.arrays.linear import normalize_rows
 from umlsim.resources.embedding.space import Space, quantize
 from umlsim.resources.embedding.texts import TextVectors, checked_texts, has_words
 from umlsim_common.cancelling import STOP, check_cancelled
@@ -66,7 +66,7 @@ class Model:
         if len(bad := np.flatnonzero(~np.isfinite(vectors).all(axis=1))):
             text = texts[bad[0]].as_py()[:100]
             raise InputError(f"The model {self.label} gave {text!r} a missing or infinite number.")
-        return unit(vectors).astype(np.float32)
+        return normalize_rows(vectors).astype(np.float32)
 
     def encode_in_batches(self, texts: pa.Array, dimensions: int) -> Iterator[Array]:
         for first in range(0, len(texts), TEXTS_PER_CALL):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.linear import unit
+from umlsim.arrays.linear import normalize_rows
 from umlsim.arrays.storage import read_arrays, write_arrays
 from umlsim.arrays.strings import TEXT
 from umlsim.resources.kept_files import check_format, new_folder, reading
@@ -23,7 +23,7 @@ exact, in int64 or float64 and in any order. Pairs, matrices and neighbours then
 
 def quantize(vectors: Array) -> Array:
     """Fixed-point vectors of length `ONE`. The argument is overwritten."""
-    unit(vectors)
+    normalize_rows(vectors)
     vectors *= ONE
     return np.rint(vectors, out=vectors).astype(np.int32)
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array
-from umlsim.arrays.strings import as_texts, flags
+from umlsim.arrays.strings import as_numpy, as_texts
 from umlsim_common.errors import LimitExceeded
 
 MAX_CHARACTERS = 100_000
@@ -43,9 +43,9 @@ def checked_texts(given: Sequence[str]) -> pa.LargeStringArray:
 
 def is_identifier(texts: pa.Array) -> Array:
     """Whether each text looks like an id or a code. An unknown id has no words to embed."""
-    return flags(pc.match_substring_regex(texts, _IDENTIFIER))
+    return as_numpy(pc.match_substring_regex(texts, _IDENTIFIER))
 
 
 def has_words(texts: pa.Array) -> Array:
     has_letters = pc.match_substring_regex(texts, r"\pL\pL|\p{Han}")
-    return flags(pc.and_not(has_letters, pc.match_substring_regex(texts, _IDENTIFIER)))
+    return as_numpy(pc.and_not(has_letters, pc.match_substring_regex(texts, _IDENTIFIER)))

@@ -17,18 +17,8 @@ from scipy.sparse import eye_array, vstack
 
 from umlsim.arrays.blocks import blocks, on_disk
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.linear import (
-    averaging,
-    binary,
-    by_column,
-    idf,
-    lengths,
-    ppmi,
-    principal_axes,
-    sparse,
-    times,
-    unit,
-)
+from umlsim.arrays.linear import matmul_dense, normalize_rows, ppmi, principal_axes, row_norms
+from umlsim.arrays.sparse import binary, from_coordinates, idf, l1_normalize, scale_columns
 from umlsim.arrays.strings import folded
 from umlsim.resources.embedding.features import ConceptFeatures, WordList, read_features
 from umlsim.resources.embedding.space import Space, quantize
@@ -174,7 +164,7 @@ def _reduce_by_svd(counts: Cooccurrence) -> tuple[Array, Array]:
     axes *= scales
 
     def project(rows: Sparse) -> Array:
-        return unit(times(rows, axes), NOISE_FLOOR)
+        return normalize_rows(matmul_dense(rows, axes), NOISE_FLOOR)
 
     concepts = on_disk(project(counts.concept_ppmi(rows)) for rows in blocks(counts.concept_count))
     stems = on_disk(project(counts.stem_ppmi(rows)) for rows in blocks(counts.stem_count))
@@ -186,7 +176,7 @@ def _subtract_mean(concepts: Array, stems: Array, weights: Array) -> None:
     mean = weights @ concepts / weights.sum()
     for vectors in concepts, stems:
         for rows in blocks(len(vectors)):
-            vectors[rows] -= lengths(vectors[rows])[:, None] * mean
+            vectors[rows] -= row_norms(vectors[rows])[:, None] * mean
 
 
 def _smoothed(
@@ -197,14 +187,14 @@ def _smoothed(
     with_children = np.flatnonzero(np.diff(children.indptr))
     # Siblings are reached through the sum of each parent's children, since their matrix would be huge.
     sums_of_children = on_disk(
-        times(children[with_children[rows]], concepts) for rows in blocks(len(with_children))
+        matmul_dense(children[with_children[rows]], concepts) for rows in blocks(len(with_children))
     )
     neighbourhoods = [
         (PARENTS_WEIGHT, features.parents, concepts),
         (CHILDREN_WEIGHT, children, concepts),
         (SIBLINGS_WEIGHT, features.parents[:, with_children], sums_of_children),
         (RELATED_WEIGHT, features.related, concepts),
-        (CITED_WEIGHT, by_column(features.cited, idf(features.cited)), concepts),
+        (CITED_WEIGHT, scale_columns(features.cited, idf(features.cited)), concepts),
         (CITING_WEIGHT, features.cited.T.tocsr(), concepts),
     ]
     rarity = HALFWAY_DOCUMENTS / (HALFWAY_DOCUMENTS + document_counts)
@@ -212,12 +202,14 @@ def _smoothed(
     for rows in blocks(len(concepts)):
         mixed = np.zeros_like(concepts[rows])
         for weight, adjacency, vectors in neighbourhoods:
-            mixed += weight * unit(times(adjacency[rows], vectors), NOISE_FLOOR)
+            mixed += weight * normalize_rows(matmul_dense(adjacency[rows], vectors), NOISE_FLOOR)
         mixed *= smoothing[rows, None]
         mixed += concepts[rows]
-        unit(mixed, NOISE_FLOOR)
-        mixed += TERM_WORDS_WEIGHT * unit(times(by_column(features.term_stems[rows], stem_idf), stems))
-        yield unit(mixed)
+        normalize_rows(mixed, NOISE_FLOOR)
+        mixed += TERM_WORDS_WEIGHT * normalize_rows(
+            matmul_dense(scale_columns(features.term_stems[rows], stem_idf), stems)
+        )
+        yield normalize_rows(mixed)
 
 
 def _subtract_branch_means(snapshot: Snapshot, concepts: Array) -> None:
@@ -227,19 +219,19 @@ def _subtract_branch_means(snapshot: Snapshot, concepts: Array) -> None:
     is_branch = (tree.mindepth == 2) & (descendant_counts >= LARGE_BRANCH)
     branch_number = np.cumsum(is_branch) - 1
     in_branch = is_branch[tree.ancestors]
-    concepts_by_branches = sparse(
+    concepts_by_branches = from_coordinates(
         tree.concept[tree.owners[in_branch]],
         branch_number[tree.ancestors[in_branch]],
         (len(concepts), is_branch.sum()),
     )
-    means = times(averaging(concepts_by_branches.T.tocsr()), concepts)
+    means = matmul_dense(l1_normalize(concepts_by_branches.T.tocsr()), concepts)
     for rows in blocks(len(concepts)):
-        concepts[rows] -= BRANCH_MEAN_REMOVED * times(averaging(concepts_by_branches[rows]), means)
+        concepts[rows] -= BRANCH_MEAN_REMOVED * matmul_dense(l1_normalize(concepts_by_branches[rows]), means)
 
 
 def _weigh_words(stems: Array, stem_idf: Array, corpus_counts: Array | None) -> None:
     """Scale each stem's vector to its weight in a text: its IDF, times its SIF weight in the corpus."""
-    unit(stems, NOISE_FLOOR)
+    normalize_rows(stems, NOISE_FLOOR)
     stems *= stem_idf[:, None]
     if corpus_counts is not None:
         frequency = corpus_counts / corpus_counts.sum()

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.hashing import find_all, make_slots
-from umlsim.arrays.linear import averaging, sparse
-from umlsim.arrays.strings import flags, folded
+from umlsim.arrays.sparse import from_coordinates, l1_normalize
+from umlsim.arrays.strings import as_numpy, folded
 from umlsim.resources.embedding.space import Space
 from umlsim.resources.embedding.words import stemmed
 from umlsim.text.normalise import is_acronym
@@ -45,14 +45,16 @@ class WordFinder:
         found = find_all(self._slots, plain).astype(np.int64)
         if len(unknown := np.flatnonzero(found < 0)):
             found[unknown] = self._by_stem(stemmed(plain.take(unknown)))
-        can_guess = flags(pc.match_substring_regex(plain, GUESSABLE)) & ~is_acronym(written)
+        can_guess = as_numpy(pc.match_substring_regex(plain, GUESSABLE)) & ~is_acronym(written)
         if len(unknown := np.flatnonzero((found < 0) & can_guess)):
             found[unknown] = self._by_correction(written.take(unknown))
         known = np.flatnonzero(found >= 0)
-        spellings = sparse(known, found[known], (len(written), len(self._spellings)))
+        spellings = from_coordinates(known, found[known], (len(written), len(self._spellings)))
         if len(unknown := np.flatnonzero((found < 0) & can_guess)):
             rows, parts, letters = self._by_parts(plain.take(unknown))
-            spellings = spellings + averaging(sparse(unknown[rows], parts, spellings.shape, letters))
+            spellings = spellings + l1_normalize(
+                from_coordinates(unknown[rows], parts, spellings.shape, letters)
+            )
         return spellings
 
     @cached_property
@@ -84,7 +86,7 @@ class WordFinder:
         that is itself a word.
         """
         index = self._index
-        sizes = flags(pc.binary_length(words))
+        sizes = as_numpy(pc.binary_length(words))
         parts = np.full((len(words), 2), -1)
         letters = np.zeros((len(words), 2))
         for size in range(MIN_PART_LETTERS, MAX_PART_LETTERS + 1):  # a longer part replaces a shorter one

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from umlsim.arrays.compiled import Array, Sparse, offsets_of
-from umlsim.arrays.linear import binary, sparse
+from umlsim.arrays.sparse import binary, from_coordinates
 from umlsim.arrays.strings import TEXT, as_texts, folded
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text import stopwords
@@ -64,7 +64,9 @@ def _concatenated(parts: list[Tokens]) -> Tokens:
 
 def membership(concept_of_item: Array, concepts: int) -> Sparse:
     """A binary matrix of concepts by items, such as terms or definitions."""
-    return sparse(concept_of_item, np.arange(len(concept_of_item)), (concepts, len(concept_of_item)))
+    return from_coordinates(
+        concept_of_item, np.arange(len(concept_of_item)), (concepts, len(concept_of_item))
+    )
 
 
 def as_keys(texts: pa.Array) -> pa.LargeStringArray:
@@ -75,4 +77,6 @@ def as_keys(texts: pa.Array) -> pa.LargeStringArray:
 def mention_matrix(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:
     """A binary matrix of texts by the concepts that they mention."""
     offsets, found = mentions.find(texts)
-    return binary(sparse(np.repeat(np.arange(len(texts)), np.diff(offsets)), found, (len(texts), concepts)))
+    return binary(
+        from_coordinates(np.repeat(np.arange(len(texts)), np.diff(offsets)), found, (len(texts), concepts))
+    )

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import expit
 
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.linear import sparse
+from umlsim.arrays.sparse import from_coordinates
 from umlsim.resources.mapping.codes import pairs_by_code
 from umlsim.resources.mapping.neighbours import ReleaseLinks, count_agreeing, reachable
 from umlsim.resources.mapping.terms import pairs_by_terms, words_are_implied
@@ -139,7 +139,7 @@ def _one_to_one(pairs: pd.DataFrame, min_confidence: float) -> pd.DataFrame:
 
 
 def _as_matrix(pairs: pd.DataFrame, shape: tuple[int, int]) -> Sparse:
-    return sparse(pairs["subject"].to_numpy(), pairs["object"].to_numpy(), shape).astype(np.bool_)
+    return from_coordinates(pairs["subject"].to_numpy(), pairs["object"].to_numpy(), shape).astype(np.bool_)
 
 
 def _broader(
@@ -149,7 +149,7 @@ def _broader(
     is_plausible = rest["code"].notna() | ((rest["object_missed"] == 0) & ~rest["is_acronym"])
     tried = rest[is_plausible & ~rest["subject"].isin(exact["subject"])]
     above = reachable(hierarchy.is_a, tried["subject"].to_numpy(), None) @ _as_matrix(exact, shape)
-    own = sparse(np.arange(len(tried)), tried["object"].to_numpy(), above.shape)
+    own = from_coordinates(np.arange(len(tried)), tried["object"].to_numpy(), above.shape)
     is_above = np.diff(above.multiply(own).tocsr().indptr) > 0
     best = (
         tried[is_above].sort_values("confidence", ascending=False, kind="stable").drop_duplicates("subject")

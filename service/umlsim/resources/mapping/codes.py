@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array
-from umlsim.arrays.strings import TEXT, flags
+from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.keys import keys_of
 
@@ -45,7 +45,7 @@ def _codes(vocabulary: Vocabulary, wanted: pa.Array | None) -> pd.DataFrame:
         )
         is_main = ~(is_minor & vocabulary.entry.graded_codes)
         # A bare number, such as a SNOMED CT id, could be any vocabulary's. Its code has the prefix.
-        is_global = flags(pc.match_substring_regex(batch["id"], r":|^C\d{7}$"))
+        is_global = as_numpy(pc.match_substring_regex(batch["id"], r":|^C\d{7}$"))
         is_global &= concepts != vocabulary.entry.root_number
         for texts, of, is_own in (
             (batch["id"].filter(is_global), concepts[is_global], True),

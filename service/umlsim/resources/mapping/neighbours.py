@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.linear import sparse
+from umlsim.arrays.sparse import from_coordinates
 from umlsim.snapshot.vocabulary import Vocabulary
 
 PART_RELATIONS = [
@@ -41,7 +41,9 @@ class ReleaseLinks:
 
     def _matrix(self, links: pa.Table) -> Sparse:
         size = len(self._vocabulary)
-        return sparse(links["start"].to_numpy(), links["end"].to_numpy(), (size, size)).astype(np.bool_)
+        return from_coordinates(links["start"].to_numpy(), links["end"].to_numpy(), (size, size)).astype(
+            np.bool_
+        )
 
 
 def reachable(links: Sparse, concepts: Array, steps: int | None = STEPS) -> Sparse:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Scores, offsets_of, spans
-from umlsim.arrays.strings import as_texts, flags, folded, text_column
+from umlsim.arrays.strings import as_numpy, as_texts, folded, text_column
 from umlsim.io.annotations import TABLE, Annotations
 from umlsim.text.senses import Senses
 from umlsim_common.errors import InputError, NotFound
@@ -111,14 +111,14 @@ class Collection:
         ids, names, bare_ids = self._folded
         spellings = (self.ids, exact), (ids, plain), (self.names, exact), (names, plain), (bare_ids, plain)
         for column, wanted in spellings:
-            if len(found := np.flatnonzero(flags(pc.equal(column, wanted[0])))):
+            if len(found := np.flatnonzero(as_numpy(pc.equal(column, wanted[0])))):
                 break
         return found
 
     def suggestion(self, text: str) -> str:
         """A sentence that offers the sets whose names hold the text, if there are any."""
         wanted = folded(as_texts([text]))[0].as_py()
-        near = np.flatnonzero(flags(pc.match_substring(self._folded[1], wanted)))
+        near = np.flatnonzero(as_numpy(pc.match_substring(self._folded[1], wanted)))
         return f" Did you mean {self._listed(near)}?" if len(near) and wanted else ""
 
     @cached_property

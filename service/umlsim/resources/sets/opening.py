@@ -140,7 +140,7 @@ def _find(snapshot: Snapshot, text: str, within: Iterable[Collection]) -> Collec
 
 
 def _annotations(snapshot: Snapshot, given: Any, source: str | None) -> Annotations:
-    known = open_lexicon(snapshot.vocabulary).knower(source)
+    known = open_lexicon(snapshot.vocabulary).knows_codes_of(source)
     if isinstance(given, str | os.PathLike):
         return read_annotations(given, known)
     if isinstance(given, OwnNodes):

@@ -182,7 +182,7 @@ def _scored_again(scorer: Scorer, earlier: Edges) -> Edges:
 def _neighbours(engine: Engine, measure: str, how: Mapping[str, Any], query: Numbers) -> Edges:
     among = nearest.Among(how.get("under"), how.get("semantic_type"), how.get("candidates"))
     if how["call"] == "nearest_all":
-        return nearest.NeighboursJob(engine, measure, how.get("k"), among, how.get("above")).whole()
+        return nearest.NeighboursJob(engine, measure, how.get("k"), among, how.get("above")).collect()
     concept = engine.vocabulary.ids[query[0]].as_py()
     return nearest.nearest(engine, concept, measure, how.get("k"), among, how.get("above"))[0]
 
