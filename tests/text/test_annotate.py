@@ -152,6 +152,16 @@ def test_the_result_is_usable_as_sets(hp):
     assert hp.rank_sets(["Myopia"], found, "lin", k=1)["id"].tolist() == ["p2"]
 
 
+@pytest.mark.parametrize("saved", [False, True])
+def test_only_a_patients_own_and_certain_signs_are_members(hp, tmp_path, saved):
+    found = hp.annotate({"p": "Her mother has myopia. Possible ataxia. No fever. Seizures."})
+    found.to_csv(tmp_path / "signs.csv", index=False)
+    hp.add_sets("noted", tmp_path / "signs.csv" if saved else found)
+    members = hp.members("noted")
+    hp.drop("sets", "noted")
+    assert dict(zip(members["name"], members["excluded"], strict=True)) == {"Fever": True, "Seizure": False}
+
+
 def test_the_command(hp, folder):
     def run(*arguments, **options):
         return CliRunner().invoke(

@@ -50,10 +50,15 @@ def absent_rows(table: Table) -> "pd.Series[bool]":
     return absent
 
 
+def says_yes(column: "pd.Series[str]") -> "pd.Series[bool]":
+    """For a column of yes and no, in any of the usual words."""
+    yes = _are(column, _YES)
+    refuse(column, (~yes & ~_are(column, f"{_NO}|{_UNSTATED}")).to_numpy(), "should be true or false.")
+    return yes
+
+
 def _absent_by_content(table: Table, column: Column) -> "pd.Series[bool]":
-    """Read a column with no role: `absent` and `NOT` are clear under any header, but
-    `yes` and `no` are not.
-    """
+    """Read a column with no role. `absent` and `NOT` are clear under any header; `yes` and `no` are not."""
     cells = column.values
     says_absent = _are(cells, _SAYS_ABSENT)
     is_answer = _are(cells, f"{_YES}|{_NO}")

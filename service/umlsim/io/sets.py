@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from umlsim.io.absence import EXCLUDED, PRESENT, absent_rows
+from umlsim.io.absence import EXCLUDED, PRESENT, absent_rows, says_yes
 from umlsim.io.annotations import TABLE, Annotations, annotations_in, case_counts, frequencies
 from umlsim.io.columns import concepts, fault, refuse, sample, text_frame
 from umlsim.io.grid import Known
@@ -55,24 +55,29 @@ def read_annotations(path: TablePath, known: Known | None) -> Annotations:
 
 
 def frame_annotations(frame: pd.DataFrame, known: Known | None) -> Annotations:
-    """From a table in memory, which may be the result of `annotate`."""
-    if {"document", "start", "end", "id", "negated"} <= set(frame.columns):
-        # A relative's sign is neither present in the patient nor excluded.
-        is_a_relatives = frame["family"].fillna(False).astype(bool) if "family" in frame else False
-        concept = frame["id"].mask(pd.Series(is_a_relatives, frame.index))
-        frame = pd.DataFrame({"set": frame["document"], "concept": concept, "excluded": frame["negated"]})
     return _annotations_of(text_frame(frame), known, None)
 
 
 def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnChoice | None) -> Annotations:
     if frame.empty:
         raise fault(frame, "it has a header but no rows.")
-    if not columns and (found := annotations_in(frame)):
+    if not columns and (found := _from_annotate(frame) or annotations_in(frame)):
         return found
     table = assign(frame, SETS, known, columns)
     if known and table.column("set").is_unique and "concept" not in table.chosen:
         _check_one_to_a_row(table, known)
     return own_annotations(table)
+
+
+def _from_annotate(frame: pd.DataFrame) -> Annotations | None:
+    """The result of `annotate`, in memory or saved, as a set for each document."""
+    if not {"document", "start", "end", "id", "negated"} <= set(frame.columns):
+        return None
+    flags = frame.filter(["negated", "family", "uncertain"]).apply(says_yes)
+    # A relative's sign, or a suspected one, is neither present in the patient nor excluded.
+    is_left_out = flags.drop(columns="negated").any(axis=1)
+    member = frame["id"].mask(is_left_out, "")
+    return Annotations.of(TABLE, frame["document"], member, excluded=flags["negated"])
 
 
 def own_annotations(table: Table) -> Annotations:
