@@ -485,7 +485,7 @@ class Database(MappingMethods, UpgradeMethods):
             The query. Give values as `$parameters`, and never paste them into its text.
         parameters : dict, optional
             The parameters' values.
-        **named
+        **named : Any
             More values, by keyword.
 
         Returns
