@@ -62,7 +62,9 @@ def _prose(text: str) -> str:
 
 
 def _runnable(code: str) -> str:
-    return f'<figure><pre class="pre-scrollable code runnable">{escape(code)}</pre></figure>'
+    # Browser cuts whatever looks like an event handler, such as ` one.info = 0`, even from text.
+    text = escape(code).replace("=", "&#61;")
+    return f'<figure><pre class="pre-scrollable code runnable">{text}</pre></figure>'
 
 
 def _style_as_json() -> str:
