@@ -39,6 +39,7 @@ def names(hp, text, **options):
         ("a microcephalic boy with short statrue", ["Microcephaly", "Short stature"]),
         ("He is short. Stature was not measured.", []),
         ("non-obese", []),
+        ("It is absorbed in the small intestine, and not the large bowel.", []),
         ("no fever or seizures, but ataxia", ["no Fever", "no Seizure", "Ataxia"]),
         ("migraine without aura and nausea", ["Migraine without aura", "Nausea"]),
         ("Short stature (SS) is common. No SS.", ["Short stature", "Short stature", "no Short stature"]),

@@ -43,6 +43,7 @@ MIN_TO_HIDE = 0.5
 """The confidence that a match needs in order to suppress overlapping ones."""
 
 _ADJECTIVE = r"(?i)^.{4,}(?:ic|[^l]ous|tensive)$"
+_NORMAL_ANATOMY = r"(?i)^(?:small|large) (?:intestin|bowel|vessel|arter|airway|cell|fib[er]{2}|joint)"
 _CLINICAL_NOUN = r"(?:ia|ea|sis|itis|ism|tension|[^gt]y|us|oma|ema|es)$"
 
 
@@ -152,6 +153,8 @@ class SpanFinder:
         confidences: Array = by_likeness[matches["likeness"]] * by_form[matches["form"]] * matches["score"]
         is_one_word = matches["size"] == 1
         confidences[is_one_word] *= self._one_word_factors(matches[is_one_word], written, prose, words)
+        substituted = np.flatnonzero(matches["likeness"] == Likeness.SUBSTITUTED)
+        confidences[substituted[_is_normal_anatomy(matches[substituted], written)]] = 0
         return confidences
 
     def _one_word_factors(self, matches: Array, written: Written, prose: Prose, words: Words) -> Array:
@@ -178,6 +181,14 @@ class SpanFinder:
         is_symbol = as_numpy(pc.match_substring_regex(written.words, "^[a-z][A-Z]$"))[word]  # pH
         factors[~term_is_acronym & (is_unlike | (letters <= 2)) & ~is_symbol] = 0
         return factors
+
+
+def _is_normal_anatomy(matches: Array, written: Written) -> Array:
+    """Whether each match begins with a name such as "small intestine", whose adjective is no finding."""
+    first = written.words.take(written.ids[matches["first"]])
+    second = written.words.take(written.ids[np.minimum(matches["first"] + 1, matches["last"])])
+    opening = pc.binary_join_element_wise(first, second, pa.scalar(" ", first.type))
+    return as_numpy(pc.match_substring_regex(opening, _NORMAL_ANATOMY))
 
 
 def _best_senses(matches: Array, confidences: Array, preferred: Array | None) -> tuple[Array, Array]:
