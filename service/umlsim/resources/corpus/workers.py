@@ -126,8 +126,10 @@ def open_workers(scheduler: str | None, input_bytes: int, preload: str) -> Itera
     if count < 2 or input_bytes <= IN_PROCESS_BYTES:
         yield Workers()
         return
+    # loky would take a worker's ordinary growth for a leak, and restart it with a warning.
+    environment = _ONE_THREAD_EACH | {"LOKY_MAX_MEMORY_LEAK_SIZE": str(memory.available())}
     executor = loky.ProcessPoolExecutor(
-        count, initializer=_start_worker, initargs=(os.getpid(), preload), env=_ONE_THREAD_EACH
+        count, initializer=_start_worker, initargs=(os.getpid(), preload), env=environment
     )
     try:
         executor.submit(int)  # the first task starts the processes
