@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib.util import find_spec
 from inspect import currentframe
 
 from umlsim_common.errors import UmlsimWarning
@@ -73,6 +74,8 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     console = Console(stderr=True)
+    # In a notebook, rich draws with ipywidgets, and warns at every refresh if that is missing.
+    can_draw = find_spec("ipywidgets") is not None if console.is_jupyter else console.is_terminal
     is_wanted = LOGGER.isEnabledFor(logging.INFO) and not QUIET.get()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     with Progress(
@@ -80,7 +83,7 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
         TimeRemainingColumn(),
         console=console,
         transient=True,
-        disable=not (is_wanted and (console.is_terminal or console.is_jupyter)),
+        disable=not (is_wanted and can_draw),
     ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda amount: bar.advance(task, amount)

@@ -8,8 +8,9 @@ from support import ROOT
 
 def test_the_example_notebook(hp, tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
-    assert not any(cell.get("outputs") for cell in notebook.cells)
+    assert any("Marfan syndrome" in str(cell.get("outputs")) for cell in notebook.cells), "commit its outputs"
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    assert "Warning" not in str(notebook.cells)
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("image/png" in data for data in shown) == 2
     assert any("Abnormal morphology of the great vessels" in data.get("image/svg+xml", "") for data in shown)
