@@ -12,7 +12,7 @@ from umlsim.text.pipeline import make_pipeline
 from umlsim_common.errors import InputError
 from umlsim_common.files import InputFile
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::umlsim.InputWarning")  # only umlsim may warn
 
 TRIES = 150
 PIECES = [

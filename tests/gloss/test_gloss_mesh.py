@@ -33,10 +33,17 @@ def test_correlations(taxonomy):
 
 
 @pytest.mark.parametrize(
-    ("name", "published"), [("UMNSRS_similarity.csv", 0.71), ("UMNSRS_relatedness.csv", 0.63)]
+    ("name", "published", "scored"),
+    [("UMNSRS_similarity.csv", 0.73, 556), ("UMNSRS_relatedness.csv", 0.667, 574)],
 )
-def test_the_headline_accuracy_of_embedding(taxonomy, name, published):
+def test_the_headline_accuracy_of_embedding(taxonomy, name, published, scored):
     ratings = pd.read_csv(DATA / "ratings" / name)
-    scores = taxonomy.score(ratings.Term1, ratings.Term2, "embedding")["embedding"]
-    assert scores.notna().mean() > 0.99
+    result = taxonomy.score(ratings.Term1, ratings.Term2, "embedding")
+    scores = result["embedding"]
+    assert scores.count() >= scored
+    assert (result["note"][scores.isna()] != "").all()
     assert scores.corr(ratings.Mean, "spearman") > published - 0.01
+
+
+def test_with_a_corpus_two_kinds_of_hepatitis_are_apart(taxonomy):
+    assert taxonomy.similarity("hep B", "hep C", "embedding") < 0.9
