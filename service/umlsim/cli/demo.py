@@ -22,7 +22,7 @@ PAIRS = [
 ENTRIES = ["h/o MI", "no siezures", "FHx breast ca", "low potassium", "xyzzy"]
 DISEASES = "diseases"
 PATIENT = ["Ectopia lentis", "Aortic root aneurysm", "Tall stature", "Pneumothorax"]
-TEXT = "can't see well at night"
+TEXT = "trouble seeing at night"
 MEASURES = ["lin", "wup", "path"]
 
 
@@ -40,7 +40,7 @@ def demo(uri: Uri = None) -> None:
     hp = db.taxonomy(NAME) if is_loaded else db.load(data / "hp.obo")
 
     print("\nTyped text, linked to the Human Phenotype Ontology (hpo.jax.org):\n", flush=True)
-    links = hp.link(ENTRIES).round(2)
+    links = hp.link(ENTRIES)
     show(links[["text", "id", "name", "confidence", "negated", "historical", "family"]], "table", None)
 
     print("\nPairs of concepts, where 1 is most alike:\n", flush=True)
@@ -57,7 +57,7 @@ def demo(uri: Uri = None) -> None:
     if DISEASES not in set(hp.registered("sets")["name"]):
         hp.add_sets(DISEASES, data / "phenotype.hpoa", prefix="OMIM")
     print(f"Diseases for an invented patient (for research only): {', '.join(PATIENT)}\n", flush=True)
-    show(hp.rank_sets(PATIENT, DISEASES, k=3)[["rank", "id", "name", "score"]].round(1), "table", None)
+    show(hp.rank_sets(PATIENT, DISEASES, k=3)[["rank", "id", "name", "score"]], "table", None)
     print(flush=True)
 
     hp.store_vectors("vocabulary")
