@@ -27,7 +27,7 @@ def run(bench):
         release = bench.synthetic(CONCEPTS)
         with watching_memory(bench.db.graph.managed):
             taken = once(lambda: bench.db.load(release, NAME))
-        bench.record("UMLS-sized: load, with two taxonomies", "Python", taken, at_most=45 * 60)
+        bench.record("UMLS-sized: load, with two taxonomies", "Python", taken, at_most=10 * 60)
         for part in "neo4j", "snapshots":
             size = sum(path.stat().st_size for path in (locations.home() / part).rglob("*") if path.is_file())
             print(f"Disk, {part}: {size / 1e9:.2f} GB")
@@ -51,7 +51,7 @@ def run(bench):
     record("100,000 pairs of terms, lin", "Python", seconds(lambda: taxonomy.score(*terms)), 100_000)
     one_pair = ["score", terms[0][0], terms[1][0], "-t", taxonomy.name]
     record(
-        "score A B, by terms, in a new process", "Command", seconds(lambda: command(*one_pair)), at_most=1.5
+        "score A B, by terms, in a new process", "Command", seconds(lambda: command(*one_pair)), at_most=0.5
     )
     record("suggestions for a begun term", "Python", median(lambda id: taxonomy.find(name(id)[:12]), 200))
     record(

@@ -145,9 +145,7 @@ class Bench:
     @cached_property
     def snomed(self):
         """An invented release of SNOMED CT's size, in the UMLS's format."""
-        return self._loaded(
-            "large", "large_snomedct_us", lambda: self.synthetic(370_000), "SNOMED-sized", 180
-        )
+        return self._loaded("large", "large_snomedct_us", lambda: self.synthetic(370_000), "SNOMED-sized", 60)
 
     def synthetic(self, concepts):
         folder = self.scratch / f"synthetic-{concepts}"

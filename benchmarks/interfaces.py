@@ -30,10 +30,15 @@ def python(bench, label, taxonomy, ids, large):
             for m in MEASURES
             if m.name != "upath"
         }
-        work = f"{label}: 1,000,000 {kind} pairs from pandas, slowest of 14 measures"
+        work = f"{label}: 1,000,000 {kind} pairs from pandas, slowest measure but upath"
         bench.record(work, "Python", max(times.values()), MILLION, at_most=0.5 if large else None)
     a, b = (pd.Series(bench.sample(ids, MILLION)) for _ in "ab")
-    record("10,000 random pairs, upath", lambda: taxonomy.score(a[:10_000], b[:10_000], "upath"), 10_000)
+    record(
+        "10,000 random pairs, upath",
+        lambda: taxonomy.score(a[:10_000], b[:10_000], "upath"),
+        10_000,
+        at_most=10_000 / 50_000 if large else None,
+    )
     name = pd.Series(
         taxonomy._engine.vocabulary.names.to_pylist(), taxonomy._engine.vocabulary.ids.to_pylist()
     )
@@ -69,7 +74,7 @@ def command_line(bench, label, taxonomy, ids, large):
     )
     listed.write_text("\n".join(bench.sample(ids, 5_000)))
     terms = [taxonomy.ancestors(id)[0].name for id in bench.sample(ids, 2)]
-    record("score A B, by terms, in a new process", "score", *terms, at_most=1.5)
+    record("score A B, by terms, in a new process", "score", *terms, at_most=0.5)
     record("1,000,000-row CSV in and out", "score", "--pairs", pairs, "-o", out, count=MILLION)
     record("ten nearest to one concept", "nearest", ids[len(ids) // 2])
     record(
@@ -90,4 +95,4 @@ def cypher(bench, label, taxonomy, ids, large):
         return
     given = {"taxonomy": taxonomy.name, "ic": "sanchez"}
     every_measure = median_of(lambda a, b: bench.db.graph.cypher(query("scores"), given | {"a": a, "b": b}))
-    bench.record(f"{label}: one pair by all 15 measures", "Cypher", every_measure)
+    bench.record(f"{label}: one pair by all measures", "Cypher", every_measure)

@@ -144,9 +144,10 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
         ("Prefix(owl:=<http://www.w3.org/2002/07/owl#>)", "Save it as RDF/XML or Turtle"),
         ('{"graphs": [{"nodes": [\n{"id"', "cut short or damaged.*line 2"),
         (json.dumps({"graphs": [{"nodes": [{"id": "a"}, {"lbl": "b"}]}]}), r"graphs\[0\].nodes\[1\].id"),
+        ('{"graphs": [{"nodes": [{"id": "a", "type": "Class"}]}]}', r"nodes\[0\].type.*'CLASS'"),
         ('{"graphs": ' + "[" * 100_000, "cut short or damaged"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_damage_is_named(read, content, message):
     with pytest.raises(InputError, match=message):

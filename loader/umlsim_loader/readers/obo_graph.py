@@ -1,6 +1,7 @@
 """OBO Graph JSON, as OBO ontologies publish it beside their OBO and OWL files."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import webencodings
 from pydantic import BaseModel, Field, ValidationError
@@ -43,7 +44,7 @@ class _Meta(BaseModel):
 class _Node(BaseModel):
     id: str = Field(min_length=1)
     lbl: str | None = None
-    type: str = "CLASS"
+    type: Literal["CLASS", "PROPERTY", "INDIVIDUAL"] = "CLASS"
     meta: _Meta | None = None
 
 
