@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from math import log10
 
 import pytest
 
@@ -11,6 +12,12 @@ from support import GOLDEN
 from umlsim_cypher.managed import ManagedServer
 
 ANSWERS = json.loads((format_1.FOLDER / "answers.json").read_text())
+
+# A new count reads "disease of the lung" as Lung Disease, where 0.1.0 found Disease and Lung. These are the
+# mentions below each pair's common ancestor, of 121 in all.
+MENTIONS_BELOW = [121, 47, 29, 21, 21, 29, 9, 9, 9, 47, 11]
+RECOUNTED_IC = {str(row): round(log10(121 / count), 6) for row, count in enumerate(MENTIONS_BELOW)}
+RECOUNTED = ANSWERS | {"scores": ANSWERS["scores"] | {"res:ic=notes": RECOUNTED_IC}}
 
 
 @pytest.fixture(params=["home", "backup"])
@@ -40,10 +47,10 @@ def test_it_opens_whole_and_can_be_replaced_and_dropped(old_home, tmp_path):
         assert format_1.answers(db) == ANSWERS
 
         format_1.add_everything(db, tmp_path, replace=True, force=True)
-        assert format_1.answers(db) == ANSWERS
+        assert format_1.answers(db) == RECOUNTED
         db.add_taxonomy("mini_msh", replace=True, force=True)
         format_1.add_everything(db, tmp_path)
-        assert format_1.answers(db) == ANSWERS
+        assert format_1.answers(db) == RECOUNTED
 
         with pytest.raises(umlsim.ConsentNeeded, match=" 2 of your own relationships"):
             db.drop_vocabulary("mini")
