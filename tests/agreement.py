@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from umlsim import InputError
-from umlsim.measures.registry import measure_name
+from umlsim.measures.measure import measure_name
 
 
 def combined(cells, combine, sign):

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 import pandas as pd
 
-from umlsim.measures import registry
+from umlsim.measures.measure import Measure, MeasureFunction
 
 
 class HasId(Protocol):
@@ -25,7 +25,7 @@ Concepts: TypeAlias = Iterable[ConceptLike | None]
 MeasureName: TypeAlias = str
 """A measure's name with its options, as in `lin` or `lin:ic=seco`."""
 
-MeasureLike: TypeAlias = MeasureName | registry.Measure | registry.MeasureFunction
+MeasureLike: TypeAlias = MeasureName | Measure | MeasureFunction
 """A measure's name, a function from two arrays of ids to their scores, or a `umlsim.formula`."""
 
 MeasureNames: TypeAlias = MeasureLike | Sequence[MeasureLike]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.code_lists.queries import in_branch, rows_by_id
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code
 from umlsim.scoring.nearest import Among, nearest

@@ -16,7 +16,8 @@ from umlsim.io.columns import fault
 from umlsim.io.ratings import Table, read_ratings
 from umlsim.io.source import ColumnChoice
 from umlsim.measures.embedding.scorer import EmbeddingScorer
-from umlsim.measures.registry import MeasureLike, by_name, parse
+from umlsim.measures.measure import MeasureLike
+from umlsim.measures.registry import by_name, parse
 from umlsim.resources.embedding.texts import has_words
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import PairScores, score_pairs

@@ -10,7 +10,8 @@ import pandas as pd
 from umlsim.evaluation import published, statistics
 from umlsim.evaluation.evaluate import Measures, Trial, compare, evaluate, sweep
 from umlsim.io.ratings import read_ratings
-from umlsim.measures.registry import MeasureLike, by_name, measure_name
+from umlsim.measures.measure import MeasureLike, measure_name
+from umlsim.measures.registry import by_name
 from umlsim.resources.corpus.store import open_corpus
 from umlsim.scoring.engine import Engine
 from umlsim_common.errors import InputError

@@ -1,13 +1,13 @@
 """The shortest paths between two concepts through the release's relations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from umlsim.arrays.ranking import check_k
 from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.picture.lettering import printable
+from umlsim.explanation.relation_data import Connection, ConnectionsData, NamedConcept, Relation
 from umlsim.explanation.relation_names import relation_name, stored_relations
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import read_code
@@ -18,64 +18,9 @@ ANY_DEGREE = 2**30
 """Neo4j compares a degree as a 32-bit integer."""
 
 
-@dataclass(frozen=True)
-class NamedConcept:
-    id: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.id})"
-
-
-@dataclass(frozen=True, order=True)
-class Relation:
-    name: str
-    forward: bool
-    """Whether it reads from the earlier concept of the path to the later."""
-
-
-class PathStep(NamedTuple):
-    start: NamedConcept
-    relations: Sequence[Relation]
-    end: NamedConcept
-
-
-@dataclass(frozen=True)
-class Connection:
-    """One path. Iterating gives its concepts."""
-
-    concepts: Sequence[NamedConcept]
-    relations: Sequence[Sequence[Relation]]
-    """For each step, every relation that joins its two concepts."""
-
-    def __iter__(self) -> Iterator[NamedConcept]:
-        return iter(self.concepts)
-
-    @property
-    def steps(self) -> list[PathStep]:
-        ends = pairwise(self.concepts)
-        return [
-            PathStep(start, between, end) for (start, end), between in zip(ends, self.relations, strict=True)
-        ]
-
-    def __str__(self) -> str:
-        words = [self.concepts[0].name]
-        for step in self.steps:
-            arrows = (f"-{one.name}->" if one.forward else f"<-{one.name}-" for one in step.relations)
-            words += [", ".join(arrows), step.end.name]
-        return " ".join(words)
-
-
 @dataclass(frozen=True, repr=False)
-class Connections(Drawable):
+class Connections(ConnectionsData, Drawable):
     """A sequence of its `paths`. It prints a line for each, draws itself in a notebook, and has `save`."""
-
-    a: NamedConcept
-    b: NamedConcept
-    paths: Sequence[Connection]
-    note: str
-    """Why there is no path, that the paths pass a hub, or how the texts were understood."""
-    provenance: Mapping[str, Any]
 
     def __len__(self) -> int:
         return len(self.paths)

@@ -14,7 +14,7 @@ from umlsim.explanation.picture.formats import save_picture
 from umlsim.explanation.routes import Course, Node, find_routes
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
 from umlsim.measures.hierarchy.wang import WangScorer
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs

@@ -12,7 +12,7 @@ from umlsim.arrays.compiled import Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import TEXT
 from umlsim.explanation.explain import pair_note
-from umlsim.measures.registry import MeasureLike, measure_name
+from umlsim.measures.measure import MeasureLike, measure_name
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.single import best_pair

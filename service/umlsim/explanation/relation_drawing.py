@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from umlsim.explanation.connections import Connections, NamedConcept
 from umlsim.explanation.picture.colours import BLUE, FAINT, GREEN, INK, ORANGE, QUIET, TINTS, WHITE
 from umlsim.explanation.picture.diagram import Box, Diagram, Link
 from umlsim.explanation.picture.formats import render
 from umlsim.explanation.picture.lettering import paragraph, wrap
 from umlsim.explanation.picture.shapes import Page, Panel, Pen
-from umlsim.explanation.surroundings import NeighbourGroup, Surroundings
+from umlsim.explanation.relation_data import ConnectionsData, NamedConcept, NeighbourGroup, SurroundingsData
 from umlsim.explanation.words import release
 from umlsim_common.errors import LimitExceeded
 
@@ -20,7 +19,7 @@ RELATION_PEN = Pen(QUIET, 1.2)
 STORED_PEN = Pen(GREEN, 1.2, dashed=True)
 
 
-def draw_connections(found: Connections, format: str) -> bytes:
+def draw_connections(found: ConnectionsData, format: str) -> bytes:
     boxes: dict[Hashable, Box] = {found.b: _main_box(found.b, ORANGE), found.a: _main_box(found.a, BLUE)}
     links: dict[tuple[Hashable, Hashable], Link] = {}
     for step in (step for path in found.paths for step in path.steps):
@@ -40,7 +39,7 @@ def draw_connections(found: Connections, format: str) -> bytes:
     return render(Page([diagram, _caption(found, found.note)]), format)
 
 
-def draw_surroundings(around: Surroundings, format: str) -> bytes:
+def draw_surroundings(around: SurroundingsData, format: str) -> bytes:
     """What points at the concept is on its left. What it points at, and its stored neighbours, are right."""
     boxes: dict[Hashable, Box] = {"centre": _main_box(around.concept, BLUE)}
     links = []
@@ -93,5 +92,5 @@ def _label_box(text: str, colour: str) -> Box:
     return Box(wrap(text, 10.5, colour, 18, bold=True), Pen(WHITE), WHITE)
 
 
-def _caption(result: Connections | Surroundings, remark: str) -> Panel:
+def _caption(result: ConnectionsData | SurroundingsData, remark: str) -> Panel:
     return paragraph(wrap(f"In {release(result.provenance)}. {remark}", 9, QUIET, 100))

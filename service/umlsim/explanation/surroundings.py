@@ -1,49 +1,21 @@
 """What one concept is joined to: its relations in the release, and its neighbours in stored runs."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
 from umlsim.arrays.ranking import check_k
-from umlsim.explanation.connections import NamedConcept
 from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.picture.lettering import printable
+from umlsim.explanation.relation_data import NamedConcept, Neighbour, NeighbourGroup, SurroundingsData
 from umlsim.explanation.relation_names import relation_name
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import read_code
 
 
-@dataclass(frozen=True)
-class Neighbour(NamedConcept):
-    score: float | None = None
-    """Only a stored neighbour has one."""
-
-    def __str__(self) -> str:
-        return super().__str__() + ("" if self.score is None else f" {self.score:.3g}")
-
-
-@dataclass(frozen=True)
-class NeighbourGroup:
-    relation: str
-    """A relation's name, or a run's with its measure."""
-    direction: Literal["outgoing", "incoming", "stored"]
-    count: int
-    concepts: Sequence[Neighbour]
-    """The first few: by name, or in a run the closest."""
-
-    @property
-    def left_out(self) -> int:
-        return self.count - len(self.concepts)
-
-
 @dataclass(frozen=True, repr=False)
-class Surroundings(Drawable):
+class Surroundings(SurroundingsData, Drawable):
     """It prints as a list, draws itself in a notebook, and has `save`."""
-
-    concept: NamedConcept
-    groups: Sequence[NeighbourGroup]
-    provenance: Mapping[str, Any]
 
     def __repr__(self) -> str:
         headings = {"outgoing": "-{}->", "incoming": "<-{}-", "stored": "stored in {}"}

@@ -1,17 +1,14 @@
 """From a measure as users give it, such as `lin:ic=seco` or a Python function, to its scorer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
-from umlsim.resources.options import Options
+from umlsim.measures.measure import RESULT_COLUMNS, Measure, MeasureLike, measure_name
 from umlsim_common.errors import InputError, NotFound
 
 if TYPE_CHECKING:
     import pandas as pd
-    from numpy.typing import ArrayLike, NDArray
 
     from umlsim.measures.scorer import Scorer
     from umlsim.snapshot.taxonomy import Snapshot
@@ -26,26 +23,6 @@ FAMILIES = [
 DEFAULT_MEASURE = "lin"
 PYTHON_MARK = " (Python)"
 """Ends the recorded name of a measure that was passed as an object, and so cannot be found by name."""
-RESULT_COLUMNS = ("a", "b", "a_id", "b_id", "note")
-
-
-@dataclass(frozen=True, eq=False)
-class Measure:
-    name: str
-    group: str
-    formula: str
-    range: str
-    source: str
-    build: Callable[["Snapshot", Options], "Scorer"]
-    options: Sequence[str] = ()
-    aliases: Sequence[str] = ()
-
-
-MeasureFunction: TypeAlias = Callable[["NDArray[Any]", "NDArray[Any]"], "ArrayLike"]
-"""Takes two equally long arrays of ids, and returns a score for each pair."""
-
-MeasureLike: TypeAlias = str | Measure | MeasureFunction
-"""A measure's name with its options, a function of two arrays of ids, or a `umlsim.formula`."""
 
 
 def built_in_measures() -> Iterator[Measure]:
@@ -58,7 +35,8 @@ def all_measures() -> Iterator[Measure]:
     yield from built_in_measures()
     from umlsim.measures.own.plugins import installed_measures
 
-    yield from installed_measures()
+    names = (name for measure in built_in_measures() for name in (measure.name, *measure.aliases))
+    yield from installed_measures(frozenset(names))
 
 
 def measures() -> "pd.DataFrame":
@@ -67,17 +45,6 @@ def measures() -> "pd.DataFrame":
 
     rows = [(m.name, m.group, m.formula, m.range, ", ".join(m.options), m.source) for m in all_measures()]
     return pd.DataFrame(rows, columns=["measure", "group", "formula", "range", "options", "source"])
-
-
-def measure_name(measure: MeasureLike) -> str:
-    """The name of a measure's column in a result, and of its edges in a run."""
-    if isinstance(measure, str):
-        return measure
-    if isinstance(measure, Measure):
-        return measure.name
-    if isinstance(measure, partial) and not hasattr(measure, "__name__"):
-        return measure_name(measure.func)
-    return getattr(measure, "__name__", type(measure).__name__)
 
 
 def by_name(measures: MeasureLike | Sequence[MeasureLike]) -> dict[str, MeasureLike]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from umlsim.measures.registry import Measure, MeasureLike, build_scorer
+from umlsim.measures.measure import Measure, MeasureLike
+from umlsim.measures.registry import build_scorer
 from umlsim.measures.scorer import Scorer
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import Lexicon, open_lexicon

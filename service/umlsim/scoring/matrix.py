@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from umlsim.arrays.compiled import Scores
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.scoring.alignment import require_order
 from umlsim.scoring.engine import Engine

@@ -12,7 +12,7 @@ from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import as_text, as_texts
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine

@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
-from umlsim.measures.registry import MeasureLike, by_name
+from umlsim.measures.measure import MeasureLike
+from umlsim.measures.registry import by_name
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import Notes, coverage_hint
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text

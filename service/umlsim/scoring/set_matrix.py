@@ -13,7 +13,7 @@ from umlsim.arrays.compiled import Array, Scores, offsets_of
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import best_of_rows, check_k
 from umlsim.arrays.strings import as_texts
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.combining import Combine

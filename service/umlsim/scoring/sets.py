@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.combining import Combine

@@ -6,7 +6,7 @@ import numpy as np
 
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text, as_texts
-from umlsim.measures.registry import MeasureLike
+from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import report

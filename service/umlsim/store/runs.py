@@ -12,7 +12,8 @@ import pandas as pd
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Numbers, Scores
-from umlsim.measures.registry import MeasureLike, by_name, measure_name
+from umlsim.measures.measure import MeasureLike, measure_name
+from umlsim.measures.registry import by_name
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine

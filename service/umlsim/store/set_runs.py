@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from umlsim.arrays.strings import TEXT
 from umlsim.io.sets import StoredName
-from umlsim.measures.registry import measure_name
+from umlsim.measures.measure import measure_name
 from umlsim.resources.sets.opening import open_sets
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from umlsim.measures.registry import Measure
+from umlsim.measures.measure import Measure
 from umlsim.resources.options import Options
 
 if TYPE_CHECKING:

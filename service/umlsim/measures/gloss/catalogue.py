@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from umlsim.measures.hierarchy import formulas
-from umlsim.measures.registry import Measure
+from umlsim.measures.measure import Measure
 from umlsim.measures.scorer import Scorer
 from umlsim.resources.options import Options
 

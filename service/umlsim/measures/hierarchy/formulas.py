@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs
 from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer, Definition
 from umlsim.measures.hierarchy.wang import DEFAULT_WEIGHTS, WangScorer
-from umlsim.measures.registry import Measure
+from umlsim.measures.measure import Measure
 
 if TYPE_CHECKING:
     from umlsim.resources.options import Options

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from umlsim.measures.hierarchy.facts import Facts, Formula, Lcs, compile_formula
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AncestorScorer, Definition
+from umlsim.measures.measure import Measure
 from umlsim.measures.own.function import GROUP, summary_of
-from umlsim.measures.registry import Measure
 from umlsim.resources.options import Options
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import InputError

@@ -5,7 +5,7 @@ import inspect
 import numpy as np
 
 from umlsim.arrays.compiled import Numbers, Scores
-from umlsim.measures.registry import Measure, MeasureFunction, measure_name
+from umlsim.measures.measure import Measure, MeasureFunction, measure_name
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.cancelling import STOP, check_cancelled

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import NoReturn
 
+from umlsim.measures.measure import RESULT_COLUMNS, Measure
 from umlsim.measures.own.function import GROUP, function_measure
-from umlsim.measures.registry import RESULT_COLUMNS, Measure, built_in_measures
 from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.progress import warn
 
@@ -15,10 +15,9 @@ ENTRY_POINT_GROUP = "umlsim.measures"
 
 
 @cache
-def installed_measures() -> list[Measure]:
+def installed_measures(built_in_names: frozenset[str]) -> list[Measure]:
     """A package can neither replace a measure, nor break the others by failing to load."""
-    taken = {name for measure in built_in_measures() for name in (measure.name, *measure.aliases)}
-    taken.update(RESULT_COLUMNS)
+    taken = {*built_in_names, *RESULT_COLUMNS}
     installed = []
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: (point.name, point.value)):
         name = point.name.lower()
