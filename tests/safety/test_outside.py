@@ -132,7 +132,9 @@ def test_every_query_compiles_and_escaped_text_stays_text(outside, releases):
     files = sorted(QUERIES.rglob("*.cypher"))
     for file in files:
         if file.stem not in ("create", "create_index", "drop_index"):  # loading and dropping run these
-            outside.cypher(f"EXPLAIN {file.read_text()}")
+            text = file.read_text()
+            for statement in filter(str.strip, text.split(";")) if file.parent.name == "schema" else [text]:
+                outside.cypher(f"EXPLAIN {statement}")
     assert len(files) > 40
     text = "a`b\\u0060 \\u0027 ' \" \\\\u005C\n$c"
     columns, rows = outside.graph.cypher(f"RETURN {{{identifier(text)}: {literal(text)}}}", {})
