@@ -1,11 +1,14 @@
 """A full disk harms nothing, and a transaction log that one has damaged can be repaired."""
 
+import random
+
 import psutil
 import pytest
 
 import umlsim
 from safety import full_disk, scenes
 from umlsim_cypher.managed import ManagedServer
+from umlsim_cypher.managed.log_tail import repeated_tail
 
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's tmpfs and signals")
 PAGE = 4096
@@ -22,6 +25,7 @@ def small_home(tmp_path, monkeypatch):
         pytest.skip(f"needs the right to mount a tmpfs: {error}")
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_and_empties_leaves_the_data_whole(small_home, releases):
     fills = full_disk.Fills(small_home, releases)
     assert fills.run(seed=0, query="load/concepts")
@@ -47,7 +51,32 @@ def repeat_a_partial_write(log, after):
     log.write_bytes(content[:start] + 2 * content[start : start + 414])
 
 
-def test_a_damaged_log_is_named_copied_and_cut(db, own_home):
+@pytest.mark.parametrize("seed", range(20))
+def test_only_a_repeated_write_is_found_at_the_end_of_a_log(seed):
+    chance = random.Random(seed)
+    committed = chance.randbytes(5_000) + b"\1"
+    partial = b"\7" + chance.randbytes(chance.randint(8, 900)) + b"x" * chance.choice([1, 50])
+    zeros = bytes(chance.randint(0, 9))
+    assert repeated_tail(committed + partial + zeros + partial) == len(partial)
+    assert repeated_tail(committed) == 0
+
+
+@pytest.fixture
+def lone_db(tmp_path, releases, monkeypatch):
+    """In a home of its own, which no other test needs if the repair fails."""
+    monkeypatch.setenv("UMLSIM_HOME", str(tmp_path / "home"))
+    scenes.for_short_lives(monkeypatch)
+    try:
+        with umlsim.connect() as db:
+            scenes.set_up(db, releases)
+            yield db
+    finally:
+        ManagedServer().stop()
+
+
+@pytest.mark.slow
+def test_a_damaged_log_is_named_copied_and_cut(lone_db):
+    db = lone_db
     server = ManagedServer()
     before = scenes.contents(db)
     log = full_disk.newest_log(server)
@@ -64,7 +93,7 @@ def test_a_damaged_log_is_named_copied_and_cut(db, own_home):
     assert log.read_bytes() == damaged
     done = scenes.command_line("db", "repair")
     assert done.returncode == 0, done.stderr
-    (copy,) = own_home.glob("neo4j/transactions-before-repair-*")
+    (copy,) = server.home.glob("neo4j/transactions-before-repair-*")
     assert str(copy) in done.stderr
     assert (copy / "neo4j" / log.name).read_bytes() == damaged
     assert scenes.contents(db) == before

@@ -1,6 +1,7 @@
 """The managed server's lifecycle: start, status, stop, repair, dump and restore."""
 
 import json
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from umlsim_common.progress import note
 from umlsim_cypher.managed import processes, settings
 from umlsim_cypher.managed.jars import NEO4J, Distribution
 from umlsim_cypher.managed.layout import LOST_PASSWORD, Layout
+from umlsim_cypher.managed.log_tail import cut_repeated_tail
 
 if TYPE_CHECKING:
     from umlsim_cypher.managed.launcher import Launcher
@@ -50,6 +52,12 @@ class _State(NamedTuple):
 
 class _PortTaken(ServerError):
     """Another program took a port between our choosing it and the server's opening it."""
+
+
+_DAMAGE_TO_LOG = re.compile(
+    rf"'{settings.CUT_DAMAGED_LOG}'"  # Neo4j's error for damage advises this setting, in quotes
+    r"|OutOfMemoryError.*\s+(?:at .*\s+){0,3}at .*\.LogCommandSerialization"  # it read garbage as a length
+)
 
 
 class _DamagedLog(ServerError):
@@ -114,7 +122,13 @@ class ManagedServer:
                 atomic.sync_tree(staging)
                 (staging / copy.name).rename(copy)
                 atomic.sync(layout.root)
-            self._start_on_free_ports(repair=True)
+            cut_repeated_tail(layout.transaction_logs / _DATABASE)
+            try:
+                self._start_on_free_ports(repair=True)
+            except _DamagedLog as error:
+                raise ServerError(
+                    f"The log cannot be repaired: restore a backup. Its copy is in {copy}."
+                ) from error
             return copy
 
     @contextmanager
@@ -266,8 +280,7 @@ class ManagedServer:
             ) from error
 
     def _check_transaction_log(self) -> None:
-        # Neo4j's error for any damage to the log advises this setting, in quotes.
-        if f"'{settings.CUT_DAMAGED_LOG}'" in _read_log(self._layout.debug_log):
+        if _DAMAGE_TO_LOG.search(_read_log(self._layout.debug_log)):
             raise _DamagedLog(
                 "Neo4j cannot open its database, because the transaction log is damaged. "
                 "Run `umlsim db repair`, which copies the log and then cuts off its damaged end."
