@@ -133,7 +133,9 @@ def test_every_query_compiles_and_escaped_text_stays_text(outside, releases):
     for file in files:
         if file.stem not in ("create", "create_index", "drop_index"):  # loading and dropping run these
             text = file.read_text()
-            for statement in filter(str.strip, text.split(";")) if file.parent.name == "schema" else [text]:
+            for statement in (
+                filter(str.strip, text.split(";")) if "schema" in (file.parent.name, file.stem) else [text]
+            ):
                 outside.cypher(f"EXPLAIN {statement}")
     assert len(files) > 40
     text = "a`b\\u0060 \\u0027 ' \" \\\\u005C\n$c"
