@@ -122,6 +122,11 @@ def test_bare_ids_and_addresses_become_curies(db, load, tmp_path):
     assert expanded == ["http://example.org/a#X_1", "http://id.nlm.nih.gov/mesh/D001249"]
 
 
+def test_a_label_is_never_a_spreadsheets_formula(db, load, tmp_path):
+    umlsim.write_sssom(db.map("mouse", "human")[:1].assign(subject_label="=1+1"), tmp_path / "a.tsv")
+    assert read_sssom(tmp_path / "a.tsv")[1].loc[0, "subject_label"] == "'=1+1"
+
+
 def test_a_stored_mapping_is_a_run(db, load, monkeypatch):
     monkeypatch.setattr("umlsim_cypher.storage.PAGE_ROWS", 3)
     db.map("mouse", "human", store="m")

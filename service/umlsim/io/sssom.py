@@ -10,7 +10,9 @@ from typing import Any
 
 import pandas as pd
 
+from umlsim.arrays.strings import as_texts
 from umlsim.io.destination import destination
+from umlsim.io.formulas import guard
 from umlsim_common.errors import InputError
 from umlsim_common.locations import output_file
 
@@ -60,6 +62,8 @@ def write_sssom(mappings: pd.DataFrame, path: str | os.PathLike[str] | None = No
         raise InputError("Only the result of `map`, or some of its rows, can be written as SSSOM.")
     iris = {"semapv": "https://w3id.org/semapv/vocab/", "skos": "http://www.w3.org/2004/02/skos/core#"}
     table = mappings[COLUMNS].replace(r"[\t\r\n]+", " ", regex=True)
+    for column in "subject_label", "object_label", "comment":
+        table[column] = guard(as_texts(table[column])).to_pylist()
     metadata: dict[str, Any] = {"license": _UNSPECIFIED_LICENSE, "mapping_tool": "umlsim"}
     for side in "subject", "object":
         release = mappings.attrs[side]
