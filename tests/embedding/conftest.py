@@ -32,9 +32,10 @@ def organs_file(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def organs(db, organs_file):
-    return db.load(organs_file, "organs")
+    yield db.load(organs_file, "organs")
+    db.drop_vocabulary("organs", force=True)
 
 
 @pytest.fixture

@@ -70,7 +70,9 @@ def test_the_server_is_killed(command, query, trial, empty, releases, capsys):
     assert "Waiting for another umlsim" not in capsys.readouterr().err
 
 
-def test_ctrl_c_in_a_notebook(trial, empty, releases):
+def test_ctrl_c_in_a_notebook(trial, empty, releases, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     check = trial("rebuild")
     interrupt = scenes.after_query("taxonomy/checksum", lambda: signal.raise_signal(signal.SIGINT))
     with interrupt, pytest.raises(KeyboardInterrupt):

@@ -118,10 +118,14 @@ def test_results_are_those_of_a_database_of_ones_own(expected, outside, releases
     base = scenes.set_up(outside, releases)
     assert scenes.in_use(outside) == expected[None]
     values = EXAMPLES | {"taxonomy": "base", "a": A, "b": B, "id": "S:1", "text": "term"}
+    values |= {"ids": [A, B], "pairs": [[A, B]], "set_a": "one", "set_b": "other"}
+    values |= {"collection_a": "both", "collection_b": "both"}
+    base.add_sets("both", {"one": [A], "other": [B]})
     answers = [base.find("term").to_csv(), base.lcs(A, B), base.path(A, B), base.explain(A, B).as_dict()]
     answers += [outside.graph.cypher(filled(saved.name, **values), {})[1] for saved in saved_queries()]
     assert sum(map(bool, answers)) >= len(answers) - 1  # there are no vectors here
     assert THEIRS not in repr(answers)
+    base.drop("sets", "both")
     for command in "rebuild", "replace":
         scenes.COMMANDS[command](outside, releases)
         assert scenes.in_use(outside) == expected[command]

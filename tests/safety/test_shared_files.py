@@ -73,7 +73,7 @@ def test_a_restored_copy_and_its_original_touch_only_their_own_files(db, shared,
 def test_a_corpus_is_synced_and_shared_before_it_comes_into_use(db, shared, tmp_path, monkeypatch):
     shared.mkdir()
     shared.chmod(0o770)
-    (notes := tmp_path / "notes.txt").write_text("term S:11 and term S:12\nterm S:12 and term S:13\n")
+    (notes := tmp_path / "notes.csv").write_text("text,codes\nred cells,S:11\nwhite cells,S:12\n")
     synced = set()
     monkeypatch.setattr(os, "fsync", lambda opened: synced.add(os.fstat(opened).st_ino))
     published = []
