@@ -24,7 +24,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     def is_quick(item):
-        return not ({"db", "own_home"} & set(item.fixturenames) or item.get_closest_marker("slow"))
+        needs_server = "db" in item.fixturenames or item.path.parent.name == "safety"
+        return not (needs_server or item.get_closest_marker("slow"))
 
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])

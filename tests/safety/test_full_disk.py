@@ -25,7 +25,6 @@ def small_home(tmp_path, monkeypatch):
         pytest.skip(f"needs the right to mount a tmpfs: {error}")
 
 
-@pytest.mark.slow
 def test_a_disk_that_fills_and_empties_leaves_the_data_whole(small_home, releases):
     fills = full_disk.Fills(small_home, releases)
     assert fills.run(seed=0, query="load/concepts")
@@ -74,7 +73,6 @@ def lone_db(tmp_path, releases, monkeypatch):
         ManagedServer().stop()
 
 
-@pytest.mark.slow
 def test_a_damaged_log_is_named_copied_and_cut(lone_db):
     db = lone_db
     server = ManagedServer()
