@@ -6,10 +6,15 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from importlib.util import find_spec
 from inspect import currentframe
+from typing import TYPE_CHECKING
 
 from umlsim_common.errors import UmlsimWarning
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 QUIET = ContextVar("quiet", default=False)
 """Set where the notes are for someone who cannot see this terminal, as in a request to the HTTP API."""
@@ -67,13 +72,20 @@ def plain_warnings() -> Iterator[None]:
         yield
 
 
+@cache
+def _console() -> "Console":
+    """All bars share one, so that a bar within another's block is drawn under it and not over it."""
+    from rich.console import Console
+
+    return Console(stderr=True)
+
+
 @contextmanager
 def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a bar with the time left while the block runs. Call what it yields with each amount done."""
-    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    console = Console(stderr=True)
+    console = _console()
     # In a notebook, rich draws with ipywidgets, and warns at every refresh if that is missing.
     can_draw = find_spec("ipywidgets") is not None if console.is_jupyter else console.is_terminal
     is_wanted = LOGGER.isEnabledFor(logging.INFO) and not QUIET.get()
