@@ -33,6 +33,28 @@ def test_under_follows_tree_numbers_and_takes_supplementary_records(trees):
     assert set(near["name"]) == {"Nerve Growths", "Soft Growth", "Salts", "Glimate"}
 
 
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [("Diseases", "CAT-C"), (" chemicals and drugs", "CAT-D"), ("C", "CAT-C"), ("C02", "MSH:C02")],
+)
+def test_a_category_or_tree_number_comes_before_a_term_as_the_top_of_a_branch(trees, text, meant):
+    assert under(trees, text) == under(trees, meant)
+    assert trees.descendants(text) == trees.descendants(meant)
+    assert trees.children(text).equals(trees.children(meant))
+    assert trees.expand([text])["id"].equals(trees.expand([meant])["id"])
+    assert trees.roll_up(["Nerve Ache", "Salts"], text).equals(trees.roll_up(["Nerve Ache", "Salts"], meant))
+
+
+def test_real_categories_whose_names_are_also_terms(mesh):
+    assert mesh.senses("Diseases") == ["D004194"]
+    assert mesh.link("cold", under="Diseases")["name"].tolist() == ["Common Cold"]
+    both = "Choose one: CAT-A, D000715"
+    with pytest.raises(umlsim.InputError, match=both):
+        mesh.nearest("Eye", under="Anatomy")
+    with pytest.raises(umlsim.InputError, match=both):
+        mesh.descendants("Anatomy")
+
+
 def test_under_refuses_what_has_nothing_under_it(trees):
     with pytest.raises(umlsim.InputError, match="'Female' is outside"):
         under(trees, ["Growths", "Female"])

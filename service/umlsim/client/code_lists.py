@@ -20,15 +20,15 @@ CodeList = ConceptLike | Concepts | FilePath
 """One concept, several, or a file of them."""
 
 
-def _codes(engine: Engine, given: CodeList, source: str | None) -> list[Code]:
+def _codes(engine: Engine, given: CodeList, source: str | None, *, as_top: bool) -> list[Code]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
         from umlsim.io.reading import read_list
 
-        return read_codes(engine, read_list(given, engine.lexicon.knows_codes_of(source)), source)
+        given = read_list(given, engine.lexicon.knows_codes_of(source))
     if isinstance(given, Iterable) and not isinstance(given, str):
-        return read_codes(engine, given, source)
-    return [read_code(engine, given, source)]
+        return read_codes(engine, given, source, as_top=as_top)
+    return [read_code(engine, given, source, as_top=as_top)]
 
 
 class CodeListMethods(TaxonomyBase):
@@ -62,7 +62,7 @@ class CodeListMethods(TaxonomyBase):
         ['Myopia', 'High myopia']
         """
         engine = self._engine
-        (rows,) = expanding.descendants_of(engine, [read_code(engine, concept)])
+        (rows,) = expanding.descendants_of(engine, [read_code(engine, concept, as_top=True)])
         return [Concept(row["id"], row["name"], row["depth"], row["steps"]) for row in rows]
 
     def children(self, concept: ConceptLike | None = None) -> pd.DataFrame:
@@ -86,7 +86,7 @@ class CodeListMethods(TaxonomyBase):
         """
         engine = self._engine
         top = engine.snapshot.entry.root if concept is None else concept
-        return browsing.children(engine, read_code(engine, top))
+        return browsing.children(engine, read_code(engine, top, as_top=True))
 
     def expand(
         self,
@@ -126,7 +126,8 @@ class CodeListMethods(TaxonomyBase):
         ['listed', 'descendant', 'similar']
         """
         engine = self._engine
-        return expanding.expand(engine, _codes(engine, concepts, source), descendants, similar, measure)
+        codes = _codes(engine, concepts, source, as_top=True)
+        return expanding.expand(engine, codes, descendants, similar, measure)
 
     def roll_up(
         self,
@@ -170,10 +171,10 @@ class CodeListMethods(TaxonomyBase):
         levels = engine.snapshot.entry.depth
         if depth is not None and (not isinstance(depth, Integral) or not 1 <= depth <= levels):
             raise InputError(f"The depth is a whole number from 1, the root, to {levels}, not {depth!r}.")
-        categories = [] if to is None else _codes(engine, to, None)
+        categories = [] if to is None else _codes(engine, to, None, as_top=True)
         if to is not None and not categories:
             raise InputError("There are no categories to roll up to.")
-        codes = _codes(engine, concepts, source)
+        codes = _codes(engine, concepts, source, as_top=False)
         frame = rolling_up.roll_up(engine, codes, categories, None if depth is None else int(depth))
         if isinstance(concepts, pd.Series):
             frame.index = concepts.index[frame.index]

@@ -11,10 +11,8 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.single import concepts_of
 from umlsim.text.lexicon import with_source
 from umlsim.text.senses import UNKNOWN
-from umlsim.text.under import typed_tree_number
+from umlsim.text.under import named_branches, several_concepts, typed_tree_number
 from umlsim_common.errors import InputError
-
-SENSES_OFFERED = 10
 
 
 @dataclass(frozen=True)
@@ -31,24 +29,33 @@ class Code:
     """Set if the text is a MeSH tree number, which stands for that one branch of its heading."""
 
 
-def read_code(engine: Engine, concept: object, source: str | None = None) -> Code:
+def read_code(engine: Engine, concept: object, source: str | None = None, *, as_top: bool = False) -> Code:
     """Raises if the text names no concept, or several."""
     texts = as_texts([as_text(concept)])
-    concepts_of(engine, with_source(texts, source)[0].as_py())  # its error suggests near spellings
-    (code,) = read_codes(engine, texts, source)
+    (code,) = read_codes(engine, texts, source, as_top=as_top)
     if code.id is None:
+        concepts_of(engine, with_source(texts, source)[0].as_py())  # its error suggests near spellings
         raise InputError(f"{code.note}.")
     return code
 
 
-def read_codes(engine: Engine, concepts: Iterable[object], source: str | None = None) -> list[Code]:
-    """A `Code` for each text, in order. Of several senses, the only one in the taxonomy is taken."""
+def read_codes(
+    engine: Engine, concepts: Iterable[object], source: str | None = None, *, as_top: bool = False
+) -> list[Code]:
+    """A `Code` for each text, in order. Of several senses, the only one in the taxonomy is taken.
+
+    With `as_top` each stands for all that is under it, so MeSH's categories and tree numbers come first.
+    """
     senses = engine.lexicon.senses(concepts, source)
     starts, candidates = senses.spread()
     texts = senses.texts.to_pylist()
     codes: dict[str, Code] = {}
     for row, text in enumerate(texts):
-        if text not in codes:
+        if text in codes:
+            continue
+        if as_top and (branches := named_branches(engine.vocabulary, text)):
+            codes[text] = _code(engine, text, np.array(branches, np.int32), "")
+        else:
             codes[text] = _code(engine, text, candidates[starts[row] : starts[row + 1]], senses.remark(row))
     return [codes[text] for text in texts]
 
@@ -60,8 +67,7 @@ def _code(engine: Engine, text: str, concepts: Numbers, remark: str) -> Code:
     inside = concepts[engine.snapshot.ancestry.node[concepts] >= 0]
     senses = inside if len(inside) else concepts
     if len(senses) > 1:
-        offered = ", ".join(vocabulary.ids_of(np.sort(senses)[:SENSES_OFFERED]).to_pylist())
-        return Code(text, f"{text!r} names several concepts. Choose one: {offered}")
+        return Code(text, several_concepts(vocabulary, text, senses))
     number = int(senses[0])
     concept_id = vocabulary.ids[number].as_py()
     if len(concepts) > 1:
