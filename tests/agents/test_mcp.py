@@ -111,6 +111,16 @@ def test_a_long_code_list_comes_in_pages(ask, hp):
     assert first["total"] == len(expected) and "offset 200" in first["notes"][0] and "notes" not in second
 
 
+def test_a_call_just_after_another_connections_change_sees_it(ask, hp, monkeypatch):
+    monkeypatch.setattr("umlsim.client.base.RECHECK_SECONDS", 60)
+    ask("describe", concept="Myopia")
+    hp.add_sets("fresh", {"eye": ["Astigmatism"]})
+    try:
+        assert ask("rank_sets", concepts=["Myopia"], collection="fresh")["sets"][0]["id"] == "eye"
+    finally:
+        hp.drop("sets", "fresh")
+
+
 def test_ranking_leaves_out_what_the_patient_does_not_have(ask, hp):
     hp.add_sets("organs", {"brain": ["Seizure"], "eye": ["Astigmatism"]})
     try:

@@ -31,6 +31,8 @@ def test_the_route_that_maps(api, db, hp, tmp_path):
     assert [row["object_id"] for row in answer["rows"]] == ["HP:0001250"]
     assert answer["object"]["version"] == "2025-01-16"
     assert api.post("/map", json={"from_vocabulary": "hp", "to_vocabulary": "hp"}).is_client_error
+    mistyped = {"from_vocabulary": "signs", "to_vocabulary": "hp", "min_confidence": True}
+    assert api.post("/map", json=mistyped).status_code == 422
 
 
 NOTE = "😀 <b>Hypoplasia of the radius and ulna.</b> No seizures.\nHer mother had ataxia."

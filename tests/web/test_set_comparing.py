@@ -37,3 +37,19 @@ def test_a_name_is_never_a_path(api, tmp_path):
     }
     for route, body in asked.items():
         assert api.post(route, json=body).is_client_error
+
+
+def test_no_route_takes_a_collections_name_for_a_path(api, tmp_path):
+    file = tmp_path / "sets.csv"
+    file.write_text("set,concept\none,Square\ntwo,Tile\n")
+    path = str(file)
+    for route, body in [
+        ("/rank_sets", {"query": ["Tile"], "sets": path}),
+        ("/rank_sets", {"query": path, "sets": {"one": ["Tile"]}}),
+        ("/explain_sets", {"a": ["Tile"], "b": "one", "against": path}),
+        ("/explain_sets", {"a": "one", "b": ["Tile"], "within": path}),
+        ("/set_matrix", {"sets": path}),
+        ("/set_matrix", {"sets": {"one": ["Tile"]}, "against": path}),
+        ("/cluster", {"items": path}),
+    ]:
+        assert api.post(route, json=body).status_code == 404, body

@@ -113,11 +113,18 @@ class TaxonomyBase:
         except (Cancelled, ServerError):
             raise
         except Exception as error:
-            if is_current(self.graph, engine.snapshot):
+            if self._is_current(engine):
                 raise
             raise changed from error
-        if self._engine is not engine or (queries and not is_current(self.graph, engine.snapshot)):
+        if self._engine is not engine or (queries and not self._is_current(engine)):
             raise changed
+
+    def _is_current(self, engine: Engine) -> bool:
+        """Ask Neo4j now. If the engine is out of date, the next call opens a new one."""
+        current = is_current(self.graph, engine.snapshot)
+        if not current:
+            self._trusted_until = -inf
+        return current
 
     def _open(self) -> Engine:
         snapshot = Snapshot(self.graph, self.name, catalog.entries(self.graph, *catalog.snapshot_kinds()))

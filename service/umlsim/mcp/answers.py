@@ -36,22 +36,22 @@ Percentile = Annotated[
 ]
 
 
-class Model(BaseModel):
+class AgentShape(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Answer(Model):
+class Answer(AgentShape):
     release: str
     """The vocabulary and version that the answer comes from."""
     notes: list[str] | None = optional("How the input was read, and what was left out.")
 
 
-class Named(Model):
+class IdAndName(AgentShape):
     id: Text
     name: Text
 
 
-class TaxonomySummary(Model):
+class TaxonomySummary(AgentShape):
     taxonomy: str
     release: str
     concepts: int
@@ -60,13 +60,13 @@ class TaxonomySummary(Model):
     """The stored collections of sets, for rank_sets."""
 
 
-class Overview(Model):
+class Holdings(AgentShape):
     taxonomies: list[TaxonomySummary]
     measures: dict[str, list[str]]
     """The measures' names, by group."""
 
 
-class Link(Named):
+class TextReading(IdAndName):
     text: str
     confidence: Score
     negated: bool | None = optional()
@@ -75,71 +75,71 @@ class Link(Named):
     note: Text = optional()
 
 
-class Links(Answer):
-    links: list[Link]
+class TextReadings(Answer):
+    links: list[TextReading]
     """The id is null where no concept is likely enough."""
 
 
-class Description(Named):
+class ConceptSummary(IdAndName):
     definition: Text = optional()
     synonyms: list[str] | None = optional("The first few.")
     semantic_types: list[str] | None = optional()
     codes: list[str] | None = optional("The first few.")
-    parents: list[Named]
-    children: list[Named]
+    parents: list[IdAndName]
+    children: list[IdAndName]
     """The first few."""
     child_count: int
 
 
-class Descriptions(Answer):
-    concepts: list[Description]
+class ConceptSummaries(Answer):
+    concepts: list[ConceptSummary]
     """Several, if the term is ambiguous."""
 
 
-class Standing(Model):
+class JudgedScore(AgentShape):
     measure: str
     score: Score
     percentile: Percentile
     meaning: str
 
 
-class Explanation(Answer):
-    a: Named
-    b: Named
-    scores: list[Standing]
+class PairSummary(Answer):
+    a: IdAndName
+    b: IdAndName
+    scores: list[JudgedScore]
     working: Text = optional("The first measure's formula, with its numbers.")
     facts: dict[str, Score] | None = optional("Those numbers by name. IC is how specific a concept is.")
-    common_ancestors: list[Named] | None = optional("The least common subsumers, most specific first.")
+    common_ancestors: list[IdAndName] | None = optional("The least common subsumers, most specific first.")
     path: list[str] | None = optional("From a up to a common ancestor and down to b.")
     shared: list[str] | None = optional("The words or concepts that add most to the score.")
 
 
-class ScoredPair(Model):
-    a: Named
-    b: Named
+class JudgedPair(AgentShape):
+    a: IdAndName
+    b: IdAndName
     score: Score
     percentile: Percentile
     note: Text = optional()
 
 
-class ScoredPairs(Answer):
+class JudgedPairs(Answer):
     measure: str
-    pairs: list[ScoredPair]
+    pairs: list[JudgedPair]
 
 
-class Neighbour(Named):
+class JudgedNeighbour(IdAndName):
     score: Score
     percentile: Percentile
 
 
-class Neighbours(Answer):
-    concepts: list[Named]
+class JudgedNeighbours(Answer):
+    concepts: list[IdAndName]
     """What the text named. Empty for free text."""
     measure: str
-    neighbours: list[Neighbour]
+    neighbours: list[JudgedNeighbour]
 
 
-class Code(Named):
+class ListedCode(IdAndName):
     reason: str
     """listed, descendant, similar or unknown."""
     concept: Text
@@ -148,20 +148,20 @@ class Code(Named):
     note: Text = optional()
 
 
-class Codes(Answer):
+class CodePage(Answer):
     total: int
     """How many rows there are on all pages."""
-    codes: list[Code]
+    codes: list[ListedCode]
 
 
-class RankedSet(Named):
+class FittingSet(IdAndName):
     rank: int
     score: Score
     note: Text = optional()
 
 
-class Ranking(Answer):
-    members: list[Named]
+class FittingSets(Answer):
+    members: list[IdAndName]
     """The concepts that the query was read as."""
     method: str
-    sets: list[RankedSet]
+    sets: list[FittingSet]

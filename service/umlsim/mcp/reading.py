@@ -23,7 +23,7 @@ def release(row: Mapping[Any, Any]) -> str:
     return f"{row['vocabulary']} {row['version']}".strip()
 
 
-class Reader:
+class PhraseReader:
     """An agent says "angina" where the term is "Angina pectoris". Each such reading is noted."""
 
     def __init__(self, taxonomy: Taxonomy) -> None:

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from mcp.server.mcpserver.exceptions import ToolError
 
 from umlsim.client.database import Database, connect
 from umlsim.client.taxonomy import Taxonomy
-from umlsim_common.errors import UmlsimError
+from umlsim_common.errors import StaleData, UmlsimError
 from umlsim_common.progress import quietly
 
 TAXONOMIES_KEPT = 16
@@ -41,5 +41,7 @@ class Session:
     def taxonomy(self, name: str | None) -> Iterator[Taxonomy]:
         with self.database() as db:
             taxonomy = self._open(db, name or self.chosen or db.default_taxonomy())
+            with suppress(StaleData), taxonomy.one_revision():
+                pass  # This notices a change of the last half second, which would otherwise fail the call.
             with taxonomy.one_revision():
                 yield taxonomy

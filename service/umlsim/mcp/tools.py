@@ -11,8 +11,8 @@ from umlsim.client.measures import PREPARED_UNASKED_UP_TO, list_measures
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.sets import StoredName
 from umlsim.mcp import answers
-from umlsim.mcp.answers import Named
-from umlsim.mcp.reading import IS_A_ONLY, Reader, is_low_by_hierarchy, meaning, release
+from umlsim.mcp.answers import IdAndName
+from umlsim.mcp.reading import IS_A_ONLY, PhraseReader, is_low_by_hierarchy, meaning, release
 from umlsim.mcp.session import Session
 from umlsim_common.errors import InputError, NotFound
 
@@ -45,7 +45,7 @@ class Tools:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def overview(self) -> answers.Overview:
+    def overview(self) -> answers.Holdings:
         """List the loaded vocabularies with their releases and collections of sets, and the measures."""
         with self._session.database() as db:
             default = self._session.chosen or db.default_taxonomy()
@@ -61,7 +61,7 @@ class Tools:
             ]
         groups = list_measures().groupby("group", sort=False)["measure"]
         measures = {str(group): names.tolist() for group, names in groups}
-        return answers.Overview(taxonomies=taxonomies, measures=measures)
+        return answers.Holdings(taxonomies=taxonomies, measures=measures)
 
     def link(
         self,
@@ -69,26 +69,26 @@ class Tools:
         k: Annotated[int, Field(ge=1, le=FIRST_FEW, description="Candidates for each text.")] = 1,
         under: Under = None,
         taxonomy: TaxonomyName = None,
-    ) -> answers.Links:
+    ) -> answers.TextReadings:
         """Find the concept that each short text means, even with shorthand or typing errors."""
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             frame = chosen.link(texts, k, under=under and reader.concept(under))
-            links = [answers.Link.model_validate(row) for row in frame.to_dict("records")]
-            return answers.Links(links=links, **reader.header())
+            links = [answers.TextReading.model_validate(row) for row in frame.to_dict("records")]
+            return answers.TextReadings(links=links, **reader.header())
 
-    def describe(self, concept: Concept, taxonomy: TaxonomyName = None) -> answers.Descriptions:
+    def describe(self, concept: Concept, taxonomy: TaxonomyName = None) -> answers.ConceptSummaries:
         """Give a concept's definition, synonyms, codes, parents and children."""
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             rows = chosen.describe(reader.concept(concept), limit=FIRST_FEW)
             for row in rows:
                 row["definition"] = row["definitions"][0]["text"] if row["definitions"] else None
                 row["synonyms"] = row["synonyms"][:FIRST_FEW]
                 row["codes"] = row["codes"][:FIRST_FEW]
-            concepts = [answers.Description.model_validate(row) for row in rows[:FIRST_FEW]]
+            concepts = [answers.ConceptSummary.model_validate(row) for row in rows[:FIRST_FEW]]
             more = f"It names {len(rows)} concepts." if len(rows) > FIRST_FEW else ""
-            return answers.Descriptions(concepts=concepts, **reader.header(more))
+            return answers.ConceptSummaries(concepts=concepts, **reader.header(more))
 
     def explain(
         self,
@@ -99,13 +99,13 @@ class Tools:
             Field(max_length=MAX_MEASURES, description="The first is explained. Default: lin and embedding."),
         ] = None,
         taxonomy: TaxonomyName = None,
-    ) -> answers.Explanation:
+    ) -> answers.PairSummary:
         """Say how alike two concepts are, and why: their scores, common ancestors and the path between them.
 
         Judge a score by its percentile among random pairs, since each measure has a scale of its own.
         """
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             measures = measures or _default_measures(chosen)
             a = reader.concept(a, measures)
             b = reader.concept(b, measures)
@@ -113,16 +113,16 @@ class Tools:
             # Every measure must score the senses that are explained.
             frame = chosen.percentiles(why.a.id or a, why.b.id or b, measures)
             scores = [
-                answers.Standing.model_validate(row | {"measure": spelled_out, "meaning": meaning(row)})
+                answers.JudgedScore.model_validate(row | {"measure": spelled_out, "meaning": meaning(row)})
                 for row, spelled_out in zip(frame.to_dict("records"), frame.attrs["measures"], strict=True)
             ]
-            return answers.Explanation(
-                a=Named(id=why.a.id, name=why.a.name),
-                b=Named(id=why.b.id, name=why.b.name),
+            return answers.PairSummary(
+                a=IdAndName(id=why.a.id, name=why.a.name),
+                b=IdAndName(id=why.b.id, name=why.b.name),
                 scores=scores,
                 working=why.working,
                 facts=dict(why.facts),
-                common_ancestors=[Named(id=node.id, name=node.name) for node in why.lcs[:FIRST_FEW]],
+                common_ancestors=[IdAndName(id=node.id, name=node.name) for node in why.lcs[:FIRST_FEW]],
                 path=[node.name for node in why.path],
                 shared=[text for text, _ in why.shared[:FIRST_FEW]],
                 **reader.header(why.note),
@@ -133,10 +133,10 @@ class Tools:
         pairs: Annotated[list[tuple[Concept, Concept]], Field(min_length=1, max_length=MAX_ITEMS)],
         measure: Measure = DEFAULT_MEASURE,
         taxonomy: TaxonomyName = None,
-    ) -> answers.ScoredPairs:
+    ) -> answers.JudgedPairs:
         """Score several pairs of concepts, each with its percentile among random pairs."""
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             a = [reader.concept(text, [measure]) for text, _ in pairs]
             b = [reader.concept(text, [measure]) for _, text in pairs]
             frame = chosen.score(a, b, measure)
@@ -148,15 +148,15 @@ class Tools:
                 if is_low_by_hierarchy(standing):
                     reader.notes.append(f"About {measure}: {IS_A_ONLY}")
                 scored.append(
-                    answers.ScoredPair(
-                        a=Named(id=row["a_id"], name=row["a_name"]),
-                        b=Named(id=row["b_id"], name=row["b_name"]),
+                    answers.JudgedPair(
+                        a=IdAndName(id=row["a_id"], name=row["a_name"]),
+                        b=IdAndName(id=row["b_id"], name=row["b_name"]),
                         score=row[measure],
                         percentile=standing["percentile"],
                         note=row["note"],
                     )
                 )
-            return answers.ScoredPairs(measure=frame.attrs["measures"][0], pairs=scored, **reader.header())
+            return answers.JudgedPairs(measure=frame.attrs["measures"][0], pairs=scored, **reader.header())
 
     def nearest(
         self,
@@ -165,18 +165,18 @@ class Tools:
         k: HowMany = 10,
         under: Under = None,
         taxonomy: TaxonomyName = None,
-    ) -> answers.Neighbours:
+    ) -> answers.JudgedNeighbours:
         """Find the concepts that are most like one. With the measure embedding, it may be any text."""
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             concept = reader.concept(concept, [measure])
             frame = chosen.nearest(concept, measure, k, under=under and reader.concept(under))
             percentiles = [chosen.percentiles(concept, one, measure)["percentile"][0] for one in frame["id"]]
             rows = frame.assign(percentile=percentiles).to_dict("records")
-            return answers.Neighbours(
+            return answers.JudgedNeighbours(
                 concepts=frame.attrs["concepts"],
                 measure=frame.attrs["measures"][0],
-                neighbours=[answers.Neighbour.model_validate(row) for row in rows],
+                neighbours=[answers.JudgedNeighbour.model_validate(row) for row in rows],
                 **reader.header(*frame.attrs["notes"]),
             )
 
@@ -191,18 +191,20 @@ class Tools:
         offset: Annotated[int, Field(ge=0, description="How many rows to skip, for the next page.")] = 0,
         limit: HowMany = 50,
         taxonomy: TaxonomyName = None,
-    ) -> answers.Codes:
+    ) -> answers.CodePage:
         """Widen a code list with all descendants and, if asked, near concepts. Each has its reason.
 
         It takes only ids, codes and exact terms. Find them with link.
         """
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             frame = chosen.expand(concepts, similar, measure)
             end = offset + limit
-            codes = [answers.Code.model_validate(row) for row in frame.iloc[offset:end].to_dict("records")]
+            codes = [
+                answers.ListedCode.model_validate(row) for row in frame.iloc[offset:end].to_dict("records")
+            ]
             more = f"The list goes on. Ask again with offset {end}." if end < len(frame) else ""
-            return answers.Codes(total=len(frame), codes=codes, **reader.header(more))
+            return answers.CodePage(total=len(frame), codes=codes, **reader.header(more))
 
     def rank_sets(
         self,
@@ -214,13 +216,13 @@ class Tools:
         measure: Measure | None = None,
         combine: RankCombine | None = None,
         taxonomy: TaxonomyName = None,
-    ) -> answers.Ranking:
+    ) -> answers.FittingSets:
         """Rank a collection's sets, such as diseases or genes, by how well they fit a set of concepts.
 
         The ranking is for research. It is no diagnosis.
         """
         with self._session.taxonomy(taxonomy) as chosen:
-            reader = Reader(chosen)
+            reader = PhraseReader(chosen)
             members = []
             for text in concepts:
                 if reader.is_denied(text):
@@ -229,10 +231,12 @@ class Tools:
                     members.append(reader.concept(text))
             frame = chosen.rank_sets(members, StoredName(collection), measure, k, combine)
             ids = [one for text in members if chosen.knows(text) for one in chosen.senses(text)]
-            return answers.Ranking(
-                members=[Named(id=one, name=name) for one, name in zip(ids, chosen.names(ids), strict=True)],
+            return answers.FittingSets(
+                members=[
+                    IdAndName(id=one, name=name) for one, name in zip(ids, chosen.names(ids), strict=True)
+                ],
                 method=" of ".join([frame.attrs["combine"], *frame.attrs["measures"]]),
-                sets=[answers.RankedSet.model_validate(row) for row in frame.to_dict("records")],
+                sets=[answers.FittingSet.model_validate(row) for row in frame.to_dict("records")],
                 **reader.header(*frame.attrs["notes"]),
             )
 

@@ -1,16 +1,21 @@
 """The route that finds concepts in documents."""
 
-from fastapi import APIRouter, Response
+from typing import Any
+
+from fastapi import Response
 from pydantic import Field
 
 from umlsim.client.annotating import MIN_CONFIDENCE
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import table
-from umlsim.web.models import Named, Table
+from umlsim.web.models import Named, RowSet
 from umlsim.web.parameters import Body
-from umlsim.web.service import Service
+from umlsim.web.routing import RouteGroup
 
 MAX_CHARACTERS = 10_000_000
+
+routes = RouteGroup("text")
 
 
 class Annotating(Body):
@@ -20,6 +25,14 @@ class Annotating(Body):
     under: str | list[str] | None = Field(None, description="Only these concepts and those below them.")
     min_confidence: float = MIN_CONFIDENCE
     nested: bool = Field(True, description='Also give "colitis" inside "ulcerative colitis".')
+
+    def keyed(self) -> dict[Any, str | None]:
+        """The client never takes the values of a mapping for paths."""
+        return self.documents if isinstance(self.documents, dict) else dict(enumerate(self.documents))
+
+    def check(self) -> None:
+        limits.check(len(self.documents), limits.ITEMS, "documents")
+        limits.check(sum(len(text or "") for text in self.keyed().values()), MAX_CHARACTERS, "characters")
 
 
 class Annotation(Named):
@@ -36,17 +49,7 @@ class Annotation(Named):
     uncertain: bool
 
 
-def annotating_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["text"])
-
-    @router.post("/annotate", response_model=Table[Annotation])
-    async def annotate(body: Annotating) -> Response:
-        """`rows` has each mention of a concept, in the order of the documents."""
-        # The client never takes the values of a mapping for paths.
-        documents = body.documents if isinstance(body.documents, dict) else dict(enumerate(body.documents))
-        limits.check(len(documents), limits.ITEMS, "documents")
-        limits.check(sum(len(text or "") for text in documents.values()), MAX_CHARACTERS, "characters")
-        options = body.model_dump(exclude={"taxonomy", "documents"})
-        return await service.bulk(body.taxonomy, lambda chosen: table(chosen.annotate(documents, **options)))
-
-    return router
+@routes.bulk("/annotate", RowSet[Annotation])
+def annotate(taxonomy: Taxonomy, body: Annotating) -> Response:
+    """`rows` has each mention of a concept, in the order of the documents."""
+    return table(taxonomy.annotate(body.keyed(), **body.arguments("documents")))

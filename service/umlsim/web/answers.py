@@ -31,21 +31,26 @@ def table(frame: pd.DataFrame) -> Response:
     return answer(dict(frame.attrs), rows=as_json(frame))  # type: ignore[arg-type]
 
 
+def records(taxonomy: Taxonomy, rows: list[dict[str, Any]]) -> Response:
+    return answer(taxonomy.provenance() | {"rows": rows})
+
+
+def picture(result: Any, wanted: bool) -> dict[str, str]:
+    """The member `svg` of an answer, if it is wanted."""
+    return {"svg": result.draw().decode()} if wanted else {}
+
+
 def with_names(taxonomy: Taxonomy, frame: pd.DataFrame, wanted: bool | None) -> pd.DataFrame:
-    """Add `a_name` after `a_id`, and so on. Names double a large response's time, so
-    there they are opt-in.
-    """
+    """Add `a_name` after `a_id`, and so on. Names double a large answer's time, so there they are opt-in."""
     if wanted is None and len(frame) > limits.NAMED_UNASKED:
         why = f'Over {limits.NAMED_UNASKED:,} rows have no names, unless the request has "names": true.'
         frame.attrs["notes"] = [*frame.attrs.get("notes", []), why]
         return frame
     if wanted is False:
         return frame
-    for id_column in [column for column in frame.columns if column == "id" or column.endswith("_id")]:
-        name_column = f"{id_column.removesuffix('id')}name"
-        if name_column not in frame:
-            place = list(frame.columns).index(id_column) + 1
-            frame.insert(place, name_column, taxonomy.names(frame[id_column]))
+    for side in "ab":
+        place = list(frame.columns).index(f"{side}_id") + 1
+        frame.insert(place, f"{side}_name", taxonomy.names(frame[f"{side}_id"]))
     return frame
 
 

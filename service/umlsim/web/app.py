@@ -2,6 +2,7 @@
 
 import mimetypes
 from collections.abc import Collection
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,38 +13,26 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from umlsim.web import errors, limits, parameters
-from umlsim.web.annotating import annotating_routes
-from umlsim.web.code_lists import code_list_routes
-from umlsim.web.concepts import concept_routes
-from umlsim.web.differences import difference_routes
 from umlsim.web.disconnects import CancelOnDisconnect
-from umlsim.web.evaluation import evaluation_routes
-from umlsim.web.explaining import explaining_routes
 from umlsim.web.guard import Guard
-from umlsim.web.linking import link_routes
-from umlsim.web.listings import listing_routes
-from umlsim.web.mapping import mapping_routes
-from umlsim.web.relations import relation_routes
-from umlsim.web.scoring import scoring_routes
 from umlsim.web.service import Service
-from umlsim.web.set_comparing import set_comparing_routes
-from umlsim.web.sets import set_routes
 
 ROUTES = [
-    scoring_routes,
-    set_routes,
-    set_comparing_routes,
-    code_list_routes,
-    relation_routes,
-    explaining_routes,
-    annotating_routes,
-    mapping_routes,
-    concept_routes,
-    link_routes,
-    evaluation_routes,
-    listing_routes,
-    difference_routes,
+    "scoring",
+    "sets",
+    "set_comparing",
+    "code_lists",
+    "relations",
+    "explaining",
+    "annotating",
+    "mapping",
+    "concepts",
+    "linking",
+    "evaluation",
+    "listings",
+    "differences",
 ]
+"""The modules that have `routes`, in the order of /openapi.json."""
 STATIC = Path(__file__).with_name("static")
 DESCRIPTION = f"""How alike are two biomedical concepts, and why?
 
@@ -73,9 +62,11 @@ def create_app(service: Service, hosts: Collection[str] | None, token: str) -> A
         exception_handlers=errors.HANDLERS,
         generate_unique_id_function=lambda route: route.name,
     )
+    app.state.service = service
     checks = [Depends(parameters.check_query_string)]
-    for routes in ROUTES:
-        app.include_router(routes(service), prefix="/api", dependencies=checks, responses=errors.DOCUMENTED)
+    for module in ROUTES:
+        router = import_module(f"umlsim.web.{module}").routes.router
+        app.include_router(router, prefix="/api", dependencies=checks, responses=errors.DOCUMENTED)
 
     @app.get("/", include_in_schema=False)
     async def explorer() -> FileResponse:

@@ -3,16 +3,18 @@
 from dataclasses import asdict
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
-from umlsim.web.answers import answer, table
-from umlsim.web.models import Model, Named, Note, Score, Table
-from umlsim.web.parameters import Coded, Concept, Concepts, TaxonomyName
-from umlsim.web.service import Service
+from umlsim.web.answers import records, table
+from umlsim.web.models import Named, Note, RowSet, Score, Shape
+from umlsim.web.parameters import Coded, Concept, Concepts
+from umlsim.web.routing import RouteGroup
+
+routes = RouteGroup("code lists")
 
 
 class Expanding(Coded):
@@ -21,13 +23,17 @@ class Expanding(Coded):
     measure: str = DEFAULT_MEASURE
     descendants: bool = True
 
+    def check(self) -> None:
+        limits.check(len(self.concepts), limits.ITEMS, "concepts")
+
 
 class RollingUp(Coded):
     concepts: Concepts
     to: Concepts | None = Field(None, description="The categories.")
-    depth: int | None = Field(
-        None, description="In place of `to`, the concepts at this depth. The root's is 1."
-    )
+    depth: int | None = Field(None, description="In place of `to`, those at this depth. The root's is 1.")
+
+    def check(self) -> None:
+        limits.check(max(len(self.concepts), len(self.to or ())), limits.ITEMS, "concepts")
 
 
 class Descendant(Named):
@@ -44,13 +50,13 @@ class Child(Named):
     """Give this as `concept` to list them."""
 
 
-class Children(Table[Child]):
+class Children(RowSet[Child]):
     concept: Named
     lineage: list[str]
     """The codes on one way from the root down to the concept."""
 
 
-class ListMember(Model):
+class ListMember(Shape):
     id: str | None
     name: str | None
     reason: Literal["listed", "descendant", "similar", "unknown"]
@@ -61,7 +67,7 @@ class ListMember(Model):
     note: Note
 
 
-class RolledCode(Model):
+class RolledCode(Shape):
     position: int
     """The code's place in `concepts`, from 0."""
     concept: str
@@ -72,57 +78,28 @@ class RolledCode(Model):
     note: Note
 
 
-def code_list_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["code lists"])
+@routes.bulk("/descendants", RowSet[Descendant], queries=True)
+def descendants(taxonomy: Taxonomy, concept: Concept) -> Response:
+    """`rows` has the concept and everything under it, nearest first. MeSH follows its tree numbers."""
+    return records(taxonomy, [asdict(one) for one in taxonomy.descendants(concept)])
 
-    @router.get("/descendants", response_model=Table[Descendant])
-    async def descendants(concept: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """`rows` has the concept and everything under it, nearest first. MeSH follows its tree numbers."""
 
-        def work(chosen: Taxonomy) -> Response:
-            return answer(
-                chosen.provenance() | {"rows": [asdict(one) for one in chosen.descendants(concept)]}
-            )
+@routes.single("/children", Children)
+def children(
+    taxonomy: Taxonomy,
+    concept: Annotated[str | None, Query(max_length=limits.TEXT, description="By default, the root.")] = None,
+) -> Response:
+    """`rows` has the concepts just under one."""
+    return table(taxonomy.children(concept))
 
-        return await service.bulk(taxonomy, work)
 
-    @router.get("/children", response_model=Children)
-    async def children(
-        concept: Annotated[
-            str | None, Query(max_length=limits.TEXT, description="By default, the root.")
-        ] = None,
-        taxonomy: TaxonomyName = None,
-    ) -> Response:
-        """`rows` has the concepts just under one."""
-        return await service.single(taxonomy, lambda chosen: table(chosen.children(concept)))
+@routes.bulk("/expand", RowSet[ListMember], queries=True)
+def expand(taxonomy: Taxonomy, body: Expanding) -> Response:
+    """`rows` has the listed concepts, their descendants and near concepts, each once with its reason."""
+    return table(taxonomy.expand(**body.arguments()))
 
-    @router.post("/expand", response_model=Table[ListMember])
-    async def expand(body: Expanding) -> Response:
-        """`rows` has the listed concepts, their descendants and near concepts, each once with its reason."""
-        limits.check(len(body.concepts), limits.ITEMS, "concepts")
 
-        def work(chosen: Taxonomy) -> Response:
-            return table(
-                chosen.expand(
-                    body.concepts,
-                    body.similar,
-                    body.measure,
-                    descendants=body.descendants,
-                    source=body.source,
-                )
-            )
-
-        return await service.bulk(body.taxonomy, work)
-
-    @router.post("/roll_up", response_model=Table[RolledCode])
-    async def roll_up(body: RollingUp) -> Response:
-        """`rows` has each code with each category above it, or with a note if there is none."""
-        limits.check(max(len(body.concepts), len(body.to or ())), limits.ITEMS, "concepts")
-
-        def work(chosen: Taxonomy) -> Response:
-            frame = chosen.roll_up(body.concepts, body.to, depth=body.depth, source=body.source)
-            return table(frame.reset_index(names="position"))
-
-        return await service.bulk(body.taxonomy, work)
-
-    return router
+@routes.bulk("/roll_up", RowSet[RolledCode], queries=True)
+def roll_up(taxonomy: Taxonomy, body: RollingUp) -> Response:
+    """`rows` has each code with each category above it, or with a note if there is none."""
+    return table(taxonomy.roll_up(**body.arguments()).reset_index(names="position"))

@@ -3,23 +3,27 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 
-from umlsim.client import hierarchy
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.writing import as_json
 from umlsim.web import limits
-from umlsim.web.answers import answer, table
-from umlsim.web.models import Model, Named, Score, Table
-from umlsim.web.parameters import Body, Concept, Concepts, TaxonomyName
-from umlsim.web.service import Service
+from umlsim.web.answers import answer, records, table
+from umlsim.web.models import Named, RowSet, Score, Shape
+from umlsim.web.parameters import Body, Concept, Concepts
+from umlsim.web.routing import RouteGroup
+
+routes = RouteGroup("concepts")
 
 
 class Ids(Body):
     ids: Concepts
 
+    def check(self) -> None:
+        limits.check(len(self.ids), limits.ITEMS, "ids")
 
-class Name(Model):
+
+class Name(Shape):
     id: str | None
     name: str | None
     """Null where the vocabulary has no such id."""
@@ -40,12 +44,12 @@ class Sense(Named):
     parents: list[Named]
 
 
-class Definition(Model):
+class SourcedDefinition(Shape):
     text: str
     source: str | None
 
 
-class RunCount(Model):
+class RunCount(Shape):
     run: str
     measure: str
     count: int
@@ -58,10 +62,10 @@ class StoredScore(Named):
     rank: int | None
 
 
-class Description(Sense):
+class ConceptDescription(Sense):
     synonyms: list[str]
     codes: list[str]
-    definitions: list[Definition]
+    definitions: list[SourcedDefinition]
     depth: int | None
     """Null outside the taxonomy."""
     ic: Score
@@ -74,7 +78,7 @@ class Description(Sense):
     """Their scores, closest first."""
 
 
-class Step(Named):
+class PlacedConcept(Named):
     depth: int
     """The number of concepts on the longest chain from the root."""
     steps: int
@@ -86,77 +90,57 @@ def in_brief(taxonomy: Taxonomy, concept: str) -> list[dict[str, Any]]:
     return [{key: row[key] for key in Sense.model_fields} for row in taxonomy.describe(concept, limit=0)]
 
 
-def _rows(taxonomy: Taxonomy, rows: list[dict[str, Any]]) -> Response:
-    return answer(taxonomy.provenance() | {"rows": rows})
+@routes.single("/find", RowSet[Match])
+def find(
+    taxonomy: Taxonomy, text: Concept, k: Annotated[int, Query(ge=1, le=limits.SUGGESTIONS)] = 10
+) -> Response:
+    """The concepts whose terms best match a text that may be partial or misspelt."""
+    return table(taxonomy.find(text, k))
 
 
-def _steps(taxonomy: Taxonomy, concepts: list[hierarchy.Concept]) -> Response:
-    return _rows(taxonomy, [asdict(concept) for concept in concepts])
+@routes.single("/senses", RowSet[Sense])
+def senses(taxonomy: Taxonomy, concept: Concept) -> Response:
+    """Each concept that a text names."""
+    return records(taxonomy, in_brief(taxonomy, concept))
 
 
-def concept_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["concepts"])
+@routes.bulk("/names", RowSet[Name])
+def names(taxonomy: Taxonomy, body: Ids) -> Response:
+    """The preferred term of each id."""
+    frame = taxonomy.names(body.ids).to_frame()
+    frame.insert(0, "id", body.ids)
+    return answer(taxonomy.provenance(), rows=as_json(frame))
 
-    @router.get("/find", response_model=Table[Match])
-    async def find(
-        text: Concept,
-        k: Annotated[int, Query(ge=1, le=limits.SUGGESTIONS)] = 10,
-        taxonomy: TaxonomyName = None,
-    ) -> Response:
-        """The concepts whose terms best match a text that may be partial or misspelt."""
-        return await service.single(taxonomy, lambda chosen: table(chosen.find(text, k)))
 
-    @router.get("/senses", response_model=Table[Sense])
-    async def senses(concept: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """Each concept that a text names."""
-        return await service.single(taxonomy, lambda chosen: _rows(chosen, in_brief(chosen, concept)))
+@routes.single("/concept", RowSet[ConceptDescription])
+def concept(
+    taxonomy: Taxonomy,
+    concept: Concept,
+    ic: Annotated[str | None, Query(max_length=limits.TEXT, description="The IC, if not `sanchez`.")] = None,
+    offset: Annotated[
+        int, Query(ge=0, lt=2**31, description="How many children, and scores of each run, to skip.")
+    ] = 0,
+) -> Response:
+    """Each sense, with its definitions, synonyms, parents, children and stored neighbours.
 
-    @router.post("/names", response_model=Table[Name])
-    async def names(body: Ids) -> Response:
-        """The preferred term of each id."""
-        limits.check(len(body.ids), limits.ITEMS, "ids")
+    `child_count` and the `count` of each of the `runs` say how many there are in all.
+    """
+    return records(taxonomy, taxonomy.describe(concept, ic=ic, offset=offset, limit=limits.LISTED))
 
-        def work(chosen: Taxonomy) -> Response:
-            frame = chosen.names(body.ids).to_frame()
-            frame.insert(0, "id", body.ids)
-            return answer(chosen.provenance(), rows=as_json(frame))
 
-        return await service.bulk(body.taxonomy, work)
+@routes.single("/ancestors", RowSet[PlacedConcept])
+def ancestors(taxonomy: Taxonomy, concept: Concept) -> Response:
+    """The concept and all above it, nearest first."""
+    return records(taxonomy, [asdict(one) for one in taxonomy.ancestors(concept)])
 
-    @router.get("/concept", response_model=Table[Description])
-    async def concept(
-        concept: Concept,
-        taxonomy: TaxonomyName = None,
-        ic: Annotated[
-            str | None, Query(max_length=limits.TEXT, description="The IC to give, if not `sanchez`.")
-        ] = None,
-        offset: Annotated[
-            int, Query(ge=0, lt=2**31, description="How many children, and scores of each run, to skip.")
-        ] = 0,
-    ) -> Response:
-        """Each sense, with its definitions, synonyms, parents, children and stored neighbours.
 
-        `child_count` and the `count` of each of the `runs` say how many there are in all.
-        """
+@routes.single("/lcs", RowSet[PlacedConcept])
+def lcs(taxonomy: Taxonomy, a: Concept, b: Concept) -> Response:
+    """Every least common subsumer, deepest first."""
+    return records(taxonomy, [asdict(one) for one in taxonomy.lcs(a, b)])
 
-        def work(chosen: Taxonomy) -> Response:
-            return _rows(chosen, chosen.describe(concept, ic=ic, offset=offset, limit=limits.LISTED))
 
-        return await service.single(taxonomy, work)
-
-    @router.get("/ancestors", response_model=Table[Step])
-    async def ancestors(concept: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """The concept and all above it, nearest first."""
-        return await service.single(taxonomy, lambda chosen: _steps(chosen, chosen.ancestors(concept)))
-
-    @router.get("/lcs", response_model=Table[Step])
-    async def lcs(a: Concept, b: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """Every least common subsumer, deepest first."""
-        return await service.single(taxonomy, lambda chosen: _steps(chosen, chosen.lcs(a, b)))
-
-    @router.get("/path", response_model=Table[Step])
-    async def path(a: Concept, b: Concept, taxonomy: TaxonomyName = None) -> Response:
-        """A shortest path from `a` up to a common ancestor and down to `b`."""
-        return await service.single(taxonomy, lambda chosen: _steps(chosen, chosen.path(a, b)))
-
-    return router
+@routes.single("/path", RowSet[PlacedConcept])
+def path(taxonomy: Taxonomy, a: Concept, b: Concept) -> Response:
+    """A shortest path from `a` up to a common ancestor and down to `b`."""
+    return records(taxonomy, [asdict(one) for one in taxonomy.path(a, b)])

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 
 from umlsim.web import limits
 from umlsim.web.answers import table
-from umlsim.web.models import Listing, Model, Score
+from umlsim.web.models import Listing, Score, Shape
+from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
 from umlsim_common.errors import LimitExceeded
 
@@ -16,8 +17,10 @@ VocabularyName = Annotated[
     Query(pattern=r"^\w[\w-]{0,99}$", description="The name of a loaded vocabulary."),
 ]
 
+routes = RouteGroup("releases")
 
-class ConceptChange(Model):
+
+class ConceptChange(Shape):
     id: str
     change: Literal["added", "retired", "merged", "renamed", "moved"]
     before: str | None
@@ -26,7 +29,7 @@ class ConceptChange(Model):
     """The new name, the successor, the suggested successors or the new parents."""
 
 
-class ScoreChange(Model):
+class ScoreChange(Shape):
     a_id: str
     a_name: str
     b_id: str
@@ -46,27 +49,19 @@ class Changes(Listing[ConceptChange | ScoreChange]):
     """The later release."""
 
 
-def difference_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["releases"])
+@routes.listing("/diff", Changes, bulk=True)
+def diff(
+    service: Service,
+    before: VocabularyName = None,
+    after: VocabularyName = None,
+    run: Annotated[str | None, Query(max_length=limits.TEXT, description="A stored run.")] = None,
+    k: Annotated[int | None, Query(le=limits.ITEMS, description="Only this many rows.")] = None,
+) -> Response:
+    """`rows` has the concepts that changed or, with `run`, its scores that changed, the largest first.
 
-    @router.get("/diff", response_model=Changes)
-    async def diff(
-        before: VocabularyName = None,
-        after: VocabularyName = None,
-        run: Annotated[str | None, Query(max_length=limits.TEXT, description="A stored run.")] = None,
-        k: Annotated[int | None, Query(le=limits.ITEMS, description="Only this many rows.")] = None,
-    ) -> Response:
-        """`rows` has the concepts that changed or, with `run`, its scores that changed, the largest first.
-
-        Without `after`, they are the changes of the last upgrade.
-        """
-
-        def work() -> Response:
-            changes = service.db.diff(before, after, run=run, k=limits.ITEMS if k is None else k)
-            if k is None and len(changes) == limits.ITEMS:
-                raise LimitExceeded(f"The changes reach the limit of {limits.ITEMS:,} rows. Give k.")
-            return table(changes)
-
-        return await service.listing(work, bulk=True)
-
-    return router
+    Without `after`, they are the changes of the last upgrade.
+    """
+    changes = service.db.diff(before, after, run=run, k=limits.ITEMS if k is None else k)
+    if k is None and len(changes) == limits.ITEMS:
+        raise LimitExceeded(f"The changes reach the limit of {limits.ITEMS:,} rows. Give k.")
+    return table(changes)

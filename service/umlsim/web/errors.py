@@ -71,7 +71,9 @@ def _validation_message(faults: Sequence[Any]) -> str:
     fault = max(faults, key=lambda fault: fault["type"] == "extra_forbidden")
     if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
         return NOT_JSON
-    name = ".".join(map(str, fault["loc"][1:]))[:200]
+    # For a union, pydantic puts the type that it tried in the path, as in `list[str]`.
+    steps = [str(step) for step in fault["loc"][1:]]
+    name = ".".join([*steps[:1], *(step for step in steps[1:] if "[" not in step)])[:200]
     if fault["type"] == "extra_forbidden":
         return f"This route takes no {name!r}. /openapi.json lists what it takes."
     return f"{name}: {fault['msg']}."

@@ -32,6 +32,12 @@ def check(count: int, limit: int, what: str) -> None:
         )
 
 
+def check_scores(pairs: int, measures: int) -> None:
+    check(pairs, ITEMS, "pairs")
+    check(measures, MEASURES, "measures")
+    check(pairs * measures, SCORES, "scores")
+
+
 def check_time(seconds: float) -> None:
     if seconds > SECONDS:
         raise LimitExceeded(f"The request was stopped at the limit of {SECONDS} seconds. Send it in parts.")

@@ -2,17 +2,20 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import Field
 
 from umlsim.client.defaults import MIN_CONFIDENCE
+from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import table
-from umlsim.web.models import Model, Note, Table
+from umlsim.web.models import Note, RowSet, Shape
 from umlsim.web.parameters import Body
-from umlsim.web.service import Service
+from umlsim.web.routing import RouteGroup
 
 Texts = Annotated[list[str | None], Field(fail_fast=True)]
+
+routes = RouteGroup("text")
 
 
 class Linking(Body):
@@ -27,8 +30,11 @@ class Linking(Body):
     )
     vectors: str | None = Field(None, description="Registered vectors, as a second stage for doubtful texts.")
 
+    def check(self) -> None:
+        limits.check(len(self.texts) * max(self.k, 1), limits.ITEMS, "rows to give")
 
-class Link(Model):
+
+class LinkedText(Shape):
     text: str
     rank: int
     id: str | None
@@ -45,14 +51,7 @@ class Link(Model):
     how: str
 
 
-def link_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["text"])
-
-    @router.post("/link", response_model=Table[Link])
-    async def link(body: Linking) -> Response:
-        """`rows` has the best `k` concepts for each short text, in order."""
-        limits.check(len(body.texts) * max(body.k, 1), limits.ITEMS, "rows to give")
-        options = body.model_dump(exclude={"taxonomy"})
-        return await service.bulk(body.taxonomy, lambda chosen: table(chosen.link(**options)))
-
-    return router
+@routes.bulk("/link", RowSet[LinkedText])
+def link(taxonomy: Taxonomy, body: Linking) -> Response:
+    """`rows` has the best `k` concepts for each short text, in order."""
+    return table(taxonomy.link(**body.arguments()))

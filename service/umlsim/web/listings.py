@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import ConfigDict
 
 from umlsim.client.aliases import ResourceKind
@@ -11,20 +11,22 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.writing import as_json
 from umlsim.web import limits
 from umlsim.web.answers import answer, table
-from umlsim.web.models import Listing, Model, Release, Score, Table
-from umlsim.web.parameters import TaxonomyName
+from umlsim.web.models import FromTaxonomy, Listing, RowSet, Score, Shape
+from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
 from umlsim_common.errors import LimitExceeded, ServerError
 
+routes = RouteGroup("listings")
 
-class Health(Model):
+
+class Health(Shape):
     status: Literal["ok"]
     warming: bool
     """True while the default taxonomy's measures are being prepared."""
 
 
-class Stored(Model):
+class Stored(Shape):
     name: str
     created: str
 
@@ -59,7 +61,7 @@ class RunRow(Stored):
     how: str
 
 
-class RunEdge(Model):
+class RunEdge(Shape):
     a_id: str
     a_name: str
     b_id: str
@@ -70,7 +72,7 @@ class RunEdge(Model):
     lcs: str | None
 
 
-class Resource(Model):
+class Resource(Shape):
     kind: str
     name: str
 
@@ -81,7 +83,7 @@ class ResourceInFull(Resource):
     model_config = ConfigDict(extra="allow")
 
 
-class TaxonomyState(Model):
+class TaxonomyState(Shape):
     name: str
     vocabulary: str
     version: str
@@ -95,7 +97,7 @@ class Overview(Listing[TaxonomyState]):
     default: str | None
 
 
-class MeasureRow(Model):
+class MeasureRow(Shape):
     measure: str
     group: str
     formula: str
@@ -108,89 +110,70 @@ class MeasureRow(Model):
     """Whether the explorer shows it by default."""
 
 
-def listing_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["listings"])
-    db = service.db
+@routes.listing("/health", Health, openapi_extra={"security": []})
+def health(service: Service) -> Response:
+    """200 if Neo4j answers, and else 503."""
+    try:
+        service.db.ping()
+    except ServerError as error:  # This route needs no token, so do not reveal Neo4j's address.
+        raise ServerError("Neo4j does not answer.") from error
+    return answer({"status": "ok", "warming": service.warming})
 
-    @router.get("/health", response_model=Health, openapi_extra={"security": []})
-    async def health() -> Response:
-        """200 if Neo4j answers, and else 503."""
 
-        def work() -> Response:
-            try:
-                db.ping()
-            except ServerError as error:  # This route needs no token, so do not reveal Neo4j's address.
-                raise ServerError("Neo4j does not answer.") from error
-            return answer({"status": "ok", "warming": service.warming})
+@routes.listing("/vocabularies", Listing[VocabularyRow])
+def vocabularies(service: Service) -> Response:
+    """The loaded releases."""
+    return table(service.db.vocabularies())
 
-        return await service.listing(work)
 
-    @router.get("/vocabularies", response_model=Listing[VocabularyRow])
-    async def vocabularies() -> Response:
-        """The loaded releases."""
-        return await service.listing(lambda: table(db.vocabularies()))
+@routes.listing("/taxonomies", Listing[TaxonomyRow])
+def taxonomies(service: Service) -> Response:
+    """The taxonomies."""
+    frame = service.db.taxonomies()
+    return table(frame.assign(default=frame["name"] == service.default))
 
-    @router.get("/taxonomies", response_model=Listing[TaxonomyRow])
-    async def taxonomies() -> Response:
-        """The taxonomies."""
 
-        def work() -> Response:
-            frame = db.taxonomies()
-            return table(frame.assign(default=frame["name"] == service.default))
+@routes.listing("/overview", Overview)
+def overview(service: Service) -> Response:
+    """Each taxonomy's release and revision, and what is registered with it."""
+    return answer({"rows": service.db.overview().to_dict("records"), "default": service.default})
 
-        return await service.listing(work)
 
-    @router.get("/overview", response_model=Overview)
-    async def overview() -> Response:
-        """Each taxonomy's release and revision, and what is registered with it."""
-        return await service.listing(
-            lambda: answer({"rows": db.overview().to_dict("records"), "default": service.default})
+@routes.listing("/runs", Listing[RunRow])
+def runs(service: Service) -> Response:
+    """The stored runs."""
+    return table(service.db.runs())
+
+
+@routes.listing("/export_run", Listing[RunEdge], bulk=True)
+def export_run(service: Service, name: Annotated[str, Query(max_length=limits.TEXT)]) -> Response:
+    """The scores of a stored run."""
+    edges = service.db.runs().set_index("name")["edges"].get(name, 0)
+    if edges > limits.ITEMS:
+        raise LimitExceeded(
+            f"The run has {edges:,} scores, and the limit is {limits.ITEMS:,}. Use `umlsim run export`."
         )
+    return table(service.db.export_run(name))
 
-    @router.get("/runs", response_model=Listing[RunRow])
-    async def runs() -> Response:
-        """The stored runs."""
-        return await service.listing(lambda: table(db.runs()))
 
-    @router.get("/export_run", response_model=Listing[RunEdge])
-    async def export_run(name: Annotated[str, Query(max_length=limits.TEXT)]) -> Response:
-        """The scores of a stored run."""
+@routes.router.get("/measures", response_model=Listing[MeasureRow])  # it needs no database
+def measures() -> Response:
+    """Each measure's group, formula, range, options and source."""
+    frame = list_measures()
+    names = frame["measure"]
+    return table(frame.assign(by_hierarchy=names.map(by_hierarchy), shown=names.map(shown_by_default)))
 
-        def work() -> Response:
-            edges = db.runs().set_index("name")["edges"].get(name, 0)
-            if edges > limits.ITEMS:
-                raise LimitExceeded(
-                    f"The run has {edges:,} scores, and the limit is {limits.ITEMS:,}. "
-                    "Use `umlsim run export`."
-                )
-            return table(db.export_run(name))
 
-        return await service.listing(work, bulk=True)
+@routes.single("/registered", RowSet[ResourceInFull])
+def registered(taxonomy: Taxonomy, kind: ResourceKind | None = None) -> Response:
+    """What the options of measures can name, such as each IC. With `kind`, the details of that kind."""
+    frame = taxonomy.registered(kind)
+    return answer(taxonomy.provenance(), rows=as_json(frame.assign(kind=kind) if kind else frame))
 
-    @router.get("/measures", response_model=Listing[MeasureRow])
-    def measures() -> Response:
-        """Each measure's group, formula, range, options and source."""
-        frame = list_measures()
-        names = frame["measure"]
-        return table(frame.assign(by_hierarchy=names.map(by_hierarchy), shown=names.map(shown_by_default)))
 
-    @router.get("/registered", response_model=Table[ResourceInFull])
-    async def registered(kind: ResourceKind | None = None, taxonomy: TaxonomyName = None) -> Response:
-        """What the options of measures can name, such as each IC. With `kind`, the details of that kind."""
-
-        def work(chosen: Taxonomy) -> Response:
-            frame = chosen.registered(kind)
-            frame = frame.assign(kind=kind) if kind else frame
-            return answer(chosen.provenance(), rows=as_json(frame))
-
-        return await service.single(taxonomy, work)
-
-    @router.get("/provenance", response_model=Release)
-    async def provenance(
-        measure: Annotated[list[str] | None, Query(max_length=limits.MEASURES)] = None,
-        taxonomy: TaxonomyName = None,
-    ) -> Response:
-        """The release, and each `measure` with every option in force."""
-        return await service.bulk(taxonomy, lambda chosen: answer(chosen.provenance(measure or ())))
-
-    return router
+@routes.bulk("/provenance", FromTaxonomy)
+def provenance(
+    taxonomy: Taxonomy, measure: Annotated[list[str] | None, Query(max_length=limits.MEASURES)] = None
+) -> Response:
+    """The release, and each `measure` with every option in force."""
+    return answer(taxonomy.provenance(measure or ()))

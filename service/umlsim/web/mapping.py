@@ -2,24 +2,26 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Response
+from pydantic import Field
 
 from umlsim.client.mapping import MIN_CONFIDENCE
 from umlsim.web.answers import table
-from umlsim.web.models import Listing, Model
+from umlsim.web.models import Listing, Shape
+from umlsim.web.parameters import StrictBody
+from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
 
+routes = RouteGroup("text")
 
-class Vocabularies(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
+class Vocabularies(StrictBody):
     from_vocabulary: str = Field(description="The vocabulary of the subjects.")
     to_vocabulary: str = Field(description="The vocabulary of the objects.")
     min_confidence: float = MIN_CONFIDENCE
 
 
-class MappedRelease(Model):
+class MappedRelease(Shape):
     vocabulary: str
     version: str
     load: str
@@ -27,7 +29,7 @@ class MappedRelease(Model):
     """The prefix of its own codes, such as `MSH`."""
 
 
-class MappingRow(Model):
+class MappingRow(Shape):
     subject_id: str
     subject_label: str
     predicate_id: Literal["skos:exactMatch", "skos:broadMatch", "skos:closeMatch"]
@@ -44,12 +46,7 @@ class Mappings(Listing[MappingRow]):
     object: MappedRelease
 
 
-def mapping_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["text"])
-
-    @router.post("/map", response_model=Mappings)
-    async def map_vocabularies(body: Vocabularies) -> Response:
-        """`rows` has the equivalent and broader concepts of two vocabularies, in SSSOM's columns."""
-        return await service.listing(lambda: table(service.db.map(**body.model_dump())), bulk=True)
-
-    return router
+@routes.listing("/map", Mappings, bulk=True)
+def map_vocabularies(service: Service, body: Vocabularies) -> Response:
+    """`rows` has the equivalent and broader concepts of two vocabularies, in SSSOM's columns."""
+    return table(service.db.map(**body.arguments()))

@@ -17,18 +17,18 @@ Score = Annotated[
 Note = Annotated[str, Field(description="Why a value is missing, or how the input was understood.")]
 
 
-class Model(BaseModel):
+class Shape(BaseModel):
     """A docstring under a field is its description."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Named(Model):
+class Named(Shape):
     id: str
     name: str
 
 
-class Release(Model):
+class FromTaxonomy(Shape):
     """What an answer was made from."""
 
     taxonomy: str
@@ -41,13 +41,13 @@ class Release(Model):
     """The measures used, with every option in force."""
 
 
-class Listing(Model, Generic[Row]):
+class Listing(Shape, Generic[Row]):
     """Rows about the database as a whole."""
 
     rows: list[Row]
 
 
-class Table(Release, Generic[Row]):
+class RowSet(FromTaxonomy, Generic[Row]):
     """Rows from one taxonomy."""
 
     rows: list[Row]

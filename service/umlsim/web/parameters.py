@@ -5,9 +5,9 @@ from functools import cache
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request
-from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
-from umlsim.client.defaults import DEFAULT_MEASURE
+from umlsim.io.sets import StoredName
 from umlsim.web import limits
 from umlsim_common.errors import InputError
 
@@ -17,6 +17,8 @@ Measures = Annotated[
     list[str], Query(min_length=1, max_length=limits.MEASURES, description="Repeat it for more measures.")
 ]
 TaxonomyName = Annotated[str | None, Query(max_length=limits.TEXT, description="If not the default one.")]
+CollectionName = Annotated[str, Query(max_length=limits.TEXT, description="A stored collection.")]
+WithPicture = Annotated[bool, Query(description="Include the picture.")]
 
 ConceptText = Annotated[
     str, Field(strict=False, coerce_numbers_to_str=True), WithJsonSchema({"type": ["string", "number"]})
@@ -24,10 +26,9 @@ ConceptText = Annotated[
 """A concept in a body. A code such as SNOMED CT's may come as a number."""
 Concepts = Annotated[list[ConceptText | None], Field(fail_fast=True)]
 Sets = Annotated[list[Concepts], Field(fail_fast=True)]
-WithNames = Annotated[
-    bool | None,
-    Field(description=f"Add `a_name` and `b_name`. Default: true up to {limits.NAMED_UNASKED:,} rows."),
-]
+NameOfStored = Annotated[str, AfterValidator(StoredName)]
+"""The name of a stored collection or set. The client would take a plain string for a path too."""
+Collection = dict[str, Concepts] | NameOfStored
 
 
 @cache
@@ -50,58 +51,23 @@ async def check_query_string(request: Request) -> None:
             raise InputError(f"This route takes only one {name!r}.")
 
 
-class Body(BaseModel):
+class StrictBody(BaseModel):
+    """A request's arguments, named as in the client's call."""
+
     # Strict, or `"above": false` would be read as 0.
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
+    def check(self) -> None:
+        """Refuse what is past the limits."""
+
+    def arguments(self, *left_out: str) -> dict[str, Any]:
+        """The keyword arguments for the client's call."""
+        return {name: value for name, value in self if name not in ("taxonomy", *left_out)}
+
+
+class Body(StrictBody):
     taxonomy: str | None = None
 
 
 class Coded(Body):
     source: str | None = Field(None, description="The concepts are bare codes of this source.")
-
-
-class Pairs(Coded):
-    a: Concepts
-    b: Concepts
-    measures: list[str] = [DEFAULT_MEASURE]
-    names: WithNames = None
-
-
-class Matrix(Coded):
-    rows: Concepts
-    columns: Concepts | None = Field(None, description="By default, the rows again.")
-    measure: str = DEFAULT_MEASURE
-    above: float | None = Field(None, description="Give only the cells closer than this, as a table.")
-
-
-class Neighbourhood(Body):
-    measure: str = DEFAULT_MEASURE
-    k: int | None = Field(None, ge=1, description="By default 10, or with `above` all that pass.")
-    under: ConceptText | list[ConceptText] | None = None
-    semantic_type: str | None = None
-    above: float | None = None
-    candidates: Concepts | None = None
-
-    def check(self) -> None:
-        limits.check(self.k or 0, limits.NEIGHBOURS, "as k")
-        limits.check(len(self.candidates or ()), limits.ITEMS, "candidates")
-
-    def options(self) -> dict[str, Any]:
-        """As `nearest` takes them."""
-        self.check()
-        return {name: getattr(self, name) for name in Neighbourhood.model_fields if name != "taxonomy"}
-
-
-class Neighbours(Neighbourhood):
-    concept: ConceptText
-
-
-class NeighboursQuery(Neighbours):
-    model_config = ConfigDict(strict=False)  # Numbers in a query string arrive as text.
-
-    under: ConceptText | None = None
-
-
-class AllNeighbours(Neighbourhood):
-    names: WithNames = None

@@ -14,7 +14,7 @@ from umlsim.client.base import RECHECK_SECONDS
 from umlsim.client.database import Database
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
-from umlsim.web.standings import Samples, by_hierarchy
+from umlsim.web.standings import Samples
 from umlsim.web.watchdog import Watchdog
 from umlsim_common.cancelling import stopped_by
 from umlsim_common.errors import StaleData, UmlsimError
@@ -74,14 +74,14 @@ class Service:
         return await self._run(lambda: _retried(work), self._bulk if bulk else self._quick)
 
     async def single(
-        self, taxonomy: str | None, work: Work, measure: str | None = None, *, queries: bool = True
+        self, taxonomy: str | None, work: Work, *, slow: bool = False, queries: bool = True
     ) -> Response:
-        """Work on one concept or pair. Pass `queries=False` if it reads only the snapshot, and not Neo4j."""
-        threads = self._quick if measure is None or by_hierarchy(measure) else self._slow
+        """Work on one concept or pair. It is `slow` if its measure may first have to be prepared."""
+        threads = self._slow if slow else self._quick
         return await self._run(lambda: self._on_one_revision(taxonomy, work, queries), threads)
 
-    async def bulk(self, taxonomy: str | None, work: Work) -> Response:
-        return await self._run(lambda: self._on_one_revision(taxonomy, work, queries=False), self._bulk)
+    async def bulk(self, taxonomy: str | None, work: Work, *, queries: bool = False) -> Response:
+        return await self._run(lambda: self._on_one_revision(taxonomy, work, queries), self._bulk)
 
     def _on_one_revision(self, name: str | None, work: Work, queries: bool) -> Response:
         """Retry the work if the taxonomy was replaced meanwhile, since it may have read both versions."""

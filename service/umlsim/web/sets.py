@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from umlsim.client.aliases import Combine, RankCombine
@@ -11,9 +11,13 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.sets import StoredName
 from umlsim.web import limits
 from umlsim.web.answers import table
-from umlsim.web.models import Model, Note, Score, Table
-from umlsim.web.parameters import Coded, Concepts, Sets, TaxonomyName
-from umlsim.web.service import Service
+from umlsim.web.models import Note, RowSet, Score, Shape
+from umlsim.web.parameters import Coded, Collection, CollectionName, Concepts, Sets
+from umlsim.web.routing import RouteGroup
+
+MANY_SETS = "The members of each set by its id, or the name of a stored collection."
+
+routes = RouteGroup("sets")
 
 
 class SetPairs(Coded):
@@ -22,14 +26,17 @@ class SetPairs(Coded):
     measure: str = DEFAULT_MEASURE
     combine: Combine = "bma"
 
+    def check(self) -> None:
+        limits.check(max(len(self.a), len(self.b)), limits.ITEMS, "pairs of sets")
+        member_pairs = sum(len(a) * len(b) for a, b in zip(self.a, self.b, strict=False))
+        limits.check(member_pairs, limits.MEMBER_PAIRS, "pairs of members")
 
-class Ranking(Coded):
-    query: Concepts | dict[str, Concepts] | str = Field(
+
+class SetsToRank(Coded):
+    query: Concepts | Collection = Field(
         description="One set's members; many sets' members by id; or the name of a stored collection or set."
     )
-    sets: dict[str, Concepts] | str = Field(
-        description="The members of each set by its id, or the name of a stored collection."
-    )
+    sets: Collection = Field(description=MANY_SETS)
     measure: str | None = Field(None, description="By default `lin`.")
     combine: RankCombine | None = Field(
         None, description="By default `likelihood` for HPO's annotations with no measure, or else `bma`."
@@ -37,16 +44,16 @@ class Ranking(Coded):
     k: int | None = 10
 
 
-class SetScore(Model):
+class ScoredSetPair(Shape):
     score: Score
     note: Note
 
 
-class SetScores(Table[SetScore]):
+class ScoredSetPairs(RowSet[ScoredSetPair]):
     combine: Combine
 
 
-class RankedSet(Model):
+class RankedSet(Shape):
     query: str
     rank: int
     id: str | None
@@ -56,11 +63,11 @@ class RankedSet(Model):
     note: Note
 
 
-class RankedSets(Table[RankedSet]):
+class RankedSets(RowSet[RankedSet]):
     combine: RankCombine
 
 
-class Member(Model):
+class Member(Shape):
     set: str
     set_name: str
     id: str | None
@@ -71,66 +78,46 @@ class Member(Model):
     note: Note
 
 
-def _size(chosen: Taxonomy, sets: Concepts | dict[str, Concepts] | str) -> tuple[int, int]:
+def size_of(taxonomy: Taxonomy, sets: Concepts | Collection) -> tuple[int, int]:
     """How many sets and members a request names."""
     if isinstance(sets, list):
         return 1, len(sets)
     if isinstance(sets, dict):
         return len(sets), sum(map(len, sets.values()))
-    stored = chosen.registered("sets").set_index("name")
+    stored = taxonomy.registered("sets").set_index("name")
     if sets not in stored.index:  # Either one stored set, or an error that the client will report.
         return 1, 1
     return int(stored["sets"][sets]), int(stored["members"][sets])
 
 
-def _rank(chosen: Taxonomy, body: Ranking) -> Response:
-    queries, query_members = _size(chosen, body.query)
-    sets, members = _size(chosen, body.sets)
+@routes.bulk("/score_sets", ScoredSetPairs)
+def score_sets(taxonomy: Taxonomy, body: SetPairs) -> Response:
+    """`rows` has a `score` and `note` for each pair of sets."""
+    return table(taxonomy.score_sets(body.a, body.b, **body.arguments("a", "b")))
+
+
+@routes.bulk("/rank_sets", RankedSets)
+def rank_sets(taxonomy: Taxonomy, body: SetsToRank) -> Response:
+    """`rows` has the best sets for each query, such as diseases for patients. For research only."""
+    queries, query_members = size_of(taxonomy, body.query)
+    sets, members = size_of(taxonomy, body.sets)
     limits.check(sets, limits.ITEMS, "sets")
     limits.check(queries * min(body.k or sets, sets), limits.ITEMS, "rows")
     if isinstance(body.sets, dict):  # stored sets are bounded by the time limit alone
         limits.check(query_members * members, limits.MEMBER_PAIRS, "pairs of members")
-    query = StoredName(body.query) if isinstance(body.query, str) else body.query
-    ranked = StoredName(body.sets) if isinstance(body.sets, str) else body.sets
-    return table(chosen.rank_sets(query, ranked, body.measure, body.k, body.combine, source=body.source))
+    return table(taxonomy.rank_sets(named_sets=body.sets, **body.arguments("sets")))
 
 
-def set_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["sets"])
-
-    @router.post("/score_sets", response_model=SetScores)
-    async def score_sets(body: SetPairs) -> Response:
-        """`rows` has a `score` and `note` for each pair of sets."""
-        limits.check(max(len(body.a), len(body.b)), limits.ITEMS, "pairs of sets")
-        member_pairs = sum(len(a) * len(b) for a, b in zip(body.a, body.b, strict=False))
-        limits.check(member_pairs, limits.MEMBER_PAIRS, "pairs of members")
-        return await service.bulk(
-            body.taxonomy,
-            lambda chosen: table(
-                chosen.score_sets(body.a, body.b, body.measure, body.combine, source=body.source)
-            ),
-        )
-
-    @router.post("/rank_sets", response_model=RankedSets)
-    async def rank_sets(body: Ranking) -> Response:
-        """`rows` has the best sets for each query, such as diseases for patients. For research only."""
-        return await service.bulk(body.taxonomy, lambda chosen: _rank(chosen, body))
-
-    @router.get("/members", response_model=Table[Member])
-    async def members(
-        collection: Annotated[str, Query(max_length=limits.TEXT, description="A stored collection.")],
-        set: Annotated[
-            str | None, Query(max_length=limits.TEXT, description="One set's id, name or gene symbol.")
-        ] = None,
-        taxonomy: TaxonomyName = None,
-    ) -> Response:
-        """`rows` has the members of a stored collection, or of one of its sets."""
-
-        def listed(chosen: Taxonomy) -> Response:
-            if set is None:
-                limits.check(_size(chosen, collection)[1], limits.ITEMS, "rows")
-            return table(chosen.members(StoredName(collection), set))
-
-        return await service.bulk(taxonomy, listed)
-
-    return router
+@routes.bulk("/members", RowSet[Member])
+def members(
+    taxonomy: Taxonomy,
+    collection: CollectionName,
+    set: Annotated[
+        str | None, Query(max_length=limits.TEXT, description="One set's id, name or gene symbol.")
+    ] = None,
+) -> Response:
+    """`rows` has the members of a stored collection, or of one of its sets."""
+    if set is None:
+        _, count = size_of(taxonomy, collection)
+        limits.check(count, limits.ITEMS, "rows")
+    return table(taxonomy.members(StoredName(collection), set))

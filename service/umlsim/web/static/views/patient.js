@@ -30,7 +30,7 @@ const welcome = () =>
   );
 
 const noCollection = () =>
-  trouble("There is nothing to rank yet", "Store HPO's diseases: “umlsim collection add diseases phenotype.hpoa”.", tryAgain());
+  trouble("There is nothing to rank yet", "Store HPO's diseases: “umlsim collection add diseases phenotype.hpoa --prefix OMIM”.", tryAgain());
 
 export default class PatientView {
   static title = "Patient";
