@@ -15,6 +15,15 @@ def link(*arguments):
     CliRunner().invoke(app, ["link", *map(str, arguments), "-t", "hp"], catch_exceptions=False)
 
 
+def test_texts_can_be_typed_and_are_never_mixed_up_with_files(hp, tmp_path):
+    link("--text", "h/o MI", "--text", "asthma, mild", "-o", tmp_path / "typed.csv")
+    assert list(read_table(tmp_path / "typed.csv")["name"]) == ["Myocardial infarction", "Asthma"]
+    with pytest.raises(InputError, match="give --text"):
+        link("heart attack")
+    with pytest.raises(InputError, match="is a file"):
+        hp.link(str(tmp_path / "typed.csv"))
+
+
 def test_a_workbook_is_coded_reviewed_and_coded_again(hp, tmp_path):
     visits = pd.DataFrame({"ID": ["007", "008", "009"], "Problem": ["h/o MI", "funny turns", "fever"]})
     write_table(visits, None, tmp_path / "visits.xlsx")

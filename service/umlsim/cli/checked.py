@@ -1,5 +1,6 @@
-"""Checks on a command's arguments that hold for every command, before it starts."""
+"""What happens to every command's arguments before it starts: they are checked, and put in their groups."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -17,6 +18,10 @@ _CONCEPTS = ("a", "b", "concept")
 FILE_NAME = re.compile(r".+\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?)(\.gz)?", re.IGNORECASE)
 
 
+class OptionGroup:
+    """A dataclass of options. A command with a parameter of this type has all its fields as options."""
+
+
 class CheckedGroup(typer.Typer):
     def command(self, name: str | None = None, **settings: Any) -> Any:
         register = super().command(name, **settings)
@@ -24,14 +29,32 @@ class CheckedGroup(typer.Typer):
 
 
 def _checked(command: Callable[..., None]) -> Callable[..., None]:
+    own = dict(inspect.signature(command).parameters)
+    groups = {name: own.pop(name).annotation for name in list(own) if _is_group(own[name].annotation)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
     @wraps(command)
     def checked(**arguments: Any) -> None:
         _check_outputs(arguments)
         for name in _CONCEPTS:
             _refuse_file_as_concept(str(arguments.get(name)))
+        for name, group in groups.items():
+            arguments[name] = group(**{option: arguments.pop(option) for option in members[name]})
         command(**arguments)
 
+    declare(checked, [*own.values(), *(one for group in members.values() for one in group.values())])
     return checked
+
+
+def _is_group(annotation: object) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, OptionGroup)
+
+
+def declare(command: Callable[..., None], parameters: list[inspect.Parameter]) -> None:
+    """Set the parameters that Typer finds on a wrapper of a command."""
+    parameters = [one.replace(kind=inspect.Parameter.KEYWORD_ONLY) for one in parameters]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
 
 
 def _check_outputs(values: Mapping[str, Any]) -> None:

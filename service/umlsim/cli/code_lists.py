@@ -7,19 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umlsim.cli.checked import FILE_NAME
-from umlsim.cli.shared import (
-    Format,
-    Measure,
-    Output,
-    Source,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
-)
-from umlsim.cli.tables import path, reads_table, table_argument
+from umlsim.cli.options import Measure, Source, TableOutput, Target
+from umlsim.cli.shared import command_group
+from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile, is_file
 from umlsim_common.errors import InputError
 
@@ -63,45 +53,38 @@ def _with_a_known_code(frame: "pd.DataFrame", opened: "Taxonomy") -> "pd.DataFra
 
 @app.command()
 @reads_table("codes", "the one of concepts")
-def descendants(
-    codes: CodesOrFile,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
-) -> None:
+def descendants(target: Target, out: TableOutput, codes: CodesOrFile) -> None:
     """List a concept and everything under it. For several, this is `expand`."""
     given = _codes_or_file(codes)
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
+    opened = target.open()
     if not isinstance(given, str):
-        show(_with_a_known_code(opened.expand(given), opened), format, output)
+        out.show(_with_a_known_code(opened.expand(given), opened))
         return
     import pandas as pd
 
     found = opened.descendants(given)
     if not found:
         raise InputError(f"{given!r} is outside the taxonomy {opened.name!r}, so nothing is under it.")
-    show(pd.DataFrame(map(asdict, found)), format, output)
+    out.show(pd.DataFrame(map(asdict, found)))
 
 
 @app.command()
 def children(
+    target: Target,
+    out: TableOutput,
     concept: Annotated[
         str | None, typer.Argument(metavar="CONCEPT", help="An id, a code or a term. [default: the root]")
     ] = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """List the concepts just under one."""
-    show(taxonomy(uri, chosen).children(concept), format, output)
+    out.show(target.open().children(concept))
 
 
 @app.command()
 @reads_table("codes", "the one of concepts")
 def expand(
+    target: Target,
+    out: TableOutput,
     codes: CodesOrFile,
     similar: Annotated[
         float | None,
@@ -112,29 +95,26 @@ def expand(
         bool, typer.Option(help="Whether to add what is under the listed concepts.")
     ] = True,
     source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Widen a code list with its descendants and near concepts, each with its reason."""
     given = _codes_or_file(codes)
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
+    opened = target.open()
     frame = opened.expand(given, similar, measure, descendants=descendants, source=source)
-    show(_with_a_known_code(frame, opened), format, output)
+    out.show(_with_a_known_code(frame, opened))
 
 
 @app.command("roll-up")
 @reads_table("to", second=True)
 @reads_table("codes", "the one of concepts")
 def roll_up(
+    target: Target,
+    out: TableOutput,
     codes: CodesOrFile,
     to: Annotated[
         list[TableFile] | None,
         typer.Option(
             metavar="CONCEPT | FILE",
-            parser=path,
+            parser=TableFile,
             help="A category; repeat for more. Or a file of them, which has --to-columns and so on.",
         ),
     ] = None,
@@ -142,21 +122,16 @@ def roll_up(
         int | None, typer.Option(metavar="N", help="Use the concepts at this depth. The root has depth 1.")
     ] = None,
     source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Find the categories that each code falls under. A file's other columns are kept."""
     if (not to) == (depth is None):
         raise InputError("Give either --to or --depth.")
     given = _codes_or_file(codes)
     categories = _codes_or_file(to) if to else None
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
+    opened = target.open()
     if not isinstance(given, TableFile):
         frame = opened.roll_up(given, categories, depth=depth, source=source)
-        show(_with_a_known_code(frame, opened), format, output)
+        out.show(_with_a_known_code(frame, opened))
         return
     from umlsim.io.beside import beside
     from umlsim.io.reading import read_coded_table
@@ -164,4 +139,4 @@ def roll_up(
     table, column = read_coded_table(given, lambda text: opened.knows(text, source))
     frame = opened.roll_up(table[column].tolist(), categories, depth=depth, source=source)
     ours = _with_a_known_code(frame, opened).drop(columns="concept")
-    show(beside(table.iloc[frame.index], ours), format, output)
+    out.show(beside(table.iloc[frame.index], ours))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import typer
 
-from umlsim.cli.shared import Uri, command_group, database, show
+from umlsim.cli.options import TableOutput, Uri
+from umlsim.cli.shared import command_group, database
 from umlsim_common.errors import UmlsimError
 
 app = command_group()
@@ -36,28 +37,29 @@ def demo(uri: Uri = None) -> None:
         )
     data = Path(package.origin).parent / "data"
     db = database(uri)
+    show = TableOutput("table").show
     is_loaded = NAME in set(db.taxonomies()["name"])
     hp = db.taxonomy(NAME) if is_loaded else db.load(data / "hp.obo")
 
     print("\nTyped text, linked to the Human Phenotype Ontology (hpo.jax.org):\n", flush=True)
     links = hp.link(ENTRIES)
-    show(links[["text", "id", "name", "confidence", "negated", "historical", "family"]], "table", None)
+    show(links[["text", "id", "name", "confidence", "negated", "historical", "family"]])
 
     print("\nPairs of concepts, where 1 is most alike:\n", flush=True)
     scores = hp.score([a for a, _ in PAIRS], [b for _, b in PAIRS], MEASURES)
-    show(scores[["a", "b", *MEASURES]], "table", None)
+    show(scores[["a", "b", *MEASURES]])
 
     why = f"\nWhy does a pair have its score?\n\n{hp.explain(*PAIRS[1])}\n"
     typer.echo(why.encode())  # UTF-8 in any pipe
 
     print(f"Any text works with the measure `embedding`. Nearest to {TEXT!r}:\n", flush=True)
-    show(hp.nearest(TEXT, "embedding", k=3), "table", None)
+    show(hp.nearest(TEXT, "embedding", k=3))
     print(flush=True)
 
     if DISEASES not in set(hp.registered("sets")["name"]):
         hp.add_sets(DISEASES, data / "phenotype.hpoa", prefix="OMIM")
     print(f"Diseases for an invented patient (for research only): {', '.join(PATIENT)}\n", flush=True)
-    show(hp.rank_sets(PATIENT, DISEASES, k=3)[["rank", "id", "name", "score"]], "table", None)
+    show(hp.rank_sets(PATIENT, DISEASES, k=3)[["rank", "id", "name", "score"]])
     print(flush=True)
 
     hp.store_vectors("vocabulary")

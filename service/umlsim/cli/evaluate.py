@@ -1,22 +1,13 @@
 """`umlsim evaluate` and `umlsim papers`."""
 
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim.cli.shared import (
-    Format,
-    Measures,
-    Output,
-    Source,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
-)
+from umlsim.cli.options import Measures, Source, TableOutput, Target
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.io.arguments import as_words
 from umlsim.io.source import TableFile
@@ -32,6 +23,8 @@ app = command_group()
 @reads_table("terms", second=True)
 @reads_table("file", "A,B,RATING, with more ratings to average; or rating=NAME")
 def evaluate(
+    target: Target,
+    out: TableOutput,
     file: Annotated[
         TableFile, table_argument("FILE", "Pairs of concepts with ratings, or - for standard input.")
     ],
@@ -57,10 +50,6 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Draw the scores or the sweep, as .png, .svg or .pdf.")
     ] = None,
     source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Correlate measures with human ratings."""
     sweep = sweep or thresholds is not None
@@ -72,10 +61,7 @@ def evaluate(
         raise InputError(f"--thresholds takes numbers, as in 0,0.5,1, not {thresholds!r}.") from error
     if scores and sweep:
         raise InputError("--scores does not go with a sweep, which tries one measure at many thresholds.")
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
-    from umlsim.io.writing import choose_format
-
+    opened = target.open()
     measures = measures or ["vector-res" if sweep else "lin"]
     if compare:
         result = opened.compare(file, measures, scores=scores or (), terms=terms, source=source)
@@ -83,11 +69,12 @@ def evaluate(
         result = opened.sweep(file, measures, thresholds=tried, terms=terms, source=source, plot=plot)
     else:
         result = opened.evaluate(file, measures, scores=scores or (), terms=terms, source=source, plot=plot)
-    show(_readable(result) if choose_format(format, output) == "table" else result, format, output)
+    out.show(_readable(result) if out.is_for_reading else result)
 
 
 @app.command()
 def papers(
+    target: Target,
     standards: Annotated[Path, typer.Argument(metavar="FOLDER", help="The published files of ratings.")],
     corpus: Annotated[
         str | None, typer.Option(metavar="NAME", help="The corpus, if the taxonomy has several.")
@@ -101,11 +88,9 @@ def papers(
             "--measure", "-m", metavar="MEASURE", help="Add this to the last table; repeat for more."
         ),
     ] = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Rebuild the tables of the 2017 and 2008 papers, as Markdown."""
-    tables = taxonomy(uri, chosen).paper_tables(standards, measures or (), corpus=corpus, ic=ic)
+    tables = target.open().paper_tables(standards, measures or (), corpus=corpus, ic=ic)
     for title, table in tables.items():
         lines = [list(table.columns), ["---"] * len(table.columns), *table.to_numpy().tolist()]
         markdown = "\n".join([f"### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), ""])
@@ -122,5 +107,5 @@ def _readable(result: "pd.DataFrame") -> "pd.DataFrame":
             low = shown.pop(f"{name}_low")
             high = shown.pop(f"{name}_high")
             cells = zip(result[name], low, high, strict=True)
-            shown[name] = ["{:.3f} [{:.2f}, {:.2f}]".format(*c) if c[0] == c[0] else "" for c in cells]
+            shown[name] = ["{:.3f} [{:.2f}, {:.2f}]".format(*c) if not isnan(c[0]) else "" for c in cells]
     return shown

@@ -1,34 +1,30 @@
 """`umlsim explain` and `serve`."""
 
 import os
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from umlsim.cli.pictures import PictureFormat, PictureOutput, picture_format, show_picture
-from umlsim.cli.shared import Measure, TaxonomyName, Uri, command_group, database, taxonomy
+from umlsim.cli.options import ConceptA, ConceptB, Measure, Target, TaxonomyName, Uri
+from umlsim.cli.pictures import PictureOutput
+from umlsim.cli.shared import command_group, database
 
 app = command_group()
 
 
 @app.command()
 def explain(
-    a: Annotated[str, typer.Argument(metavar="A", help="An id, a code or a term.")],
-    b: Annotated[str, typer.Argument(metavar="B")],
+    target: Target,
+    out: PictureOutput,
+    a: ConceptA,
+    b: ConceptB,
     measure: Measure = "lin",
-    output: PictureOutput = None,
-    format: PictureFormat = None,
     name_all: Annotated[
         bool, typer.Option("--name-all", help="Name every ancestor in a picture, however many there are.")
     ] = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Show the evidence behind a pair's score, as a tree or a picture."""
-    format = picture_format(format, output)
-    why = taxonomy(uri, chosen).explain(a, b, measure)
-    show_picture(why, partial(why.draw, name_all=name_all), format, output)
+    out.show(target.open().explain(a, b, measure), name_all=name_all)
 
 
 @app.command()

@@ -52,6 +52,7 @@ def hpo(folder: Folder = Path(), replace: Again = False) -> None:
 
     ontology, annotations = fetch_hpo(expanded(folder), replace)
     _suggest("load", ontology)
+    _suggest("collection", "add", "diseases", annotations, "--prefix", "OMIM", "--taxonomy", "hp")
     _suggest("ic", "add", "diseases", annotations, "--taxonomy", "hp")
 
 

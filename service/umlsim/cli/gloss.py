@@ -6,19 +6,9 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.loading import Sources
+from umlsim.cli.options import Force, Name, Overwriting, TableOutput, Target, Tokenising
 from umlsim.cli.resources import registered_group
-from umlsim.cli.shared import (
-    Force,
-    Format,
-    Name,
-    Output,
-    Replace,
-    TaxonomyName,
-    Uri,
-    command_group,
-    show,
-    taxonomy,
-)
+from umlsim.cli.shared import command_group
 from umlsim_common.progress import note
 
 app = command_group()
@@ -27,6 +17,9 @@ gloss = registered_group(app, "gloss", "Add, list or drop glosses and word matri
 
 @gloss.command("add")
 def add_gloss(
+    target: Target,
+    overwriting: Overwriting,
+    tokenising: Tokenising,
     name: Name,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A config file with SABDEF, RELDEF or RELADEF lines.")
@@ -41,58 +34,34 @@ def add_gloss(
             help="CUI, TERM, ST, PAR, CHD, RB, RN, RO, SIB or LINKNAME; repeat, or use commas.",
         ),
     ] = None,
-    stoplist: Annotated[
-        str, typer.Option(metavar="FILE", help="Words or /patterns/, one a line; or default, or none.")
-    ] = "default",
-    compounds: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Phrases to take as one word, one a line.")
-    ] = None,
-    stem: Annotated[bool, typer.Option("--stem", help="Reduce words to their Porter stems.")] = False,
-    replace: Replace = False,
-    force: Force = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Choose what a concept's gloss is made of, and how its text is prepared."""
-    taxonomy(uri, chosen).add_gloss(
-        name,
-        config=config,
-        sources=sources,
-        items=items,
-        stoplist=stoplist,
-        compounds=compounds,
-        stem=stem,
-        replace=replace,
-        force=force,
-    )
-    note(f"Ready. Try: umlsim score A B -m lesk:gloss={name}")
+    options = vars(tokenising) | vars(overwriting)
+    target.open().add_gloss(name, config=config, sources=sources, items=items, **options)
+    target.suggest(f"lesk:gloss={name}")
 
 
 @gloss.command("add-matrix")
 def add_matrix(
+    target: Target,
+    overwriting: Overwriting,
     name: Name,
     matrix: Annotated[Path, typer.Argument(metavar="MATRIX", help="Lines like '12: 7 3 41 1'.")],
     index: Annotated[Path, typer.Argument(metavar="INDEX", help="Lines like 'heart 12 3456 78'.")],
-    replace: Replace = False,
-    force: Force = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Register a word matrix of UMLS::Similarity's, to use in place of a corpus."""
-    taxonomy(uri, chosen).add_matrix(name, matrix, index, replace=replace, force=force)
-    note(f"Ready. Try: umlsim score A B -m o2vector:matrix={name}")
+    target.open().add_matrix(name, matrix, index, **vars(overwriting))
+    target.suggest(f"o2vector:matrix={name}")
 
 
 @gloss.command("list-matrices")
-def list_matrices(
-    chosen: TaxonomyName = None, uri: Uri = None, format: Format = None, output: Output = None
-) -> None:
+def list_matrices(target: Target, out: TableOutput) -> None:
     """List the word matrices."""
-    show(taxonomy(uri, chosen).registered("matrix"), format, output)
+    out.show(target.open().registered("matrix"))
 
 
 @gloss.command("drop-matrix")
-def drop_matrix(name: Name, force: Force = False, chosen: TaxonomyName = None, uri: Uri = None) -> None:
+def drop_matrix(target: Target, name: Name, force: Force = False) -> None:
     """Delete a word matrix, and all that was made from it."""
-    taxonomy(uri, chosen).drop("matrix", name, force=force)
+    target.open().drop("matrix", name, force=force)
     note(f"Dropped {name!r}.")

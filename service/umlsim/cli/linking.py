@@ -5,10 +5,13 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import Format, Output, TaxonomyName, Uri, check_output, command_group, show, taxonomy
+from umlsim.cli.options import TableOutput, Target, Under
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
-from umlsim.client.defaults import MIN_CONFIDENCE
+from umlsim.client.defaults import MIN_LINK_CONFIDENCE
 from umlsim.io.source import TableFile
+from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 
 app = command_group()
@@ -19,15 +22,20 @@ app = command_group()
 @reads_table("corrections", second=True)
 @reads_table("file", "text=COLUMN, and perhaps context=COLUMN")
 def link(
-    file: Annotated[TableFile, table_argument("FILE", "A table with a column of texts, or one to a line.")],
-    k: Annotated[int, typer.Option("-k", help="The most candidates for a row, the best included.")] = 3,
-    under: Annotated[
-        list[str] | None,
-        typer.Option(metavar="CONCEPT", help="Only this and what is below it; repeat for more."),
+    target: Target,
+    out: TableOutput,
+    file: Annotated[
+        TableFile | None, table_argument("FILE", "A table with a column of texts, or one to a line.")
     ] = None,
+    text: Annotated[
+        list[str] | None,
+        typer.Option("--text", metavar="TEXT", help="In place of FILE: a text; repeat for more."),
+    ] = None,
+    k: Annotated[int, typer.Option("-k", help="The most candidates for a row, the best included.")] = 3,
+    under: Under = None,
     min_confidence: Annotated[
         float, typer.Option(metavar="P", help="Below this, a row has no match.")
-    ] = MIN_CONFIDENCE,
+    ] = MIN_LINK_CONFIDENCE,
     corrections: Annotated[TableFile | None, table_option("A reviewed sheet, whose corrections win.")] = None,
     abbreviations: Annotated[TableFile | None, table_option("Your short forms and their long forms.")] = None,
     corpus: Annotated[
@@ -37,22 +45,27 @@ def link(
     vectors: Annotated[
         str | None, typer.Option(metavar="NAME", help="Vectors, such as a model's, for the doubtful rows.")
     ] = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Link a column of short texts to concepts, in a sheet to review.
 
     Write an id, a term or `none` in the sheet's column `correction`. Then link the sheet itself again, or
     give it as --corrections with other files.
     """
-    check_output(format, output)
-    from umlsim.io.linking import REVIEW_BELOW, read_corrections, read_entries, review_sheet
+    if (file is None) == (not text):
+        raise InputError("Give either a file of texts or --text.")
+    import pandas as pd
 
-    entries = read_entries(file)
+    from umlsim.io.linking import REVIEW_BELOW, Entries, read_corrections, read_entries, review_sheet
+
+    if file is None:
+        typed = pd.DataFrame({"text": text})
+        entries = Entries(typed, typed["text"], None, {})
+    elif file.path != "-" and not expanded(file).exists():
+        raise InputError(f"There is no file {file}. To link the words themselves, give --text.")
+    else:
+        entries = read_entries(file)
     earlier = read_corrections(corrections, str(entries.texts.name)) if corrections else {}
-    links = taxonomy(uri, chosen).link(
+    links = target.open().link(
         entries.texts,
         k,
         entries.contexts,
@@ -63,7 +76,7 @@ def link(
         corrections=earlier | entries.corrections,
         vectors=vectors,
     )
-    show(review_sheet(entries, links), format, output)
+    out.show(review_sheet(entries, links))
     best = links[links["rank"] == 1]
     linked = best[best["id"].notna()]
     unsure = (linked["confidence"] < REVIEW_BELOW).sum()

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import Force, Format, Name, Output, Replace, Uri, command_group, database, show
+from umlsim.cli.options import Force, Name, Overwriting, TableOutput, Uri
+from umlsim.cli.shared import command_group, database
 from umlsim_common.progress import note
 
 app = command_group()
@@ -26,6 +27,7 @@ Languages = Annotated[
 
 @app.command()
 def load(
+    overwriting: Overwriting,
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH", help="Files, folders or zips of one release.")
     ],
@@ -33,21 +35,19 @@ def load(
     sources: Sources = None,
     languages: Languages = None,
     suppressed: Annotated[bool, typer.Option(help="Keep the UMLS's suppressed terms and relations.")] = True,
-    replace: Replace = False,
-    force: Force = False,
     uri: Uri = None,
 ) -> None:
-    """Load the UMLS, SNOMED CT, MeSH or an OBO ontology."""
+    """Load the UMLS, SNOMED CT, MeSH, ICD-10-CM or an ontology."""
     loaded = database(uri).load(
-        paths, name, sources=sources, languages=languages, suppressed=suppressed, replace=replace, force=force
+        paths, name, sources=sources, languages=languages, suppressed=suppressed, **vars(overwriting)
     )
     note(f"Ready. Try: umlsim score A B --taxonomy {loaded.name}")
 
 
 @vocabularies.command("list")
-def list_vocabularies(uri: Uri = None, format: Format = None, output: Output = None) -> None:
+def list_vocabularies(out: TableOutput, uri: Uri = None) -> None:
     """List the loaded vocabularies."""
-    show(database(uri).vocabularies(), format, output)
+    out.show(database(uri).vocabularies())
 
 
 @vocabularies.command("drop")
@@ -59,6 +59,7 @@ def drop_vocabulary(name: Name, force: Force = False, uri: Uri = None) -> None:
 
 @taxonomies.command("add")
 def add_taxonomy(
+    overwriting: Overwriting,
     name: Name,
     vocabulary: Annotated[
         str | None, typer.Option(metavar="NAME", help="Needed if several are loaded.")
@@ -80,8 +81,6 @@ def add_taxonomy(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A UMLS::Similarity config file.")
     ] = None,
-    replace: Replace = False,
-    force: Force = False,
     uri: Uri = None,
 ) -> None:
     """Build a taxonomy. With --replace alone, rebuild one as it was defined."""
@@ -92,15 +91,14 @@ def add_taxonomy(
         relations=relations,
         relas=relas,
         config=config,
-        replace=replace,
-        force=force,
+        **vars(overwriting),
     )
 
 
 @taxonomies.command("list")
-def list_taxonomies(uri: Uri = None, format: Format = None, output: Output = None) -> None:
+def list_taxonomies(out: TableOutput, uri: Uri = None) -> None:
     """List the taxonomies."""
-    show(database(uri).taxonomies(), format, output)
+    out.show(database(uri).taxonomies())
 
 
 @taxonomies.command("use")

@@ -5,20 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from umlsim.cli.shared import (
+from umlsim.cli.options import (
+    Above,
     Format,
     Measure,
     Output,
     Replace,
     Source,
     Store,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
+    TableOutput,
+    Target,
+    Under,
 )
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
@@ -29,22 +28,19 @@ if TYPE_CHECKING:
 
 app = command_group()
 
-Above = Annotated[float | None, typer.Option(metavar="SCORE", help="Only what is closer than this.")]
-
 
 @app.command()
 @reads_table("candidates", "the one of concepts")
 def nearest(
+    target: Target,
+    out: TableOutput,
     concept: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The neighbours of every concept.")] = False,
     k: Annotated[
         int | None, typer.Option("-k", help="How many. [default: 10, or with --above all that pass]")
     ] = None,
     measure: Measure = "lin",
-    under: Annotated[
-        list[str] | None,
-        typer.Option(metavar="CONCEPT", help="Only this concept and those below it; repeat for more."),
-    ] = None,
+    under: Under = None,
     semantic_type: Annotated[
         str | None, typer.Option(metavar="TYPE", help="Only concepts of this type.")
     ] = None,
@@ -52,16 +48,11 @@ def nearest(
     above: Above = None,
     store: Store = None,
     replace: Replace = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Find the exact nearest concepts, to one or to all."""
     if every == (concept is not None):
         raise InputError("Give one concept, or --all.")
-    scorer = taxonomy(uri, chosen)
-    check_output(format, output)
+    scorer = target.open()
     from umlsim.io.reading import read_list
 
     among: dict[str, Any] = {
@@ -71,19 +62,20 @@ def nearest(
         "above": above,
     }
     if concept is not None:
-        show(scorer.nearest(concept, measure, k, **among, store=store, replace=replace), format, output)
+        out.show(scorer.nearest(concept, measure, k, **among, store=store, replace=replace))
     elif store is not None:
         neighbours = scorer.nearest_all(measure, k, **among, store=store, replace=replace)
-        if output or format:
-            show(neighbours, format, output)
+        if out.output or out.format:
+            out.show(neighbours)
     else:
-        show(scorer.stream_nearest(measure, k, **among), format, output)
+        out.show(scorer.stream_nearest(measure, k, **among))
 
 
 @app.command()
 @reads_table("second", second=True)
 @reads_table("rows", "the one of concepts")
 def matrix(
+    target: Target,
     rows: Annotated[TableFile, table_argument("FILE", "A list of concepts.")],
     second: Annotated[
         TableFile | None,
@@ -92,13 +84,11 @@ def matrix(
     measure: Measure = "lin",
     above: Above = None,
     source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Score every concept against every other. A large matrix streams to .parquet or .npy."""
-    scorer = taxonomy(uri, chosen)
+    scorer = target.open()
     row_concepts = _listed_concepts(scorer, rows, measure, source)
     column_concepts = _listed_concepts(scorer, second, measure, source) if second else None
     scorer.write_matrix(

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.shared import Output, Replace, Uri, check_output, command_group, database, show
+from umlsim.cli.options import Output, Replace, TableOutput, Uri
+from umlsim.cli.shared import command_group, database
+from umlsim.client.defaults import MIN_MAPPING_CONFIDENCE
 from umlsim_common.progress import note
 
 app = command_group()
@@ -15,8 +17,8 @@ def map_vocabularies(
     subject: Annotated[str, typer.Argument(metavar="FROM", help="A loaded vocabulary.")],
     object: Annotated[str, typer.Argument(metavar="TO", help="Another.")],
     min_confidence: Annotated[
-        float, typer.Option("--min-confidence", metavar="P", help="Leave out less certain mappings.")
-    ] = 0.5,
+        float, typer.Option(metavar="P", help="Leave out less certain mappings.")
+    ] = MIN_MAPPING_CONFIDENCE,
     store: Annotated[
         str | None,
         typer.Option("--store", metavar="RUN", help="Keep them in Neo4j as MAPS_TO edges of this run."),
@@ -37,15 +39,14 @@ def map_vocabularies(
     """Find the equivalent concepts of two vocabularies, with the evidence for each."""
     is_tsv_file = output is not None and output.name.lower().removesuffix(".gz").endswith((".tsv", ".sssom"))
     as_sssom = format.lower() == "sssom" if format else is_tsv_file
-    if not as_sssom:
-        check_output(format, output)
+    out = None if as_sssom else TableOutput(format, output)
     found = database(uri).map(subject, object, store, min_confidence=min_confidence, replace=replace)
-    if as_sssom:
+    if out:
+        out.show(found)
+    else:
         from umlsim.io.sssom import write_sssom
 
         write_sssom(found, output)
-    else:
-        show(found, format, output)
     counts = ", ".join(
         f"{count:,} {predicate}" for predicate, count in found["predicate_id"].value_counts().items()
     )

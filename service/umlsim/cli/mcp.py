@@ -2,7 +2,8 @@
 
 from importlib.util import find_spec
 
-from umlsim.cli.shared import TaxonomyName, Uri, command_group
+from umlsim.cli.options import TaxonomyName, Uri
+from umlsim.cli.shared import command_group
 from umlsim_common.errors import UmlsimError
 
 app = command_group()

@@ -2,56 +2,55 @@
 
 import json
 import sys
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import typer
 
-from umlsim.cli.shared import writable
+from umlsim.cli.checked import OptionGroup
+from umlsim.cli.options import writable
 from umlsim_common.errors import InputError
 from umlsim_common.locations import output_file
 
 FORMATS = ["text", "json", "svg", "png", "pdf"]
-
-PictureOutput = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", callback=writable, help="Save it, as in picture.svg."),
-]
-PictureFormat = Annotated[
-    str | None,
-    typer.Option(
-        "--format", metavar="FORMAT", help=f"{', '.join(FORMATS)}. [default: by the output's suffix, or text]"
-    ),
-]
+LISTED = ", ".join(FORMATS)
 
 
-class Result(Protocol):
-    def as_dict(self) -> dict[str, Any]: ...
+@dataclass
+class PictureOutput(OptionGroup):
+    """The format is the one asked for, else that of the output's suffix, else text."""
 
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help=f"{LISTED}. [default: by the output's suffix, or text]"
+        ),
+    ] = None
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", callback=writable, help="Save it, as in picture.svg."),
+    ] = None
 
-def picture_format(format: str | None, output: Path | None) -> str:
-    """The format asked for, else that of the output's suffix, else text."""
-    output = output_file(output)
-    format = (format or (output and output.suffix[1:]) or "text").lower()
-    if format in ("txt", "table"):
-        return "text"
-    if format not in FORMATS:
-        raise InputError(f"This result cannot be written as {format!r}. Choose from {', '.join(FORMATS)}.")
-    if format in ("png", "pdf") and not output and sys.stdout.isatty():
-        raise InputError(f"The format {format} is not text. Give --output a file for it.")
-    return format
+    def __post_init__(self) -> None:
+        self.output = output_file(self.output)
+        asked = (self.format or (self.output and self.output.suffix[1:]) or "text").lower()
+        self.format = "text" if asked in ("txt", "table") else asked
+        if self.format not in FORMATS:
+            raise InputError(f"This result cannot be written as {asked!r}. Choose from {LISTED}.")
+        if asked in ("png", "pdf") and not self.output and sys.stdout.isatty():
+            raise InputError(f"The format {asked} is not text. Give --output a file for it.")
 
+    def show(self, result: Any, **drawing: bool) -> None:
+        """`drawing` has the options of the result's `draw`."""
+        from umlsim.io.cells import json_value
+        from umlsim.io.destination import destination
 
-def show_picture(result: Result, draw: Callable[[str], bytes], format: str, output: Path | None) -> None:
-    from umlsim.io.cells import json_value
-    from umlsim.io.destination import destination
-
-    if format == "text":
-        content = f"{result}\n".encode()
-    elif format == "json":
-        content = f"{json.dumps(json_value(result.as_dict()), ensure_ascii=False)}\n".encode()
-    else:
-        content = draw(format)
-    with destination(output_file(output)) as file:
-        file.write(content)
+        if self.format == "text":
+            content = f"{result}\n".encode()
+        elif self.format == "json":
+            content = f"{json.dumps(json_value(result.as_dict()), ensure_ascii=False)}\n".encode()
+        else:
+            content = result.draw(self.format, **drawing)
+        with destination(self.output) as file:
+            file.write(content)

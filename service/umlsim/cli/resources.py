@@ -1,22 +1,11 @@
 """`umlsim ic` and `umlsim run`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from umlsim.cli.shared import (
-    Force,
-    Format,
-    Name,
-    Output,
-    Replace,
-    TaxonomyName,
-    Uri,
-    command_group,
-    database,
-    show,
-    taxonomy,
-)
+from umlsim.cli.options import Force, Name, Overwriting, TableOutput, Target, Uri
+from umlsim.cli.shared import command_group, database
 from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile
 from umlsim_common.progress import note
@@ -27,20 +16,19 @@ if TYPE_CHECKING:
 app = command_group()
 
 
-def registered_group(parent: typer.Typer, kind: "ResourceKind", help: str) -> typer.Typer:
+def registered_group(parent: typer.Typer, command: str, help: str) -> typer.Typer:
     """The commands for one kind of thing that is registered with a taxonomy. The caller adds `add`."""
+    kind = cast("ResourceKind", "sets" if command == "collection" else command)
     group = command_group(help)
-    parent.add_typer(group, name=kind)
+    parent.add_typer(group, name=command)
 
     @group.command("list", help="List what is registered with the taxonomy.")
-    def list_them(
-        chosen: TaxonomyName = None, uri: Uri = None, format: Format = None, output: Output = None
-    ) -> None:
-        show(taxonomy(uri, chosen).registered(kind), format, output)
+    def list_them(target: Target, out: TableOutput) -> None:
+        out.show(target.open().registered(kind))
 
     @group.command("drop", help="Delete one, and all that was made from it.")
-    def drop_one(name: Name, force: Force = False, chosen: TaxonomyName = None, uri: Uri = None) -> None:
-        taxonomy(uri, chosen).drop(kind, name, force=force)
+    def drop_one(target: Target, name: Name, force: Force = False) -> None:
+        target.open().drop(kind, name, force=force)
         note(f"Dropped {name!r}.")
 
     return group
@@ -54,41 +42,38 @@ app.add_typer(runs, name="run")
 @ic.command("add")
 @reads_table("file", "CONCEPT,COUNT; or count=NAME; or set=NAME to count patients or genes")
 def add_ic(
+    target: Target,
+    overwriting: Overwriting,
     name: Name,
     file: Annotated[
         TableFile,
         table_argument("FILE", "Counts, icfrequency, icpropagation, or HPO or GO annotations."),
     ],
     smooth: Annotated[bool, typer.Option("--smooth", help="Add one to every count.")] = False,
-    replace: Replace = False,
-    force: Force = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Compute information content from a file."""
-    taxonomy(uri, chosen).add_ic(name, file, smooth=smooth, replace=replace, force=force)
-    note(f"Ready. Try: umlsim score A B -m lin:ic={name}")
+    target.open().add_ic(name, file, smooth=smooth, **vars(overwriting))
+    target.suggest(f"lin:ic={name}")
 
 
 @runs.command("list")
-def list_runs(uri: Uri = None, format: Format = None, output: Output = None) -> None:
+def list_runs(out: TableOutput, uri: Uri = None) -> None:
     """List the runs, and how each was made."""
-    show(database(uri).runs(), format, output)
+    out.show(database(uri).runs())
 
 
 @runs.command("export")
 def export_run(
+    out: TableOutput,
     name: Name,
     version: Annotated[
         str | None,
         typer.Option("--version", metavar="VERSION", help="The scores in this earlier release."),
     ] = None,
     uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Write a run's scores as a table."""
-    show(database(uri).stream_run(name, version), format, output)
+    out.show(database(uri).stream_run(name, version))
 
 
 @runs.command("drop")

@@ -5,20 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim.cli.shared import (
-    Format,
-    Measures,
-    Output,
-    Replace,
-    Source,
-    Store,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
-)
+from umlsim.cli.options import Measures, Replace, Source, Store, TableOutput, Target
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_option
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
@@ -35,6 +23,8 @@ app = command_group()
 @app.command()
 @reads_table("pairs", "the two of concepts, as in A,B")
 def score(
+    target: Target,
+    out: TableOutput,
     a: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     b: Annotated[str | None, typer.Argument(metavar="B")] = None,
     measures: Measures = None,
@@ -42,17 +32,12 @@ def score(
     source: Source = None,
     store: Store = None,
     replace: Replace = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Score one pair, or a file of pairs."""
     if (a is not None or b is not None) if pairs else (a is None or b is None):
         raise InputError("Give two concepts, or --pairs FILE. Put quotes round a term of several words.")
     measures = measures or ["lin"]
-    scorer = taxonomy(uri, chosen)
-    check_output(format, output)
+    scorer = target.open()
     if pairs:
         from umlsim.io.reading import read_pairs
 
@@ -69,7 +54,7 @@ def score(
     else:
         scorer.require_known([a, b], measures, source=source)
         result = scorer.score([a], [b], measures, source=source, store=store, replace=replace)
-    show(result, format, output)
+    out.show(result)
 
 
 def _require_a_score(
@@ -94,20 +79,18 @@ def _require_a_score(
 
 @app.command()
 def find(
+    target: Target,
+    out: TableOutput,
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="A term, whole or begun, even misspelt.")],
     k: Annotated[int, typer.Option("-k", help="How many.")] = 10,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Find concepts by a term."""
-    show(taxonomy(uri, chosen).find(" ".join(text), k), format, output)
+    out.show(target.open().find(" ".join(text), k))
 
 
 @app.command("measures")
-def measures(format: Format = None, output: Output = None) -> None:
+def measures(out: TableOutput) -> None:
     """List the measures, with their formulas and options."""
     from umlsim.client.measures import list_measures
 
-    show(list_measures(), format, output)
+    out.show(list_measures())

@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 import umlsim
-from umlsim.cli.shared import Replace, TaxonomyName, Uri, command_group, database
+from umlsim.cli.options import Replace, TaxonomyName, Uri
+from umlsim.cli.shared import command_group, database
 from umlsim_common.errors import InputError
+from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 
 app = command_group()
@@ -55,7 +57,7 @@ def repair() -> None:
 def back_up(file: Archive, replace: Replace = False) -> None:
     """Save the graph and the corpus files. The server pauses meanwhile."""
     umlsim.Server().backup(file, replace=replace)
-    note(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+    note(f"Saved {file} ({expanded(file).stat().st_size / 1e6:,.1f} MB).")
 
 
 @db.command("restore")

@@ -1,36 +1,17 @@
 """`umlsim explain-sets`, `set-matrix` and `cluster`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from umlsim.cli.pictures import PictureFormat, PictureOutput, picture_format, show_picture
-from umlsim.cli.sets import (
-    SET_COLUMNS,
-    SETS_HELP,
-    AspectOption,
-    Evidence,
-    Prefix,
-    SetCombine,
-    SetMeasure,
-    name_or_file,
-)
-from umlsim.cli.shared import (
-    Format,
-    Measure,
-    Output,
-    Replace,
-    Source,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
-    writable,
-)
+from umlsim.cli.options import Above, Format, Measure, Output, Replace, TableOutput, Target, writable
+from umlsim.cli.pictures import PictureOutput
+from umlsim.cli.sets import SET_COLUMNS, SETS_HELP, SetCombine, SetMeasure, SetSelection, name_or_file
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
+from umlsim.client.defaults import DEFAULT_NEAREST_SETS
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
@@ -59,6 +40,9 @@ def _chosen_sets(named: list[str] | None, file: TableFile | None) -> list[str] |
 @reads_table("within", second=True)
 @reads_table("against", second=True)
 def explain_sets(
+    target: Target,
+    out: PictureOutput,
+    selection: SetSelection,
     named: Annotated[
         list[str] | None,
         typer.Argument(metavar="A B", help="Each is a set's id, name or gene symbol, or a phenopacket."),
@@ -76,31 +60,21 @@ def explain_sets(
     within: Annotated[TableFile | None, table_option("The collection or file that has A.")] = None,
     measure: SetMeasure = None,
     combine: SetCombine = None,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    prefix: Prefix = None,
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: PictureFormat = None,
-    output: PictureOutput = None,
 ) -> None:
     """Show which member of one set matched which of another, as text or a picture."""
     sides: list[Any] = [*filter(None, [a_members, *(named or []), b_members])]
     if len(sides) != 2:
         raise InputError("Give two sets, as in: umlsim explain-sets patient.json OMIM:154700")
-    format = picture_format(format, output)
-    options: dict[str, Any] = {"combine": combine, "aspect": aspect, "evidence": evidence, "prefix": prefix}
-    why = taxonomy(uri, chosen).explain_sets(
+    options: dict[str, Any] = {"combine": combine, **vars(selection)}
+    why = target.open().explain_sets(
         sides[0],
         sides[1],
         measure,
         against=against and name_or_file(against),
         within=within and name_or_file(within),
-        source=source,
         **options,
     )
-    show_picture(why, why.draw, format, output)
+    out.show(why)
 
 
 @app.command("set-matrix")
@@ -108,6 +82,8 @@ def explain_sets(
 @reads_table("against", second=True)
 @reads_table("sets", SET_COLUMNS)
 def set_matrix(
+    target: Target,
+    selection: SetSelection,
     sets: Annotated[TableFile, table_argument("SETS", SETS_HELP)],
     against: Annotated[TableFile | None, table_option("Other sets, for the columns.")] = None,
     named: Only = None,
@@ -115,27 +91,17 @@ def set_matrix(
     measure: Measure = "lin",
     combine: Combine = "bma",
     k: Annotated[int | None, typer.Option("-k", help="Only each set's nearest, this many.")] = None,
-    above: Annotated[
-        float | None, typer.Option(metavar="SCORE", help="Only what is closer than this.")
-    ] = None,
+    above: Above = None,
     labels: Annotated[str, typer.Option(metavar="KIND", help="id, or name for a gene's symbol.")] = "id",
     store: Annotated[
         str | None, typer.Option(metavar="RUN", help="Keep each set's nearest in Neo4j as this run. [k: 10]")
     ] = None,
     replace: Replace = False,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    prefix: Prefix = None,
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Score every set against every other. A matrix of any size streams to .npy, .parquet or .csv."""
-    from umlsim.client.defaults import DEFAULT_NEAREST_SETS
-
-    opened = taxonomy(uri, chosen)
+    opened = target.open()
     options: dict[str, Any] = {
         "measure": measure,
         "combine": combine,
@@ -143,25 +109,25 @@ def set_matrix(
         "only": _chosen_sets(named, only),
         "above": above,
         "labels": labels,
-        "source": source,
-        "aspect": aspect,
-        "evidence": evidence,
-        "prefix": prefix,
+        **vars(selection),
     }
     if store is None:
         opened.write_set_matrix(output, name_or_file(sets), k=k, format=format, **options)
         return
-    check_output(format, output)
+    out = TableOutput(format, output)
     k = DEFAULT_NEAREST_SETS if k is None else k
     nearest = opened.set_matrix(name_or_file(sets), k=k, store=store, replace=replace, **options)
     if output or format:
-        show(nearest, format, output)
+        out.show(nearest)
 
 
 @app.command()
 @reads_table("only", second=True)
 @reads_table("items", f"{SET_COLUMNS}; with --concepts, concept=NAME, p=NAME")
 def cluster(
+    target: Target,
+    out: TableOutput,
+    selection: SetSelection,
     items: Annotated[TableFile, table_argument("ITEMS", f"{SETS_HELP} Or a list of concepts.")],
     concepts: Annotated[
         bool, typer.Option("--concepts", help="ITEMS is a table of concepts, perhaps with p-values.")
@@ -183,35 +149,21 @@ def cluster(
     heat_map: Annotated[
         Path | None, typer.Option(metavar="FILE", callback=writable, help="Draw it, as .svg, .png or .pdf.")
     ] = None,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    prefix: Prefix = None,
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Put sets or concepts in groups with a representative each, and draw their heat map."""
     from umlsim.io.enrichment import is_plain_list, read_enriched
 
     if heat_map and heat_map.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"Cannot draw {heat_map}: the name must end in .svg, .png or .pdf.")
-    check_output(format, output)
-    opened = taxonomy(uri, chosen)
-
-    def known(text: str) -> bool:
-        return opened.knows(text, source)
-
-    options: dict[str, Any] = {"combine": combine, "linkage": linkage, "aspect": aspect, "evidence": evidence}
+    opened = target.open()
+    known = partial(opened.knows, source=selection.source)
+    options: dict[str, Any] = {"combine": combine, "linkage": linkage, **vars(selection)}
     given: Any = name_or_file(items)
     if concepts or is_plain_list(items, known):
         given, options["p_values"] = read_enriched(items, known)
     only_these = _chosen_sets(named, only)
-    found = opened.cluster(
-        given, measure, groups=groups, above=above, only=only_these, source=source, prefix=prefix, **options
-    )
+    found = opened.cluster(given, measure, groups=groups, above=above, only=only_these, **options)
     if heat_map:
         found.save(heat_map)
-    show(found.representatives if representatives else found.groups, format, output)
+    out.show(found.representatives if representatives else found.groups)
     note(f"Groups: {len(found.representatives):,}.")

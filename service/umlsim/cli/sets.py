@@ -2,26 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, cast
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
+from umlsim.cli.checked import OptionGroup
+from umlsim.cli.options import Name, Overwriting, Source, TableOutput, Target
 from umlsim.cli.resources import registered_group
-from umlsim.cli.shared import (
-    Force,
-    Format,
-    Name,
-    Output,
-    Replace,
-    Source,
-    TaxonomyName,
-    Uri,
-    check_output,
-    command_group,
-    show,
-    taxonomy,
-)
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
@@ -29,14 +18,10 @@ from umlsim_common.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from umlsim.client.aliases import Aspect, RankCombine
+    from umlsim.client.aliases import RankCombine
 
 app = command_group()
-# The group is not named after its kind, since `umlsim sets` scores sets.
-collections = registered_group(
-    command_group(), "sets", "Store, list or drop sets: patients, diseases, genes."
-)
-app.add_typer(collections, name="collection")
+collections = registered_group(app, "collection", "Store, list or drop sets: patients, diseases, genes.")
 
 SET_COLUMNS = "SET,CONCEPT; or set=NAME, excluded=NAME, present=NAME, frequency=NAME"
 SETS_HELP = "A stored collection, phenopackets, an annotation file, or a table of set and concept."
@@ -55,16 +40,25 @@ SetCombine = Annotated[
         "[default: likelihood to rank HPO's annotations with no measure named, or else bma]",
     ),
 ]
-AspectOption = Annotated[
-    str | None, typer.Option("--aspect", metavar="ASPECT", help="Of GO: BP, MF or CC, or all to pool them.")
-]
-Evidence = Annotated[
-    str | None,
-    typer.Option("--evidence", metavar="CODES", help="As in IDA,IMP or experimental. -IEA uses all but IEA."),
-]
-Prefix = Annotated[
-    str | None, typer.Option("--prefix", metavar="PREFIX", help="Only sets whose ids have it, as in OMIM.")
-]
+
+
+@dataclass
+class SetSelection(OptionGroup):
+    """Which of a file's sets and annotations count."""
+
+    aspect: Annotated[
+        str | None,
+        typer.Option("--aspect", metavar="ASPECT", help="Of GO: BP, MF or CC, or all to pool them."),
+    ] = None
+    evidence: Annotated[
+        str | None,
+        typer.Option(metavar="CODES", help="As in IDA,IMP or experimental. -IEA uses all but IEA."),
+    ] = None
+    prefix: Annotated[
+        str | None,
+        typer.Option("--prefix", metavar="PREFIX", help="Only sets whose ids have it, as in OMIM."),
+    ] = None
+    source: Source = None
 
 
 def name_or_file(given: TableFile) -> str | TableFile:
@@ -77,14 +71,14 @@ def name_or_file(given: TableFile) -> str | TableFile:
 @collections.command("add")
 @reads_table("file", SET_COLUMNS)
 def add_collection(
+    target: Target,
+    overwriting: Overwriting,
+    selection: SetSelection,
     name: Name,
     file: Annotated[
         TableFile | None,
         table_argument("FILE", "Phenopackets (a file, folder or zip), annotations, or a table of sets."),
     ] = None,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    prefix: Prefix = None,
     label: Annotated[
         str | None, typer.Option(metavar="LABEL", help="In place of FILE: your own nodes with this label.")
     ] = None,
@@ -92,38 +86,32 @@ def add_collection(
         str | None, typer.Option(metavar="TYPE", help="What links those nodes to concepts.")
     ] = None,
     id_property: Annotated[str, typer.Option(metavar="KEY", help="What identifies each of them.")] = "id",
-    source: Source = None,
-    replace: Replace = False,
-    force: Force = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Store sets of concepts in the graph, under a name that other commands take."""
-    taxonomy(uri, chosen).add_sets(
-        name, file, label=label, relationship=relationship, id_property=id_property, source=source,
-        aspect=cast("Aspect | None", aspect), evidence=evidence, prefix=prefix, replace=replace, force=force,
-    )  # fmt: skip
+    nodes: dict[str, Any] = {"label": label, "relationship": relationship, "id_property": id_property}
+    target.open().add_sets(name, file, **nodes, **vars(selection), **vars(overwriting))
 
 
 @collections.command("members")
 def list_members(
+    target: Target,
+    out: TableOutput,
     name: Name,
     which: Annotated[
         str | None, typer.Argument(metavar="SET", help="One set's id, name or gene symbol.")
     ] = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """List the members of a collection, or of one of its sets."""
-    show(taxonomy(uri, chosen).members(name, which), format, output)
+    out.show(target.open().members(name, which))
 
 
 @app.command()
 @reads_table("against", second=True)
 @reads_table("query", SET_COLUMNS)
 def rank(
+    target: Target,
+    out: TableOutput,
+    selection: SetSelection,
     against: Annotated[TableFile, table_argument("SETS", f"What to rank. {SETS_HELP}")],
     query: Annotated[
         TableFile | None,
@@ -136,32 +124,24 @@ def rank(
     k: HowMany = 10,
     measure: SetMeasure = None,
     combine: SetCombine = None,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    prefix: Prefix = None,
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Rank diseases or genes for a patient or a cohort. For research: this is no diagnosis."""
     if bool(signs) == (query is not None):
         raise InputError("Give either QUERY or --sign, as in: umlsim rank diseases patients.zip")
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
+    opened = target.open()
     queries = {"query": signs or []} if query is None else name_or_file(query)
-    frames = opened.stream_sets(
-        queries, name_or_file(against), measure, k, cast("RankCombine | None", combine),
-        source=source, aspect=cast("Aspect | None", aspect), evidence=evidence, prefix=prefix,
-    )  # fmt: skip
-    show(_with_some_score(frames, query or "the query"), format, output)
+    how = cast("RankCombine | None", combine)
+    frames = opened.stream_sets(queries, name_or_file(against), measure, k, how, **vars(selection))
+    out.show(_with_some_score(frames, query or "the query"))
 
 
 @app.command()
 @reads_table("against", second=True)
 @reads_table("file", SET_COLUMNS)
 def sets(
+    target: Target,
+    out: TableOutput,
+    selection: SetSelection,
     file: Annotated[TableFile, table_argument("FILE", SETS_HELP)],
     against: Annotated[
         TableFile | None,
@@ -170,25 +150,14 @@ def sets(
     k: HowMany = 10,
     measure: SetMeasure = None,
     combine: SetCombine = None,
-    aspect: AspectOption = None,
-    evidence: Evidence = None,
-    source: Source = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Score each set of concepts against each other one, or rank other sets against each."""
-    opened = taxonomy(uri, chosen)
-    check_output(format, output)
-    frames = opened.stream_sets(
-        name_or_file(file), against and name_or_file(against), measure, k,
-        cast("RankCombine | None", combine), source=source,
-        aspect=cast("Aspect | None", aspect), evidence=evidence,
-    )  # fmt: skip
+    how = cast("RankCombine | None", combine)
+    others = against and name_or_file(against)
+    frames = target.open().stream_sets(name_or_file(file), others, measure, k, how, **vars(selection))
     if against:
         frames = (frame.drop(columns="rank").rename(columns={"query": "set"}) for frame in frames)
-    show(_with_some_score(frames, file), format, output)
+    out.show(_with_some_score(frames, file))
 
 
 def _with_some_score(frames: Iterable["pd.DataFrame"], given: TableFile | str) -> Iterator["pd.DataFrame"]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from umlsim.cli.checked import declare
 from umlsim.io.source import TableFile
 from umlsim_common.errors import InputError
 
@@ -22,17 +23,12 @@ _OPTIONS = {
 }
 
 
-def path(text: str) -> TableFile:
-    """The help shows this function's name as the argument's type."""
-    return TableFile(text)
-
-
 def table_argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help, parser=path)
+    return typer.Argument(metavar=metavar, help=help, parser=TableFile)
 
 
 def table_option(help: str) -> Any:
-    return typer.Option(metavar="FILE", help=help, parser=path)
+    return typer.Option(metavar="FILE", help=help, parser=TableFile)
 
 
 def reads_table(parameter: str, columns: str = "", *, second: bool = False) -> Callable[[Command], Command]:
@@ -70,9 +66,7 @@ def reads_table(parameter: str, columns: str = "", *, second: bool = False) -> C
                 raise InputError(f"{prefix}{used[0]} is for a table, and none was given.")
             command(**arguments)
 
-        parameters = [*inspect.signature(command).parameters.values(), *map(declared, _OPTIONS)]
-        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        with_options.__annotations__ = {one.name: one.annotation for one in parameters}
+        declare(with_options, [*inspect.signature(command).parameters.values(), *map(declared, _OPTIONS)])
         return with_options
 
     return decorate

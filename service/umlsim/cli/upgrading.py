@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.loading import Languages, Sources
-from umlsim.cli.shared import Format, Output, Uri, check_output, command_group, database, show
+from umlsim.cli.options import TableOutput, Uri
+from umlsim.cli.shared import command_group, database
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
 
@@ -15,6 +16,7 @@ app = command_group()
 
 @app.command()
 def upgrade(
+    out: TableOutput,
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH", help="Files, folders or zips of the new release.")
     ],
@@ -37,11 +39,8 @@ def upgrade(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Agree to lose what cannot be carried.")] = False,
     uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """Move to a new release, keeping your links, taxonomies, ICs, collections and runs."""
-    check_output(format, output)
     chosen = _successors(successors or [])
     report = database(uri).upgrade(
         paths,
@@ -53,7 +52,7 @@ def upgrade(
         suppressed=suppressed,
         force=force,
     )
-    show(report, format, output)
+    out.show(report)
     if dry_run:
         would_lose = (report["action"] == "lost").any()
         verdict = "The rows marked `lost` need --force." if would_lose else "Nothing would be lost."
@@ -73,6 +72,7 @@ def _successors(pairs: list[str]) -> dict[str, str]:
 
 @app.command()
 def diff(
+    out: TableOutput,
     before: Annotated[
         str | None,
         typer.Argument(metavar="BEFORE", help="A vocabulary, or a release's path. Alone: its last upgrade."),
@@ -83,11 +83,8 @@ def diff(
     ] = None,
     k: Annotated[int | None, typer.Option("-k", metavar="N", help="Only this many rows.")] = None,
     uri: Uri = None,
-    format: Format = None,
-    output: Output = None,
 ) -> None:
     """List the concepts, or the scores of a run, that changed between two releases."""
-    check_output(format, output)
     changes = database(uri).diff(before, after, run=run, k=k)
-    show(changes, format, output)
+    out.show(changes)
     note(f"From {changes.attrs['before']} to {changes.attrs['after']}.")

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
+from umlsim.cli.options import Name, Overwriting, Target
 from umlsim.cli.resources import registered_group
-from umlsim.cli.shared import Force, Name, Replace, TaxonomyName, Uri, command_group, taxonomy
+from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile
-from umlsim_common.progress import note
 
 app = command_group()
 vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for the embedding measure.")
@@ -17,6 +17,8 @@ vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for
 @vectors.command("add")
 @reads_table("file", "the key, then the numbers if not all the others")
 def add_vectors(
+    target: Target,
+    overwriting: Overwriting,
     name: Name,
     file: Annotated[
         TableFile | None,
@@ -26,24 +28,19 @@ def add_vectors(
         str | None,
         typer.Option(metavar="NAME", help="In place of FILE, a sentence-transformers model or its folder."),
     ] = None,
-    replace: Replace = False,
-    force: Force = False,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Register your own word or concept vectors, or encode the concepts with a model."""
-    taxonomy(uri, chosen).add_vectors(name, file, model=model, replace=replace, force=force)
-    note(f"Ready. Try: umlsim score A B -m embedding:vectors={name}")
+    target.open().add_vectors(name, file, model=model, **vars(overwriting))
+    target.suggest(f"embedding:vectors={name}")
 
 
 @vectors.command("store")
 def store_vectors(
+    target: Target,
     name: Annotated[
         str | None,
         typer.Argument(metavar="NAME", help="vocabulary, or a corpus. [default: those that embedding uses]"),
     ] = None,
-    chosen: TaxonomyName = None,
-    uri: Uri = None,
 ) -> None:
     """Copy the learnt vectors to Neo4j, for the query embedding_neighbours."""
-    taxonomy(uri, chosen).store_vectors(name)
+    target.open().store_vectors(name)

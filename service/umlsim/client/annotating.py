@@ -10,13 +10,12 @@ import pyarrow as pa
 from umlsim.arrays.frames import frame_of
 from umlsim.client.aliases import ConceptLike, Concepts, FilePath
 from umlsim.client.base import TaxonomyBase
+from umlsim.client.defaults import MIN_MENTION_CONFIDENCE
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 
 Documents: TypeAlias = "FilePath | Iterable[FilePath | None] | Mapping[Any, str | None] | pd.Series[Any]"
 """One text, several, texts by their keys, or files and folders of documents."""
-
-MIN_CONFIDENCE = 0.6
 
 
 class AnnotationMethods(TaxonomyBase):
@@ -25,7 +24,7 @@ class AnnotationMethods(TaxonomyBase):
         documents: Documents,
         under: ConceptLike | Concepts | None = None,
         *,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float = MIN_MENTION_CONFIDENCE,
         nested: bool = True,
         scheduler: str | None = None,
     ) -> pd.DataFrame:
@@ -77,7 +76,7 @@ class AnnotationMethods(TaxonomyBase):
         documents: Documents,
         under: ConceptLike | Concepts | None = None,
         *,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float = MIN_MENTION_CONFIDENCE,
         nested: bool = True,
         scheduler: str | None = None,
     ) -> Iterator[pd.DataFrame]:

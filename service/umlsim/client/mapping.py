@@ -4,6 +4,7 @@ import pandas as pd
 
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import as_texts
+from umlsim.client.defaults import MIN_MAPPING_CONFIDENCE
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store import runs
 from umlsim_common.errors import InputError, NotFound
@@ -11,8 +12,6 @@ from umlsim_cypher import catalog
 from umlsim_cypher.change import check_name
 from umlsim_cypher.entry import TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph
-
-MIN_CONFIDENCE = 0.5
 
 
 class MappingMethods:
@@ -24,7 +23,7 @@ class MappingMethods:
         to_vocabulary: str,
         store: str | None = None,
         *,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float = MIN_MAPPING_CONFIDENCE,
         replace: bool = False,
     ) -> pd.DataFrame:
         """Find the equivalent concepts of two vocabularies, by their codes, terms and neighbours.

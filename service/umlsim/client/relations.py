@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING
 
 from umlsim.client.aliases import ConceptLike, Words
 from umlsim.client.base import TaxonomyBase
+from umlsim.client.defaults import HUB_DEGREE
 from umlsim.io.arguments import as_words
 
 if TYPE_CHECKING:
     from umlsim.explanation.connections import Connections
     from umlsim.explanation.surroundings import Surroundings
-
-HUB_DEGREE = 1_000
-"""A concept with more relations than this joins so much that a path through it says little."""
 
 
 class RelationMethods(TaxonomyBase):

@@ -8,7 +8,9 @@ import pandas as pd
 from umlsim.arrays.strings import as_text
 from umlsim.client.aliases import ConceptLike, FilePath
 from umlsim.client.base import TaxonomyBase
-from umlsim.client.defaults import MIN_CONFIDENCE
+from umlsim.client.defaults import MIN_LINK_CONFIDENCE
+from umlsim.io.source import is_file
+from umlsim_common.errors import InputError
 
 
 class TextMethods(TaxonomyBase):
@@ -42,7 +44,7 @@ class TextMethods(TaxonomyBase):
         k: int = 1,
         context: str | Iterable[str | None] | None = None,
         under: ConceptLike | Iterable[ConceptLike] | None = None,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float = MIN_LINK_CONFIDENCE,
         *,
         abbreviations: FilePath | Mapping[str, str | Sequence[str]] | None = None,
         corpus: FilePath | Iterable[FilePath] | None = None,
@@ -95,6 +97,8 @@ class TextMethods(TaxonomyBase):
         from umlsim.io.linking import corpus_texts, read_abbreviations, read_corrections
         from umlsim.scoring.linking import link
 
+        if isinstance(texts, os.PathLike) or (isinstance(texts, str) and "." in texts and is_file(texts)):
+            raise InputError(f"{texts} is a file. Give its column of texts, or run `umlsim link FILE`.")
         if isinstance(abbreviations, str | os.PathLike):
             abbreviations = read_abbreviations(abbreviations)
         if isinstance(corrections, str | os.PathLike):

@@ -9,6 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from umlsim.client.database import Database, connect
 from umlsim.client.taxonomy import Taxonomy
+from umlsim.mcp.reading import PhraseReader
 from umlsim_common.errors import StaleData, UmlsimError
 from umlsim_common.progress import quietly
 
@@ -38,10 +39,10 @@ class Session:
             raise ToolError(str(error)) from error
 
     @contextmanager
-    def taxonomy(self, name: str | None) -> Iterator[Taxonomy]:
+    def reading(self, name: str | None) -> Iterator[tuple[Taxonomy, PhraseReader]]:
         with self.database() as db:
             taxonomy = self._open(db, name or self.chosen or db.default_taxonomy())
             with suppress(StaleData), taxonomy.one_revision():
                 pass  # This notices a change of the last half second, which would otherwise fail the call.
             with taxonomy.one_revision():
-                yield taxonomy
+                yield taxonomy, PhraseReader(taxonomy)

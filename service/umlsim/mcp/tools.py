@@ -12,7 +12,7 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.sets import StoredName
 from umlsim.mcp import answers
 from umlsim.mcp.answers import IdAndName
-from umlsim.mcp.reading import IS_A_ONLY, PhraseReader, is_low_by_hierarchy, meaning, release
+from umlsim.mcp.reading import IS_A_ONLY, is_low_by_hierarchy, meaning, release
 from umlsim.mcp.session import Session
 from umlsim_common.errors import InputError, NotFound
 
@@ -71,16 +71,14 @@ class Tools:
         taxonomy: TaxonomyName = None,
     ) -> answers.TextReadings:
         """Find the concept that each short text means, even with shorthand or typing errors."""
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             frame = chosen.link(texts, k, under=under and reader.concept(under))
             links = [answers.TextReading.model_validate(row) for row in frame.to_dict("records")]
             return answers.TextReadings(links=links, **reader.header())
 
     def describe(self, concept: Concept, taxonomy: TaxonomyName = None) -> answers.ConceptSummaries:
         """Give a concept's definition, synonyms, codes, parents and children."""
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             rows = chosen.describe(reader.concept(concept), limit=FIRST_FEW)
             for row in rows:
                 row["definition"] = row["definitions"][0]["text"] if row["definitions"] else None
@@ -104,8 +102,7 @@ class Tools:
 
         Judge a score by its percentile among random pairs, since each measure has a scale of its own.
         """
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             measures = measures or _default_measures(chosen)
             a = reader.concept(a, measures)
             b = reader.concept(b, measures)
@@ -135,8 +132,7 @@ class Tools:
         taxonomy: TaxonomyName = None,
     ) -> answers.JudgedPairs:
         """Score several pairs of concepts, each with its percentile among random pairs."""
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             a = [reader.concept(text, [measure]) for text, _ in pairs]
             b = [reader.concept(text, [measure]) for _, text in pairs]
             frame = chosen.score(a, b, measure)
@@ -167,8 +163,7 @@ class Tools:
         taxonomy: TaxonomyName = None,
     ) -> answers.JudgedNeighbours:
         """Find the concepts that are most like one. With the measure embedding, it may be any text."""
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             concept = reader.concept(concept, [measure])
             frame = chosen.nearest(concept, measure, k, under=under and reader.concept(under))
             percentiles = [chosen.percentiles(concept, one, measure)["percentile"][0] for one in frame["id"]]
@@ -196,8 +191,7 @@ class Tools:
 
         It takes only ids, codes and exact terms. Find them with link.
         """
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             frame = chosen.expand(concepts, similar, measure)
             end = offset + limit
             codes = [
@@ -221,8 +215,7 @@ class Tools:
 
         The ranking is for research. It is no diagnosis.
         """
-        with self._session.taxonomy(taxonomy) as chosen:
-            reader = PhraseReader(chosen)
+        with self._session.reading(taxonomy) as (chosen, reader):
             members = []
             for text in concepts:
                 if reader.is_denied(text):

@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Response
 from pydantic import Field
 
-from umlsim.client.annotating import MIN_CONFIDENCE
+from umlsim.client.defaults import MIN_MENTION_CONFIDENCE
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import table
@@ -23,7 +23,7 @@ class Annotating(Body):
         description=f"Texts, in a list or by their keys: up to {MAX_CHARACTERS:,} characters in all."
     )
     under: str | list[str] | None = Field(None, description="Only these concepts and those below them.")
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float = MIN_MENTION_CONFIDENCE
     nested: bool = Field(True, description='Also give "colitis" inside "ulcerative colitis".')
 
     def keyed(self) -> dict[Any, str | None]:

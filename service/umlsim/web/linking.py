@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Response
 from pydantic import Field
 
-from umlsim.client.defaults import MIN_CONFIDENCE
+from umlsim.client.defaults import MIN_LINK_CONFIDENCE
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import table
@@ -23,7 +23,7 @@ class Linking(Body):
     k: int = Field(1, description="The most candidates for each text.")
     context: str | Texts | None = Field(None, description="Each text's document, or one for all.")
     under: str | list[str] | None = Field(None, description="Link only to these and what is below them.")
-    min_confidence: float = Field(MIN_CONFIDENCE, description="Below this, a text has no match.")
+    min_confidence: float = Field(MIN_LINK_CONFIDENCE, description="Below this, a text has no match.")
     abbreviations: dict[str, str | list[str]] | None = Field(None, description="Long forms by short form.")
     corrections: dict[str, str | None] | None = Field(
         None, description="Texts with the concepts that they mean, or null for none. These always win."

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import Response
 from pydantic import Field
 
-from umlsim.client.mapping import MIN_CONFIDENCE
+from umlsim.client.defaults import MIN_MAPPING_CONFIDENCE
 from umlsim.web.answers import table
 from umlsim.web.models import Listing, Shape
 from umlsim.web.parameters import StrictBody
@@ -18,7 +18,7 @@ routes = RouteGroup("text")
 class Vocabularies(StrictBody):
     from_vocabulary: str = Field(description="The vocabulary of the subjects.")
     to_vocabulary: str = Field(description="The vocabulary of the objects.")
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float = MIN_MAPPING_CONFIDENCE
 
 
 class MappedRelease(Shape):

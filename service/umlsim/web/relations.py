@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Response
 
-from umlsim.client.relations import HUB_DEGREE
+from umlsim.client.defaults import HUB_DEGREE
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import answer, picture
