@@ -1,17 +1,19 @@
-"""Compiling kernels, and running them on every core."""
+"""What kernels are written with: array types, CSR helpers, and a parallel for."""
 
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from umlsim.arrays.jit import inlined as inlined
+from umlsim.arrays.jit import kernel as kernel
+from umlsim.arrays.jit import tiered
 from umlsim_common.cancelling import STOP, check_cancelled
-from umlsim_common.errors import UmlsimError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -23,29 +25,8 @@ Scores = NDArray[np.float64]
 Array = NDArray[Any]
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-THREADS: int = numba.config.NUMBA_NUM_THREADS
-
-
-def kernel(function: Function) -> Function:
-    """Compile a function on first use, and cache the machine code on disk. It releases the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def inlined(function: Function) -> Function:
-    """Compile a function into the inner loop of a kernel. It may not allocate.
-
-    `_nrt` is numba's private switch for reference counting, which slows `score_pairs` by about a sixth.
-    """
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
-
-
-def require_agreement(compiled: object, plain: object) -> None:
-    """Stop if hand-written LLVM IR disagrees with plain Python, as another numba might make it."""
-    if compiled != plain:
-        raise UmlsimError(
-            f"numba {numba.__version__} compiles umlsim wrongly. Install the version in constraints.txt."
-        )
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+THREADS = int(os.environ.get("NUMBA_NUM_THREADS") or _CORES or 1)
 
 
 @cache
@@ -56,7 +37,7 @@ def _pool(_process: int) -> ThreadPoolExecutor:
 
 def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
     """A parallel for: run `work` on slices of `range(size)`, each of `least` or more. It cannot be nested."""
-    stop = STOP.get()  # the pool's threads do not see this context
+    stop = STOP.get()
 
     def work_unless_stopped(part: slice) -> None:
         check_cancelled(stop)
@@ -68,7 +49,8 @@ def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
         work_unless_stopped(slice(0, size))
     else:
         slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
-        list(_pool(os.getpid()).map(work_unless_stopped, slices))
+        context = copy_context()  # the pool's threads are as quiet as their caller
+        list(_pool(os.getpid()).map(lambda part: context.copy().run(work_unless_stopped, part), slices))
 
 
 def offsets_of(lengths: Array) -> NDArray[np.int64]:
@@ -91,14 +73,17 @@ def frozen(array: Array) -> Array:
     return view
 
 
-@kernel
 def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tuple[Numbers, Numbers]:
     """The Cartesian product of row i of `a` with row i of `b`, for every i. Both are in CSR form."""
-    cell = 0
-    for pair in range(len(a_starts) - 1):
-        cell += (a_starts[pair + 1] - a_starts[pair]) * (b_starts[pair + 1] - b_starts[pair])
-    a_out = np.empty(cell, np.int32)
-    b_out = np.empty(cell, np.int32)
+    size = int(np.diff(a_starts).astype(np.int64) @ np.diff(b_starts))
+    a_out = np.empty(size, np.int32)
+    b_out = np.empty(size, np.int32)
+    tiered(_fill_pairs, size + len(a_starts))(a_starts, a, b_starts, b, a_out, b_out)
+    return a_out, b_out
+
+
+@kernel
+def _fill_pairs(a_starts: Array, a: Array, b_starts: Array, b: Array, a_out: Array, b_out: Array) -> None:
     cell = 0
     for pair in range(len(a_starts) - 1):
         for i in range(a_starts[pair], a_starts[pair + 1]):
@@ -106,4 +91,3 @@ def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tupl
                 a_out[cell] = a[i]
                 b_out[cell] = b[j]
                 cell += 1
-    return a_out, b_out

@@ -8,8 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Array, Numbers, frozen, in_parts, inlined, kernel
+from umlsim.arrays.jit import tiered
 
 STRINGS_PER_THREAD = 20_000
+ITERATIONS_PER_STRING = 8
+"""What a string costs the interpreter besides its bytes."""
 
 
 @inlined
@@ -64,9 +67,19 @@ def _find_all(slots: Array, offsets: Array, data: Array, out: Numbers) -> None:
 
 
 @kernel
-def find_one(slots: Array, data: Array) -> np.int32:
-    """The number of the string with these bytes, or -1."""
+def _find_one(slots: Array, data: Array) -> np.int32:
     return _number(slots, _hash(data, 0, len(data)))
+
+
+def find_one(slots: Array, string: str) -> int:
+    """The number of the string, or -1."""
+    data = np.frombuffer(string.encode(errors="replace"), np.uint8)
+    return int(tiered(_find_one, len(data) + ITERATIONS_PER_STRING)(slots, data))
+
+
+def _iterations(strings: pa.LargeStringArray, offsets: Array) -> int:
+    count = len(strings)
+    return int(offsets[count] - offsets[0]) + ITERATIONS_PER_STRING * count if count else 0
 
 
 def _buffers(strings: pa.LargeStringArray) -> tuple[Array, Array]:
@@ -77,7 +90,8 @@ def _buffers(strings: pa.LargeStringArray) -> tuple[Array, Array]:
 
 def hash_strings(strings: pa.LargeStringArray) -> Array:
     out = np.empty(len(strings), np.uint64)
-    _hash_all(*_buffers(strings), out)
+    offsets, data = _buffers(strings)
+    tiered(_hash_all, _iterations(strings, offsets))(offsets, data, out)
     return out
 
 
@@ -91,8 +105,7 @@ def make_slots(strings: pa.LargeStringArray) -> Array:
 def find_all(slots: Array, strings: pa.LargeStringArray) -> Numbers:
     """The number of each string, or -1."""
     out = np.empty(len(strings), np.int32)
-    (offsets, data) = _buffers(strings)
-    in_parts(
-        lambda part: _find_all(slots, offsets[part.start :], data, out[part]), len(out), STRINGS_PER_THREAD
-    )
+    offsets, data = _buffers(strings)
+    find = tiered(_find_all, _iterations(strings, offsets))
+    in_parts(lambda part: find(slots, offsets[part.start :], data, out[part]), len(out), STRINGS_PER_THREAD)
     return out

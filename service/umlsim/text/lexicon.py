@@ -50,9 +50,7 @@ class Lexicon:
 
     def number(self, concept_id: str) -> int:
         """The concept with exactly this id, or -1."""
-        return int(
-            hashing.find_one(self._slots, np.frombuffer(concept_id.encode(errors="replace"), np.uint8))
-        )
+        return hashing.find_one(self._slots, concept_id)
 
     def numbers(self, ids: Iterable[object]) -> Numbers:
         """The concepts with exactly these ids, or -1."""

@@ -5,11 +5,9 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-import numba
-from llvmlite import ir
-from numba.extending import intrinsic
+import numpy as np
 
-from umlsim.arrays.compiled import kernel, require_agreement
+from umlsim.arrays.jit import before_compiling, inlined, kernel, load_numba, require_agreement
 
 
 class Facts(NamedTuple):
@@ -70,32 +68,59 @@ class Falls(IntEnum):
 
 
 Formula = Callable[[Facts], float]
-_FACTS = numba.types.NamedUniTuple(numba.float64, len(Facts._fields), Facts)
-_SAMPLE = Facts._make(1 / (place + 2) if place else 0.0 for place in range(len(Facts._fields)))._replace(
-    either=9.0, max_depth=12.0, lcs_mindepth=3.0
-)
+
+
+def compile_formula(formula: Formula, on_disk: bool) -> Any:
+    """Machine code with an `address`. Kernels call through that, so one kernel serves every measure."""
+    _check_call_formula()
+    return _as_c_function(formula, on_disk)
 
 
 @cache
-def compile_formula(formula: Formula, on_disk: bool = True) -> Any:
-    """Machine code with an `address`. Kernels call through that, so one kernel serves every measure."""
-    compiled = numba.cfunc(numba.float64(_FACTS), cache=on_disk, error_model="numpy")(formula)
-    if on_disk:  # a built-in formula, which is sure to run as plain Python too
-        require_agreement(round(_call_once(compiled.address, _SAMPLE), 9), round(formula(_SAMPLE), 9))
-    return compiled
+def _as_c_function(formula: Formula, on_disk: bool) -> Any:
+    numba = load_numba()
+    facts = numba.types.NamedUniTuple(numba.float64, len(Facts._fields), Facts)
+    return numba.cfunc(numba.float64(facts), cache=on_disk, error_model="numpy")(formula)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def call_formula(_context: Any, address: Any, facts: Any) -> Any:
-    """Call a compiled formula by its address. benchmarks/intrinsics.py times passing the function instead."""
+def call_formula(formula: Any, facts: Facts) -> float:
+    """The interpreter passes the function. Kernels pass its address, and run the IR below instead."""
+    return float(formula(Facts._make(map(np.float64, facts))))  # numpy's floats can be divided by zero
+
+
+@before_compiling
+def _lower_call_formula() -> None:
+    """benchmarks/intrinsics.py times passing the compiled function instead of its address."""
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import lower_builtin, type_callable
 
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pointer = ir.FunctionType(ir.DoubleType(), [arguments[1].type]).as_pointer()
-        return builder.call(builder.inttoptr(arguments[0], pointer), [arguments[1]])
+        address, facts = arguments
+        pointer = ir.FunctionType(ir.DoubleType(), [facts.type]).as_pointer()
+        return builder.call(builder.inttoptr(address, pointer), [facts])
 
-    return numba.float64(numba.intp, _FACTS), generate
+    type_callable(call_formula)(lambda _context: lambda formula, facts: types.float64)
+    lower_builtin(call_formula, types.Integer, types.NamedUniTuple)(generate)
+
+
+@inlined
+def _checksum(facts: Facts) -> float:
+    """A formula whose result changes if any fact is lost or out of place."""
+    total = 0.0
+    for fact in facts:
+        total = 2 * total + fact
+    return total
 
 
 @kernel
-def _call_once(address: int, facts: Facts) -> float:
-    return call_formula(address, facts)  # type: ignore[no-any-return]
+def _call_once(address: int, facts: Facts) -> tuple[float, float]:
+    return call_formula(address, facts), _checksum(facts)
+
+
+@cache
+def _check_call_formula() -> None:
+    """Compare a call by address, and an inlined call, with Python's, once in each process."""
+    facts = Facts._make(map(float, range(1, len(Facts._fields) + 1)))
+    expected = _checksum(facts)
+    require_agreement(_call_once(_as_c_function(_checksum, True).address, facts), (expected, expected))

@@ -5,10 +5,9 @@
 
 from collections.abc import Callable
 from math import inf, log, log2
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from numba.extending import register_jitable
-
+from umlsim.arrays.jit import inlined
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs
 from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer, Definition
 from umlsim.measures.hierarchy.wang import DEFAULT_WEIGHTS, WangScorer
@@ -19,11 +18,6 @@ if TYPE_CHECKING:
     from umlsim.snapshot.taxonomy import Snapshot
 
 MEASURES: list[Measure] = []
-
-
-def part(formula: Formula) -> Formula:
-    """A formula that others call."""
-    return cast(Formula, register_jitable(error_model="numpy")(formula))
 
 
 def measure(
@@ -46,7 +40,7 @@ def measure(
         MEASURES.append(
             Measure(formula.__name__, "IC" if uses_ic else "taxonomy", plain, limits, source, build, options)
         )
-        return part(formula)
+        return inlined(formula)
 
     return register
 
@@ -119,7 +113,7 @@ def wup(pair: Facts) -> float:
 NAM = "log₂({steps} · ({max_depth} − {lcs_depth}) + 2)"
 
 
-@part
+@inlined
 def nam_distance(pair: Facts) -> float:
     return log2(pair.steps * (pair.max_depth - pair.lcs_depth) + 2)
 
@@ -135,7 +129,7 @@ def nam(pair: Facts) -> float:
 ZHONG = "2 / 2^{lcs_depth} − 1 / 2^{a_depth} − 1 / 2^{b_depth}"
 
 
-@part
+@inlined
 def zhong_distance(pair: Facts) -> float:
     return float(2 * 0.5**pair.lcs_depth - (0.5**pair.a_depth + 0.5**pair.b_depth))
 
@@ -184,7 +178,7 @@ def batet(pair: Facts) -> float:
 SANCHEZ = "log₂(1 + ({either} − {shared}) / {either})"
 
 
-@part
+@inlined
 def sanchez_distance(pair: Facts) -> float:
     return log2(1 + (pair.either - pair.shared) / pair.either)
 
@@ -221,7 +215,7 @@ def lin(pair: Facts) -> float:
 JCN = "{a_ic} + {b_ic} − 2 · {lcs_ic}"
 
 
-@part
+@inlined
 def jcn_distance(pair: Facts) -> float:
     both = pair.a_ic + pair.b_ic
     if both == 0 and pair.lcs_depth < pair.a_depth and pair.lcs_depth < pair.b_depth:

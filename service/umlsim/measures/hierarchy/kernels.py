@@ -11,7 +11,7 @@ import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, inlined, kernel
 from umlsim.arrays.ranking import beats, heap_push
-from umlsim.measures.hierarchy.facts import Facts, Falls, call_formula
+from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, call_formula
 from umlsim.snapshot.ancestry import STEP_BITS
 
 DEPTH, MINDEPTH, IC, PRIORITY, PROBABILITY = range(5)
@@ -22,7 +22,7 @@ _OTHER_FACTS = (np.nan,) * (len(Facts._fields) - 2)
 
 
 class TaxonomyArrays(NamedTuple):
-    """`Ancestry`'s arrays, with the columns above for each node and the formula's address."""
+    """`Ancestry`'s arrays, with the columns above for each node, and the formula."""
 
     node: Numbers
     starts: Array
@@ -30,7 +30,8 @@ class TaxonomyArrays(NamedTuple):
     steps: Array
     table: Array
     max_depth: float
-    formula: int
+    formula: Formula | int
+    """The function for the interpreter, and its address for compiled code."""
 
 
 class Descendants(NamedTuple):
@@ -134,7 +135,7 @@ def meet_pairs(t: TaxonomyArrays, marks: Array, a: Numbers, b: Numbers, lcs: Num
 
 
 @kernel
-def apply_to_steps(formula: int, steps: Scores) -> None:
+def apply_to_steps(formula: Formula | int, steps: Scores) -> None:
     """Replace counts of edges with their scores, by a formula that reads nothing else."""
     for i in range(len(steps)):
         steps[i] = call_formula(formula, Facts(np.nan, steps[i], *_OTHER_FACTS))

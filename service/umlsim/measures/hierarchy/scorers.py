@@ -1,7 +1,7 @@
 """Binds a formula to a taxonomy's ancestor sets."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from string import Formatter
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts
+from umlsim.arrays.jit import tiered
 from umlsim.arrays.ranking import best_first
 from umlsim.measures.hierarchy import kernels
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 DEFAULT_IC = "sanchez"
 PAIRS_PER_THREAD = 4_000
 QUERIES_PER_THREAD = 200
+ITERATIONS_PER_FORMULA = 20
 OUTSIDE = "is outside the taxonomy"
 
 
@@ -37,8 +39,8 @@ class Definition:
     lcs: Lcs
     falls: Falls | None
     """None where nothing is known of the formula, so that neighbour search must score every concept."""
-    own_code: Any = None
-    """A user's formula, already compiled. It may read the IC whichever LCS it rests on."""
+    is_own: bool = False
+    """A user's formula, which may read the IC whichever LCS it rests on."""
 
 
 class AncestorScorer(Scorer):
@@ -49,7 +51,7 @@ class AncestorScorer(Scorer):
         self._key = snapshot.entry.key
         self.ic = None
         settings = {}
-        if definition.lcs == Lcs.MOST_INFORMATIVE or definition.own_code:
+        if definition.lcs == Lcs.MOST_INFORMATIVE or definition.is_own:
             entry = snapshot.named(IcEntry, options.get("ic", DEFAULT_IC))
             self.ic = open_ic(snapshot, entry)
             self.needs = [entry.key]
@@ -64,16 +66,28 @@ class AncestorScorer(Scorer):
         self.settings = settings
         ancestry = self.ancestry
         table = cached_arrays(self._key, f"table-{definition.lcs.name.lower()}", self._make_table)["table"]
-        self._taxonomy = kernels.TaxonomyArrays(
+        self._interpreted = kernels.TaxonomyArrays(
             ancestry.node,
             ancestry.starts,
             ancestry.ancestors,
             ancestry.steps,
             table.reshape(len(ancestry), -1),
             float(snapshot.entry.depth),
-            (definition.own_code or compile_formula(definition.formula)).address,
+            definition.formula,
         )
+        self._iterations_per_pair = ITERATIONS_PER_FORMULA + 2 * len(ancestry.ancestors) // len(ancestry)
         self._scratch = threading.local()
+
+    @cached_property
+    def _compiled(self) -> kernels.TaxonomyArrays:
+        # numba's disk cache would miss a change to a constant that a user's formula reads.
+        code = compile_formula(self.definition.formula, on_disk=not self.definition.is_own)
+        return self._interpreted._replace(formula=code.address)
+
+    def _run(self, kernel: Callable[..., Any], pairs: int, *arguments: Any) -> Any:
+        """Call a kernel that scores so many pairs, in the interpreter if they are few."""
+        run = tiered(kernel, pairs * self._iterations_per_pair)
+        return run(self._compiled if run is kernel else self._interpreted, self._marks(), *arguments)
 
     def _make_table(self) -> dict[str, Array]:
         depth = self.ancestry.depth
@@ -96,14 +110,12 @@ class AncestorScorer(Scorer):
             return self._marks()
 
     def one(self, a: int, b: int) -> float:
-        return kernels.score_one(self._taxonomy, self._marks(), a, b)
+        return self._run(kernels.score_one, 1, a, b)  # type: ignore[no-any-return]
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
         out = np.empty(len(a))
         in_parts(
-            lambda p: kernels.score_pairs(self._taxonomy, self._marks(), a[p], b[p], out[p]),
-            len(a),
-            PAIRS_PER_THREAD,
+            lambda p: self._run(kernels.score_pairs, len(a), a[p], b[p], out[p]), len(a), PAIRS_PER_THREAD
         )
         return out
 
@@ -111,9 +123,7 @@ class AncestorScorer(Scorer):
         out = np.empty((len(rows), len(columns)))
         least = 4 * PAIRS_PER_THREAD // (len(columns) + 1)
         in_parts(
-            lambda p: kernels.score_block(self._taxonomy, self._marks(), rows[p], columns, out[p]),
-            len(rows),
-            least,
+            lambda p: self._run(kernels.score_block, out.size, rows[p], columns, out[p]), len(rows), least
         )
         return out
 
@@ -131,7 +141,7 @@ class AncestorScorer(Scorer):
             }
             key = np.array(keys.get(falls, ()), np.float64)
             order = np.argsort(key, kind="stable") if len(key) else np.arange(len(ancestry))
-            return kernels.list_descendants(self._taxonomy, order, key)._asdict()
+            return kernels.list_descendants(self._compiled, order, key)._asdict()
 
         return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
 
@@ -150,7 +160,7 @@ class AncestorScorer(Scorer):
         def search(p: slice) -> None:
             seen = np.zeros(len(concept), np.int32)
             kernels.find_nearest(
-                self._taxonomy,
+                self._compiled,
                 below,
                 falls,
                 self.sign,
@@ -183,7 +193,7 @@ class AncestorScorer(Scorer):
 
     def _meet(self, a: Numbers, b: Numbers, facts: Array) -> Numbers:
         lcs = np.full(len(a), -1, np.int32)
-        kernels.meet_pairs(self._taxonomy, self._marks(), a, b, lcs, facts)
+        self._run(kernels.meet_pairs, len(a), a, b, lcs, facts)
         return self._concepts(lcs)
 
     def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
@@ -215,7 +225,7 @@ class AnyDirectionScorer(AncestorScorer):
         return self._graph.pairs(self.ancestry.nodes_of(a), self.ancestry.nodes_of(b))
 
     def _scored(self, steps: Scores) -> Scores:
-        kernels.apply_to_steps(self._taxonomy.formula, steps.reshape(-1))
+        kernels.apply_to_steps(self._compiled.formula, steps.reshape(-1))
         return steps
 
     def one(self, a: int, b: int) -> float:

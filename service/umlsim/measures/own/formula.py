@@ -1,8 +1,7 @@
 """A user's formula over a pair's facts, compiled into the kernels of the built-in measures."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from umlsim.measures.hierarchy.facts import Facts, Formula, Lcs, compile_formula
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AncestorScorer, Definition
@@ -49,13 +48,13 @@ def formula(
         raise InputError(f"lcs is one of {', '.join(choices)}, not {lcs!r}.")
 
     def decorate(function: Formula) -> Measure:
-        compiled = cache(lambda: _compile(function))
         facts_read = [name for name in Facts._fields if name in function.__code__.co_names]
         arguments = ", ".join(f"{name} = {{{name}}}" for name in facts_read)
         working = f"{function.__name__}({arguments})"
 
         def build(snapshot: Snapshot, options: Options) -> AncestorScorer:
-            definition = Definition(function, working, choices[lcs], falls=None, own_code=compiled())
+            _require_compilable(function)
+            definition = Definition(function, working, choices[lcs], falls=None, is_own=True)
             defaults = {"ic": ic, "distance": ""} if distance else {"ic": ic}
             return AncestorScorer(snapshot, definition, {**defaults, **options})
 
@@ -64,10 +63,9 @@ def formula(
     return decorate
 
 
-def _compile(function: Formula) -> Any:
-    """Never from Numba's disk cache, which would miss a change to a constant that the function reads."""
+def _require_compilable(function: Formula) -> None:
     try:
-        return compile_formula(function, on_disk=False)
+        compile_formula(function, on_disk=False)
     except Exception as error:
         lines = [line for line in str(error).splitlines() if line and "Failed in nopython" not in line]
         cause = lines[0].partition(" of type Facts")[0].rstrip(":.") if lines else type(error).__name__
