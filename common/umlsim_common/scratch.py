@@ -3,10 +3,8 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from umlsim_common import locations
 
@@ -21,7 +19,7 @@ def scratch_folder() -> Iterator[Path]:
         with _no_sweeping():
             folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=locations.home()))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            stack.enter_context(FileLock(folder / _IN_USE))
+            stack.enter_context(_lock(folder / _IN_USE))
         yield folder
 
 
@@ -30,10 +28,16 @@ def sweep_scratch() -> None:
     for folder in locations.home().glob("scratch-*"):
         if (folder / _IN_USE).exists():
             with suppress(OSError), _no_sweeping():  # a lock that is held raises TimeoutError
-                with FileLock(folder / _IN_USE, blocking=False):
+                with _lock(folder / _IN_USE, blocking=False):
                     pass
                 shutil.rmtree(folder)
 
 
-def _no_sweeping() -> FileLock:
-    return FileLock(locations.home() / "scratch.lock")
+def _lock(path: Path, blocking: bool = True) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and a command that only reads needs no lock
+
+    return FileLock(path, blocking=blocking)
+
+
+def _no_sweeping() -> AbstractContextManager[object]:
+    return _lock(locations.home() / "scratch.lock")

@@ -36,7 +36,7 @@ def umlsim(capfd, monkeypatch, tmp_path):
 def test_every_command_has_the_same_table_options(path):
     command = get_command(app)
     for word in path.split():
-        command = command.commands[word]
+        command = command.get_command(None, word)
     flags = {flag for parameter in command.params for flag in parameter.opts}
     assert {"--columns", "--sheet", "--separator", "--header", "--encoding"} <= flags
 

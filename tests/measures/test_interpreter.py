@@ -1,4 +1,4 @@
-"""A little work runs in the interpreter, without numba. It must give the very bits that compiled code does."""
+"""A little work runs in the interpreter, without numba. It must give the same bits as compiled code."""
 
 import random
 

@@ -1,9 +1,11 @@
 """The `umlsim` command. Commands import the client only when they run, so that `--help` is quick."""
 
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from umlsim.cli.shared import command_group, name_releases, run
 
@@ -32,9 +34,25 @@ COMMANDS = [
 ]
 """Modules with an `app`, in the order of `--help`."""
 
+
+class _LazyCommands(TyperGroup):
+    """Imports and builds the commands only as far as the one that is called."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._modules_left = iter(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str | None) -> Any:
+        while cmd_name not in self.commands and (module := next(self._modules_left, None)):
+            self.commands.update(get_group(import_module(f"umlsim.cli.{module}").app).commands)
+        return self.commands.get(cmd_name or "")
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        self.get_command(ctx, None)
+        return super().list_commands(ctx)
+
+
 app = command_group(add_completion=True)
-for module in COMMANDS:
-    app.add_typer(import_module(f"umlsim.cli.{module}").app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -45,7 +63,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(result_callback=name_releases)
+@app.callback(cls=_LazyCommands, result_callback=name_releases)
 def _umlsim(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")

@@ -15,9 +15,6 @@ from umlsim.client.aliases import (
 )
 from umlsim.client.base import TaxonomyBase
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.resources.sets.opening import is_one_set, open_sets
-from umlsim.resources.sets.pairing import locate_set, open_beside
-from umlsim.scoring.set_matrix import ChosenSets
 from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
@@ -78,6 +75,8 @@ class SetExplainingMethods(TaxonomyBase):
         ['Ectopia lentis', 'Ectopia lentis']
         """
         from umlsim.explanation.explain_sets import explain_sets
+        from umlsim.resources.sets.opening import open_sets
+        from umlsim.resources.sets.pairing import locate_set, open_beside
 
         engine = self._engine
         snapshot = engine.snapshot
@@ -159,7 +158,9 @@ class SetExplainingMethods(TaxonomyBase):
         ['Hypermetropia', 'Seizure']
         """
         from umlsim.explanation.clusters import cluster_concepts, cluster_sets
+        from umlsim.resources.sets.opening import is_one_set, open_sets
         from umlsim.scoring.clustering import Cut
+        from umlsim.scoring.set_matrix import ChosenSets
 
         engine = self._engine
         cut = Cut(groups, above, linkage)

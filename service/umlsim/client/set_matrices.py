@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
 from umlsim.client.aliases import Aspect, Combine, FilePath, MeasureLike, NamedSets, Words
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE, DEFAULT_NEAREST_SETS
-from umlsim.resources.sets.opening import open_sets
-from umlsim.resources.sets.pairing import open_beside
 from umlsim.scoring.edges import Edges
-from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
 from umlsim_common.errors import InputError
+
+if TYPE_CHECKING:
+    from umlsim.scoring.set_matrix import SetMatrix
 
 
 class SetMatrixMethods(TaxonomyBase):
@@ -186,7 +186,11 @@ class SetMatrixMethods(TaxonomyBase):
         combine: Combine,
         labels: str,
         **selection: Any,
-    ) -> SetMatrix:
+    ) -> "SetMatrix":
+        from umlsim.resources.sets.opening import open_sets
+        from umlsim.resources.sets.pairing import open_beside
+        from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
+
         engine = self._engine
         if against is None:
             rows = columns = ChosenSets.of(open_sets(engine.snapshot, sets, **selection), only)

@@ -7,15 +7,9 @@ import pandas as pd
 
 from umlsim.client.aliases import Aspect, Combine, Concepts, MeasureLike, NamedSets, RankCombine, Words
 from umlsim.client.base import TaxonomyBase
-from umlsim.io.sets import StoredName
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.registry import DEFAULT_MEASURE
-from umlsim.resources.sets.opening import is_one_set, open_queries, open_sets
-from umlsim.resources.sets.stored import OwnNodes
-from umlsim.scoring.listing import members_frame
 from umlsim.scoring.notes import report
-from umlsim.scoring.ranking import DEFAULT_COMBINE, Ranking
-from umlsim.scoring.sets import score_set_pairs, score_sets
 from umlsim_common.errors import InputError
 from umlsim_cypher.browser.links import filled
 
@@ -53,6 +47,8 @@ class SetMethods(TaxonomyBase):
         >>> hp.score_sets([["Myopia", "Seizure"]], [["Seizure", "Myopia"]])["score"].tolist()
         [1.0]
         """
+        from umlsim.scoring.sets import score_sets
+
         return score_sets(self._engine, sets_a, sets_b, measure, combine, source)
 
     def add_sets(
@@ -110,6 +106,7 @@ class SetMethods(TaxonomyBase):
         >>> hp.registered("sets")[["name", "sets", "members"]].values.tolist()
         [['clinic', 2, 3]]
         """
+        from umlsim.resources.sets.stored import OwnNodes
         from umlsim.store.sets import add_sets
 
         given: NamedSets | OwnNodes
@@ -144,6 +141,9 @@ class SetMethods(TaxonomyBase):
         >>> hp.members({"one": ["Myopia"], "two": ["Seizure"]}, "two")["id"].tolist()
         ['HP:0001250']
         """
+        from umlsim.resources.sets.opening import open_sets
+        from umlsim.scoring.listing import members_frame
+
         engine = self._engine
         opened = open_sets(engine.snapshot, sets)
         return members_frame(engine, opened if which is None else opened.take(np.array([opened.find(which)])))
@@ -169,6 +169,8 @@ class SetMethods(TaxonomyBase):
         >>> len(db.cypher(hp.set_query("one", "two", within="clinic", against="clinic")))
         2
         """
+        from umlsim.io.sets import StoredName
+        from umlsim.resources.sets.opening import open_sets
 
         def id_of(text: str, collection: str) -> str:
             sets = open_sets(self._engine.snapshot, StoredName(collection))
@@ -233,6 +235,9 @@ class SetMethods(TaxonomyBase):
         >>> hp.rank_sets(["Myopia"], {"brain": ["Seizure"], "eye": ["Astigmatism"]})["id"].tolist()
         ['eye', 'brain']
         """
+        from umlsim.resources.sets.opening import is_one_set, open_queries, open_sets
+        from umlsim.scoring.ranking import Ranking
+
         engine = self._engine
         ranked = open_sets(
             engine.snapshot, named_sets, source, aspect=aspect, evidence=evidence, prefix=prefix
@@ -289,6 +294,10 @@ class SetMethods(TaxonomyBase):
         >>> len(pd.concat(hp.stream_sets(patients)))
         3
         """
+        from umlsim.resources.sets.opening import open_queries, open_sets
+        from umlsim.scoring.ranking import DEFAULT_COMBINE, Ranking
+        from umlsim.scoring.sets import score_set_pairs
+
         engine = self._engine
         given = named_sets if against is None else against
         opened = open_sets(engine.snapshot, given, source, aspect=aspect, evidence=evidence, prefix=prefix)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from filelock import FileLock
 
 from umlsim.arrays.storage import map_table, packed, save_table, unpacked
 from umlsim_common import atomic, locations
@@ -25,16 +24,19 @@ VARIANT_BYTES = 2 << 30
 OTHER_CODE_SECONDS = 24 * 3600
 """How long the unused caches of another version of umlsim stay. It may still be running."""
 
+_NOT_FINGERPRINTED = {"cli", "mcp", "perl", "web", "__pycache__"}
 _VARIANT = re.compile(r"(.+)-[0-9a-f]{8,}")
 
 
 def fingerprint(package: Path, queries: Path) -> str:
-    """A hash of the code that can affect cached data: everything except the CLI and the HTTP server."""
-    fronts = {"cli", "web"}
-    modules = [file for file in package.rglob("*.py") if file.parent.name not in fronts]
+    """A hash of the code that can affect cached data: everything except the fronts."""
     digest = hashlib.sha256()
-    for file in sorted(modules) + sorted(queries.rglob("*.cypher")):
-        digest.update(file.read_bytes())
+    for top in package, queries:
+        for folder, subfolders, files in os.walk(top):  # pathlib would double this cost, paid at every start
+            subfolders[:] = sorted(set(subfolders) - _NOT_FINGERPRINTED)
+            for name in sorted(name for name in files if name.endswith((".py", ".cypher"))):
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                    digest.update(file.read())
     return digest.hexdigest()[:12]
 
 
@@ -50,6 +52,8 @@ def cached_table(key: str, name: str, make: Callable[[], pa.Table | Iterable[pa.
     path = cache_folder(key) / f"{name}.arrow"
     with suppress(FileNotFoundError, pa.ArrowInvalid):
         return _map_and_touch(path)
+    from filelock import FileLock  # slow to import, and needed only on a miss
+
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with suppress(FileNotFoundError, pa.ArrowInvalid):
