@@ -59,3 +59,13 @@ def test_the_real_list_against_a_reading_by_regular_expressions(tmp_path):
     assert all(code.startswith(parents[code]) for code in listed if "." in code)
     assert all(len(code) == 8 and parents[code] in listed for code in ids - listed if "-" not in code)
     assert len(ids - set(parents.values())) == 74_719  # the codes that can be billed
+
+
+def test_a_name_is_also_known_without_its_optional_words(tmp_path):
+    tabular = TABULAR.replace("Edema with", "Edema (traumatic) [TE] with").replace(
+        "Axonal", "Intracranial (axonal)"
+    )
+    (tmp_path / "tabular.xml").write_text(tabular)
+    terms = read(tmp_path / "tabular.xml", tmp_path).terms.select("id", "text").collect().rows()
+    assert ("S06.1X7", "Edema with death") in terms
+    assert [id for id, text in terms if text == "Intracranial injury"] == ["S06"]

@@ -160,3 +160,46 @@ def test_damage_is_named(read, content, message):
 def test_an_endless_record_is_refused(read, start):
     with pytest.raises(LimitExceeded, match="16 MB"):
         read(start + f"<a>{'x' * 1000}</a>\n" * 18_000)
+
+
+def test_a_class_has_its_place_however_that_is_stated(read):
+    release = read(f"""{PREFIXES}
+    :top rdfs:label "never declared as a class" .
+    :a rdfs:subClassOf :top .
+    :b rdfs:subClassOf owl:Thing ; owl:equivalentClass [ owl:intersectionOf (:a :top) ] .
+    :old a owl:Class , owl:DeprecatedClass .
+    <http://purl.obolibrary.org/obo/A_B_1> rdfs:subClassOf :a .
+    :older a owl:Class ; owl:deprecated true ; <http://purl.obolibrary.org/obo/IAO_0100001> "X_1" .
+    :X_1 rdfs:subClassOf :a .
+    """)
+    parents = [("A_B:1", "a"), ("X:1", "a"), ("a", "top"), ("b", "a"), ("b", "top")]
+    assert rows(release.relations, "start", "end") == parents
+    assert dict(rows(release.retired, "id", "successor")) == {"old": None, "older": "X:1"}
+
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+X_1 = "http://purl.obolibrary.org/obo/X_1"
+BROAD_MATCH = {
+    "xrefs": [{"val": "MESH:D1"}],
+    "basicPropertyValues": [{"pred": f"{SKOS}broadMatch", "val": "MESH:D1"}],
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[Term]\nid: X:1\nxref: MESH:D1\nproperty_value: broadMatch "MESH:D1" xsd:string\n',
+        f'{PREFIXES}<{X_1}> a owl:Class ; rdfs:label "x" ; '
+        f'o:hasDbXref "MESH:D1" ; <{SKOS}broadMatch> "MESH:D1" .',
+        json.dumps({"graphs": [{"nodes": [{"id": X_1, "lbl": "x", "meta": BROAD_MATCH}]}]}),
+    ],
+    ids=["obo", "ttl", "json"],
+)
+def test_a_broader_match_is_a_minor_code_in_every_format(read, content):
+    assert rows(read(content).codes) == [("X:1", "MSH:D1", False)]
+
+
+def test_a_node_with_no_type_is_a_concept_only_in_the_hierarchy(read):
+    nodes = [{"id": "a", "type": "CLASS"}, {"id": "b"}, {"id": "http://example.org/slim", "lbl": "A subset"}]
+    graph = {"nodes": nodes, "edges": [{"sub": "b", "pred": "is_a", "obj": "a"}]}
+    assert rows(read(json.dumps({"graphs": [graph]})).concepts, "id") == [("a",), ("b",)]

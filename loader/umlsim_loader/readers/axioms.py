@@ -15,6 +15,7 @@ RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
 
+_SKOS_MAPPINGS = ("relatedMatch", "broadMatch", "narrowMatch", "exactMatch")
 ANNOTATIONS = {
     f"{RDFS}label": "name",
     f"{SKOS}prefLabel": "name",
@@ -36,6 +37,7 @@ ANNOTATIONS = {
     f"{OBO}IAO_0100001": "replaced by",
     f"{OBO_IN_OWL}consider": "consider",
     f"{OWL}deprecated": "deprecated",
+    **{f"{SKOS}{mapping}": mapping for mapping in _SKOS_MAPPINGS},
 }
 """The annotation properties that are read, and the role of each."""
 
@@ -51,7 +53,8 @@ def short_id(iri: str) -> str:
     """`HP:0001250` for an IRI that ends in `HP_0001250`, and else the IRI's last part."""
     local = _local_name(iri)
     if iri == OBO + local:
-        return local.replace("_", ":", 1)
+        prefix, _, number = local.rpartition("_")  # a prefix may have an underscore, as `APOLLO_SV` has
+        return f"{prefix}:{number}" if prefix and number.isdecimal() else local.replace("_", ":", 1)
     prefixed = _PREFIXED.fullmatch(local)
     return f"{prefixed[1]}:{prefixed[2]}" if prefixed else local
 
@@ -76,14 +79,17 @@ class Axioms:
         ids = self._ids(self._own_classes(obsolete, ontology))
 
         def id_of(reference: str) -> str:
-            """A reference is an IRI, or a text such as `HP:0001250`."""
-            return ids.get(reference) or (short_id(reference) if "://" in reference else reference)
+            """A reference is an IRI, or a text such as `HP:0001250` or `HP_0001250`."""
+            return ids.get(reference) or short_id(reference)
 
         def rows(role: str) -> list[tuple[str, str]]:
             return [
                 (ids[iri], text) for iri, texts in self.values[role].items() if iri in ids for text in texts
             ]
 
+        for mapping in _SKOS_MAPPINGS:
+            for id, xref in rows(mapping):
+                ontology.add_mapping(id, xref, mapping)
         for iri, id in ids.items():
             name, *other_names = self.values["name"].get(iri) or [_local_name(iri)]
             ontology.names[id] = name
@@ -91,7 +97,7 @@ class Axioms:
             for xref in self.values["xref"].get(iri, ()):
                 ontology.add_xref(id, xref, self.xref_qualifiers.get((iri, xref), ""))
             if not iri.startswith(OBO) and iri != id:
-                ontology.add_address(id, iri)
+                ontology.add_iri(id, iri)
         ontology.draft.read["classes"] = len(ids)
         ontology.obsolete |= {ids[iri] for iri in obsolete if iri in ids}
         ontology.exact_synonyms += rows("exact synonym")

@@ -1,6 +1,7 @@
 """ICD-10-CM's tabular list in XML: chapters, blocks, categories and their codes, with 7th characters."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
@@ -17,6 +18,8 @@ TITLE = "ICD-10-CM XML"
 SOURCE = "ICD10CM"
 
 _RANGE_AT_END = re.compile(r" ?\(([A-Z]\w\w(?: ?- ?[A-Z]\w\w)?)\)$")
+_OPTIONAL_WORDS = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+"""By the list's conventions, parentheses hold words that may be left out, and square brackets a synonym."""
 _NO_LATER_ENCOUNTER = re.compile(r"S06\.\w\w[78][DS]")
 """The list says only in a note that these codes, for a death, take neither of the 7th characters D and S."""
 
@@ -59,6 +62,7 @@ class _TabularList:
         self.draft = Draft("icd10cm", "icd10cm", "", SOURCE, extra_gloss_items=("LINKNAME",))
         self.names: list[tuple[str, str]] = []
         self.inclusion_terms: list[tuple[str, str]] = []
+        self.short_forms: list[tuple[str, str]] = []
         self.relations: list[tuple[str, str, str, str]] = []
 
     def add_chapter(self, chapter: etree._Element) -> None:
@@ -84,7 +88,9 @@ class _TabularList:
         code = self._required(diag, "name")
         name = self._required(diag, "desc")
         self._add("codes", code, name, parent)
-        self.inclusion_terms += [(code, _text(note)) for note in diag.iterfind("inclusionTerm/note")]
+        included = [_text(note) for note in diag.iterfind("inclusionTerm/note")]
+        self.inclusion_terms += [(code, text) for text in included]
+        self.short_forms += [(code, _OPTIONAL_WORDS.sub("", text).strip()) for text in (name, *included)]
         extensions = diag.findall("sevenChrDef/extension") or inherited
         children = diag.findall("diag")
         for child in children:
@@ -112,9 +118,10 @@ class _TabularList:
         return self.file.error(cast(int, element.sourceline), problem)
 
     def finish(self) -> Release:
+        terms = unclaimed(self.inclusion_terms, self.names, self.draft.left_out)
         return self.draft.finish(
             names=self.names,
-            terms=unclaimed(self.inclusion_terms, self.names, self.draft.left_out),
+            terms=terms + unclaimed(self.short_forms, self.names + terms, Counter()),
             codes=[(id, f"{SOURCE}:{id}") for id, _ in self.names],
             definitions=[],
             relations=self.relations,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from umlsim_common.files import Advance, InputFile, text_lines
 from umlsim_common.progress import progress
-from umlsim_loader.readers.ontology import Ontology, code_of, sole_file
+from umlsim_loader.readers.ontology import Ontology, sole_file
 from umlsim_loader.readers.tables import refuse_filters, snake_case
 from umlsim_loader.release import ReadOptions, Release
 
@@ -27,6 +27,7 @@ _NEEDED = {
     *("is_obsolete", "alt_id", "replaced_by", "consider", "property_value", *_SYNONYM_TAGS, *_OLD_TAGS),
 }
 _MAPPING = re.compile(r'(\S*Match)\s+"?([^\s"]+)')
+"""As in `property_value: exactMatch "MESH:D003560"`."""
 
 
 @dataclass
@@ -127,22 +128,17 @@ def _add_term(ontology: Ontology, term: _Stanza) -> None:
         for text, scope in term.quoted(tag) if tag in term.tags else ():
             exact = scope.upper() == "EXACT" or tag == "exact_synonym"
             (ontology.exact_synonyms if exact else ontology.loose_synonyms).append((id, text))
-    mappings = _mappings(term)
+    for _, value in term.tags.get("property_value", ()):
+        if mapping := _MAPPING.match(value):
+            ontology.add_mapping(id, _first_word(mapping[2]), mapping[1])
     for _, value in term.tags.get("xref", ()):
-        xref = _first_word(value)
-        ontology.add_xref(id, xref, f"{value.partition('{')[2]} {mappings.get(code_of(xref), '')}")
+        ontology.add_xref(id, _first_word(value), value.partition("{")[2])
     parents = [(["is_a", *words], value) for words, value in term.words("is_a")]
     for (kind, end), value in [*parents, *term.words("relationship", 2)]:
         if _CONDITION.search(value):
             left_out["relations that hold only under a condition"] += 1
         else:
             ontology.links.append((id, end, kind))
-
-
-def _mappings(term: _Stanza) -> dict[str | None, str]:
-    """The SKOS property of each code in lines such as `property_value: exactMatch "MESH:D003560"`."""
-    matches = (_MAPPING.match(value) for _, value in term.tags.get("property_value", ()))
-    return {code_of(_first_word(match[2])): match[1] for match in matches if match}
 
 
 def _first_word(value: str) -> str:

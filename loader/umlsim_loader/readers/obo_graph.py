@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from umlsim_common.errors import InputError
 from umlsim_common.files import MB, InputFile, whole_contents
+from umlsim_common.progress import progress
 from umlsim_loader.readers.axioms import ANNOTATIONS, OBO_IN_OWL, Axioms
 from umlsim_loader.readers.ontology import Ontology, sole_file
 from umlsim_loader.readers.tables import refuse_filters
@@ -44,7 +45,7 @@ class _Meta(BaseModel):
 class _Node(BaseModel):
     id: str = Field(min_length=1)
     lbl: str | None = None
-    type: Literal["CLASS", "PROPERTY", "INDIVIDUAL"] = "CLASS"
+    type: Literal["CLASS", "PROPERTY", "INDIVIDUAL"] | None = None
     meta: _Meta | None = None
 
 
@@ -71,15 +72,21 @@ def recognises(file: InputFile) -> bool:
 
 def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     file = sole_file(files)
-    graphs = _parse(file).graphs
+    with progress("Reading OBO Graph JSON", None):
+        graphs = _parse(file).graphs
     main = graphs[0]  # any others are what it imports
     ontology = Ontology("json", main.id or file.name, main.meta.version if main.meta else "")
     refuse_filters(TITLE, ontology.draft.source, options)
     axioms = Axioms()
-    for graph in graphs:
-        for node in graph.nodes:
-            _add_node(axioms, node)
-        axioms.links += [(edge.sub, edge.obj, edge.pred) for edge in graph.edges]
+    axioms.links = [(edge.sub, edge.obj, edge.pred) for graph in graphs for edge in graph.edges]
+    nodes = [node for graph in graphs for node in graph.nodes]
+    # Where types are stated, a node with none is often an undeclared property, a subset or an author.
+    has_types = any(node.type == "CLASS" for node in nodes)
+    in_hierarchy = {iri for start, end, kind in axioms.links if kind == "is_a" for iri in (start, end)}
+    for node in nodes:
+        if node.type == "CLASS" or (not node.type and (not has_types or node.id in in_hierarchy)):
+            axioms.classes[node.id] = None
+        _add_annotations(axioms, node)
     axioms.add_to(ontology)
     return ontology.finish()
 
@@ -97,10 +104,8 @@ def _parse(file: InputFile) -> _Document:
         raise InputError(f"{file}{where} {first['msg']}.") from error
 
 
-def _add_node(axioms: Axioms, node: _Node) -> None:
+def _add_annotations(axioms: Axioms, node: _Node) -> None:
     meta = node.meta or _Meta()
-    if node.type == "CLASS":
-        axioms.classes[node.id] = None
     annotations = [
         ("name", node.lbl or ""),
         ("definition", meta.definition.val if meta.definition else ""),

@@ -38,7 +38,7 @@ def sole_file(files: Sequence[InputFile]) -> InputFile:
     return files[0]
 
 
-def code_of(xref: str) -> str | None:
+def _code_of(xref: str) -> str | None:
     """A cross-reference as `SOURCE:CODE` with the source's usual prefix, or None if it is no code."""
     source, _, code = xref.partition(":")
     if not source or not code or '"' in source or code.startswith(("//", '"')) or "://" in code:
@@ -63,7 +63,8 @@ class Ontology:
         """The name of each relation that is known by an id."""
         self.exact_synonyms: list[tuple[str, str]] = []
         self.loose_synonyms: list[tuple[str, str]] = []
-        self.codes: list[tuple[str, str, _Grade]] = []
+        self._codes: list[tuple[str, str, _Grade]] = []
+        self._mapped: dict[tuple[str, str | None], str] = {}
         self.definitions: list[tuple[str, str]] = []
         self.links: list[tuple[str, str, str]] = []
         """(start, end, relation), where the relation may be `is_a`."""
@@ -72,16 +73,20 @@ class Ontology:
         self.successors: list[tuple[str, str, bool]] = []
         """(obsolete id, successor, whether it replaces the id or is only to be considered)."""
 
+    def add_mapping(self, id: str, xref: str, skos_property: str) -> None:
+        """A statement such as `exactMatch`. It grades a cross-reference that is added after it."""
+        self._mapped[id, _code_of(xref)] = skos_property
+
     def add_xref(self, id: str, xref: str, qualifiers: str) -> None:
         """`qualifiers` is any text about the cross-reference, in which a grade may be stated."""
-        if code := code_of(xref):
-            self.codes.append((id, code, _grade(qualifiers)))
+        if code := _code_of(xref):
+            self._codes.append((id, code, _grade(f"{qualifiers} {self._mapped.get((id, code), '')}")))
         else:
             self.draft.left_out["cross-references that are not codes"] += 1
 
-    def add_address(self, id: str, iri: str) -> None:
+    def add_iri(self, id: str, iri: str) -> None:
         """Let a term be found by its full IRI."""
-        self.codes.append((id, iri, _Grade.EQUIVALENT))
+        self._codes.append((id, iri, _Grade.EQUIVALENT))
 
     def check_complete(self, file: InputFile) -> None:
         """Detect truncation in a format with no end marker, by the number of links to missing terms."""
@@ -114,7 +119,7 @@ class Ontology:
         named_links = ((start, end, relas.get(kind, kind)) for start, end, kind in self.links)
         # An `alt_id` takes precedence over the obsolete term's own `replaced_by`.
         merged = {old for old, id in self.merged if id not in obsolete}
-        main_codes, minor_codes = _split_codes([row for row in self.codes if row[0] not in obsolete])
+        main_codes, minor_codes = _split_codes([row for row in self._codes if row[0] not in obsolete])
         return self.draft.finish(
             names=names,
             terms=exact + loose,
@@ -137,9 +142,7 @@ def _grade(qualifiers: str) -> _Grade:
 
 
 def _split_codes(rows: list[tuple[str, str, _Grade]]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """Split (id, code) rows into main and minor. A code's best-graded rows are main,
-    unless they are loose.
-    """
+    """Split the rows into main and minor. A code's best-graded rows are main, unless they are loose."""
     best: dict[str, _Grade] = {}
     for _, code, grade in rows:
         best[code] = max(grade, best.get(code, _Grade.UNSTATED))

@@ -1,6 +1,5 @@
 """OWL as RDF/XML or Turtle: asserted subclasses and simple restrictions. Nothing is inferred or imported."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -22,6 +21,7 @@ EQUIVALENT_CLASS = f"{OWL}equivalentClass"
 XREF_SOURCE = f"{OBO_IN_OWL}source"
 BLANK = "_:"
 _CLASSES = {f"{OWL}Class", f"{RDFS}Class"}
+_MANY_VALUED = (SUBCLASS_OF, EQUIVALENT_CLASS, XREF_SOURCE)
 _SINGLE_VALUED = {
     *(f"{OWL}{name}" for name in ("onProperty", "someValuesFrom", "intersectionOf", "imports")),
     *(f"{OWL}{name}" for name in ("annotatedSource", "annotatedTarget", "versionIRI", "versionInfo")),
@@ -40,8 +40,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     with progress("Reading OWL", file.size) as advance:
         graph = _Graph(rdf.triples(file, advance))
     version = graph.value(graph.iri, f"{OWL}versionInfo") or graph.value(graph.iri, f"{OWL}versionIRI")
-    has_address = graph.iri.startswith("http")
-    ontology = Ontology("owl", graph.iri if has_address else file.name, version)
+    ontology = Ontology("owl", graph.iri if graph.iri.startswith("http") else file.name, version)
     refuse_filters("OWL", ontology.draft.source, options)
     left_out = ontology.draft.left_out
     left_out["imports (never fetched)"] = graph.imports
@@ -62,11 +61,7 @@ class _Graph:
         self.iri = ""
         self.imports = 0
         self._single: dict[tuple[str, str], str] = {}
-        self._many: dict[str, list[tuple[str, str]]] = {
-            SUBCLASS_OF: [],
-            EQUIVALENT_CLASS: [],
-            XREF_SOURCE: [],
-        }
+        self._many: dict[str, list[tuple[str, str]]] = {predicate: [] for predicate in _MANY_VALUED}
         foreign: list[tuple[str, str, str]] = []
         for triple in triples:
             predicate = triple.predicate.value
@@ -76,15 +71,16 @@ class _Graph:
             subject = _node(triple.subject)
             term = triple.object
             value = _node(term)
+            if not value:
+                continue
             if not role:
                 self._add_structure(subject, predicate, value)
             elif isinstance(term, Literal) and not (term.language or "en").startswith("en"):
                 foreign.append((role, subject, value))
-            elif value:
+            else:
                 self.axioms.values[role][subject].append(value)
         for role, subject, value in foreign:  # last, so that an English label is the name
-            if value:
-                self.axioms.values[role][subject].append(value)
+            self.axioms.values[role][subject].append(value)
 
     def _add_structure(self, subject: str, predicate: str, value: str) -> None:
         if predicate in self._many:
@@ -95,6 +91,8 @@ class _Graph:
             self._single[subject, predicate] = value
         elif value in _CLASSES and not subject.startswith(BLANK):
             self.axioms.classes[subject] = None
+        elif value == f"{OWL}DeprecatedClass":
+            self.axioms.values["deprecated"][subject].append("true")
         elif value == f"{OWL}Ontology":
             self.iri = self.iri or subject
 
@@ -110,8 +108,11 @@ class _Graph:
                 links = list(self._links_of(start, expression))
                 self.axioms.links += links
                 skipped += not links
+        is_a = [(start, end) for start, end, relation in self.axioms.links if relation == "is_a"]
+        # A superclass need not be declared as a class.
+        self.axioms.classes |= {end: None for _, end in is_a if end in self.axioms.values["name"]}
         # A class that is only defined, as in NCIt, would otherwise have no place in the hierarchy.
-        with_parent = {start for start, _, relation in self.axioms.links if relation == "is_a"}
+        with_parent = {start for start, end in is_a if end != f"{OWL}Thing"}
         for start, expression in self._many[EQUIVALENT_CLASS]:
             if start not in with_parent and expression.startswith(BLANK):
                 self.axioms.links += self._links_of(start, expression)
@@ -147,10 +148,9 @@ class _Graph:
 
     def add_xref_qualifiers(self) -> None:
         """Mondo grades a cross-reference in an axiom about it."""
-        qualifiers: defaultdict[tuple[str, str], str] = self.axioms.xref_qualifiers
         for axiom, source in self._many[XREF_SOURCE]:
             annotated = self.value(axiom, f"{OWL}annotatedSource"), self.value(axiom, f"{OWL}annotatedTarget")
-            qualifiers[annotated] += f" {source}"
+            self.axioms.xref_qualifiers[annotated] += f" {source}"
 
 
 def _node(term: object) -> str:
