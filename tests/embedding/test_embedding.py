@@ -144,10 +144,14 @@ def test_pairs_blocks_and_neighbours_agree_exactly(hp):
         assert (concepts[row].tolist(), scores[row].tolist()) == (list(columns[best]), list(block[row, best]))
 
 
-def test_a_text_scores_the_same_in_any_batch(hp):
+def test_a_text_scores_the_same_in_any_batch(hp, monkeypatch):
     texts = ["yellow skin and eyes", "siezures at night", "eyes that are red", "hepatomegalic skin"]
     together = hp.score(texts, texts[::-1], M)[M].tolist()
     assert together == [hp.similarity(a, b, M) for a, b in zip(texts, texts[::-1], strict=True)]
+    why = hp.explain(texts[0], texts[1], M).working
+    monkeypatch.setattr(blocks, "ROWS", 1)
+    assert hp.score(texts, texts[::-1], M)[M].tolist() == together
+    assert hp.explain(texts[0], texts[1], M).working == why
 
 
 def test_everyday_words_find_phenotypes(hp):
@@ -198,9 +202,16 @@ def test_reading_writes_nothing(db, fresh):
     assert db.graph.bookmark() != before
 
 
-def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch):
+def test_blocks_hold_a_bounded_number_of_cells():
+    sizes = np.array([1, 2, 9, 0, 3, 3])
+    assert [sizes[rows].tolist() for rows in blocks.blocks_by_size(sizes, 4)] == [[1, 2], [9], [0, 3], [3]]
+    assert list(blocks.blocks_by_size(sizes[:0], 4)) == [slice(0, 0)]
+
+
+@pytest.mark.parametrize("limit", ["arrays.blocks.ROWS", "resources.embedding.training.CELLS_PER_BLOCK"])
+def test_the_size_of_the_blocks_changes_no_vector(organs, monkeypatch, limit):
     at_once = learn(organs._engine.snapshot, None)
-    monkeypatch.setattr(blocks, "ROWS", 3)
+    monkeypatch.setattr(f"umlsim.{limit}", 3)
     in_blocks = learn(organs._engine.snapshot, None)
     assert np.array_equal(in_blocks.concepts, at_once.concepts)
     assert np.array_equal(in_blocks.words, at_once.words)

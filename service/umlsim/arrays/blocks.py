@@ -5,7 +5,7 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array
+from umlsim.arrays.compiled import Array, offsets_of
 from umlsim_common import locations
 
 ROWS = 5_000
@@ -15,6 +15,19 @@ def blocks(size: int) -> Iterator[slice]:
     """Slices that cover `range(size)`. There is always one, so that an empty result keeps its width."""
     for first in range(0, max(size, 1), ROWS):
         yield slice(first, min(first + ROWS, size))
+
+
+def blocks_by_size(sizes: Array, limit: int) -> Iterator[slice]:
+    """As `blocks`, for rows of unequal sizes. A block's sizes add up to at most `limit`, or it is one row."""
+    starts = offsets_of(sizes.astype(np.int64))
+    first = 0
+    while True:
+        fitting = int(np.searchsorted(starts, starts[first] + limit, "right")) - 1
+        end = min(max(fitting, first + 1), first + ROWS, len(sizes))
+        yield slice(first, end)
+        if end == len(sizes):
+            return
+        first = end
 
 
 def on_disk(parts: Iterable[Array]) -> Array:

@@ -15,7 +15,9 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import vstack
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Sparse, offsets_of
 from umlsim.arrays.hashing import find_all, make_slots
 from umlsim.arrays.linear import matmul_dense, normalize_rows, row_norms
@@ -32,6 +34,7 @@ from umlsim.text.normalise import without_possessives
 from umlsim.text.term_index import open_term_index
 from umlsim.text.term_search import search_terms
 from umlsim.text.tokens import PAUSE, Written, split
+from umlsim_common.progress import progress
 
 WORDS_WEIGHT = 1.0
 LINKS_WEIGHT = 0.6
@@ -83,27 +86,39 @@ class Composer:
         is_code = is_identifier(typed)
         is_readable = (words.known_share >= MIN_READABLE) & ~is_code
         to_link = pc.if_else(pa.array(is_readable & ~is_literal), texts, "")
-        concept_weights, is_term = self._concept_weights(to_link)
-        word_weights = scale_rows(words.weights, is_readable & ~is_term)
-
-        word_rows = (word_weights @ self._rows_of_spellings).sorted_indices()
-        # `space.words` is in floats, and `space.concepts` in fixed point with scale ONE.
-        vectors = WORDS_WEIGHT * normalize_rows(matmul_dense(word_rows, space.words))
-        vectors += matmul_dense(concept_weights.sorted_indices(), space.concepts) / ONE
+        vectors = np.empty((len(typed), space.concepts.shape[1]), np.int32)
+        word_weights = []
+        concept_weights = []
+        # A block's dense arrays take many times the room of its vectors.
+        with progress("Embedding texts", len(typed)) as advance:
+            for rows in blocks(len(typed)):
+                of_concepts, is_term = self._concept_weights(to_link[rows])
+                of_words = scale_rows(words.weights[rows], is_readable[rows] & ~is_term)
+                vectors[rows] = quantize(self._weighted_sum(of_words, of_concepts))
+                word_weights.append(of_words)
+                concept_weights.append(of_concepts)
+                advance(len(is_term))
 
         # A text that is itself a key in the user's file gets exactly that key's vector.
         key_rows = find_all(self._key_slots, as_keys(typed))
         is_key = key_rows >= 0
-        vectors[is_key] = space.words[key_rows[is_key]]
+        vectors[is_key] = quantize(space.words[key_rows[is_key]])
         is_unreadable = (words.known_share < MIN_READABLE) & ~is_code & ~is_key
         return TextVectors(
-            vectors=quantize(vectors),
+            vectors=vectors,
             problems=np.where(is_unreadable, "embedding knows too few of its words", ""),
             is_composed=~is_key,
             remark="embedding composed the text from its words",
             has_remark=~is_key,
             describe=partial(self._describe, word_weights, concept_weights),
         )
+
+    def _weighted_sum(self, of_words: Sparse, of_concepts: Sparse) -> Array:
+        word_rows = (of_words @ self._rows_of_spellings).sorted_indices()
+        vectors = WORDS_WEIGHT * normalize_rows(matmul_dense(word_rows, self._space.words))
+        # The words' vectors are floats, and the concepts' are fixed point with scale ONE.
+        vectors += matmul_dense(of_concepts.sorted_indices(), self._space.concepts) / ONE
+        return vectors
 
     def _expanded(self, typed: pa.Array) -> pa.Array:
         """Each text with its shorthand written out, unless fewer of its words would then be known."""
@@ -146,8 +161,8 @@ class Composer:
         """The weight of each concept's vector in each text's, and whether each text is a term."""
         shape = len(texts), len(self._space.concepts)
         matches = search_terms(self._index, texts, LINKS_PER_TEXT)
-        has_vector = self._space.concepts[matches.concepts].any(axis=1)
-        is_exact = (matches.scores > EXACT_MATCH) & has_vector
+        is_exact = matches.scores > EXACT_MATCH
+        is_exact[is_exact] = self._space.concepts[matches.concepts[is_exact]].any(axis=1)  # it has a vector
         is_term = np.bincount(matches.rows[is_exact], minlength=len(texts)) > 0
         link_weights = np.where(is_term[matches.rows], is_exact, matches.scores**LINK_EXPONENT)
         links = from_coordinates(matches.rows, matches.concepts, shape, link_weights)
@@ -159,13 +174,14 @@ class Composer:
         length = row_norms(matmul_dense(concept_weights, self._space.concepts)) / ONE
         return scale_rows(concept_weights, (length > 0) / np.maximum(length, TINY))
 
-    def _describe(self, word_weights: Sparse, concept_weights: Sparse, text: int) -> str:
+    def _describe(self, word_weights: list[Sparse], concept_weights: list[Sparse], text: int) -> str:
         """What one text was composed from, the heaviest parts first."""
         parts = []
-        for kind, weights, labels in [
-            ("words", word_weights[[text]], self._space.spellings),
-            ("concepts", concept_weights[[text]], self._names),
+        for kind, in_blocks, labels in [
+            ("words", word_weights, self._space.spellings),
+            ("concepts", concept_weights, self._names),
         ]:
+            weights = vstack(in_blocks, format="csr")[[text]]
             weights.eliminate_zeros()
             heaviest = weights.indices[np.lexsort((weights.indices, -weights.data))]
             if shown := labels.take(heaviest[:PARTS_SHOWN]).to_pylist():

@@ -1,7 +1,6 @@
 """What training reads: a vocabulary's relations and words as sparse matrices, and the list of known words."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.sparse import binary, from_coordinates, l1_normalize, scale_rows
 from umlsim.arrays.strings import as_numpy, as_texts, folded
+from umlsim.resources.corpus.store import Corpus
 from umlsim.resources.embedding.words import (
     all_terms,
     bag_of_words,
@@ -18,12 +18,10 @@ from umlsim.resources.embedding.words import (
     stemmed,
     tokenized,
 )
+from umlsim.resources.links import link_matrix
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.mentions import open_mentions
 from umlsim.text.tokens import Tokens
-
-if TYPE_CHECKING:
-    from umlsim.resources.corpus.store import Corpus
 
 MAX_RELATIONS = 100
 """A concept with more relations than this is a hub, and its outgoing relations are ignored."""
@@ -74,7 +72,7 @@ class WordList:
         return from_coordinates(known, self.stems[places[known]], (len(words), len(self.stem_counts)))
 
 
-def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptFeatures, WordList]:
+def read_features(snapshot: Snapshot, corpus: Corpus | None) -> tuple[ConceptFeatures, WordList]:
     size = len(snapshot.vocabulary)
     definitions = snapshot.vocabulary.definitions
     definition_texts = as_texts(definitions["text"])
@@ -103,12 +101,13 @@ def read_features(snapshot: Snapshot, corpus: "Corpus | None") -> tuple[ConceptF
 
 
 def _count_words(tokens: Tokens) -> tuple[pa.Array, Array]:
-    counts = np.bincount(tokens.ids, minlength=len(tokens.words))
+    counts = np.zeros(len(tokens.words), np.int64)
+    np.add.at(counts, tokens.ids, 1)  # bincount would copy every token to 64 bits
     kept = ~as_numpy(pc.match_substring_regex(tokens.words, NOT_A_VOCABULARY_WORD))
     return tokens.words.filter(kept), counts[kept]
 
 
-def _corpus_words(corpus: "Corpus") -> tuple[pa.Array, Array]:
+def _corpus_words(corpus: Corpus) -> tuple[pa.Array, Array]:
     words = folded(corpus.words[:MAX_CORPUS_WORDS])
     counts = corpus.word_counts[:MAX_CORPUS_WORDS]
     kept = (counts >= MIN_CORPUS_COUNT) & ~as_numpy(pc.match_substring_regex(words, NOT_A_CORPUS_WORD))
@@ -116,9 +115,7 @@ def _corpus_words(corpus: "Corpus") -> tuple[pa.Array, Array]:
 
 
 def _adjacency(snapshot: Snapshot, *rels: str) -> Sparse:
-    relations = snapshot.vocabulary.relations(*rels)
-    size = len(snapshot.vocabulary)
-    edges = binary(from_coordinates(relations["start"].to_numpy(), relations["end"].to_numpy(), (size, size)))
+    edges = binary(link_matrix(snapshot.vocabulary, snapshot.vocabulary.relations(*rels)))
     edges = scale_rows(edges, np.diff(edges.indptr) <= MAX_RELATIONS)
     edges.eliminate_zeros()
     return edges

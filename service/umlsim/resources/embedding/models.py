@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -67,10 +67,6 @@ class Model:
             text = texts[bad[0]].as_py()[:100]
             raise InputError(f"The model {self.label} gave {text!r} a missing or infinite number.")
         return normalize_rows(vectors).astype(np.float32)
-
-    def encode_in_batches(self, texts: pa.Array, dimensions: int) -> Iterator[Array]:
-        for first in range(0, len(texts), TEXTS_PER_CALL):
-            yield self.encode(texts[first : first + TEXTS_PER_CALL], dimensions)
 
     def made(self, space: Space) -> bool:
         """Whether this model gives the space's probe texts the vectors that were stored for them."""
@@ -185,16 +181,15 @@ def encode_texts(entry: VectorsEntry, space: Space, given: Sequence[str]) -> Tex
     texts = checked_texts(given)
     is_encoded = has_words(texts)
     dimensions = space.concepts.shape[1]
-    vectors = np.zeros((len(texts), dimensions), np.float32)
-    if is_encoded.any():
-        batches = []
-        with progress("Encoding texts", int(is_encoded.sum())) as advance:
-            for batch in model_of(entry, space).encode_in_batches(texts.filter(is_encoded), dimensions):
-                batches.append(batch)
-                advance(len(batch))
-        vectors[is_encoded] = np.concatenate(batches)
+    vectors = np.zeros((len(texts), dimensions), np.int32)
+    if len(encoded := np.flatnonzero(is_encoded)):
+        with progress("Encoding texts", len(encoded)) as advance:
+            model = model_of(entry, space)
+            for rows in np.split(encoded, range(TEXTS_PER_CALL, len(encoded), TEXTS_PER_CALL)):
+                vectors[rows] = quantize(model.encode(texts.take(rows), dimensions))
+                advance(len(rows))
     return TextVectors(
-        vectors=quantize(vectors),
+        vectors=vectors,
         problems=np.where(is_encoded & ~vectors.any(axis=1), "the model gives it no vector", ""),
         is_composed=np.zeros(len(texts), np.bool_),
         remark=f"{entry.source} encoded the text",

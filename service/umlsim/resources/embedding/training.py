@@ -5,28 +5,27 @@ word is described by the concepts that share a document with it. Each concept al
 of its own, so no corpus is needed. `learn` lists the steps.
 
 Only sparse matrices are held in memory. Dense ones, with a row per concept or stem, are made a block at a
-time and mapped from disk.
+time and mapped from disk. The PPMI matrix is never whole: its rows are computed and projected in blocks.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import eye_array, vstack
 
-from umlsim.arrays.blocks import blocks, on_disk
+from umlsim.arrays.blocks import blocks, blocks_by_size, on_disk
 from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.linear import matmul_dense, normalize_rows, ppmi, principal_axes, row_norms
 from umlsim.arrays.sparse import binary, from_coordinates, idf, l1_normalize, scale_columns
 from umlsim.arrays.strings import folded
+from umlsim.resources.corpus.store import Corpus
 from umlsim.resources.embedding.features import ConceptFeatures, WordList, read_features
 from umlsim.resources.embedding.space import Space, quantize
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.progress import progress
-
-if TYPE_CHECKING:
-    from umlsim.resources.corpus.store import Corpus
 
 
 class SvdSize(NamedTuple):
@@ -42,6 +41,8 @@ PSEUDO_DOCUMENT_WEIGHT = 5
 MAX_CONTEXTS = 100_000
 CONTEXT_SMOOTHING = 0.75
 """The exponent on the contexts' counts, which keeps rare contexts from having the highest PMI."""
+CELLS_PER_BLOCK = 4_000_000
+"""Computing PPMI takes about 25 bytes a cell, and a common word has a cell for nearly every context."""
 
 # The SVD
 SVD_WITH_CORPUS = SvdSize(dimensions=448, spare_axes=56, power_iterations=3)
@@ -76,25 +77,23 @@ COMMON_WORD_FREQUENCY = 1e-4
 """A word with this share of all tokens has its weight halved (smooth inverse frequency)."""
 
 
-def learn(snapshot: Snapshot, corpus: "Corpus | None") -> Space:
+def learn(snapshot: Snapshot, corpus: Corpus | None) -> Space:
     document_counts = (
         corpus.concept_documents(mentions=True) if corpus else np.zeros(len(snapshot.vocabulary))
     )
-    with progress("Learning vectors", 4) as advance:
+    with progress("Reading words and relations", None):
         features, words = read_features(snapshot, corpus)
-        advance(1)
+    stem_idf = idf(features.term_stems + features.definition_stems)
 
-        # Factorise the PPMI matrix, and centre the vectors.
-        concepts, stems = _reduce_by_svd(Cooccurrence(features, words, corpus))
-        _subtract_mean(concepts, stems, weights=np.sqrt(document_counts + 1, dtype=np.float32))
-        advance(1)
+    # Factorise the PPMI matrix, and centre the vectors.
+    concepts, stems = _reduce_by_svd(Cooccurrence(features, words, corpus))
+    _subtract_mean(concepts, stems, weights=np.sqrt(document_counts + 1, dtype=np.float32))
 
-        # Mix each concept's vector with those of its neighbours in the graph.
-        stem_idf = idf(features.term_stems + features.definition_stems)
-        concepts = on_disk(_smoothed(features, concepts, stems, stem_idf, document_counts))
-        advance(1)
+    # Mix each concept's vector with those of its neighbours in the graph.
+    concepts = on_disk(_smoothed(features, concepts, stems, stem_idf, document_counts))
 
-        # Centre again, overall and within each large branch, and give the words their weights.
+    # Centre again, overall and within each large branch, and give the words their weights.
+    with progress("Centring vectors", None):
         _subtract_mean(concepts, stems, weights=np.ones(len(concepts), np.float32))
         _subtract_branch_means(snapshot, concepts)
         concepts[snapshot.vocabulary.entry.root_number] = 0
@@ -102,16 +101,27 @@ def learn(snapshot: Snapshot, corpus: "Corpus | None") -> Space:
         return Space(_quantize_in_place(concepts), stems, words.spellings, words.stems)
 
 
+@dataclass(frozen=True)
+class _Occurrences:
+    """Where the concepts, or the stems, occur. Each matrix has a row for each of them."""
+
+    in_documents: Sparse
+    """Binary, by pseudo-documents."""
+    in_corpus: "Sparse | None"
+    """Counts of co-occurrence in the corpus."""
+    context_columns: Array
+    """The columns of `in_corpus` that are the contexts."""
+
+
 class Cooccurrence:
-    """The PPMI matrices of concepts and of stems by contexts, computed some rows at a time.
+    """The counts of concepts and of stems by contexts.
 
     A concept's pseudo-document holds the concept, its parents, its related and cited concepts, and the words
     of its terms and definitions.
     """
 
-    def __init__(self, features: ConceptFeatures, words: WordList, corpus: "Corpus | None") -> None:
-        self.concept_count, self.stem_count = features.term_stems.shape
-        self.has_corpus = corpus is not None
+    def __init__(self, features: ConceptFeatures, words: WordList, corpus: Corpus | None) -> None:
+        self.concept_count = features.parents.shape[0]
         itself = eye_array(self.concept_count, dtype=np.float32, format="csr")
         documents = binary(itself + features.parents + features.related + features.cited)
         frequency = PSEUDO_DOCUMENT_WEIGHT * documents.sum(axis=0)
@@ -119,56 +129,65 @@ class Cooccurrence:
             frequency = frequency + corpus.concept_documents(mentions=True)
         self.contexts = np.sort(np.argsort(-frequency, kind="stable")[:MAX_CONTEXTS])
         """The commonest concepts."""
-
         self._documents_by_contexts = PSEUDO_DOCUMENT_WEIGHT * documents[:, self.contexts]
-        self._concepts_by_documents = documents.T.tocsr()
-        self._stems_by_documents = binary(features.term_stems + features.definition_stems).T.tocsr()
         context_counts = documents.sum(axis=1) @ self._documents_by_contexts
 
-        self._corpus_concept_counts: Sparse | None = None
-        self._corpus_stem_counts: Sparse | None = None
+        concept_counts = stem_counts = None
         if corpus:
-            self._corpus_concept_counts = corpus.cooccurrence(mentions=True)
-            contexts_by_words = corpus.language_models(mentions=True)[self.contexts].astype(np.float32)
-            self._corpus_stem_counts = (contexts_by_words @ words.to_stems(folded(corpus.words))).T.tocsr()
+            concept_counts = corpus.cooccurrence(mentions=True)
             for rows in blocks(self.concept_count):
-                context_counts += self._corpus_concept_counts[rows].sum(axis=0)[self.contexts]
+                context_counts += concept_counts[rows].sum(axis=0)[self.contexts]
+            stem_counts = self._corpus_counts_by_stems(corpus, words).T.tocsr()
+        self.concepts = _Occurrences(documents.T.tocsr(), concept_counts, self.contexts)
+        stems = binary(features.term_stems + features.definition_stems)
+        self.stems = _Occurrences(stems.T.tocsr(), stem_counts, np.arange(len(self.contexts)))
         self._context_probabilities = context_counts**CONTEXT_SMOOTHING
         self._context_probabilities /= self._context_probabilities.sum()
 
-    def concept_ppmi(self, rows: slice | Array) -> Sparse:
-        counts = self._concepts_by_documents[rows] @ self._documents_by_contexts
-        if self._corpus_concept_counts is not None:
-            counts += self._corpus_concept_counts[rows][:, self.contexts].astype(np.float32)
-        return ppmi(counts, self._context_probabilities)
+    def _corpus_counts_by_stems(self, corpus: Corpus, words: WordList) -> Sparse:
+        counts = corpus.language_models(mentions=True)
+        to_stems = words.to_stems(folded(corpus.words))
+        parts = blocks_by_size(np.diff(counts.indptr)[self.contexts], CELLS_PER_BLOCK)
+        return _stacked(counts[self.contexts[part]].astype(np.float32) @ to_stems for part in parts)
 
-    def stem_ppmi(self, rows: slice) -> Sparse:
-        counts = self._stems_by_documents[rows] @ self._documents_by_contexts
-        if self._corpus_stem_counts is not None:
-            counts += self._corpus_stem_counts[rows]
-        return ppmi(counts, self._context_probabilities)
+    def ppmi_blocks(self, items: _Occurrences, label: str, rows: Array | None = None) -> Iterator[Sparse]:
+        """The PPMI of these rows, or of all, in blocks of a bounded number of cells."""
+        most_cells = items.in_documents @ np.diff(self._documents_by_contexts.indptr).astype(np.float32)
+        if items.in_corpus is not None:
+            most_cells += np.diff(items.in_corpus.indptr)
+        rows = np.arange(len(most_cells)) if rows is None else rows
+        with progress(label, len(rows)) as advance:
+            for part in blocks_by_size(np.minimum(most_cells[rows], len(self.contexts)), CELLS_PER_BLOCK):
+                counts = items.in_documents[rows[part]] @ self._documents_by_contexts
+                if items.in_corpus is not None:
+                    counts += items.in_corpus[rows[part]][:, items.context_columns].astype(np.float32)
+                yield ppmi(counts, self._context_probabilities)
+                advance(counts.shape[0])
+
+
+def _stacked(parts: Iterator[Sparse]) -> Sparse:
+    return vstack(list(parts), format="csr")
 
 
 def _reduce_by_svd(counts: Cooccurrence) -> tuple[Array, Array]:
     """Project all concepts' and stems' PPMI rows on the singular vectors of the common concepts' rows."""
-    size = SVD_WITH_CORPUS if counts.has_corpus else SVD_WITHOUT_CORPUS
+    size = SVD_WITHOUT_CORPUS if counts.concepts.in_corpus is None else SVD_WITH_CORPUS
     if counts.concept_count > LARGE_VOCABULARY:
         size = SVD_IF_LARGE
     sample = counts.contexts[:: ceil(counts.concept_count / LARGE_VOCABULARY)]
-    sampled = vstack([counts.concept_ppmi(sample[rows]) for rows in blocks(len(sample))], format="csr")
-    axes, singular_values = principal_axes(sampled, *size)
+    sampled = _stacked(counts.ppmi_blocks(counts.concepts, "Counting contexts", sample))
+    with progress("Factorising", None):
+        axes, singular_values = principal_axes(sampled, *size)
     del sampled
 
     # Projecting already multiplies each axis by its singular value, hence the exponent minus one.
-    scales = (singular_values / singular_values[:1]) ** (SINGULAR_VALUE_EXPONENT - 1)
-    axes *= scales
+    axes *= (singular_values / singular_values[:1]) ** (SINGULAR_VALUE_EXPONENT - 1)
 
-    def project(rows: Sparse) -> Array:
-        return normalize_rows(matmul_dense(rows, axes), NOISE_FLOOR)
+    def project(items: _Occurrences, label: str) -> Array:
+        parts = counts.ppmi_blocks(items, label)
+        return on_disk(normalize_rows(matmul_dense(part, axes), NOISE_FLOOR) for part in parts)
 
-    concepts = on_disk(project(counts.concept_ppmi(rows)) for rows in blocks(counts.concept_count))
-    stems = on_disk(project(counts.stem_ppmi(rows)) for rows in blocks(counts.stem_count))
-    return concepts, stems
+    return project(counts.concepts, "Projecting concepts"), project(counts.stems, "Projecting words")
 
 
 def _subtract_mean(concepts: Array, stems: Array, weights: Array) -> None:
@@ -199,31 +218,26 @@ def _smoothed(
     ]
     rarity = HALFWAY_DOCUMENTS / (HALFWAY_DOCUMENTS + document_counts)
     smoothing = COMMON_CONCEPT_SMOOTHING + (UNSEEN_CONCEPT_SMOOTHING - COMMON_CONCEPT_SMOOTHING) * rarity
-    for rows in blocks(len(concepts)):
-        mixed = np.zeros_like(concepts[rows])
-        for weight, adjacency, vectors in neighbourhoods:
-            mixed += weight * normalize_rows(matmul_dense(adjacency[rows], vectors), NOISE_FLOOR)
-        mixed *= smoothing[rows, None]
-        mixed += concepts[rows]
-        normalize_rows(mixed, NOISE_FLOOR)
-        mixed += TERM_WORDS_WEIGHT * normalize_rows(
-            matmul_dense(scale_columns(features.term_stems[rows], stem_idf), stems)
-        )
-        yield normalize_rows(mixed)
+    with progress("Smoothing vectors", len(concepts)) as advance:
+        for rows in blocks(len(concepts)):
+            mixed = np.zeros_like(concepts[rows])
+            for weight, adjacency, vectors in neighbourhoods:
+                mixed += weight * normalize_rows(matmul_dense(adjacency[rows], vectors), NOISE_FLOOR)
+            mixed *= smoothing[rows, None]
+            mixed += concepts[rows]
+            normalize_rows(mixed, NOISE_FLOOR)
+            of_words = matmul_dense(scale_columns(features.term_stems[rows], stem_idf), stems)
+            mixed += TERM_WORDS_WEIGHT * normalize_rows(of_words)
+            yield normalize_rows(mixed)
+            advance(len(mixed))
 
 
 def _subtract_branch_means(snapshot: Snapshot, concepts: Array) -> None:
     """Remove much of what a large top-level branch shares. Two drugs are not related just by being drugs."""
     tree = snapshot.ancestry
-    descendant_counts = np.bincount(tree.ancestors, minlength=len(tree))
-    is_branch = (tree.mindepth == 2) & (descendant_counts >= LARGE_BRANCH)
-    branch_number = np.cumsum(is_branch) - 1
-    in_branch = is_branch[tree.ancestors]
-    concepts_by_branches = from_coordinates(
-        tree.concept[tree.owners[in_branch]],
-        branch_number[tree.ancestors[in_branch]],
-        (len(concepts), is_branch.sum()),
-    )
+    branches = np.flatnonzero((tree.mindepth == 2) & (tree.as_matrix.sum(axis=0) >= LARGE_BRANCH))
+    nodes, branch_of = tree.as_matrix[:, branches].nonzero()
+    concepts_by_branches = from_coordinates(tree.concept[nodes], branch_of, (len(concepts), len(branches)))
     means = matmul_dense(l1_normalize(concepts_by_branches.T.tocsr()), concepts)
     for rows in blocks(len(concepts)):
         concepts[rows] -= BRANCH_MEAN_REMOVED * matmul_dense(l1_normalize(concepts_by_branches[rows]), means)

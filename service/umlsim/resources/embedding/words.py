@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from umlsim.arrays.compiled import Array, Sparse, offsets_of
-from umlsim.arrays.sparse import binary, from_coordinates
+from umlsim.arrays.sparse import from_coordinates, from_lists
 from umlsim.arrays.strings import TEXT, as_texts, folded
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text import stopwords
@@ -32,11 +31,14 @@ def stemmed(words: pa.Array) -> pa.LargeStringArray:
 
 def bag_of_words(tokens: Tokens) -> Sparse:
     """The binary document-term matrix."""
-    cells = np.ones(len(tokens.ids), np.float32), tokens.ids.copy(), tokens.offsets.astype(np.int32)
-    words: Sparse = csr_array(cells, (len(tokens), len(tokens.words)))
-    words.sum_duplicates()
-    words.data[:] = 1
-    return words
+    return _binary_rows(tokens.offsets, tokens.ids, len(tokens.words))
+
+
+def _binary_rows(starts: Array, columns: Array, width: int) -> Sparse:
+    matrix = from_lists(starts, columns.copy(), width, np.float32)
+    matrix.sum_duplicates()  # in place, hence the copy
+    matrix.data[:] = 1
+    return matrix
 
 
 def all_terms(snapshot: Snapshot) -> tuple[Array, Tokens]:
@@ -77,6 +79,4 @@ def as_keys(texts: pa.Array) -> pa.LargeStringArray:
 def mention_matrix(mentions: Mentions, texts: pa.Array, concepts: int) -> Sparse:
     """A binary matrix of texts by the concepts that they mention."""
     offsets, found = mentions.find(texts)
-    return binary(
-        from_coordinates(np.repeat(np.arange(len(texts)), np.diff(offsets)), found, (len(texts), concepts))
-    )
+    return _binary_rows(offsets, found, concepts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from hashlib import sha256
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +11,12 @@ from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of
 from umlsim.arrays.strings import as_texts
 from umlsim.resources.gloss.passages import Passages, make_passages
 from umlsim.resources.gloss.recipe import GlossRecipe
+from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline, make_pipeline
 from umlsim_cypher.entry import GlossEntry
-
-if TYPE_CHECKING:
-    from umlsim.snapshot.taxonomy import Snapshot
 
 DEFAULT_GLOSS = "default"
 
@@ -108,9 +107,7 @@ class Glosses:
         return _to_bags(self.texts(concepts), np.zeros(len(self.words), np.int32))
 
 
-def open_glosses(
-    snapshot: "Snapshot", options: Mapping[str, str], pipeline: Pipeline | None = None
-) -> Glosses:
+def open_glosses(snapshot: Snapshot, options: Options, pipeline: Pipeline | None = None) -> Glosses:
     """The gloss that a measure's options name. `pipeline` applies only to the default one."""
     vocabulary = snapshot.vocabulary
     name = options.get("gloss", DEFAULT_GLOSS)

@@ -44,6 +44,7 @@ class Passages(NamedTuple):
     """How many tokens each super-gloss has, the ends of segments included."""
 
 
+@progress("Preparing glosses", None)
 def make_passages(
     vocabulary: Vocabulary, recipe: GlossRecipe, pipeline: Pipeline
 ) -> tuple[Passages, pa.Array, list[str]]:
@@ -113,7 +114,7 @@ def _segments(vocabulary: Vocabulary, recipe: GlossRecipe) -> Iterator[Segments]
         definitions = _selected(vocabulary.definitions, "source", recipe.sources)
         yield from _in_batches(definitions["concept"].to_numpy(), definitions["text"])
     if "TERM" in recipe.items:
-        with progress("Preparing glosses", vocabulary.concepts["id"].num_chunks) as advance:
+        with progress("Reading names", vocabulary.concepts["id"].num_chunks) as advance:
             for terms in vocabulary.terms():
                 names = _names(vocabulary, terms, recipe.sources)
                 yield from _in_batches(NAMES * size + names["concept"].to_numpy(), names["text"])

@@ -17,6 +17,7 @@ from umlsim.resources.mapping.codes import pairs_by_code
 from umlsim.resources.mapping.neighbours import ReleaseLinks, count_agreeing, reachable
 from umlsim.resources.mapping.terms import pairs_by_terms, words_are_implied
 from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim_common.progress import progress
 
 EXACT = "skos:exactMatch"
 BROAD = "skos:broadMatch"
@@ -53,6 +54,7 @@ CLOSE_CONFIDENCE = 0.6
 MAX_CONFIDENCE = 0.99
 
 
+@progress("Mapping", None)
 def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> pd.DataFrame:
     """Concept numbers `subject` and `object`, `predicate`, `confidence`, `justification` and `comment`."""
     hierarchies = ReleaseLinks(subjects), ReleaseLinks(objects)
@@ -78,7 +80,7 @@ def align(subjects: Vocabulary, objects: Vocabulary, min_confidence: float) -> p
     # A stated cross-reference is kept even where another concept fits its target better.
     close = rest[rest["is_direct"]].assign(predicate=CLOSE, confidence=CLOSE_CONFIDENCE)
     found = pd.concat([exact, broad, close])
-    found = found[found["confidence"] >= min_confidence]
+    found = found[found["confidence"].clip(upper=MAX_CONFIDENCE) >= min_confidence]
     found = found.sort_values(["subject", "confidence", "object"], ascending=[True, False, True])
     return pd.DataFrame(
         {

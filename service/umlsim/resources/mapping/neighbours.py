@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Sparse
-from umlsim.arrays.sparse import from_coordinates
+from umlsim.resources.links import link_matrix
 from umlsim.snapshot.vocabulary import Vocabulary
 
 PART_RELATIONS = [
@@ -40,10 +40,8 @@ class ReleaseLinks:
         return self.is_a + self._matrix(others.filter(is_part))
 
     def _matrix(self, links: pa.Table) -> Sparse:
-        size = len(self._vocabulary)
-        return from_coordinates(links["start"].to_numpy(), links["end"].to_numpy(), (size, size)).astype(
-            np.bool_
-        )
+        """A suppressed relation is one that its source has withdrawn."""
+        return link_matrix(self._vocabulary, links.filter(pc.invert(links["suppressed"].fill_null(False))))
 
 
 def reachable(links: Sparse, concepts: Array, steps: int | None = STEPS) -> Sparse:

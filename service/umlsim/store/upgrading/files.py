@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from umlsim.arrays.blocks import blocks, on_disk
 from umlsim.resources.embedding.opening import learnt_space
 from umlsim.resources.embedding.space import Space, read_space, save_space
 from umlsim.resources.kept_files import folder_of, new_folder, reading
@@ -55,6 +56,8 @@ def _renumbered(target: Target, space: Space) -> Space:
     """A concept keeps its own vector. If it has none, it takes that of one that was merged into it."""
     having = np.flatnonzero(space.concepts.any(axis=1) & (target.numbers >= 0))
     donors = one_of_each(target.numbers[having], target.source.successors.is_merged[having])
-    concepts = np.zeros((target.vocabulary.numbers, space.concepts.shape[1]), space.concepts.dtype)
-    concepts[target.numbers[having[donors]]] = space.concepts[having[donors]]
+    old_number = np.full(target.vocabulary.numbers, -1)
+    old_number[target.numbers[having[donors]]] = having[donors]
+    parts = (old_number[rows] for rows in blocks(len(old_number)))
+    concepts = on_disk(space.concepts[old] * (old >= 0)[:, None] for old in parts)
     return dataclasses.replace(space, concepts=concepts)
