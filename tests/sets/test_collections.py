@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import umlsim
 from support import write_obo
 from umlsim.cli import app
-from umlsim.resources.sets.opening import open_set, open_sets
+from umlsim.resources.sets.opening import locate_set, open_sets
 from umlsim.scoring.likelihood import Likelihood
 from umlsim.snapshot.cache import cache_folder
 from umlsim.store import sets as storing
@@ -122,7 +122,7 @@ def test_contributions_add_up_to_the_score(signs):
     query = [SQUINT, FITS, "Twin", "no such sign"]
     for row in signs.rank_sets(query, "diseases").itertuples():
         matches = Likelihood.of(engine, diseases).matches(
-            open_set(engine.snapshot, query), diseases.find(row.id)
+            locate_set(engine.snapshot, query)[0], diseases.find(row.id)
         )
         assert sum(match.contribution for match in matches) == pytest.approx(row.score)
 
@@ -284,3 +284,22 @@ def test_inheritance_is_no_sign_of_a_gene(signs, tmp_path):
         "".join(f"1\tGENA\t{term}\tx\t-\tOMIM:1\n" for term in (FITS, INHERITANCE))
     )
     assert signs.members(tmp_path / "genes.txt", "gena")["id"].tolist() == [FITS]
+
+
+def test_a_query_is_of_the_aspect_of_what_it_is_ranked_against(signs, files):
+    gaf = files / "g.gaf"
+    mixed = [GROWTH, DEATH, BINDING]
+    for query in mixed, {"q": mixed}, gaf:
+        best = signs.rank_sets(query, gaf, k=1, aspect="BP").iloc[0]
+        assert (best["id"], best["score"]) == ("DB:P1", 1)
+    why = signs.explain_sets(mixed, "TP1", against=gaf, aspect="BP")
+    assert why.score == 1 and "of other aspects" in why.note
+
+
+def test_a_sets_name_wins_over_a_folders(signs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "anna").mkdir()
+    sets = {"anna": [FITS], "query": [MYOPIA]}
+    assert signs.rank_sets("anna", sets)["id"][0] == "anna"
+    why = signs.explain_sets("query", "anna", against=sets)
+    assert (why.a.id, why.b.id) == ("query", "anna")

@@ -75,8 +75,7 @@ class SetExplainingMethods(TaxonomyBase):
         ['Ectopia lentis', 'Ectopia lentis']
         """
         from umlsim.explanation.explain_sets import explain_sets
-        from umlsim.resources.sets.opening import open_sets
-        from umlsim.resources.sets.pairing import locate_set, open_beside
+        from umlsim.resources.sets.opening import locate_set, open_beside, open_sets
 
         engine = self._engine
         snapshot = engine.snapshot

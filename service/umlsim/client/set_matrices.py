@@ -187,8 +187,7 @@ class SetMatrixMethods(TaxonomyBase):
         labels: str,
         **selection: Any,
     ) -> "SetMatrix":
-        from umlsim.resources.sets.opening import open_sets
-        from umlsim.resources.sets.pairing import open_beside
+        from umlsim.resources.sets.opening import open_beside, open_sets
         from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
 
         engine = self._engine

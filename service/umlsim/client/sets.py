@@ -242,7 +242,7 @@ class SetMethods(TaxonomyBase):
         ranked = open_sets(
             engine.snapshot, named_sets, source, aspect=aspect, evidence=evidence, prefix=prefix
         )
-        queries = open_queries(engine.snapshot, query, source, within=[ranked])
+        queries = open_queries(engine.snapshot, query, source, ranked)
         frame = Ranking(engine, queries, ranked, measure, combine, k).frame()
         return frame.iloc[:0] if is_one_set(query) and pd.isna(frame["score"].iloc[0]) else frame
 
@@ -304,5 +304,5 @@ class SetMethods(TaxonomyBase):
         if against is None:
             report(opened.notes)
             return score_set_pairs(engine, opened, measure or DEFAULT_MEASURE, combine or DEFAULT_COMBINE)
-        queries = open_queries(engine.snapshot, named_sets, source, within=[opened])
+        queries = open_queries(engine.snapshot, named_sets, source, opened)
         return Ranking(engine, queries, opened, measure, combine, k).parts()

@@ -13,9 +13,19 @@ class Drawable(ABC):
     def draw(self, format: str = "svg") -> bytes:
         """The picture as svg, png or pdf."""
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return self.draw().decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture, in the format of the file's suffix."""
+        """Write the picture.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A file that ends in .svg, .png or .pdf.
+
+        Examples
+        --------
+        >>> hp.connections("Myopia", "Astigmatism").save("why.svg")
+        """
         save_picture(path, self.draw)

@@ -1,6 +1,5 @@
 """Why two sets have their score."""
 
-import os
 from math import isnan
 from typing import Any
 
@@ -13,7 +12,7 @@ from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import TEXT
 from umlsim.explanation import set_text, words
-from umlsim.explanation.picture.formats import save_picture
+from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.set_data import NamedSet, SetExplanationData
 from umlsim.explanation.set_matches import MemberMatches, best_matches, likelihood_matches, members_below
 from umlsim.resources.sets.collection import Collection
@@ -28,7 +27,7 @@ from umlsim_common.errors import InputError, LimitExceeded
 MAX_MEMBER_PAIRS = 10_000_000
 
 
-class SetExplanation(SetExplanationData):
+class SetExplanation(SetExplanationData, Drawable):
     """Why two sets have their score. It prints as text, and draws itself in a notebook.
 
     Attributes
@@ -58,9 +57,6 @@ class SetExplanation(SetExplanationData):
 
     def __repr__(self) -> str:
         return set_text.as_text(self)
-
-    def _repr_svg_(self) -> str:
-        return self.draw().decode()
 
     def as_dict(self) -> dict[str, Any]:
         """Give the explanation as plain values.
@@ -101,20 +97,6 @@ class SetExplanation(SetExplanationData):
 
         return set_drawing.draw(self, format)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture.
-
-        Parameters
-        ----------
-        path : str or path-like
-            A file that ends in .svg, .png or .pdf.
-
-        Examples
-        --------
-        >>> hp.explain_sets(["Myopia"], ["Hypermetropia"]).save("why.svg")
-        """
-        save_picture(path, self.draw)
-
 
 def explain_sets(
     engine: Engine, a: Collection, b: Collection, among: Collection | None, measure: Any, combine: str | None
@@ -141,7 +123,7 @@ def _by_measure(engine: Engine, a: Collection, b: Collection, measure: Any, comb
     matches = best_matches(engine, job.scorer, *members, job.combine)
     table = _table(engine, [a, b], concepts, matches, job.scorer.sign)
     provenance = engine.provenance([job.measure])
-    return _explanation(a, b, combine, scores[0], notes[0].as_py(), table, provenance)
+    return _explanation(a, b, combine, scores[0], [notes[0].as_py()], table, provenance)
 
 
 def _by_likelihood(engine: Engine, a: Collection, b: Collection, among: Collection) -> SetExplanation:
@@ -157,8 +139,7 @@ def _by_likelihood(engine: Engine, a: Collection, b: Collection, among: Collecti
     matches = likelihood_matches(engine, signs, _present(a, concepts[0]), _present(b, concepts[1]))
     table = _table(engine, [a, b], concepts, matches, sign=1)
     remarks = [*table["note"], "a set has no known member" if isnan(score) else ""]
-    note = "; ".join(dict.fromkeys(filter(None, remarks)))
-    return _explanation(a, b, LIKELIHOOD, score, note, table, engine.provenance([]))
+    return _explanation(a, b, LIKELIHOOD, score, remarks, table, engine.provenance([]))
 
 
 def _explanation(
@@ -166,10 +147,11 @@ def _explanation(
     b: Collection,
     combine: str,
     score: float,
-    note: str,
+    remarks: list[str],
     table: pd.DataFrame,
     provenance: dict[str, Any],
 ) -> SetExplanation:
+    note = "; ".join(dict.fromkeys(filter(None, [*a.notes, *b.notes, *remarks])))
     table.attrs.update(provenance, combine=combine)
     measure = next(iter(provenance["measures"]), None)
     defined = None if isnan(score) else float(score)
@@ -188,7 +170,7 @@ def _senses_among(one: Collection, preferred: list[int]) -> Numbers:
 
 
 def _named(one: Collection) -> NamedSet:
-    if one.ids[0].as_py() == "query":
+    if one.is_plain_list:
         return NamedSet(None, words.counted(len(one.senses), "concept"))
     return NamedSet(one.ids[0].as_py(), one.names[0].as_py())
 

@@ -14,12 +14,13 @@ from umlsim.io.columns import listed
 from umlsim.io.evidence import has_evidence
 from umlsim.resources.aspects import GO_ASPECTS
 from umlsim.resources.sets import branches
-from umlsim.resources.sets.collection import Collection
+from umlsim.resources.sets.collection import SOLE_QUERY, Collection
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
 
 TO_A_ROOT = "to a root of GO"
+OF_OTHER_ASPECTS = "of other aspects"
 
 Words = str | Iterable[str]
 
@@ -47,12 +48,8 @@ def build_collection(
 ) -> Collection:
     senses = open_lexicon(snapshot.vocabulary).senses(rows.member, source)
     is_wanted = _has_prefix(rows, selection.prefixes)
-    kept = is_wanted & (rows.member != "").to_numpy()
-    notes = []
-    for reason, unwanted in _unwanted(snapshot, rows, senses.codes, selection).items():
-        if count := np.count_nonzero(kept & unwanted):
-            notes.append(_left_out(int(count), reason))
-        kept &= ~unwanted
+    is_given = is_wanted & (rows.member != "").to_numpy()
+    kept, notes = _leave_out(is_given, _unwanted(snapshot, rows, senses.codes, selection))
     is_absent = ~rows.present()[0].to_numpy()
 
     # A patient with no sign stays, with no score, rather than vanish from the results.
@@ -83,33 +80,43 @@ def build_collection(
         excluded=np.bincount(member_of, ~is_absent[used]) == 0,
         format=rows.format,
         aspect=selection.aspect,
-        notes=tuple(notes),
+        notes=notes,
     )
 
 
-def single_set(snapshot: Snapshot, id: str, concepts: list[object], source: str | None) -> Collection:
+def single_set(snapshot: Snapshot, concepts: list[object], source: str | None, aspect: str) -> Collection:
     """A plain list as a collection of one. `build_collection` would take longer than ranking for it."""
     senses = open_lexicon(snapshot.vocabulary).senses(concepts, source)
-    is_root = branches.is_aspect_root(snapshot, senses.codes)
+    texts = senses.texts.to_pylist()
+    unwanted = {TO_A_ROOT: branches.is_aspect_root(snapshot, senses.codes)}
+    if aspect in GO_ASPECTS:
+        unwanted[OF_OTHER_ASPECTS] = ~np.isin(branches.aspects_of(snapshot, senses.codes), [aspect, ""])
+    kept, notes = _leave_out(np.array([text != "" for text in texts], np.bool_), unwanted)
     firsts: dict[object, int] = {}
-    for row, (code, text) in enumerate(zip(senses.codes.tolist(), senses.texts.to_pylist(), strict=True)):
-        if text and not is_root[row]:
-            firsts.setdefault(code if code >= 0 else text, row)
+    for row in np.flatnonzero(kept).tolist():
+        firsts.setdefault(senses.codes[row] if senses.codes[row] >= 0 else texts[row], row)
     size = len(firsts)
     return Collection(
-        ids=as_texts([id]),
-        names=as_texts([id]),
+        ids=as_texts([SOLE_QUERY]),
+        names=as_texts([SOLE_QUERY]),
         set_of=np.zeros(size, np.int64),
         senses=senses.take(np.fromiter(firsts.values(), np.int64, size)),
         frequency=np.full(size, np.nan),
         cases=np.full(size, np.nan),
         excluded=np.zeros(size, np.bool_),
-        notes=(_left_out(int(is_root.sum()), TO_A_ROOT),) if is_root.any() else (),
+        notes=notes,
+        is_plain_list=True,
     )
 
 
-def _left_out(count: int, reason: str) -> str:
-    return f"left out {count:,} annotations {reason}"
+def _leave_out(kept: Array, unwanted: dict[str, Array]) -> tuple[Array, tuple[str, ...]]:
+    """The rows that are still kept, and a note for each reason that took some."""
+    notes = []
+    for reason, rows in unwanted.items():
+        if count := np.count_nonzero(kept & rows):
+            notes.append(f"left out {count:,} annotations {reason}")
+        kept = kept & ~rows
+    return kept, tuple(notes)
 
 
 def _has_prefix(rows: Annotations, prefixes: tuple[str, ...]) -> Array:
@@ -134,7 +141,7 @@ def _unwanted(
         is_other = branches.is_not_a_phenotype(snapshot, concepts)
         unwanted["that are not phenotypes"] = np.where(rows.aspect == "", is_other, rows.aspect != "P")
     if rows.format in GO_FORMATS or selection.aspect:
-        unwanted["of other aspects"] = _of_other_aspects(snapshot, rows, concepts, selection.aspect)
+        unwanted[OF_OTHER_ASPECTS] = _of_other_aspects(snapshot, rows, concepts, selection.aspect)
     if selection.evidence:
         unwanted["with other evidence"] = ~has_evidence(rows.evidence, selection.evidence).to_numpy()
     unwanted[TO_A_ROOT] = branches.is_aspect_root(snapshot, concepts)
@@ -147,7 +154,7 @@ def _of_other_aspects(snapshot: Snapshot, rows: Annotations, concepts: Numbers, 
         stated = rows.aspect.map(branches.ASPECT_OF_LETTER).fillna("").to_numpy("U2")
         aspects = np.where(aspects == "", stated, aspects)
     found = [aspect for aspect in GO_ASPECTS if (aspects == aspect).any()]
-    if wanted and not found:
+    if wanted and not found and (concepts >= 0).any():
         raise InputError("An aspect is a part of GO, and these sets have no GO terms.")
     if not wanted and len(found) > 1:
         raise InputError(

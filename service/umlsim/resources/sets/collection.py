@@ -20,6 +20,8 @@ from umlsim_cypher.entry import SetsEntry
 T = TypeVar("T")
 
 SETS_OFFERED = 5
+SOLE_QUERY = "query"
+"""The id of a set that is given as a plain list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class Collection:
     """None unless it is stored."""
     notes: tuple[str, ...] = ()
     """What reading it left out."""
+    is_plain_list: bool = False
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -22,11 +22,10 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError, NotFound
 from umlsim_common.locations import expanded
+from umlsim_common.progress import progress
 from umlsim_cypher.change import NAME
 from umlsim_cypher.entry import SetsEntry
 
-SOLE_QUERY = "query"
-"""The id of a set that is given as a plain list."""
 COLLECTIONS_KEPT = 8
 SETTLED_SECONDS = 2
 """A younger file is read anew each time: a second edit within the clock's tick would go unnoticed."""
@@ -47,7 +46,7 @@ def open_sets(
     selection = AnnotationFilter.of(aspect, evidence, prefix)
     if isinstance(given, Collection):
         return given
-    if is_stored_name(snapshot, given):
+    if _is_stored_name(snapshot, given):
         entry = snapshot.named(SetsEntry, given)
         is_other_aspect = selection.aspect not in ("", entry.aspect)
         if is_other_aspect or selection.evidence not in ((), tuple(entry.evidence)) or selection.prefixes:
@@ -62,31 +61,41 @@ def open_sets(
     return build()
 
 
-def open_set(
-    snapshot: Snapshot, given: Any, source: str | None = None, *, within: Iterable[Collection] = ()
-) -> Collection:
-    """One set, as a collection of one: a list of concepts, a phenopacket, or a set's id, name or symbol.
+def open_beside(snapshot: Snapshot, given: Any, other: Collection, source: str | None) -> Collection:
+    """Sets to be compared with `other`, and so of the same aspect of GO unless they are stored."""
+    aspect = None if _is_stored_name(snapshot, given) else other.aspect or None
+    return open_sets(snapshot, given, source, aspect=aspect)
 
-    An id, name or symbol is sought in the collections `within`, and then in all that are stored.
+
+def locate_set(
+    snapshot: Snapshot,
+    given: Any,
+    source: str | None = None,
+    within: Collection | None = None,
+    nearby: Collection | None = None,
+) -> tuple[Collection, Collection | None]:
+    """One set as a collection of one, and the collection that it was found in by name.
+
+    It is a list of concepts, a phenopacket, or a set's id, name or symbol. A name is sought only `within`, if
+    that is given. Otherwise it is sought `nearby`, and then in all that are stored.
     """
     if is_one_set(given):
-        return single_set(snapshot, SOLE_QUERY, members_of(given), source)
-    if isinstance(given, str) and not _is_a_path(given):
-        return _find(snapshot, given, within)
+        return single_set(snapshot, members_of(given), source, "" if nearby is None else nearby.aspect), None
+    near = [sets for sets in (within, nearby) if sets is not None][:1]
+    if _names_a_set(given, near):
+        holder = _holder(snapshot, given, near) if within is None else within
+        return holder.take(np.array([holder.find(given)])), holder
     sets = open_sets(snapshot, given, source)
     if len(sets) != 1:
         raise InputError(f"Give one set here, not {len(sets):,}.")
-    return sets
+    return sets, None
 
 
-def open_queries(
-    snapshot: Snapshot, given: Any, source: str | None = None, *, within: Iterable[Collection] = ()
-) -> Collection:
-    """One set or many, in any form that `open_set` or `open_sets` takes."""
-    names_a_set = isinstance(given, str) and not (snapshot.find(SetsEntry, given) or _is_a_path(given))
-    if names_a_set or is_one_set(given):
-        return open_set(snapshot, given, source, within=within)
-    return open_sets(snapshot, given, source)
+def open_queries(snapshot: Snapshot, given: Any, source: str | None, ranked: Collection) -> Collection:
+    """One set or many, in any form that `locate_set` or `open_sets` takes."""
+    if is_one_set(given) or (_names_a_set(given, [ranked]) and not snapshot.find(SetsEntry, given)):
+        return locate_set(snapshot, given, source, nearby=ranked)[0]
+    return open_beside(snapshot, given, ranked, source)
 
 
 def is_one_set(given: Any) -> bool:
@@ -98,7 +107,7 @@ def is_one_set(given: Any) -> bool:
     return isinstance(given, Iterable)
 
 
-def is_stored_name(snapshot: Snapshot, given: Any) -> bool:
+def _is_stored_name(snapshot: Snapshot, given: Any) -> bool:
     """Whether to take it for a collection's name. Such a name wins over a file's: write ./NAME for that."""
     if not isinstance(given, str):
         return False
@@ -122,27 +131,33 @@ def _is_a_path(text: str) -> bool:
     return not isinstance(text, StoredName) and (text == "-" or os.path.exists(expanded(text)))  # noqa: PTH110
 
 
-def _find(snapshot: Snapshot, text: str, within: Iterable[Collection]) -> Collection:
-    within = list(within)
-    holders = [sets for sets in within if len(sets.positions(text))][:1]
-    if not holders:
-        within += [open_sets(snapshot, StoredName(entry.name)) for entry in snapshot.of_kind(SetsEntry)]
-        holders = [sets for sets in within if len(sets.positions(text))]
+def _names_a_set(given: Any, near: Sequence[Collection]) -> bool:
+    """A set's name wins over a file's, as a collection's does."""
+    return isinstance(given, str) and (not _is_a_path(given) or any(len(s.positions(given)) for s in near))
+
+
+def _holder(snapshot: Snapshot, name: str, near: Sequence[Collection]) -> Collection:
+    """The collection that has a set of this name: a `near` one, or else the only stored one."""
+    searched = list(near)
+    if not any(len(sets.positions(name)) for sets in near):
+        searched += [open_sets(snapshot, StoredName(entry.name)) for entry in snapshot.of_kind(SetsEntry)]
+    holders = [sets for sets in searched if len(sets.positions(name))]
     if len(holders) > 1:
         places = " and in ".join(map(str, holders))
-        raise InputError(f"{text!r} names a set in {places}. Give its members, from `members`.")
+        raise InputError(f"{name!r} names a set in {places}. Give its members, from `members`.")
     if not holders:
-        hint = next(filter(None, (sets.suggestion(text) for sets in within)), "")
+        hint = next(filter(None, (sets.suggestion(name) for sets in searched)), "")
         raise NotFound(
-            f"{text[:200]!r} names no set, collection or file.{hint or ' One concept alone goes in a list.'}"
+            f"{name[:200]!r} names no set, collection or file.{hint or ' One concept alone goes in a list.'}"
         )
-    return holders[0].take(np.array([holders[0].find(text)]))
+    return holders[0]
 
 
 def _annotations(snapshot: Snapshot, given: Any, source: str | None) -> Annotations:
     known = open_lexicon(snapshot.vocabulary).knows_codes_of(source)
     if isinstance(given, str | os.PathLike):
-        return read_annotations(given, known)
+        with progress("Reading sets", None):
+            return read_annotations(given, known)
     if isinstance(given, OwnNodes):
         return given.read(snapshot)
     if isinstance(given, Mapping | pd.Series):

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.strings import TEXT, as_texts
+from umlsim.io.absence import says_yes
 from umlsim.io.annotations import TABLE, Annotations, case_counts, frequencies
 from umlsim.resources.sets.collection import Collection
 from umlsim.snapshot.cache import cached_arrays
@@ -121,7 +122,8 @@ class OwnNodes:
     def read(self, snapshot: Snapshot) -> Annotations:
         vocabulary = snapshot.vocabulary
         wanted = {"label": self.label, "relationship": self.relationship, "id": self.id_property}
-        nodes = vocabulary.runner.rows("sets/own_nodes", load=vocabulary.load, **wanted)
+        with progress(f"Reading {self}", None):
+            nodes = vocabulary.runner.rows("sets/own_nodes", load=vocabulary.load, **wanted)
         if not any(node["members"] for node in nodes):
             raise InputError(f"Nothing matches {self} with a concept of {vocabulary.name}.")
         ids = [node["id"] for node in nodes]
@@ -144,5 +146,5 @@ class OwnNodes:
             name=table["name"],
             frequency=frequencies(table["frequency"]),
             cases=case_counts(table["frequency"]),
-            excluded=table["excluded"].str.lower().isin(["true", "yes", "1"]),
+            excluded=says_yes(table["excluded"]),
         )
