@@ -67,6 +67,12 @@ def test_the_least_p_value_represents_its_group(hp, p_values):
     assert found.representatives["name"].tolist() == ["High myopia", "Focal-onset seizure"]
 
 
+def test_a_series_of_p_values_goes_by_its_labels(hp):
+    table = pd.DataFrame({"term": [*BRAIN, *EYE], "p": pd.array([0.5, 0.1, 0.01, 0.2, None], "Float64")})
+    found = hp.cluster(table["term"], p_values=table["p"].sort_values())
+    assert found.representatives["name"].tolist() == ["High myopia", "Focal-onset seizure"]
+
+
 @pytest.mark.parametrize("measure", ["wang", "res", "jcn:distance"])
 def test_sets(hp, measure):
     patients = {"a": EYE[:2], "b": BRAIN, "c": EYE[1:], "none": [], "d": BRAIN[:1], "e": EYE}
@@ -88,6 +94,7 @@ def test_one_item_is_one_group(hp):
         (EYE, {"groups": 2, "above": 0.5}, "not both"),
         (EYE, {"linkage": "ward"}, "ward"),
         (EYE, {"p_values": [0.1]}, "3 items, and 1"),
+        (EYE, {"p_values": [0.1, 7.3, 0.2]}, "from 0 to 1"),
         (EYE * 7_000, {}, "limit is 20,000"),
     ],
 )

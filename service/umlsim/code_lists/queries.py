@@ -1,7 +1,7 @@
 """Running the saved queries `descendants` and `roll_up` for many codes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from umlsim.scoring.engine import Engine
@@ -18,21 +18,17 @@ def rows_by_id(
 ) -> dict[str | None, list[Row]]:
     """The query's rows for each code's id, which is in their column `key`. Other ids have an empty list."""
     follows_tree_numbers(engine.snapshot)  # refuses a MeSH that was stored without them
+    runner = engine.vocabulary.runner
     ids = list(dict.fromkeys(code.id for code in codes if code.id))
     found: dict[str | None, list[Row]] = defaultdict(list)
     with progress("Following the hierarchy", len(ids)) as advance:
-        for batch in _batches(ids):
-            for row in engine.vocabulary.runner.rows(
-                query, taxonomy=engine.snapshot.name, ids=batch, **parameters
-            ):
+        for first in range(0, len(ids), CODES_AT_ONCE):
+            batch = ids[first : first + CODES_AT_ONCE]
+            for row in runner.rows(query, taxonomy=engine.snapshot.name, ids=batch, **parameters):
                 found[row[key]].append(row)
             advance(len(batch))
     engine.vocabulary.require(engine.snapshot.entry)
     return found
-
-
-def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (ids[first : first + CODES_AT_ONCE] for first in range(0, len(ids), CODES_AT_ONCE))
 
 
 def in_branch(tree_numbers: Iterable[str], branch: str) -> list[str]:

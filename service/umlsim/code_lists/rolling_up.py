@@ -14,7 +14,7 @@ from umlsim_common.errors import InputError
 from umlsim_cypher.graph import Row
 
 
-class Rolled(NamedTuple):
+class RolledUpRow(NamedTuple):
     """A row of the result."""
 
     concept: str
@@ -29,13 +29,12 @@ def roll_up(
     engine: Engine, codes: Sequence[Code], categories: Sequence[Code], depth: int | None
 ) -> pd.DataFrame:
     """A row for each code and category, or one that says why there is none. The index is the code's place."""
-    for category in categories:
-        if category.id is None:
-            raise InputError(f"The category {category.note}.")
-        if not category.in_taxonomy:
-            raise InputError(f"The category {category.text!r} is outside the {engine.snapshot.entry}.")
     by_id: dict[str | None, list[Code]] = {}
     for category in categories:
+        if category.id is None:
+            raise InputError(f"The category {category.note}." if category.text else "A category is blank.")
+        if not category.in_taxonomy:
+            raise InputError(f"The category {category.text!r} is outside the {engine.snapshot.entry}.")
         by_id.setdefault(category.id, []).append(category)
     order = {category_id: place for place, category_id in enumerate(by_id)}
 
@@ -50,7 +49,7 @@ def roll_up(
 
     rows = [row for code in codes for row in rows_of[code]]
     places = np.repeat(np.arange(len(codes)), [len(rows_of[code]) for code in codes])
-    frame = pd.DataFrame(rows, index=places, columns=list(Rolled._fields)).astype("str")
+    frame = pd.DataFrame(rows, index=places, columns=list(RolledUpRow._fields)).astype("str")
     notes = [code.note for code in [*categories, *rows_of] if code.note]
     report(notes)
     frame.attrs.update(engine.provenance([]), notes=notes)
@@ -68,10 +67,10 @@ def _shares_a_branch(row: Row, code: Code, categories: Sequence[Code]) -> bool:
     return any(in_branch(numbers, branch) if branch else numbers for branch in branches)
 
 
-def _rows(engine: Engine, code: Code, above: Sequence[Row], depth: int | None) -> list[Rolled]:
-    def rolled(category_id: str | None, category_name: str | None, remark: str = "") -> Rolled:
+def _rows(engine: Engine, code: Code, above: Sequence[Row], depth: int | None) -> list[RolledUpRow]:
+    def rolled(category_id: str | None, category_name: str | None, remark: str = "") -> RolledUpRow:
         note = "; ".join(filter(None, [code.note, remark]))
-        return Rolled(code.text, code.id, code.name, category_id, category_name, note)
+        return RolledUpRow(code.text, code.id, code.name, category_id, category_name, note)
 
     if above:
         return [rolled(row["category_id"], row["category_name"]) for row in above]

@@ -1,7 +1,6 @@
 """The tables of McInnes and Pedersen 2017 and of Trieschnigg et al. 2008, rebuilt on a user's data."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from umlsim.measures.registry import by_name
 from umlsim.resources.corpus.store import open_corpus
 from umlsim.scoring.engine import Engine
 from umlsim_common.errors import InputError
-from umlsim_common.progress import QUIET, note, progress
+from umlsim_common.progress import note, progress, quietly
 
 IC_MEASURES = ("res", "lin", "jcn", "faith")
 SETS_2008 = ("Hliaoutakis", "MiniMayoSRS")
@@ -37,16 +36,6 @@ def _span(counts: Iterable[int]) -> str:
     return str(distinct[0]) if len(distinct) == 1 else f"{distinct[0]}–{distinct[-1]}"
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Without the notes of each of the many evaluations."""
-    token = QUIET.set(True)
-    try:
-        yield
-    finally:
-        QUIET.reset(token)
-
-
 class Papers:
     """Each table is a mapping of header to column. It has a column for each set that the folder holds."""
 
@@ -63,7 +52,7 @@ class Papers:
             missing |= absent
             if not absent:
                 sides = read_ratings(standards / rated.file, engine.lexicon.knows).columns[:2]
-                with _quietly():
+                with quietly():
                     self._trials[name] = Trial(
                         engine,
                         standards / rated.file,
@@ -91,7 +80,7 @@ class Papers:
         }
         note(f"Using the {self._corpus} of {self._corpus.documents:,} documents, and the IC {self._ic!r}.")
         tables: dict[str, pd.DataFrame] = {}
-        with progress("Rebuilding the tables", len(makers)) as advance, _quietly():
+        with progress("Rebuilding the tables", len(makers)) as advance, quietly():
             for title, make in makers.items():
                 if len(columns := make()) > 1:
                     tables[title] = pd.DataFrame(columns)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.arrays.compiled import Scores
-from umlsim.evaluation.statistics import bounded
+from umlsim.evaluation.statistics import clip_infinities
 from umlsim.io.destination import destination
 from umlsim_common.errors import InputError
 from umlsim_common.locations import expanded
@@ -56,7 +56,9 @@ def scatter_plot(ratings: Scores, scores: Mapping[str, Scores], results: pd.Data
             ratings[finite], some[finite], 12, alpha=0.5, lw=0, rasterized=len(some) > VECTOR_POINTS
         )
         if infinite.any():
-            panel.scatter(ratings[infinite], bounded(some)[infinite], 20, marker="x", label="infinite")
+            panel.scatter(
+                ratings[infinite], clip_infinities(some)[infinite], 20, marker="x", label="infinite"
+            )
             panel.legend()
         title = f"{row['measure']}\nρ = {row['spearman']:.2f} on {row['scored']:,} of {row['pairs']:,} pairs"
         panel.set_title(title, fontsize=10, parse_math=False)

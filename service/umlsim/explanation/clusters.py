@@ -1,9 +1,8 @@
 """Concepts or sets in groups: as tables, as text and as a heat map."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.explanation import words
-from umlsim.explanation.picture.formats import save_picture
+from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.picture.lettering import printable
 from umlsim.scoring.clustering import Cut, Tree, check_count, cluster
 from umlsim.scoring.engine import Engine
@@ -20,13 +19,14 @@ from umlsim.scoring.matrix import MatrixJob
 from umlsim.scoring.notes import Notes
 from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
 from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
 
 GROUPS_PRINTED = 20
 MEMBERS_PRINTED = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering:
+class Clustering(Drawable):
     """Groups of concepts or of sets. It prints as a list, and draws itself in a notebook.
 
     Attributes
@@ -99,10 +99,13 @@ class Clustering:
     def _method(self) -> str:
         return ", ".join(filter(None, [self.provenance["measures"][0], self.provenance.get("combine")]))
 
+    def _repr_svg_(self) -> None:
+        """A notebook shows the PNG, since the SVG of a large tree is slow to display."""
+
     def _repr_png_(self) -> bytes:
         return self.draw("png")
 
-    def draw(self, format: Literal["svg", "png", "pdf"] = "svg") -> bytes:
+    def draw(self, format: str = "svg") -> bytes:
         """Draw the heat map, with its tree and its groups.
 
         Parameters
@@ -127,21 +130,8 @@ class Clustering:
         if "combine" in self.provenance:  # a patient's name is often just "Patient 1"
             names = list(map(words.named, items["id"], names))
         heat_map = HeatMap(self.matrix.to_numpy(), self._sign, self._tree, names)
-        return heat_map.draw(format, title=self._summary(), scale=self._method())
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the heat map.
-
-        Parameters
-        ----------
-        path : str or path-like
-            A file that ends in .svg, .png or .pdf.
-
-        Examples
-        --------
-        >>> hp.cluster(["Myopia", "Seizure", "Hypermetropia"]).save("signs.svg")
-        """
-        save_picture(path, self.draw)
+        with progress("Drawing", None):
+            return heat_map.draw(format, title=self._summary(), scale=self._method())
 
 
 def cluster_concepts(
@@ -162,7 +152,7 @@ def cluster_concepts(
         "note": notes.column(),
     }
     items = frame_of(columns, index=index)
-    aligned = _aligned(p_values, items, senses.texts.to_pylist())
+    aligned = _aligned(p_values, items, senses.texts.to_pylist(), index is not None)
     return _clustering(items, job.collect(), job.scorer.sign, cut, aligned)
 
 
@@ -175,27 +165,33 @@ def cluster_sets(
     each = np.arange(count)
     _, notes = matrix.pairwise.scores(each, each)
     items = frame_of({"id": sets.sets.ids, "name": sets.sets.names, "note": notes})
-    aligned = _aligned(p_values, items, sets.sets.ids.to_pylist())
+    aligned = _aligned(p_values, items, sets.sets.ids.to_pylist(), False)
     return _clustering(items, matrix.collect(), matrix.sign, cut, aligned)
 
 
-def _aligned(p_values: Any, items: pd.DataFrame, texts: list[str]) -> Scores | None:
-    """A p-value for each item. A mapping, or a Series indexed by text, has them by text, id or name."""
+def _aligned(p_values: Any, items: pd.DataFrame, texts: list[str], has_labels: bool) -> Scores | None:
+    """A p-value for each item. A mapping or a Series has them by the items' labels, texts, ids or names."""
     if p_values is None:
         return None
-    is_by_item = isinstance(p_values, pd.Series) and p_values.index.inferred_type == "string"
-    if isinstance(p_values, Mapping) or (is_by_item and not p_values.index.equals(items.index)):
-        by_item = dict(p_values)
+    if isinstance(p_values, pd.Series) and not p_values.index.equals(items.index):
+        if has_labels and p_values.index.is_unique and items.index.isin(p_values.index).all():
+            p_values = p_values.loc[items.index]
+        elif p_values.index.inferred_type == "string":
+            p_values = p_values.to_dict()
+    if isinstance(p_values, Mapping):
         keys = zip(texts, items["id"], items["name"], strict=True)
-        p_values = [next((by_item[key] for key in own if key in by_item), None) for own in keys]
+        p_values = [next((p_values[key] for key in own if key in p_values), None) for own in keys]
         if all(value is None for value in p_values):
             raise InputError("No item has a p-value: the mapping's keys are not the items.")
     try:
-        values = np.array(list(p_values), np.float64)
+        values = pd.array(list(p_values), "Float64").to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"The p-values must be numbers: {error}.") from error
-    if values.shape != (len(items),):
+    if len(values) != len(items):
         raise InputError(f"There are {len(items):,} items, and {len(values):,} p-values.")
+    # A score such as -log10(p) would make the least significant item its group's representative.
+    if len(outside := values[(values < 0) | (values > 1)]):
+        raise InputError(f"A p-value is from 0 to 1, and {outside[0]:g} is not.")
     return values
 
 
@@ -216,7 +212,8 @@ def _clustering(
     least_p = None
     if p_values is not None:
         least_p = np.asarray(pd.Series(p_values).groupby(item_of).min().loc[0:], np.float64)
-    tree = cluster(scores, sign, cut, least_p)
+    with progress("Clustering", None):
+        tree = cluster(scores, sign, cut, least_p)
 
     group = tree.groups[item_of]
     representative = tree.representatives[group - 1]

@@ -12,6 +12,7 @@ from umlsim.explanation.relation_names import relation_name, stored_relations
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import read_code
 from umlsim_common.errors import InputError
+from umlsim_common.progress import progress
 from umlsim_cypher.graph import Row
 
 ANY_DEGREE = 2**30
@@ -57,13 +58,12 @@ def connections(
 ) -> Connections:
     check_k(k)
     if max_degree < 2:
-        raise InputError(
-            f"A concept within a path has two relations or more, and max_degree is {max_degree}."
-        )
+        raise InputError(f"max_degree must be 2 or more, not {max_degree}.")
     codes = [read_code(engine, a), read_code(engine, b)]
     first, second = (NamedConcept(code.id or "", code.name or "") for code in codes)
     chosen = stored_relations(engine.vocabulary.entry, relations)
 
+    @progress("Finding paths", None)
     def search(degree: int) -> list[Row]:
         return engine.vocabulary.runner.rows(
             "connections",
@@ -71,7 +71,7 @@ def connections(
             a=first.id,
             b=second.id,
             relations=chosen,
-            max_degree=min(degree, ANY_DEGREE),
+            max_degree=int(min(degree, ANY_DEGREE)),
             k=int(k),
         )
 

@@ -10,6 +10,7 @@ from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text
 from umlsim.explanation import tree
 from umlsim.explanation.data import ExplanationData
+from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.picture.formats import save_picture
 from umlsim.explanation.routes import Course, Node, find_routes
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC, AnyDirectionScorer
@@ -21,19 +22,14 @@ from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
 
 
-class Explanation(ExplanationData):
+class Explanation(ExplanationData, Drawable):
     """It prints as a tree, draws itself in a notebook, and saves as a picture."""
 
     def __repr__(self) -> str:
         return tree.as_tree(self)
 
-    def _repr_svg_(self) -> str:
-        return self.draw().decode()
-
     def draw(self, format: str = "svg", *, name_all: bool = False, caption: bool = True) -> bytes:
-        """The picture as svg, png or pdf. Unless `name_all`, numerous off-path
-        ancestors are drawn as dots.
-        """
+        """The picture as svg, png or pdf. Unless `name_all`, many ancestors off the paths are dots."""
         from umlsim.explanation import drawing  # its libraries are slow to import
 
         return drawing.draw(self, format, name_all, caption)
