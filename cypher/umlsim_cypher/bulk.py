@@ -11,7 +11,7 @@ from umlsim_common.errors import StaleData
 from umlsim_common.progress import progress
 from umlsim_cypher.graph import Row, Runner
 
-BATCH_ROWS = 20_000
+BATCH_ROWS = 10_000
 
 
 def batches(table: pa.Table, rows: int = BATCH_ROWS) -> Iterator[Row]:

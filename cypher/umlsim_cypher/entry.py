@@ -252,7 +252,8 @@ class VocabularyEntry(Entry):
         parameters = {"load": self.load}
         return [
             *_delete_attached_nodes(self.load, None),
-            DeleteStep("sweep/edges", parameters),
+            DeleteStep("sweep/outgoing", parameters),
+            DeleteStep("sweep/incoming", parameters),
             DeleteStep("sweep/vocabulary", parameters, deletes_nodes=True),
             DeleteStep("sweep/retired", parameters),
         ]

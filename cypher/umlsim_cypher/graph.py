@@ -5,13 +5,13 @@ import os
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
@@ -26,10 +26,14 @@ from umlsim_cypher.managed import ManagedServer
 from umlsim_cypher.managed.server import STORE_FAILURES
 
 Row = dict[str, Any]
+T = TypeVar("T")
+R = TypeVar("R")
 
 FORMAT = 1
 """The version of the graph's layout."""
 CONNECT_SECONDS = 10
+LANES = 2
+"""How many queries of one job may run at once."""
 
 # Otherwise Python prints the driver's warning for each retry before our one-line error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -42,6 +46,21 @@ def run_query(
     return [dict(zip(result.keys(), record, strict=True)) for record in result]
 
 
+def map_ahead(work: Callable[[T], R], items: Iterable[T], lanes: int = LANES) -> Iterator[R]:
+    """`map` in threads. Unlike `Executor.map`, it takes only as many items ahead as it has lanes."""
+    waiting: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(lanes)
+    try:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > lanes:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 class ServerLost(ServerError):
     """No further query will get through until the server is back."""
 
@@ -51,11 +70,6 @@ class Runner(ABC):
 
     @abstractmethod
     def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
-
-    @property
-    def lanes(self) -> int:
-        """How many queries may run at once."""
-        return 2
 
     def row(self, name: str, /, **parameters: Any) -> Row:
         """The result of a query that always gives one row."""
@@ -68,18 +82,7 @@ class Runner(ABC):
 
         Batches that lock the same nodes, as edges do, must be `serial`.
         """
-        lanes = 1 if serial else self.lanes
-        waiting: deque[Future[Row]] = deque()
-        pool = ThreadPoolExecutor(lanes)
-        try:
-            for batch in batches:
-                waiting.append(pool.submit(self.row, name, **batch, **shared))
-                if len(waiting) > lanes:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return map_ahead(lambda batch: self.row(name, **batch, **shared), batches, 1 if serial else LANES)
 
     def pages(self, name: str, /, **parameters: Any) -> Iterator[Row]:
         """Run a query that takes `$after` and returns `last`, until `last` is null."""

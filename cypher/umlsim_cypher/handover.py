@@ -46,8 +46,7 @@ def finish(writer: Writer, draft: VocabularyEntry) -> None:
     """Make a vocabulary safe to delete: finish the pending moves out of it, and cancel those into it."""
     while _move_page(writer, draft):
         pass
-    for _ in writer.pages("handover/cancel", load=draft.load, limit=storage.PAGE_ROWS):
-        pass
+    storage.run_all_pages(writer, "handover/cancel", storage.PAGE_ROWS, load=draft.load)
 
 
 def _move_page(writer: Writer, old: VocabularyEntry) -> int:

@@ -6,6 +6,7 @@ vocabulary's concepts, marked with the entry's name. A kind with such edges has 
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from umlsim_cypher import vectors
 from umlsim_cypher.entry import Entry, VectorsEntry
-from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.graph import Row, Runner, map_ahead
 from umlsim_cypher.writer import Writer
 
 PAGE_ROWS = 10_000
@@ -23,26 +24,35 @@ PAGE_NODES = 2_000
 STARTS_AT_ONCE = 100_000
 
 
-def edge_pages(runner: Runner, query: str, entry: Entry, **parameters: Any) -> Iterator[list[Row]]:
-    """Run a paged query over an entry's edges. Yields the pages of each group of starts, in the order of ids.
-
-    The query takes `$ids`, `$after` and `$limit`, and its last page has a null `last`.
-    """
-    where = entry.edge_address
-    for ids in _starts(runner, entry.edge_kind, where):
-        pages = []
-        after = ""
-        while after is not None:
-            pages.append(runner.row(query, ids=ids, after=after, limit=PAGE_ROWS, **where, **parameters))
-            after = pages[-1]["last"]
-        yield pages
+def read_edges(runner: Runner, query: str, entry: Entry) -> Iterator[list[Row]]:
+    """Run a paged query over an entry's edges. Yields the pages of each group of starts, by id."""
+    return map_ahead(partial(_edge_pages, runner, query, entry), _starts(runner, entry))
 
 
-def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
+def _change_edges(writer: Writer, query: str, entry: Entry, **parameters: Any) -> None:
+    for ids in _starts(writer, entry):
+        _edge_pages(writer, query, entry, ids, **parameters)
+
+
+def _edge_pages(runner: Runner, query: str, entry: Entry, ids: list[str], **parameters: Any) -> list[Row]:
+    """The query takes `$ids`, `$after` and `$limit`, and its last page has a null `last`."""
+    pages = []
+    after = ""
+    while after is not None:
+        pages.append(
+            runner.row(query, ids=ids, after=after, limit=PAGE_ROWS, **entry.edge_address, **parameters)
+        )
+        after = pages[-1]["last"]
+    return pages
+
+
+def _starts(runner: Runner, entry: Entry) -> Iterator[list[str]]:
     """The ids of the edges' start nodes, in groups with at most about one page of edges each."""
     first = 0
     while first is not None:
-        found = runner.row(f"{kind}/starts", first=first, size=STARTS_AT_ONCE, **where)
+        found = runner.row(
+            f"{entry.edge_kind}/starts", first=first, size=STARTS_AT_ONCE, **entry.edge_address
+        )
         group = np.cumsum(found["edges"]) // max(1, PAGE_ROWS * 4 // 5)
         cuts = [*np.unique(group, return_index=True)[1].tolist(), len(group)]
         for start, end in pairwise(cuts):
@@ -53,10 +63,9 @@ def _starts(runner: Runner, kind: str, where: Row) -> Iterator[list[str]]:
 def copy(writer: Writer, source: Entry, target: Entry) -> None:
     """Write the data of an entry that is stored by name again, under the target's name."""
     if source.has_edges:
-        for _ in edge_pages(writer, f"copy/{source.edge_kind}", source, to=target.stored_name):
-            pass
+        _change_edges(writer, f"copy/{source.edge_kind}", source, to=target.stored_name)
     if keys := source.concept_properties:
-        _run_all_pages(
+        run_all_pages(
             writer, "copy/properties", PAGE_ROWS, load=source.load, keys=keys, to=target.concept_properties
         )
 
@@ -64,22 +73,21 @@ def copy(writer: Writer, source: Entry, target: Entry) -> None:
 def erase(writer: Writer, draft: Entry) -> None:
     """Delete a draft's data. It may be called again after a failure, and goes on with what is left."""
     if draft.has_edges:
-        for _ in edge_pages(writer, f"sweep/{draft.edge_kind}", draft):
-            pass
+        _change_edges(writer, f"sweep/{draft.edge_kind}", draft)
     if keys := draft.concept_properties:
-        _run_all_pages(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
+        run_all_pages(writer, "sweep/properties", PAGE_ROWS, load=draft.load, keys=keys)
     if isinstance(draft, VectorsEntry):
         vectors.drop_index(writer.graph, draft.key)
     for step in draft.delete_steps:
-        _run_all_pages(writer, step.query, PAGE_NODES if step.deletes_nodes else PAGE_ROWS, **step.parameters)
+        run_all_pages(writer, step.query, PAGE_NODES if step.deletes_nodes else PAGE_ROWS, **step.parameters)
 
 
 def delete_node(writer: Writer, draft: Entry) -> None:
     """Delete the node that describes a draft, and any relationships that a user gave it."""
-    _run_all_pages(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
+    run_all_pages(writer, "sweep/entry_links", PAGE_ROWS, key=draft.key)
     writer.rows("catalog/delete", key=draft.key)
 
 
-def _run_all_pages(writer: Writer, query: str, limit: int, **parameters: Any) -> None:
+def run_all_pages(writer: Writer, query: str, limit: int, **parameters: Any) -> None:
     for _ in writer.pages(query, limit=limit, **parameters):
         pass

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from umlsim_common.errors import ServerError
-from umlsim_common.progress import note
+from umlsim_common.progress import note, progress
 from umlsim_cypher import catalog, handover, kept, storage
 from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
 from umlsim_cypher.writer import Writer
@@ -22,11 +22,11 @@ def tidy(writer: Writer) -> None:
         return
     dropped_loads = {vocabulary.load for vocabulary in vocabularies}
     for draft in drafts:
-        with _deferring_failure(writer, draft):
+        with _deferring_failure(writer, draft), progress(f"Clearing away the old {draft.noun()}", None):
             _sweep(writer, draft, erase=not _has_no_data_of_its_own(draft, dropped_loads))
     for entry in catalog.entries(writer):
         if entry.stored_name != entry.name:
-            with _deferring_failure(writer, entry):
+            with _deferring_failure(writer, entry), progress(f"Putting the {entry} in place", None):
                 _move_to_own_name(writer, entry)
 
 
@@ -68,8 +68,7 @@ def _move_to_own_name(writer: Writer, entry: Entry) -> None:
     if copy.storage_address in {other.storage_address for other in others}:
         return
     if entry.rename_query:
-        for _ in writer.pages(entry.rename_query, key=entry.key, name=entry.name, limit=storage.PAGE_ROWS):
-            pass
+        storage.run_all_pages(writer, entry.rename_query, storage.PAGE_ROWS, key=entry.key, name=entry.name)
         writer.rows("catalog/renamed", key=entry.key)
         return
     writer.rows("catalog/draft", entry=copy.node())

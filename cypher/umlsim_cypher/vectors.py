@@ -6,8 +6,7 @@ from umlsim_cypher import bulk
 from umlsim_cypher.entry import VectorsEntry
 from umlsim_cypher.escaping import identifier, literal
 from umlsim_cypher.graph import Graph, Row
-from umlsim_cypher.library import query
-from umlsim_cypher.writer import Writer
+from umlsim_cypher.writer import Writer, change_schema
 
 MAX_DIMENSIONS = 4096
 """What a vector index takes."""
@@ -21,15 +20,6 @@ def _label(key: str) -> str:
     return f"UmlsimEmbedding_{key}"
 
 
-def _change_schema(graph: Graph, name: str, **texts: str) -> None:
-    """In a transaction of its own, as Neo4j demands. These take no parameters, so `texts` are pasted in."""
-    statement = query(name)
-    for parameter, text in texts.items():
-        statement = statement.replace(f"${parameter}", text)
-    with graph.clear_errors(), graph.session() as session:
-        session.execute_write(lambda transaction: transaction.run(statement).consume())
-
-
 def write(writer: Writer, entry: VectorsEntry, batches: Iterable[Row]) -> None:
     """Batches have `id` and `vector`. The writer must not be in a transaction: that would block the index.
 
@@ -39,7 +29,7 @@ def write(writer: Writer, entry: VectorsEntry, batches: Iterable[Row]) -> None:
     total = entry.concepts
     shared = {"load": entry.load, "key": entry.key, "label": label}
     bulk.write(writer, "vectors/write", batches, "Writing vectors", total, **shared)
-    _change_schema(
+    change_schema(
         writer.graph,
         "vectors/create_index",
         index=identifier(index_name(entry.key)),
@@ -49,4 +39,4 @@ def write(writer: Writer, entry: VectorsEntry, batches: Iterable[Row]) -> None:
 
 
 def drop_index(graph: Graph, key: str) -> None:
-    _change_schema(graph, "vectors/drop_index", index=identifier(index_name(key)))
+    change_schema(graph, "vectors/drop_index", index=identifier(index_name(key)))

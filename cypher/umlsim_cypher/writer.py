@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from string import Template
 from typing import Any
 
 import neo4j
@@ -176,10 +177,14 @@ def _create_lease_constraint(graph: Graph) -> None:
             time.sleep(POLL_SECONDS)
 
 
-def change_schema(graph: Graph, name: str) -> None:
-    """Run each statement of a query in a transaction of its own, as Neo4j demands for indexes."""
+def change_schema(graph: Graph, name: str, **texts: str) -> None:
+    """Run each statement of a query in a transaction of its own, as Neo4j demands for indexes.
+
+    Such statements take no parameters, so `texts` are pasted in, and must be escaped already.
+    """
+    statements = Template(query(name)).substitute(texts).split(";")
     with graph.clear_errors(), graph.session() as session:
-        for statement in filter(str.strip, query(name).split(";")):
+        for statement in filter(str.strip, statements):
             session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
 
 

@@ -17,7 +17,13 @@ pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's signals 
 # Each command dies after each of these queries.
 POINTS = {
     "load": ["load/concepts", "taxonomy/edges", "catalog/publish"],
-    "replace": ["load/relations", "snapshot/ancestors", "catalog/retire", "sweep/edges", "sweep/vocabulary"],
+    "replace": [
+        "load/relations",
+        "snapshot/ancestors",
+        "catalog/retire",
+        "sweep/outgoing",
+        "sweep/vocabulary",
+    ],
     "build": ["taxonomy/edges", "concept/set", "catalog/publish"],
     "rebuild": ["taxonomy/edges", "taxonomy/checksum", "catalog/publish", "sweep/taxonomy", "copy/taxonomy"],
     "store": ["catalog/draft", "run/edges", "catalog/publish", "sweep/run", "copy/run", "catalog/swap"],

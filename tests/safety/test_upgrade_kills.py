@@ -23,7 +23,7 @@ POINTS = [
     ("handover/finish", 1, False, "old"),  # inside the transaction that puts the new release in use
     ("handover/cancel", 1, False, "new"),
     ("handover/links", 6, True, "new, with links on their way"),
-    ("sweep/edges", 1, True, "new"),
+    ("sweep/outgoing", 1, True, "new"),
     ("sweep/vocabulary", 1, True, "new"),
 ]
 

@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -76,6 +77,7 @@ def java_options(memory: Memory) -> list[str]:
         "-Dio.netty.tryReflectionSetAccessible=true",
         "-Djdk.nio.maxCachedBufferSize=1024",
         "-Dlog4j2.disable.jmx=true",
+        *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     ]
 
 

@@ -13,12 +13,13 @@ from umlsim.store import ic
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common import locations
 from umlsim_common.errors import InputError
-from umlsim_common.progress import note
+from umlsim_common.progress import note, progress
 from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import catalog
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph, Runner
+from umlsim_cypher.writer import change_schema
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_write
@@ -75,14 +76,25 @@ def write_release(
 ) -> None:
     """Write the release, whose entry is in the change, and build these taxonomies."""
     vocabulary = writer.vocabulary
-    server_is_here = change.writer.graph.managed is not None
+    graph = change.writer.graph
+    server_is_here = graph.managed is not None
     check_room_to_write(vocabulary.concepts, vocabulary.relations, locations.home(), server_is_here)
     for taxonomy in recipes:
         change.check(vocabulary.new_taxonomy(taxonomy))
+    # Neo4j fills a new index several times faster than it updates one, and does so in the background.
+    # Only the first vocabulary can have that, since readers of any other need the indexes.
+    is_first = not catalog.of_kind(change.existing, VocabularyEntry)
+    if is_first:
+        change_schema(graph, "schema/drop_search_indexes")
     writer.write_concepts()
     for taxonomy, recipe in recipes.items():
         _build(change, vocabulary, taxonomy, recipe, release)
+    if is_first:
+        change_schema(graph, "schema/create_search_indexes")
     writer.write_the_rest()
+    if is_first:
+        with progress("Indexing names", None):
+            change_schema(graph, "schema/await_search_indexes")
     note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
     if left_out := +release.left_out:
         note(f"Left out {_listed(left_out)}.")

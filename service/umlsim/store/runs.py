@@ -152,7 +152,7 @@ def export(graph: Graph, name: str) -> Iterator[pd.DataFrame]:
     """A run's edges in parts, in the order of ids."""
     run = catalog.pick(catalog.entries(graph, RunEntry), RunEntry, name)
     is_empty = True
-    for pages in storage.edge_pages(graph, f"{run.edge_kind}/export", run):
+    for pages in storage.read_edges(graph, f"{run.edge_kind}/export", run):
         require_unmoved(graph, run)
         is_empty = False
         yield _frame([edge for page in pages for edge in page["edges"]])

@@ -39,7 +39,7 @@ def read_run(vocabulary: Vocabulary, run: RunEntry) -> dict[str, StoredScores]:
     """The run's edges, by measure."""
     parts = [_COLUMNS.empty_table()]
     with progress(f"Reading the {run}", run.edges) as advance:
-        for pages in storage.edge_pages(vocabulary.runner, "run/read", run):
+        for pages in storage.read_edges(vocabulary.runner, "run/read", run):
             for page in pages:
                 parts.append(pa.table({name: page[name] for name in _COLUMNS.names}, _COLUMNS))
                 advance(len(parts[-1]))
