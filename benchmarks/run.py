@@ -30,7 +30,7 @@ AREAS = [
     "embedding",
     "serving",
 ]
-ON_REQUEST = ["full_size", "corpora.scale"]
+ON_REQUEST = ["loading", "full_size", "corpora.scale"]
 
 
 def main():
