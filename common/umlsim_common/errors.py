@@ -40,8 +40,8 @@ class NameInUse(UmlsimError):
     """The name is taken, and replacing was not asked for."""
 
     @classmethod
-    def by(cls, holder: object) -> "NameInUse":
-        return cls(f"The {holder} exists. Choose another name, or use --replace (replace=True).")
+    def by(cls, holder: object, hint: str = "") -> "NameInUse":
+        return cls(f"The {holder} exists. Choose another name, or use --replace (replace=True).{hint}")
 
 
 class ConsentNeeded(UmlsimError):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from umlsim_common.progress import progress
 from umlsim_cypher import catalog, storage
-from umlsim_cypher.entry import Entry, RunEntry, SetsEntry, TaxonomyEntry, VocabularyEntry
+from umlsim_cypher.entry import Entry, RunEntry, SetsEntry, TaxonomyEntry, VectorsEntry, VocabularyEntry
 from umlsim_cypher.graph import Row, Runner
 
 NO_LIMIT = 1 << 62
@@ -57,7 +57,7 @@ class Addition:
     links: Counter[str] = field(default_factory=Counter)
     """The relationships, by type."""
     links_once: Counter[str] = field(default_factory=Counter)
-    """The same, but one between two concepts is counted only at its start."""
+    """The same, but one between two of the surveyed nodes is counted only at its start."""
     labels: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
 
@@ -72,15 +72,36 @@ class Survey:
     unshared_types: list[str] = field(default_factory=list)
     """The types of which umlsim has edges here and the user has none. A later search may skip them."""
 
+    def losses(self) -> list[str]:
+        """In words, what deleting the surveyed nodes would lose."""
+        of_concepts = [one for one in self.additions if one.place.is_of_concept]
+        others = [one for one in self.additions if not one.place.is_of_concept]
+        counts = {
+            "{:,} of your own relationships to the nodes that describe it": _count_links(others),
+            "{:,} of your own relationships to its concepts": _count_links(of_concepts) + self.lookalikes,
+            "your own labels or properties on {:,} of its concepts": _count_marked(of_concepts),
+            "your own labels or properties on {:,} of its sets": _count_marked(others),
+            "your own properties on {:,} of its relationships": self.annotated_edges.total(),
+        }
+        return [loss.format(count) for loss, count in counts.items() if count]
 
-def node_pages(
-    runner: Runner, vocabulary: VocabularyEntry, entries: Sequence[Entry]
-) -> Iterator[dict[str, Place]]:
-    """Every node of a vocabulary and of these entries, by element id."""
-    entry_page = runner.row("additions/entry_nodes", keys=[entry.key for entry in entries])
-    yield _places(entry_page)
-    for page in runner.pages("additions/concept_nodes", load=vocabulary.load, limit=storage.PAGE_NODES):
-        yield _places(page)
+
+def _count_links(found: Sequence[Addition]) -> int:
+    return sum(one.links_once.total() for one in found)
+
+
+def _count_marked(found: Sequence[Addition]) -> int:
+    """A note on an entry's own node is about that entry, and goes with it unasked."""
+    return len({one.place.id for one in found if (one.labels or one.keys) and one.place.kind != "entry"})
+
+
+def node_pages(runner: Runner, entries: Sequence[Entry]) -> Iterator[dict[str, Place]]:
+    """Every node of these entries, by element id."""
+    keys = [entry.key for entry in entries]
+    yield _places(runner.row("additions/entry_nodes", keys=keys))
+    for load in {entry.load for entry in entries if isinstance(entry, VocabularyEntry | VectorsEntry)}:
+        for page in runner.pages("additions/concept_nodes", load=load, keys=keys, limit=storage.PAGE_NODES):
+            yield _places(page)
     for collection in catalog.of_kind(entries, SetsEntry):
         for page in runner.pages("additions/set_nodes", key=collection.key, limit=storage.PAGE_NODES):
             yield _places(page)
@@ -90,13 +111,8 @@ def _places(page: Row) -> dict[str, Place]:
     return {node: Place(*place) for node, *place in page["nodes"]}
 
 
-def survey(
-    runner: Runner,
-    vocabulary: VocabularyEntry,
-    entries: Sequence[Entry],
-    skipped: Sequence[str] | None = None,
-) -> Survey:
-    """What a user added to a vocabulary and to these entries, and to umlsim's edges there.
+def survey(runner: Runner, entries: Sequence[Entry], skipped: Sequence[str] | None = None) -> Survey:
+    """What a user added to the nodes of an entry and its dependants, and to umlsim's edges there.
 
     A quick second look passes the first one's `unshared_types` as `skipped`, and finds only `additions`.
     """
@@ -107,13 +123,15 @@ def survey(
         "skipped": list(skipped or ()),
         "listing": False,
         "limit": NO_LIMIT,
+        "keys": [entry.key for entry in entries],
     }
-    pages, same_pages = tee(node_pages(runner, vocabulary, entries))
+    vocabularies = catalog.of_kind(entries, VocabularyEntry)
+    pages, same_pages = tee(node_pages(runner, entries))
     batches = ({"nodes": list(places)} for places in same_pages)
-    links = runner.each("additions/links", batches, **options, **_own_edge_values(vocabulary, known))
+    links = runner.each("additions/links", batches, **options, **_own_edge_values(known))
     found = Survey()
     ours: Counter[str] = Counter()
-    with progress("Finding your own links", vocabulary.concepts) as advance:
+    with progress("Finding your own links", sum(one.concepts for one in vocabularies) or None) as advance:
         for places, page in zip(pages, links, strict=True):
             additions = {node: Addition(node, place) for node, place in places.items()}
             for row in runner.rows("additions/labels_and_keys", nodes=list(places), standard=standard):
@@ -129,26 +147,17 @@ def survey(
                     found.annotated_edges[group["type"]] += group["links"]
             found.additions += [one for one in additions.values() if one.links or one.labels or one.keys]
             advance(sum(place.kind == "concept" for place in places.values()))
-    found.lookalikes = max(0, ours["RELATED_TO"] - vocabulary.relations)
+    found.lookalikes = max(0, ours["RELATED_TO"] - sum(one.relations for one in vocabularies))
     found.unshared_types = sorted(ours.keys() - {kind for one in found.additions for kind in one.links})
     return found
 
 
-def links_at(
-    runner: Runner, vocabulary: VocabularyEntry, nodes: list[str], skipped: list[str], limit: int
-) -> list[str]:
+def links_at(runner: Runner, nodes: list[str], skipped: list[str], limit: int) -> list[str]:
     """The element ids of the user's relationships at these nodes. One may come once for each end."""
-    marks = _own_edge_values(vocabulary, catalog.entries(runner) + catalog.drafts(runner))
-    options = {"auditing": False, "skipped": skipped, "listing": True, "limit": limit}
+    marks = _own_edge_values(catalog.entries(runner) + catalog.drafts(runner))
+    options = {"auditing": False, "skipped": skipped, "listing": True, "limit": limit, "keys": []}
     groups = runner.row("additions/links", nodes=nodes, **options, **marks)["groups"]
     return [link for group in groups for link in group["listed"]]
-
-
-def count_marked_concepts(runner: Runner, vocabulary: VocabularyEntry) -> int:
-    """How many concepts have a label or a property of the user's."""
-    standard = _standard_labels_and_keys(catalog.entries(runner) + catalog.drafts(runner))
-    keys = standard["UmlsimConcept"]["keys"]
-    return int(runner.row("additions/marked_concepts", load=vocabulary.load, keys=keys)["concepts"])
 
 
 def property_values(runner: Runner, additions: Sequence[Addition]) -> list[dict[str, Any]]:
@@ -158,13 +167,15 @@ def property_values(runner: Runner, additions: Sequence[Addition]) -> list[dict[
     return [dict(zip(one.keys, own, strict=True)) for one, own in zip(additions, values, strict=True)]
 
 
-def _own_edge_values(vocabulary: VocabularyEntry, known: Sequence[Entry]) -> Row:
+def _own_edge_values(known: Sequence[Entry]) -> Row:
     """The property values that distinguish umlsim's own edges from a user's edges of the same type."""
     return {
-        "load": vocabulary.load,
         "runs": [run.stored_name for run in catalog.of_kind(known, RunEntry)],
         "taxonomies": [taxonomy.stored_name for taxonomy in catalog.of_kind(known, TaxonomyEntry)],
-        "sources": sorted({kind.partition("|")[0] for kind in vocabulary.relation_kinds}),
+        "sources": {
+            vocabulary.load: sorted({kind.partition("|")[0] for kind in vocabulary.relation_kinds})
+            for vocabulary in catalog.of_kind(known, VocabularyEntry)
+        },
     }
 
 

@@ -47,10 +47,15 @@ def write(
     return written
 
 
+def gather_nodes(runner: Runner, name: str, table: pa.Table, /, **shared: Any) -> pa.Array:
+    """Run a query that finds or creates a node for each row. Returns their element ids."""
+    pages = runner.each(name, batches(table), **shared)
+    return pa.array([node for page in pages for node in page["nodes"]], pa.large_string())
+
+
 def element_ids(runner: Runner, load: str, ids: pa.Array) -> pa.Array:
     """Neo4j's element id of each concept. Looking nodes up by it is the fastest way to write edges."""
-    found = list(runner.each("concept/nodes", batches(pa.table({"id": ids})), load=load))
-    nodes = pa.array([node for batch in found for node in batch["nodes"]], pa.large_string())
+    nodes = gather_nodes(runner, "concept/nodes", pa.table({"id": ids}), load=load)
     if len(nodes) != len(ids):
         raise StaleData(
             "Some of the vocabulary's concepts were deleted by hand. Load it again with --replace."

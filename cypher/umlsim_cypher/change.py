@@ -64,7 +64,7 @@ class Change:
         check_name(entry.kind, entry.name)
         if old := self.holder(entry):
             if not replace:
-                raise NameInUse(f"{NameInUse.by(old)}{_upgrade_hint(old)}")
+                raise NameInUse.by(old, _upgrade_hint(old))
             self._ask_consent(old, _upgrade_hint(old))
 
     def add(self, entry: E, replace: bool = False) -> E:
@@ -104,15 +104,7 @@ class Change:
             return
         dependants = catalog.dependants(self.existing, entry)
         losses = [f"the {other}" for other in dependants if other.is_the_users]
-        keys = [doomed.key for doomed in [entry, *dependants]]
-        if links := self.writer.row("catalog/entry_links", keys=keys)["links"]:
-            losses.append(f"{links:,} of your own relationships to the nodes that describe it")
-        if isinstance(entry, VocabularyEntry):
-            release = {"load": entry.load, "relations": entry.relations}
-            links = self.writer.row("catalog/foreign_links", **release)["links"]
-            losses += [f"{links:,} of your own relationships to its concepts"] if links else []
-            if marked := additions.count_marked_concepts(self.writer, entry):
-                losses.append(f"your own labels or properties on {marked:,} of its concepts")
+        losses += additions.survey(self.writer, [entry, *dependants]).losses()
         if losses:
             raise ConsentNeeded(
                 f"Removing the {entry} would also delete {', '.join(losses)}. "

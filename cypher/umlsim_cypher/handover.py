@@ -55,7 +55,7 @@ def _move_page(writer: Writer, old: VocabularyEntry) -> int:
     nodes = pending["nodes"]
     if not nodes:
         return 0
-    links = additions.links_at(writer, old, nodes, pending["skipped"], storage.PAGE_ROWS)
+    links = additions.links_at(writer, nodes, pending["skipped"], storage.PAGE_ROWS)
     writer.rows("handover/links", load=old.load, links=list(dict.fromkeys(links)))
     if len(links) == storage.PAGE_ROWS:  # these nodes may have more
         return len(links)

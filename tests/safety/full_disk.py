@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import umlsim
 from safety import scenes
-from umlsim_cypher.managed import ManagedServer, processes
+from umlsim_cypher.managed import ManagedServer, log_tail, processes
 
 QUERIES = ["catalog/draft", "load/concepts", "load/relations", "taxonomy/edges", "catalog/publish"]
 """The disk fills just after one of these."""
@@ -48,8 +48,7 @@ def cut_unused_end(log):
 
 
 def newest_log(server):
-    logs = server.data_dir.glob("transactions/neo4j/neostore.transaction.db.*")
-    return max(logs, key=lambda log: int(log.suffix[1:]))
+    return log_tail.newest_log(server.data_dir / "transactions" / "neo4j")
 
 
 class Fills:

@@ -58,6 +58,30 @@ def test_a_users_labels_and_properties_are_named_before_they_are_lost(empty, rel
             remove()
 
 
+def test_a_users_note_on_one_of_the_releases_edges_is_named_before_it_is_lost(empty, releases):
+    empty.load(releases / "old.obo", "base")
+    empty.cypher("MATCH (:Concept {id: 'S:5'})-[r:IS_A]->() WITH r LIMIT 1 SET r.doubted = true")
+    for remove in removals(empty, releases):
+        with pytest.raises(
+            umlsim.ConsentNeeded, match="delete your own properties on 1 of its relationships"
+        ):
+            remove()
+
+
+def test_a_link_to_a_vector_holds_up_only_the_dropping_of_those_vectors(empty, releases, tmp_path):
+    base = empty.load(releases / "old.obo", "base")
+    (file := tmp_path / "vectors.txt").write_text("S:1 1 0\nS:2 0 1\n")
+    for name in "linked", "other":
+        base.add_vectors(name, file)
+    empty.cypher(
+        "MATCH (v:Vectors {name: 'linked'}), (c:Concept {id: 'S:1'})-->(e:Embedding) WHERE e.key = v.key "
+        "CREATE (c)<-[:DIAGNOSED]-(:Patient)-[:NEAR]->(e)"
+    )
+    base.drop("vectors", "other")
+    with pytest.raises(umlsim.ConsentNeeded, match="would also delete 1 of your own relationships"):
+        base.drop("vectors", "linked")
+
+
 @pytest.mark.parametrize(
     "link",
     [
@@ -66,6 +90,8 @@ def test_a_users_labels_and_properties_are_named_before_they_are_lost(empty, rel
         "(c)-[:SIMILAR_TO {run: 'my own'}]->(c)",
         "(c)-[:RELATED_TO]->(c)",
         "(mine)-[:USED]->(t)",
+        "(c)-[:USED]->(t)",
+        "(t)-[:USED]->(c)",
     ],
 )
 def test_a_users_own_relationship_is_counted_before_it_is_lost(link, empty, releases):

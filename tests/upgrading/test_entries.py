@@ -152,7 +152,9 @@ def test_runs_are_scored_again_and_keep_their_earlier_scores(db, organs, fresh, 
     organs.score(a, b, measures, store="organs pairs")
     fresh.score(a, b, measures, store="fresh pairs")
     for taxonomy, name in (organs, "airway"), (fresh, "bronchus"):
-        taxonomy.nearest_all("wup", 2, under="lung", store=f"{taxonomy.name} all")
+        taxonomy.nearest_all(
+            "wup", np.int64(2), above=np.float32(0.125), under="lung", store=f"{taxonomy.name} all"
+        )
         taxonomy.nearest(name, "path", 3, store=f"{taxonomy.name} one")
     before = {name: db.export_run(f"organs {name}") for name in ("pairs", "all", "one")}
 

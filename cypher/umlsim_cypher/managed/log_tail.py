@@ -28,9 +28,13 @@ def repeated_tail(content: bytes) -> int:
     return 0
 
 
+def newest_log(logs: Path) -> Path:
+    return max(logs.glob("neostore.transaction.db.*"), key=lambda log: int(log.suffix[1:]))
+
+
 def cut_repeated_tail(logs: Path) -> None:
     """Leave the newest log ending in one unfinished transaction, as after any crash."""
-    newest = max(logs.glob("neostore.transaction.db.*"), key=lambda log: int(log.suffix[1:]))
+    newest = newest_log(logs)
     content = newest.read_bytes().rstrip(b"\0")  # the file is preallocated
     if repeated := repeated_tail(content):
         os.truncate(newest, len(content) - repeated)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from umlsim_common import atomic, locations
 from umlsim_common.errors import ConsentNeeded, InputError, NameInUse, ServerError, StaleData
+from umlsim_common.progress import progress
 from umlsim_cypher import catalog, kept
 from umlsim_cypher.change import changing
 from umlsim_cypher.entry import RunEntry, VocabularyEntry
@@ -44,7 +45,7 @@ def backup(file: Path, replace: bool = False) -> None:
         raise InputError(f"{file} is not a file, so a backup cannot replace it.")
     was_running = server.status()
     try:
-        with atomic.replacing(file.resolve(), atomic.PRIVATE) as draft:
+        with atomic.replacing(file.resolve(), atomic.PRIVATE) as draft, progress("Backing up", None):
             _write_archive(server, draft)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror or error}.") from error
@@ -101,7 +102,8 @@ def restore(file: Path, force: bool = False) -> None:
             except OSError as error:
                 raise InputError(f"Cannot unpack {file}: {error}. The database is unchanged.") from error
 
-        server.restore(unpack)
+        with progress("Restoring", None):
+            server.restore(unpack)
     shutil.rmtree(locations.snapshots(), ignore_errors=True)
     with closing(Graph()) as graph, changing(graph) as change:
         # A backup of umlsim 0.1 also holds the files of other databases that shared its corpora folder.
@@ -132,7 +134,9 @@ def _checked(file: Path) -> Iterator[zipfile.ZipFile]:
                 raise InputError(f"{file} holds {min(strays)!r}, which is no part of a backup.")
             if lacking := {GRAPH, *manifest["files"]} - names:
                 raise InputError(f"{file} is damaged: it lacks {min(lacking)!r}.")
-            if damaged := archive.testzip():
+            with progress("Checking the backup", None):
+                damaged = archive.testzip()
+            if damaged:
                 raise InputError(f"{file} is damaged: {damaged!r} does not match its checksum.")
         except InputError:
             raise

@@ -27,6 +27,9 @@ from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, defau
 from umlsim_loader.taxonomy import build_taxonomy
 from umlsim_loader.writer import ReleaseWriter
 
+REINDEX_CONCEPTS = 50_000
+"""From this size on, new search indexes cost less than updating the empty ones."""
+
 
 def load(
     graph: Graph,
@@ -81,23 +84,28 @@ def write_release(
     check_room_to_write(vocabulary.concepts, vocabulary.relations, locations.home(), server_is_here)
     for taxonomy in recipes:
         change.check(vocabulary.new_taxonomy(taxonomy))
-    # Neo4j fills a new index several times faster than it updates one, and does so in the background.
-    # Only the first vocabulary can have that, since readers of any other need the indexes.
-    is_first = not catalog.of_kind(change.existing, VocabularyEntry)
-    if is_first:
+    reindex = _needs_new_indexes(change, vocabulary)
+    if reindex:
         change_schema(graph, "schema/drop_search_indexes")
     writer.write_concepts()
     for taxonomy, recipe in recipes.items():
         _build(change, vocabulary, taxonomy, recipe, release)
-    if is_first:
+    if reindex:
         change_schema(graph, "schema/create_search_indexes")
     writer.write_the_rest()
-    if is_first:
+    if reindex:
         with progress("Indexing names", None):
             change_schema(graph, "schema/await_search_indexes")
     note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
     if left_out := +release.left_out:
         note(f"Left out {_listed(left_out)}.")
+
+
+def _needs_new_indexes(change: Change, vocabulary: VocabularyEntry) -> bool:
+    """Neo4j fills a new index faster than it updates one, and does so in the background."""
+    if catalog.of_kind(change.existing, VocabularyEntry):  # whose readers need the indexes meanwhile
+        return False
+    return vocabulary.concepts >= REINDEX_CONCEPTS or not change.writer.graph.rows("schema/search_index")
 
 
 def prepare_index(runner: Runner, vocabulary: VocabularyEntry) -> None:

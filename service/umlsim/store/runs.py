@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -102,18 +103,52 @@ def write(
     run = change.add(run, replace)
     concepts = np.unique(np.concatenate([end for edges in by_measure.values() for end in (edges.a, edges.b)]))
     nodes = bulk.element_ids(change.writer, run.load, engine.vocabulary.ids_of(concepts))
+
+    def nodes_of(numbers: Numbers) -> pa.Array:
+        return nodes.take(concepts.searchsorted(numbers))
+
     for measure, edges in by_measure.items():
-        bulk.write(
-            change.writer,
-            "run/edges",
-            _batches(engine, scorers.get(measure), edges, concepts, nodes),
-            f"Storing {measure}",
-            len(edges.a),
-            serial=True,
-            run=run.stored_name,
-            measure=measure,
-        )
+        name_lcs = partial(_lcs_ids, engine, scorers[measure]) if measure in scorers else None
+        write_edges(change, run, measure, edges, nodes_of, nodes_of, name_lcs)
     return run
+
+
+def _lcs_ids(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers) -> pa.Array:
+    lcs = scorer.subsumers(a, b)
+    return pa.nulls(len(a)) if lcs is None else engine.vocabulary.ids_of(lcs)
+
+
+def write_edges(
+    change: Change,
+    run: RunEntry,
+    measure: str,
+    edges: Edges,
+    start_nodes: Callable[[Numbers], pa.Array],
+    end_nodes: Callable[[Numbers], pa.Array],
+    name_lcs: Callable[[Numbers, Numbers], pa.Array] | None = None,
+) -> None:
+    """Write SIMILAR_TO edges between concepts or sets. The functions give a batch's element ids and LCS."""
+
+    def batches() -> Iterator[Row]:
+        for first in range(0, len(edges.a), bulk.BATCH_ROWS):
+            part = slice(first, first + bulk.BATCH_ROWS)
+            a = edges.a[part]
+            b = edges.b[part]
+            none = pa.nulls(len(a))
+            columns = {
+                "start": start_nodes(a),
+                "end": end_nodes(b),
+                "score": _without_nan(edges.scores[part]),
+                "previous": none if edges.previous is None else _without_nan(edges.previous[part]),
+                "lcs": name_lcs(a, b) if name_lcs else none,
+                "rank": none if edges.ranks is None else edges.ranks[part],
+            }
+            yield from bulk.edge_batches(pa.table(columns))
+
+    marks = {"run": run.stored_name, "measure": measure}
+    bulk.write(
+        change.writer, "run/edges", batches(), f"Storing {measure}", len(edges.a), serial=True, **marks
+    )
 
 
 def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
@@ -123,25 +158,6 @@ def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:
         for column in edges.a, edges.b, edges.scores, edges.ranks:
             digest.update(b"" if column is None else column.tobytes())
     return digest.hexdigest()
-
-
-def _batches(
-    engine: Engine, scorer: Scorer | None, edges: Edges, concepts: Numbers, nodes: pa.Array
-) -> Iterator[Row]:
-    for first in range(0, len(edges.a), bulk.BATCH_ROWS):
-        part = slice(first, first + bulk.BATCH_ROWS)
-        a = edges.a[part]
-        b = edges.b[part]
-        lcs = scorer.subsumers(a, b) if scorer else None
-        columns = {
-            "start": nodes.take(concepts.searchsorted(a)),
-            "end": nodes.take(concepts.searchsorted(b)),
-            "score": _without_nan(edges.scores[part]),
-            "previous": pa.nulls(len(a)) if edges.previous is None else _without_nan(edges.previous[part]),
-            "lcs": pa.nulls(len(a)) if lcs is None else engine.vocabulary.ids_of(lcs),
-            "rank": pa.nulls(len(a)) if edges.ranks is None else edges.ranks[part],
-        }
-        yield from bulk.edge_batches(pa.table(columns))
 
 
 def _without_nan(scores: Scores) -> pa.Array:

@@ -1,12 +1,10 @@
 """Each set's nearest sets, stored as a run of SIMILAR_TO edges between ConceptSet nodes."""
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
 
-from umlsim.arrays.strings import TEXT
 from umlsim.io.sets import StoredName
 from umlsim.measures.measure import measure_name
 from umlsim.resources.sets.opening import open_sets
@@ -18,7 +16,7 @@ from umlsim_common.errors import InputError, StaleData
 from umlsim_cypher import bulk
 from umlsim_cypher.change import Change
 from umlsim_cypher.entry import RunEntry, SetsEntry
-from umlsim_cypher.graph import Graph, Row
+from umlsim_cypher.graph import Graph
 
 
 def store(graph: Graph, matrix: SetMatrix, name: str, k: int, above: float | None, replace: bool) -> Edges:
@@ -87,32 +85,7 @@ def write(change: Change, matrix: SetMatrix, run: RunEntry, edges: Edges, replac
     run = change.add(run, replace)
     starts = _element_ids(change, matrix.rows)
     ends = _element_ids(change, matrix.columns) if matrix.columns is not matrix.rows else starts
-
-    def batches() -> Iterator[Row]:
-        for first in range(0, run.edges, bulk.BATCH_ROWS):
-            part = slice(first, first + bulk.BATCH_ROWS)
-            none = pa.nulls(len(edges.a[part]))
-            previous = none if edges.previous is None else pa.array(edges.previous[part], from_pandas=True)
-            columns = {
-                "start": starts.take(edges.a[part]),
-                "end": ends.take(edges.b[part]),
-                "score": edges.scores[part],
-                "rank": none if edges.ranks is None else edges.ranks[part],
-                "previous": previous,
-                "lcs": none,
-            }
-            yield from bulk.edge_batches(pa.table(columns))
-
-    bulk.write(
-        change.writer,
-        "run/edges",
-        batches(),
-        "Storing scores",
-        run.edges,
-        serial=True,
-        run=run.stored_name,
-        measure=run.measures[0],
-    )
+    runs.write_edges(change, run, run.measures[0], edges, starts.take, ends.take)
     return run
 
 
@@ -120,8 +93,7 @@ def _element_ids(change: Change, chosen: ChosenSets) -> pa.Array:
     """The server's own address of each set."""
     entry = _collection(chosen)
     ids = pa.table({"id": chosen.sets.ids})
-    pages = change.writer.each("set_run/nodes", bulk.batches(ids), key=entry.key)
-    nodes = pa.array([node for page in pages for node in page["nodes"]], TEXT)
+    nodes = bulk.gather_nodes(change.writer, "set_run/nodes", ids, key=entry.key)
     if len(nodes) != len(ids):
         raise StaleData(f"Sets of the {entry} were deleted by hand. Add it again with --replace.")
     return nodes

@@ -83,8 +83,7 @@ def write_sets(
         }
     )
     marks = {"key": entry.key, "collection": entry.stored_name, "taxonomy": entry.taxonomy}
-    pages = writer.each("sets/nodes", bulk.batches(nodes), serial=True, **marks)
-    set_nodes = pa.array([node for page in pages for node in page["nodes"]], TEXT)
+    set_nodes = bulk.gather_nodes(writer, "sets/nodes", nodes, serial=True, **marks)
 
     concepts, concept_of = np.unique(sets.senses.codes[linked], return_inverse=True)
     concept_nodes = bulk.element_ids(writer, entry.load, snapshot.vocabulary.ids_of(concepts))

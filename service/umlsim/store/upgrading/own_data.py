@@ -48,12 +48,12 @@ def prepare(target: Target, skipped: list[str]) -> list[ReportLine]:
     source = target.source
     change = target.change
     old = source.vocabulary.entry
-    found = additions.survey(source.graph, old, list(change.removed.values()), skipped).additions
+    found = additions.survey(source.graph, list(change.removed.values()), skipped).additions
     if not found:
         return []
     new_keys = target.new_keys()
     wanted = {_new_place(source, one.place, new_keys) for one in found}
-    pages = additions.node_pages(source.graph, target.vocabulary, change.added)
+    pages = additions.node_pages(source.graph, change.added)
     nodes = {place: node for page in pages for node, place in page.items() if place in wanted}
     moving, lines = _sort_out(source, found, new_keys, nodes.__contains__)
     moves = [

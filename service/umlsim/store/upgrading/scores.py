@@ -181,10 +181,13 @@ def _scored_again(scorer: Scorer, earlier: Edges) -> Edges:
 
 def _neighbours(engine: Engine, measure: str, how: Mapping[str, Any], query: Numbers) -> Edges:
     among = nearest.Among(how.get("under"), how.get("semantic_type"), how.get("candidates"))
+    # A number that was given as one of NumPy's is recorded as text.
+    k = int(how["k"]) if "k" in how else None
+    above = float(how["above"]) if "above" in how else None
     if how["call"] == "nearest_all":
-        return nearest.NeighboursJob(engine, measure, how.get("k"), among, how.get("above")).collect()
+        return nearest.NeighboursJob(engine, measure, k, among, above).collect()
     concept = engine.vocabulary.ids[query[0]].as_py()
-    return nearest.nearest(engine, concept, measure, how.get("k"), among, how.get("above"))[0]
+    return nearest.nearest(engine, concept, measure, k, among, above)[0]
 
 
 def _scores_in(earlier: Edges, edges: Edges) -> Array:

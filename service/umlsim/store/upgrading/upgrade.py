@@ -102,7 +102,7 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
             reason = "it is built from the release alone"
             source.report.add(ReportLine("edits by hand of taxonomy", taxonomy.name, LOST, note=reason))
     steps = rules.plan_steps(source, dependants, list(recipes))
-    found = additions.survey(graph, old.entry, [old.entry, *dependants])
+    found = additions.survey(graph, [old.entry, *dependants])
     lines = own_data.preview(source, found, [old.load, *steps], release)
     return Plan(source, release, writer, changes, recipes, steps, lines, found.unshared_types)
 
