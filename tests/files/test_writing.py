@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import json
 import subprocess
 import sys
@@ -8,10 +10,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from umlsim.io.cells import json_value
+from umlsim.io.cells import arrow_table, json_value
+from umlsim.io.encoding import csv_rows
 from umlsim.io.table import read_table
-from umlsim.io.writing import FORMATS, choose_format, write_blocks, write_table
+from umlsim.io.writing import FORMATS, as_json, choose_format, write_blocks, write_table
 from umlsim_common.errors import InputError, LimitExceeded
 
 SCORES = pd.DataFrame({"a": ["heart", "x, y", "", "007"], "lin": [1 / 3, np.nan, np.inf, -np.inf]})
@@ -158,3 +163,33 @@ def test_mistakes_are_named(tmp_path):
         write_table(SCORES, "xml", None)
     with pytest.raises(LimitExceeded, match="1,048,576 rows"):
         write_table(pd.DataFrame({"n": np.zeros(2**20)}), None, tmp_path / "out.xlsx")
+
+
+CELLS = {
+    "text": st.none() | st.text('ab ,"\t\n\r\\é\x01'),
+    "number": st.floats(),
+    "flag": st.booleans(),
+    "count": st.integers(-(2**63), 2**63 - 1),
+}
+
+
+@settings(max_examples=60)
+@given(st.lists(st.fixed_dictionaries(CELLS), min_size=1, max_size=5))
+def test_the_standard_library_reads_back_every_value(rows):
+    frame = pd.DataFrame(rows)
+    records = json.loads(as_json(frame))
+    assert records == json_value(rows)
+    assert not any(isinstance(record["number"], int) for record in records)
+    for separator in ",\t":
+        text = csv_rows(arrow_table(frame), separator).to_pybytes().decode()
+        read = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+        assert [cells[0] for cells in read] == [row["text"] or "" for row in rows]
+        np.testing.assert_array_equal([float(cells[1] or "nan") for cells in read], frame["number"])
+        assert [cells[2:] for cells in read] == [
+            [str(row["flag"]).lower(), str(row["count"])] for row in rows
+        ]
+
+
+def test_an_empty_cell_in_a_single_column_keeps_its_row(capsys):
+    write_table(pd.DataFrame({"lin": [1.0, np.nan]}), "csv", None)
+    assert capsys.readouterr().out == 'lin\n1.0\n""\n'

@@ -1,6 +1,5 @@
 """Writing mappings as SSSOM/TSV: a table of CURIEs under a block of metadata in YAML."""
 
-import csv
 import hashlib
 import json
 import os
@@ -10,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from umlsim.arrays.strings import as_texts
+from umlsim.io.cells import arrow_table
 from umlsim.io.destination import destination
-from umlsim.io.formulas import guard
+from umlsim.io.encoding import csv_header, csv_rows
 from umlsim_common.errors import InputError
 from umlsim_common.locations import output_file
 
@@ -62,16 +61,14 @@ def write_sssom(mappings: pd.DataFrame, path: str | os.PathLike[str] | None = No
         raise InputError("Only the result of `map`, or some of its rows, can be written as SSSOM.")
     iris = {"semapv": "https://w3id.org/semapv/vocab/", "skos": "http://www.w3.org/2004/02/skos/core#"}
     table = mappings[COLUMNS].replace(r"[\t\r\n]+", " ", regex=True)
-    for column in "subject_label", "object_label", "comment":
-        table[column] = guard(as_texts(table[column])).to_pylist()
     metadata: dict[str, Any] = {"license": _UNSPECIFIED_LICENSE, "mapping_tool": "umlsim"}
     for side in "subject", "object":
         release = mappings.attrs[side]
         table[f"{side}_id"] = [_curie(id, release["source"], iris) for id in table[f"{side}_id"]]
         if release["version"]:
             metadata[f"{side}_source_version"] = release["version"]
-    rows = table.to_csv(sep="\t", index=False, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
-    metadata["mapping_set_id"] = f"urn:sha256:{hashlib.sha256(rows.encode()).hexdigest()}"
+    rows = b"".join([csv_header(COLUMNS, "\t"), csv_rows(arrow_table(table), "\t")])
+    metadata["mapping_set_id"] = f"urn:sha256:{hashlib.sha256(rows).hexdigest()}"
     metadata["mapping_set_title"] = " to ".join(
         mappings.attrs[side]["vocabulary"] for side in ("subject", "object")
     )
@@ -83,7 +80,7 @@ def write_sssom(mappings: pd.DataFrame, path: str | os.PathLike[str] | None = No
     ]
     lines += [f"{key}: {json.dumps(value)}" for key, value in sorted(metadata.items())]
     with destination(output_file(Path(path)) if path else None) as file:
-        file.write(("".join(f"#{line}\n" for line in lines) + rows).encode())
+        file.write("".join(f"#{line}\n" for line in lines).encode() + rows)
 
 
 def _curie(id: str, source: str, iris: dict[str, str]) -> str:
