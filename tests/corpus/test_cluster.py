@@ -99,18 +99,32 @@ def test_local_workers_serve_a_script_with_no_main_guard(organs, library, files,
 def test_local_workers_report_an_error_and_their_own_death(tmp_path, monkeypatch):
     monkeypatch.setattr("umlsim.resources.corpus.workers.WORKER_MEMORY_BYTES", 1)
 
-    class Dying:
+    class Idle:
+        """The first task always runs in the client, which holds on to it until a worker has the second."""
+
         done_file = tmp_path / "never"
 
         def __call__(self):
-            os._exit(1)
+            until((tmp_path / "taken").exists)
+            (tmp_path / "taken").unlink()
+
+    class InWorker:
+        done_file = tmp_path / "never"
+
+        def __init__(self, work):
+            self.work = work
+
+        def __call__(self):
+            (tmp_path / "taken").touch()
+            self.work()
 
     async def notebook_cell():
         with open_workers(None, 1 << 30, "json") as workers:
+            unseen = ReadTask(Batch([], ""), dict, tmp_path / "absent" / "done")
             with pytest.raises(InputError, match="A worker cannot see"):
-                workers.run("Reading", [ReadTask(Batch([], ""), dict, tmp_path / "absent" / "done")])
+                workers.run("Reading", [Idle(), InWorker(unseen)])
             with pytest.raises(UmlsimError, match="worker process was killed"):
-                workers.run("Dying", [Dying()])
+                workers.run("Dying", [Idle(), InWorker(lambda: os._exit(1))])
 
     with ThreadPoolExecutor() as pool:
         pool.submit(asyncio.run, notebook_cell()).result()

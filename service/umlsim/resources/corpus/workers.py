@@ -1,4 +1,4 @@
-"""Where tasks run: in this process, in local worker processes, or on a Dask cluster.
+"""Where tasks run: in this process, in it and local worker processes, or on a Dask cluster.
 
 A task is any picklable callable, so the same code serves all three. Local workers are loky's: they talk
 over pipes and open no port, and a script that starts them needs no `__main__` guard.
@@ -8,10 +8,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.metadata import version
+from itertools import chain, islice
 from operator import call
 from pathlib import Path
 from time import monotonic
@@ -53,21 +54,45 @@ class Workers:
         if finished := len(tasks) - len(unfinished):
             note(f"{label}: {finished:,} of {len(tasks):,} steps were done by an earlier run.")
         with progress(label, len(unfinished)) as advance:
-            for _ in self._run_each(unfinished):
-                advance(1)
+            self._run_all(unfinished, lambda: advance(1))
 
-    def _run_each(self, tasks: Iterable[Task]) -> Iterator[None]:
-        """Yields once for each task that finishes."""
-        return map(call, tasks)
+    def _run_all(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> None:
+        for task in tasks:
+            task()
+            on_done()
 
 
 class LocalWorkers(Workers):
-    def __init__(self, executor: Any) -> None:
-        self._executor = executor
+    """This process and some others take tasks from one queue, so that work begins while the others start."""
 
-    def _run_each(self, tasks: Iterable[Task]) -> Iterator[None]:
+    def __init__(self, executor: Any, other_count: int) -> None:
+        self._executor = executor
+        self._other_count = other_count
+
+    def _run_all(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> None:
+        queue = iter(tasks)
+
+        def work(some: Iterable[Task], run: Callable[[Task], None]) -> None:
+            try:
+                for task in some:
+                    run(task)
+                    on_done()
+            finally:
+                deque(queue, maxlen=0)  # after an error, no other task begins
+
+        first = list(islice(queue, 1))
+        feeders = ThreadPoolExecutor(self._other_count)
         try:
-            yield from self._executor.map(call, tasks)
+            others = [feeders.submit(work, queue, self._run_elsewhere) for _ in range(self._other_count)]
+            work(chain(first, queue), call)
+            for other in others:
+                other.result()
+        finally:
+            feeders.shutdown(wait=False)  # an interruption does not wait for the workers
+
+    def _run_elsewhere(self, task: Task) -> None:
+        try:
+            self._executor.submit(task).result()
         except BrokenExecutor as error:
             raise _interrupted("A worker process was killed, perhaps for lack of memory") from error
 
@@ -78,7 +103,7 @@ class DaskWorkers(Workers):
     def __init__(self, client: Any) -> None:
         self._client = client
 
-    def _run_each(self, tasks: Iterable[Task]) -> Iterator[None]:
+    def _run_all(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> None:
         from distributed import KilledWorker
         from distributed.comm.core import CommClosedError
 
@@ -88,7 +113,7 @@ class DaskWorkers(Workers):
         try:
             while futures:
                 self._wait_for(futures.popleft())
-                yield
+                on_done()
         except (KilledWorker, CancelledError, CommClosedError) as error:
             raise _interrupted("The cluster lost its scheduler, or too many workers") from error
 
@@ -129,11 +154,11 @@ def open_workers(scheduler: str | None, input_bytes: int, preload: str) -> Itera
     # loky would take a worker's ordinary growth for a leak, and restart it with a warning.
     environment = _ONE_THREAD_EACH | {"LOKY_MAX_MEMORY_LEAK_SIZE": str(memory.available())}
     executor = loky.ProcessPoolExecutor(
-        count, initializer=_start_worker, initargs=(os.getpid(), preload), env=environment
+        count - 1, initializer=_start_worker, initargs=(os.getpid(), preload), env=environment
     )
     try:
         executor.submit(int)  # the first task starts the processes
-        yield LocalWorkers(executor)
+        yield LocalWorkers(executor, count - 1)
     finally:
         executor.shutdown(kill_workers=True)
 
