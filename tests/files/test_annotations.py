@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +13,7 @@ from named_sets import read_sets
 from support import hpo
 from umlsim import InputError
 from umlsim.io.counts import read_counts
-from umlsim.io.sets import read_annotations
+from umlsim.io.sets import frame_annotations, read_annotations
 
 GENES = ["NCBIGene:7", "NCBIGene:9002"]
 DISEASES = ["OMIM:7", "OMIM:9002"]
@@ -152,3 +153,9 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, layout, at, cut, pu
         found = read_annotations(path, known)
         assert (found.set_id != "").all()
         assert found.frequency.dropna().between(0, 1).all()
+
+
+def test_a_frame_with_a_spare_column_keeps_its_small_frequencies():
+    members = {"set": ["a", "a"], "concept": ["HP:0000545", "HP:0001250"], "label": ["Myopia", "Seizure"]}
+    found = frame_annotations(pd.DataFrame(members | {"frequency": [1e-5, 0.5]}), None)
+    assert found.frequency.tolist() == [1e-5, 0.5]

@@ -168,7 +168,9 @@ def case_counts(cells: "pd.Series[str]") -> "pd.Series[float]":
 
 
 def _frequency(text: str) -> float:
-    parts = re.fullmatch(r"(\d{1,9}(?:[.,]\d+)?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text)
+    parts = re.fullmatch(
+        r"(\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,3})?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text
+    )
     if not parts:
         return _FREQUENCY_TERMS.get(text, np.nan)
     share = float(parts[1].replace(",", ".")) / (100 if parts[2] else int(parts[3] or 1))

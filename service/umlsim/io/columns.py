@@ -43,9 +43,8 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:60]) for name in islice(names, 50))
 
 
-def column_named(table: pd.DataFrame, wanted: str) -> str:
-    """By its name in any letter case, or by its number from 1."""
-    names = list(table.columns)
+def chosen_name(names: list[str], wanted: str, kind: str) -> str:
+    """A column or a sheet, by its name in any letter case, or by its number from 1."""
     if wanted in names:
         return wanted
     alike = [name for name in names if name.casefold() == wanted.casefold()]
@@ -53,8 +52,15 @@ def column_named(table: pd.DataFrame, wanted: str) -> str:
         return alike[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    problem = "several columns are" if alike else "no column is"
-    raise fault(table, f"{problem} named {wanted!r}. The columns are {listed(names)}.")
+    problem = f"several {kind}s are" if alike else f"no {kind} is"
+    raise InputError(f"{problem} named {wanted!r}. The {kind}s are {listed(names)}.")
+
+
+def column_named(table: pd.DataFrame, wanted: str) -> str:
+    try:
+        return chosen_name(list(table.columns), wanted, "column")
+    except InputError as error:
+        raise fault(table, str(error)) from None
 
 
 def text_frame(frame: pd.DataFrame) -> pd.DataFrame:

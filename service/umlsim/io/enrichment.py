@@ -1,5 +1,6 @@
 """Reading a list of concepts to cluster, with the p-values of an enrichment analysis if it has them."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,15 +13,20 @@ from umlsim_common.errors import InputError
 
 P_VALUE = Role("p", "p|pval|pvalue|padj|fdr|q|qval|qvalue", never="log|log10", optional=True)
 ENRICHED = (concept_role(), P_VALUE)
+_LABELLED_ID = re.compile(r"^(?:([A-Z]+:\d+)~.+|.+ \(([A-Z]+:\d+)\))$")
+"""`GO:0008219~cell death` or `cell death (GO:0008219)`, as enrichment tools write a term."""
+_ID_ALONE = r"\1\2"
 LIST_BYTES = 2_000_000
 """A longer file has too many concepts to cluster, and so holds sets."""
 
 
 def read_enriched(file: TableFile, known: Known) -> tuple[list[str], list[float] | None]:
     """The concepts, and their p-values."""
-    table = read_roles(file, ENRICHED, known)
-    texts = concepts(table.column("concept")).to_pylist()
-    return texts, numbers(table.column("p")).tolist() if table.names["p"] else None
+    table = read_roles(file, ENRICHED, lambda cell: known(_LABELLED_ID.sub(_ID_ALONE, cell)))
+    texts = [_LABELLED_ID.sub(_ID_ALONE, cell) for cell in concepts(table.column("concept")).to_pylist()]
+    rows = [row for row, text in enumerate(texts) if text and text.casefold() != "total"]
+    p_values = numbers(table.column("p"))[rows].tolist() if table.names["p"] else None
+    return [texts[row] for row in rows], p_values
 
 
 def is_plain_list(file: TableFile, known: Known) -> bool:

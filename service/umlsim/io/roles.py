@@ -130,7 +130,7 @@ class Table:
         """Say which columns were taken, if any were passed over."""
         if self.others:
             taken = "; ".join(f"{role} from {listed(names)}" for role, names in self.names.items() if names)
-            note(f"{self.frame.attrs['source']}: took {taken}.")
+            note(f"{self.frame.attrs.get('source', 'The table')}: took {taken}.")
 
 
 def read_roles(path: TablePath, roles: Sequence[Role], known: Known | None) -> Table:

@@ -138,7 +138,11 @@ def _grid(data: bytes, file: TableFile, known: Known, is_list: bool) -> Grid:
     data = _as_utf8(data, file)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if _JSON.match(data) and file.separator is None:
+    if data.startswith(b"```"):  # copied from Markdown, with its fence
+        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
+    # Damaged JSON must be refused, and not read as lines of text.
+    is_named_json = re.search(r"(?i)\.jsonl?(\.\w+)?$", file.name) and re.search(rb"\n\s*[\[{]", data)
+    if (_JSON.match(data) or is_named_json) and file.separator is None:
         return json_grid(data.decode())
     if not data.endswith(b"\n"):
         data += b"\n"

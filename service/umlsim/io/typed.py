@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.strings import TEXT
-from umlsim.io.columns import listed
+from umlsim.io.columns import chosen_name
 from umlsim.io.grid import Grid, columns_of, stripped
 from umlsim.io.limits import check_shape, check_size
 from umlsim_common.errors import InputError, LimitExceeded
@@ -31,7 +31,8 @@ def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
     try:
         _check_workbook(data)
         book = fastexcel.read_excel(data)
-        for name in book.sheet_names if wanted is None else [_sheet_named(book.sheet_names, str(wanted))]:
+        names = book.sheet_names
+        for name in names if wanted is None else [chosen_name(names, str(wanted), "sheet")]:
             load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
             sheet = load(dtypes="string")
             if not sheet.width or (wanted is None and sheet.visible != "visible"):
@@ -44,15 +45,6 @@ def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
     except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
         raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
     return grids
-
-
-def _sheet_named(names: list[str], wanted: str) -> str:
-    for name in names:
-        if name.casefold() == wanted.casefold():
-            return name
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return names[int(wanted) - 1]
-    raise InputError(f"no sheet is named {wanted!r}. The sheets are {listed(names)}.")
 
 
 def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordBatch) -> Grid:

@@ -89,7 +89,8 @@ def read(
 ) -> Iterator[pa.Table]:
     """Tables of `SCHEMA`, each small enough to count in memory.
 
-    Documents `to_annotate` must have text, and may have ids. Their tags and years are not read.
+    Documents `to_annotate` must have text, and may have ids. Their tags and years are not read, and a row
+    does not replace an earlier one with its PMID: they may be the sections of one paper.
     """
     if file.member:
         raise InputError(f"{file} is a table inside a zip. Unzip it first.")
@@ -109,13 +110,14 @@ def read(
                 f"{file.name}: left out column {name}, which has no header and holds {prose.iloc[0][:60]!r}.",
                 InputWarning,
             )
+    pmids = _pmids(table)
     columns = [
-        _pmids(table),
+        pa.repeat(0, len(frame)) if to_annotate else pmids,
         _years(table),
         _rows_as_lists(list(map(as_texts, table.columns("text"))), len(frame)),
         _tags(frame, table.names.get("tags", [])),
         np.zeros(len(frame), bool),
-        as_texts(table.column("id")) if table.names.get("id") else pa.repeat("", len(frame)),
+        _keys(table, pmids) if to_annotate else pa.repeat("", len(frame)),
     ]
     documents = pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
     step = max(1, min(PART_DOCUMENTS, PART_CHARACTERS * len(documents) // documents.nbytes))
@@ -129,6 +131,17 @@ def _pmids(table: Table) -> pa.Array:
     cells = column.str.replace(r"(?i)^(n/?a|nan|)$", "0", regex=True).str.removesuffix(".0")
     refuse(column, ~cells.str.fullmatch(PMID).to_numpy(), "is not a PMID.")
     return as_texts(cells).cast(pa.uint32())
+
+
+def _keys(table: Table, pmids: pa.Array) -> pa.Array:
+    if not table.names["id"]:
+        return pc.if_else(pc.equal(pmids, 0), "", pmids.cast(TEXT))
+    # Such a row would be keyed by its position, which may be another row's id.
+    lacks_id = (table.column("id") == "") & (table.frame[table.names["text"]] != "").any(axis=1)
+    refuse(
+        table.column("id"), lacks_id.to_numpy(), "should name a document. Repeat the id in each of its rows."
+    )
+    return concepts(table.column("id"))
 
 
 def _years(table: Table) -> pa.Array:
