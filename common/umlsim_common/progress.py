@@ -83,19 +83,15 @@ def _console() -> "Console":
 @contextmanager
 def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a bar with the time left while the block runs. Call what it yields with each amount done."""
+    # In a notebook, rich draws with ipywidgets, and warns at every refresh if that is missing.
+    can_draw = find_spec("ipywidgets") if "ipykernel" in sys.modules else sys.stderr and sys.stderr.isatty()
+    if not can_draw or QUIET.get() or not LOGGER.isEnabledFor(logging.INFO):
+        yield lambda amount: None
+        return
+
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    console = _console()
-    # In a notebook, rich draws with ipywidgets, and warns at every refresh if that is missing.
-    can_draw = find_spec("ipywidgets") is not None if console.is_jupyter else console.is_terminal
-    is_wanted = LOGGER.isEnabledFor(logging.INFO) and not QUIET.get()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    with Progress(
-        *columns,
-        TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        disable=not (is_wanted and can_draw),
-    ) as bar:
+    with Progress(*columns, TimeRemainingColumn(), console=_console(), transient=True) as bar:
         task = bar.add_task(label, total=total)
         yield lambda amount: bar.advance(task, amount)
