@@ -176,12 +176,12 @@ CELLS = {
 @settings(max_examples=60)
 @given(st.lists(st.fixed_dictionaries(CELLS), min_size=1, max_size=5))
 def test_the_standard_library_reads_back_every_value(rows):
-    frame = pd.DataFrame(rows)
+    frame = pd.DataFrame(rows, columns=list(CELLS))
     records = json.loads(as_json(frame))
     assert records == json_value(rows)
     assert not any(isinstance(record["number"], int) for record in records)
     for separator in ",\t":
-        text = csv_rows(arrow_table(frame), separator).to_pybytes().decode()
+        text = csv_rows(arrow_table(frame), separator).tobytes().decode()
         read = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
         assert [cells[0] for cells in read] == [row["text"] or "" for row in rows]
         np.testing.assert_array_equal([float(cells[1] or "nan") for cells in read], frame["number"])

@@ -38,11 +38,14 @@ def names(hp, text, **options):
         ("pre-auricular pits and ANAEMIA", ["Preauricular pit", "Anemia"]),
         ("a microcephalic boy with short statrue", ["Microcephaly", "Short stature"]),
         ("He is short. Stature was not measured.", []),
-        ("non-obese", []),
+        ("non-obese, non\u2011obese", []),
+        ("short\nstature, but short\n\nneck • stiff — joint", ["Short stature"]),
         ("It is absorbed in the small intestine, and not the large bowel.", []),
         ("no fever or seizures, but ataxia", ["no Fever", "no Seizure", "Ataxia"]),
         ("migraine without aura and nausea", ["Migraine without aura", "Nausea"]),
         ("Short stature (SS) is common. No SS.", ["Short stature", "Short stature", "no Short stature"]),
+        ("Intellectual disability, severe.", ["Intellectual disability, severe"]),
+        ("Intellectual disability, severe myopia", ["Intellectual disability", "High myopia"]),
         ("A VSD.", ["Ventricular septal defect"]),
         ("The very small device (VSD) failed. The VSD was new.", []),
     ],
@@ -54,6 +57,11 @@ def test_what_is_found(hp, text, expected):
 def test_a_nested_concept_is_given_only_where_it_is_implied(hp):
     assert names(hp, "ulcerative colitis", nested=True) == ["Ulcerative colitis", "Colitis"]
     assert names(hp, "no ulcerative colitis", nested=True) == ["no Ulcerative colitis"]
+
+
+def test_a_mention_keeps_its_closing_bracket(hp):
+    found = hp.annotate("Deficiency or absence of cytochrome b(-245) (and ataxia).", nested=False)
+    assert found["text"].tolist() == ["Deficiency or absence of cytochrome b(-245)", "ataxia"]
 
 
 def test_documents_keep_their_keys(hp, monkeypatch):
@@ -142,6 +150,20 @@ def test_a_table_with_two_ids_must_be_told_which(hp, tmp_path):
     with pytest.raises(InputError, match="id=COLUMN"):
         hp.annotate(path)
     assert hp.annotate(TableFile(path, columns="id=patient_id"))["document"].tolist() == ["p1"]
+
+
+def test_each_row_and_column_of_a_table_stands_alone(hp, tmp_path):
+    (path := tmp_path / "parts.csv").write_text(
+        "pmid,title,abstract\n7,no fever,ataxia\n7,short,stature\n7,myopia,\n"
+    )
+    found = hp.annotate(path, "Phenotypic abnormality")[["document", "text", "negated"]]
+    assert found.to_numpy().tolist() == [["7", "fever", True], ["7", "ataxia", False], ["7", "myopia", False]]
+
+
+def test_a_row_without_its_id_is_not_given_to_another_patient(hp, tmp_path):
+    (path := tmp_path / "notes.csv").write_text("id,text\n1,Has ataxia\n,Has myopia\n")
+    with pytest.raises(InputError, match="row 2, column 'id', should name a document"):
+        hp.annotate(path)
 
 
 def test_the_result_is_usable_as_sets(hp):

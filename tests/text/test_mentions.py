@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from umlsim.text.matching import make_key_filter
 from umlsim.text.mentions import Mentions
+from umlsim.text.punctuated import index_punctuated
 from umlsim.text.spans import AncestorArrays, SpanFinder
 from umlsim.text.term_index import build_term_index
 
@@ -16,6 +17,12 @@ TERMS = {
     "artery": ["Arteries"],
     "coli": ["E. coli"],
     "diabetes": ["Diabetes Mellitus, Type 2"],
+    "mellitus": ["Diabetes Mellitus"],
+    "pyrene": ["Benzo(a)pyrene"],
+    "wort": ["St. John's Wort"],
+    "ache": ["Abdominal Pain", "Pain, Abdominal"],
+    "chest": ["Chest Pain"],
+    "ratio": ["CD4:CD8 Ratio"],
     "meniere": ["Ménière"],
     "nsaid": ["NSAID"],
     "ph": ["pH"],
@@ -29,9 +36,12 @@ TERMS = {
 def finder(terms):
     rows = [{"concept": n, "text": text} for n, texts in enumerate(terms) for text in texts]
     size = rows[-1]["concept"] + 1
-    index = build_term_index([pa.Table.from_pylist(rows)], size)
+    tables = [pa.Table.from_pylist(rows)]
+    index = build_term_index(tables, size)
     no_hierarchy = AncestorArrays(np.full(size, -1, np.int32), np.zeros(1, np.uint32), np.zeros(0, np.uint32))
-    arrays = SpanFinder(index, no_hierarchy, make_key_filter(index.keys)).to_arrays()
+    arrays = SpanFinder(
+        index, no_hierarchy, make_key_filter(index.keys), index_punctuated(index, tables)
+    ).to_arrays()
     return Mentions(SpanFinder.from_arrays(arrays))
 
 
@@ -47,6 +57,17 @@ def finder(terms):
         ("an ARTERY", ["artery"]),
         ("E. coli, E coli", ["coli", "coli"]),
         ("diabetes mellitus type-2", ["diabetes"]),
+        ("Diabetes mellitus, type 2 began", ["diabetes"]),
+        ("diabetes mellitus. Type 2", ["mellitus"]),
+        ("diabetes, mellitus type 2", []),
+        ("diabetes mellitus, type 2a", ["mellitus"]),
+        ("benzo[a]pyrene and St. John's wort", ["pyrene", "wort"]),
+        ("low CD4:CD8 ratios", ["ratio"]),
+        ("pain, abdominal", ["ache"]),
+        ("pain, abdominal distension", []),
+        ("pain, abdominal, pelvic", []),
+        ("pain. Abdominal", []),
+        ("chest pain, abdominal", ["chest"]),
         ("Meniere", ["meniere"]),
         ("NSAIDs at low pH, Ph", ["nsaid", "ph"]),
         ("The ALL 12 X in 3", []),

@@ -7,8 +7,9 @@ about once in 10^12 tries.
 import numpy as np
 import pyarrow as pa
 
-from umlsim.arrays.compiled import Array, Numbers, frozen, in_parts, inlined, kernel
+from umlsim.arrays.compiled import Array, Numbers, in_parts, inlined, kernel
 from umlsim.arrays.jit import tiered
+from umlsim.arrays.strings import buffers_of
 
 STRINGS_PER_THREAD = 20_000
 ITERATIONS_PER_STRING = 8
@@ -82,15 +83,9 @@ def _iterations(strings: pa.LargeStringArray, offsets: Array) -> int:
     return int(offsets[count] - offsets[0]) + ITERATIONS_PER_STRING * count if count else 0
 
 
-def _buffers(strings: pa.LargeStringArray) -> tuple[Array, Array]:
-    _, offsets, data = strings.buffers()
-    bounds = np.frombuffer(offsets or b"", np.int64)[strings.offset :]
-    return frozen(bounds), frozen(np.frombuffer(data or b"", np.uint8))
-
-
 def hash_strings(strings: pa.LargeStringArray) -> Array:
     out = np.empty(len(strings), np.uint64)
-    offsets, data = _buffers(strings)
+    offsets, data = buffers_of(strings)
     tiered(_hash_all, _iterations(strings, offsets))(offsets, data, out)
     return out
 
@@ -105,7 +100,7 @@ def make_slots(strings: pa.LargeStringArray) -> Array:
 def find_all(slots: Array, strings: pa.LargeStringArray) -> Numbers:
     """The number of each string, or -1."""
     out = np.empty(len(strings), np.int32)
-    offsets, data = _buffers(strings)
+    offsets, data = buffers_of(strings)
     find = tiered(_find_all, _iterations(strings, offsets))
     in_parts(lambda part: find(slots, offsets[part.start :], data, out[part]), len(out), STRINGS_PER_THREAD)
     return out

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from umlsim.arrays.compiled import frozen
 from umlsim_common.errors import InputError
 
 TEXT = pa.large_string()
@@ -68,6 +69,19 @@ def folded(texts: pa.LargeStringArray) -> pa.LargeStringArray:
         texts = pc.replace_with_mask(texts, wide, plain)
     words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(pc.ascii_lower(texts)))
     return pc.binary_join(words, pa.scalar(" ", TEXT))
+
+
+def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
+    """Columns and constants as text, joined row by row. A null is empty."""
+    columns = [pa.scalar(part, TEXT) if isinstance(part, str) else part.cast(TEXT) for part in parts]
+    return pc.binary_join_element_wise(*columns, pa.scalar(separator, TEXT), null_handling="replace")
+
+
+def buffers_of(texts: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Read-only views, in which text `i` is the bytes `data[offsets[i]:offsets[i + 1]]`."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1]
+    return frozen(bounds), frozen(np.frombuffer(data or b"", np.uint8))
 
 
 def as_numpy(column: pa.Array) -> NDArray[Any]:

@@ -33,7 +33,7 @@ def annotate(
     ] = None,
     under: Under = None,
     min_confidence: Annotated[
-        float, typer.Option(metavar="P", help="Leave out less certain mentions.")
+        float, typer.Option(metavar="SCORE", help="Leave out looser matches.")
     ] = MIN_MENTION_CONFIDENCE,
     nested: Annotated[
         bool, typer.Option("--nested/--no-nested", help='Also give "colitis" inside "ulcerative colitis".')

@@ -38,7 +38,7 @@ class AnnotationMethods(TaxonomyBase):
         under : concept or list of concepts, optional
             Report only these concepts and those below them.
         min_confidence : float, default 0.6
-            Leave out less certain mentions.
+            Leave out mentions that match their term less closely. The confidence is not a probability.
         nested : bool, default True
             Also report a broader concept inside a longer mention, as "colitis" in "ulcerative colitis".
         scheduler : str, optional
@@ -89,7 +89,7 @@ class AnnotationMethods(TaxonomyBase):
         under : concept or list of concepts, optional
             Report only these concepts and those below them.
         min_confidence : float, default 0.6
-            Leave out less certain mentions.
+            Leave out mentions that match their term less closely. The confidence is not a probability.
         nested : bool, default True
             Also report a broader concept inside a longer mention.
         scheduler : str, optional

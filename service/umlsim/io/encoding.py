@@ -5,44 +5,45 @@ Arrow's own CSV writer quotes every string, and polars takes longer to import th
 
 import re
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.strings import TEXT
+from umlsim.arrays.strings import TEXT, buffers_of, joined
 from umlsim.io.cells import flat, json_text
 from umlsim.io.formulas import guard
 
+_QUOTE = pa.scalar('"', TEXT)
+_NOTHING = pa.scalar("", TEXT)
 _EXPONENT_FROM = 1e10
 """Arrow writes a float of this size with an exponent."""
 
 
-def csv_header(names: list[str], separator: str) -> pa.Buffer:
+def csv_header(names: list[str], separator: str) -> memoryview:
     return csv_rows(pa.table([pa.array([name], TEXT) for name in names], names), separator)
 
 
-def csv_rows(table: pa.Table, separator: str) -> pa.Buffer:
+def csv_rows(table: pa.Table, separator: str) -> memoryview:
     """A line for each row. Only a cell that needs quotes has them, and no text can be read as a formula."""
     columns = [_csv_cells(column.combine_chunks(), separator) for column in flat(table).columns]
     if len(columns) == 1:  # readers skip an empty line
-        columns = [pc.if_else(pc.equal(columns[0].fill_null(""), ""), _text('""'), columns[0])]
-    columns[-1] = _joined(columns[-1], "\n")
-    return _bytes_of(pc.binary_join_element_wise(*columns, _text(separator), null_handling="replace"))
+        columns = [pc.if_else(pc.equal(columns[0].fill_null(""), ""), '""', columns[0])]
+    columns[-1] = joined(columns[-1], "\n")
+    return _bytes_of(joined(*columns, separator=separator))
 
 
-def json_rows(table: pa.Table) -> pa.Buffer:
+def json_rows(table: pa.Table) -> memoryview:
     """An object for each row, each after a comma and a line break."""
     pieces: list[pa.Array | str] = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         opening = "," if pieces else ",\n{"
         pieces += [f"{opening}{json_text(name)}:", json_cells(column.combine_chunks())]
-    return _bytes_of(_joined(*pieces, "}"))
+    return _bytes_of(joined(*pieces, "}"))
 
 
 def json_cells(cells: pa.Array) -> pa.Array:
     """Each cell as `json_text` gives it."""
     if cells.type == TEXT:
-        quoted = _joined('"', cells, '"', nulls="emit_null")
+        quoted = pc.binary_join_element_wise(_QUOTE, cells, _QUOTE, _NOTHING)
         texts = _with_exceptions(quoted, _containing(cells, r'["\\\x00-\x1f]'), cells)
     elif _is_number_or_flag(cells):
         texts = _number_texts(cells)
@@ -62,7 +63,7 @@ def _csv_cells(cells: pa.Array, separator: str) -> pa.Array:
     needs_quotes = _containing(cells, rf'["\r\n{re.escape(separator)}]')
     if not needs_quotes.true_count:
         return cells
-    return pc.if_else(needs_quotes, _joined('"', pc.replace_substring(cells, '"', '""'), '"'), cells)
+    return pc.if_else(needs_quotes, joined('"', pc.replace_substring(cells, '"', '""'), '"'), cells)
 
 
 def _is_number_or_flag(cells: pa.Array) -> bool:
@@ -77,12 +78,12 @@ def _number_texts(cells: pa.Array) -> pa.Array:
     is_whole = pc.and_(pc.equal(cells, pc.floor(cells)), pc.less(pc.abs(cells), _EXPONENT_FROM))
     if not is_whole.true_count:
         return texts
-    return _joined(texts, pc.if_else(is_whole, _text(".0"), _text("")), nulls="emit_null")
+    return pc.if_else(is_whole, joined(texts, ".0"), texts)
 
 
 def _containing(cells: pa.Array, pattern: str) -> pa.Array:
     """Which cells have a character of this class. Most columns have none, which one search of all shows."""
-    whole = pa.array([_bytes_of(cells).to_pybytes()], pa.large_binary())
+    whole = pa.array([_bytes_of(cells).tobytes()], pa.large_binary())
     if not pc.match_substring_regex(whole, pattern).true_count:
         return pa.repeat(False, len(cells))
     return pc.match_substring_regex(cells, pattern)
@@ -96,17 +97,7 @@ def _with_exceptions(texts: pa.Array, mask: pa.Array, cells: pa.Array) -> pa.Arr
     return pc.replace_with_mask(texts, mask, pa.array(map(json_text, cells.filter(mask).to_pylist()), TEXT))
 
 
-def _text(constant: str) -> pa.Scalar:
-    return pa.scalar(constant, TEXT)
-
-
-def _joined(*parts: pa.Array | str, nulls: str = "replace") -> pa.Array:
-    columns = [_text(part) if isinstance(part, str) else part for part in parts]
-    return pc.binary_join_element_wise(*columns, _text(""), null_handling=nulls)
-
-
-def _bytes_of(texts: pa.Array) -> pa.Buffer:
+def _bytes_of(texts: pa.Array) -> memoryview:
     """The texts end to end, without a copy."""
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int64)[texts.offset :]
-    return data[bounds[0] : bounds[len(texts)]] if data else pa.py_buffer(b"")
+    offsets, data = buffers_of(texts)
+    return data[offsets[0] : offsets[-1]].data

@@ -8,11 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers
-from umlsim.arrays.strings import TEXT
+from umlsim.arrays.strings import TEXT, joined
 from umlsim.measures.hierarchy.scorers import OUTSIDE
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
-from umlsim.text.lexicon import joined
 from umlsim.text.senses import Senses
 from umlsim_common.errors import ScoreWarning
 from umlsim_common.progress import warn

@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
+from umlsim.arrays.strings import joined
 from umlsim.measures.measure import MeasureLike
 from umlsim.measures.registry import by_name
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import Notes, coverage_hint
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
-from umlsim.text.lexicon import joined
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
 

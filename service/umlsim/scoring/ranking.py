@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import best_of_rows, check_k
-from umlsim.arrays.strings import TEXT
+from umlsim.arrays.strings import TEXT, joined
 from umlsim.io.annotations import HPO_FORMATS
 from umlsim.measures.registry import DEFAULT_MEASURE
 from umlsim.resources.sets.collection import Collection
@@ -20,7 +20,6 @@ from umlsim.scoring.likelihood import LIKELIHOOD, Likelihood
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
 from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
-from umlsim.text.lexicon import joined
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 

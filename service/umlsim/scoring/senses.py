@@ -6,9 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of
-from umlsim.arrays.strings import as_texts
+from umlsim.arrays.strings import as_texts, joined
 from umlsim.measures.scorer import Scorer
-from umlsim.text.lexicon import joined
 from umlsim.text.senses import UNKNOWN, Senses
 
 

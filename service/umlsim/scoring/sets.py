@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
+from umlsim.arrays.strings import joined
 from umlsim.measures.hierarchy.scorers import DEFAULT_IC
 from umlsim.measures.measure import MeasureLike
 from umlsim.resources.sets.collection import Collection
@@ -23,7 +24,6 @@ from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, s
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.notes import Notes
 from umlsim.scoring.senses import with_free_text
-from umlsim.text.lexicon import joined
 from umlsim_common.errors import InputError, NotFound
 
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]

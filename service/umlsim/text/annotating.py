@@ -18,6 +18,7 @@ DEFINED_ABBREVIATION = 0.95
 """A short form's confidence, as a fraction of its long form's."""
 MAX_DEFINITIONS = 500
 """The limit on abbreviation definitions per document, since each costs a pass over it."""
+_OPENING_BRACKET = {")": "(", "]": "["}
 
 ANNOTATIONS = pa.schema(
     {
@@ -68,19 +69,24 @@ class Annotator:
                 _with_abbreviations(document, all_mentions[bounds[number] : bounds[number + 1]])
             )
             assertions = assertions_in(document, [mention[:2] for mention in mentions])
-            annotations += [
-                (row, start, end, document[start:end], concept, confidence, assertion)
-                for (start, end, concept, confidence, is_nested), assertion in zip(
-                    mentions, assertions, strict=True
-                )
-                if self.allowed[concept]
-                and confidence >= self.min_confidence
+            for (start, end, concept, confidence, is_nested), assertion in zip(
+                mentions, assertions, strict=True
+            ):
                 # "No ulcerative colitis" does not deny every colitis.
-                and not (is_nested and assertion and Assertion.NEGATED in assertion)
-            ]
+                if is_nested and assertion and Assertion.NEGATED in assertion:
+                    continue
+                if self.allowed[concept] and confidence >= self.min_confidence:
+                    text = _closed(document[start:end], document[end : end + 1])
+                    annotations.append((row, start, start + len(text), text, concept, confidence, assertion))
         if not annotations:
             return ANNOTATIONS.empty_table()
         return pa.table(list(zip(*annotations, strict=True)), schema=ANNOTATIONS)
+
+
+def _closed(text: str, following: str) -> str:
+    """A mention ends at its last word, so "lipoprotein(a" needs its bracket."""
+    opening = _OPENING_BRACKET.get(following)
+    return text + following if opening and text.count(opening) > text.count(following) else text
 
 
 def _with_abbreviations(document: str, mentions: list[_Mention]) -> Iterator[_Mention]:

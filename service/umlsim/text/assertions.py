@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, IntFlag
 from typing import NamedTuple
 
+from umlsim.text.tokens import FIELD_SEPARATOR
+
 
 class Assertion(IntFlag):
     """What the words around a finding say of it. No flag means that the patient has it now."""
@@ -24,7 +26,7 @@ AFFIRMED = Assertion(0)
 _EVERY_FLAG = ~AFFIRMED
 
 
-class _Role(Enum):
+class _CueRole(Enum):
     BEFORE = "stands before the findings that it covers"
     AFTER = "stands after them"
     TERMINATOR = "ends the scope of other cues"
@@ -32,14 +34,14 @@ class _Role(Enum):
 
 
 class _Rule(NamedTuple):
-    role: _Role
+    role: _CueRole
     flags: Assertion
 
 
 class _Cue(NamedTuple):
     start: int
     end: int
-    role: _Role
+    role: _CueRole
     flags: Assertion
 
 
@@ -50,55 +52,55 @@ _RELATIVES = (
     "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members"
 )
 _PHRASES = {
-    _Rule(_Role.BEFORE, Assertion.NEGATED): (
+    _Rule(_CueRole.BEFORE, Assertion.NEGATED): (
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
         "free of|free from|absence of|no evidence of|no evidence for|no e/o|no sign of|no signs of|no known|"
         "no symptoms of|no complaints of|no c/o|without evidence of|without signs of|never had|"
         "does not have|did not have|doesn't have|didn't have|don't have|hasn't had|ruled out for|"
         "none had|none of|failed to reveal|failed to show|rather than|unremarkable for"
     ),
-    _Rule(_Role.AFTER, Assertion.NEGATED): (
+    _Rule(_CueRole.AFTER, Assertion.NEGATED): (
         "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
         "were excluded|is absent|are absent|was absent|were absent|: absent|: no|: none|: denied|: negative|"
         "not present|not seen|not found|not observed|not detected|not noted|not identified|not reported|"
         "not evident|not appreciated|not elicited|was denied|were denied|is denied|did not occur"
     ),
-    _Rule(_Role.BEFORE, Assertion.HISTORICAL): (
+    _Rule(_CueRole.BEFORE, Assertion.HISTORICAL): (
         "history of|h/o|hx|hx of|pmh|pmhx|pmh of|past history|past history of|past medical history|"
         "past medical history of|personal history of|previous|previously|prior|s/p|status post|former"
     ),
-    _Rule(_Role.AFTER, Assertion.HISTORICAL): (
+    _Rule(_CueRole.AFTER, Assertion.HISTORICAL): (
         "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission"
     ),
-    _Rule(_Role.BEFORE, Assertion.FAMILY): (
+    _Rule(_CueRole.BEFORE, Assertion.FAMILY): (
         f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
         f"f/h|f/h/o|maternal history of|paternal history of|{_RELATIVES}"
     ),
-    _Rule(_Role.AFTER, Assertion.FAMILY): "|".join(
+    _Rule(_CueRole.AFTER, Assertion.FAMILY): "|".join(
         f"in {owner}{relative}"
         for owner in ("", "his ", "her ", "the ", "a ", "their ")
         for relative in (*_RELATIVES.split("|"), "family")
     ),
-    _Rule(_Role.BEFORE, Assertion.UNCERTAIN): (
+    _Rule(_CueRole.BEFORE, Assertion.UNCERTAIN): (
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
         "cannot rule out|screening for"
     ),
-    _Rule(_Role.AFTER, Assertion.UNCERTAIN): (
+    _Rule(_CueRole.AFTER, Assertion.UNCERTAIN): (
         "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
         "not been ruled out|not been excluded|is suspected|was suspected"
     ),
-    _Rule(_Role.TERMINATOR, _EVERY_FLAG): (
+    _Rule(_CueRole.TERMINATOR, _EVERY_FLAG): (
         "but|however|although|though|whereas|while|except|apart from|aside from|other than|yet|"
         "presents|presented|presenting|complains|now|today|currently"
     ),
-    _Rule(_Role.TERMINATOR, Assertion.NEGATED): (
+    _Rule(_CueRole.TERMINATOR, Assertion.NEGATED): (
         "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and has|and had|"
         "and is|and was|and were|and a|and an|and the|, with|, has|, had|reports|endorses|admits|developed|"
         "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
         ", very|, markedly|, partial|, one|, two|, a|, an"
     ),
-    _Rule(_Role.TERMINATOR, Assertion.FAMILY): "patient|proband|he|she",
-    _Rule(_Role.PSEUDO, AFFIRMED): (
+    _Rule(_CueRole.TERMINATOR, Assertion.FAMILY): "patient|proband|he|she",
+    _Rule(_CueRole.PSEUDO, AFFIRMED): (
         "not only|not just|not necessarily|not always|not all|not known|not certain|not clear|whether or not|"
         "no change|no increase|no decrease|no improvement|no difference|no differences|no longer than|"
         "no significant difference|no significant differences|no significant change|no effect|no doubt|"
@@ -113,12 +115,13 @@ _PHRASES = {
 _TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’]\w+)*|[,:]")
 """A hyphenated word is one token, so that "no-reflow" and "mother-to-child" hold no cue."""
 _SENTENCE_END = re.compile(
-    r"""[.!?;\n]  # one class first, so that the search skips quickly
-    (?: (?<=[.!?]) (?=\s+[^a-z\s]) | (?<=[a-z]{4}[.!?]) \s | (?<=;) | (?<=\n) (?![a-z]) )""",
+    rf"""[.!?;\n{FIELD_SEPARATOR}]  # one class first, so that the search skips quickly
+    (?: (?<=[.!?]) (?=\s+[^a-z\s]) | (?<=[a-z]{{4}}[.!?]) \s
+      | (?<=[;{FIELD_SEPARATOR}]) | (?<=\n) (?![a-z]) )""",
     re.VERBOSE,
 )
 """A single line break before a small letter is taken for wrapping."""
-MAX_SCOPE_WORDS = {_Role.BEFORE: 12, _Role.AFTER: 3}
+MAX_SCOPE_WORDS = {_CueRole.BEFORE: 12, _CueRole.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
 
 
@@ -165,7 +168,7 @@ def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
             continue  # "fever: no" is an answer, but "eyes: no ptosis" is a heading
         yield cue
         # A terminator's last word can begin a cue: ", with no fever".
-        next_free = first + (1 if cue.role is _Role.TERMINATOR else length)
+        next_free = first + (1 if cue.role is _CueRole.TERMINATOR else length)
 
 
 def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
@@ -203,16 +206,16 @@ def _apply_cues(document: str, cues: list[_Cue], findings: list[tuple[int, int]]
     events.sort(key=lambda event: event[:2])
 
     assertions = [AFFIRMED] * len(findings)
-    for role, ordered in (_Role.BEFORE, events), (_Role.AFTER, events[::-1]):
+    for role, ordered in (_CueRole.BEFORE, events), (_CueRole.AFTER, events[::-1]):
         active = AFFIRMED
         words_passed = 0
         last_start = last_end = 0
         for start, end, event in ordered:
             if active:
-                gap = document[last_end:start] if role is _Role.BEFORE else document[end:last_start]
+                gap = document[last_end:start] if role is _CueRole.BEFORE else document[end:last_start]
                 words_passed += len(gap.split())
                 # In "fever, pneumonia ruled out", only the pneumonia is negated.
-                if words_passed > MAX_SCOPE_WORDS[role] or (role is _Role.AFTER and "," in gap):
+                if words_passed > MAX_SCOPE_WORDS[role] or (role is _CueRole.AFTER and "," in gap):
                     active = AFFIRMED
             if isinstance(event, int):
                 assertions[event] |= active
@@ -220,7 +223,7 @@ def _apply_cues(document: str, cues: list[_Cue], findings: list[tuple[int, int]]
             elif event.role is role:
                 active |= event.flags
                 words_passed = 0
-            elif event.role is _Role.TERMINATOR:
+            elif event.role is _CueRole.TERMINATOR:
                 active &= ~event.flags
             last_start = start
             last_end = end
@@ -278,11 +281,11 @@ def read_entry(entry: str) -> EntryReading:
 
 def _without_one_cue(text: str) -> EntryReading | None:
     for cue in _find_cues(text, 0, len(text)):
-        if cue.role is _Role.BEFORE and not text[: cue.start].strip(_EDGE_MARKS + "(["):
+        if cue.role is _CueRole.BEFORE and not text[: cue.start].strip(_EDGE_MARKS + "(["):
             rest = text[cue.end :].lstrip(_EDGE_MARKS + ")]")
             linking = _LINKING_WORDS.match(rest)
             return EntryReading(rest[linking.end() :] if linking else rest, cue.flags)
-        if cue.role is _Role.AFTER and not text[cue.end :].strip(_EDGE_MARKS + ")]"):
+        if cue.role is _CueRole.AFTER and not text[cue.end :].strip(_EDGE_MARKS + ")]"):
             return EntryReading(text[: cue.start].rstrip(_EDGE_MARKS + "(["), cue.flags)
     for pattern, flags in _ENTRY_PREFIXES:
         if match := pattern.match(text):

@@ -1,6 +1,6 @@
 """Candidate generation for linking: the concepts that entries may mean, with features for ranking them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +59,7 @@ def find_candidates(
     matches = search_terms(index, texts, k, allowed)
     features = (
         _match_features(matches)
+        | _word_features(matches)
         | _reading_features(readings, matches)
         | _term_features(snapshot, texts, matches)
         | _concept_features(snapshot, matches)
@@ -72,32 +73,29 @@ def _match_features(matches: Matches) -> dict[str, Array]:
     column = matches.column
     text_markers = column("text_markers_missed") > 0
     term_markers = column("term_markers_missed") > 0
-    copied = "text_share", "term_share", "concept_share", "typo_share", "root_share", "synonym_share"
-    return (
-        {name: column(name) for name in (*copied, "same_letters", "same_words")}
-        | {
-            "other_form_share": column("other_form_share"),
-            "opposite_word": column("opposite_share") > 0,
-            "text_is_literally_covered": column("text_share") > EXACT,
-            "only_generic_words_missed": (column("text_share") > EXACT)
-            & (column("term_words_missed") + term_markers == 0)
-            & (matches.scores <= EXACT),
-            "bias": np.ones(len(matches.rows)),
-            "score": matches.scores,
-            "high_score": matches.scores**4,
-            "same_stems": matches.scores > EXACT,
-            "text_is_covered": column("text_words_missed") + text_markers == 0,
-            "term_is_covered": column("term_words_missed") + term_markers == 0,
-            "text_words_missed": np.log1p(column("text_words_missed")),
-            "term_words_missed": np.log1p(column("term_words_missed")),
-            "both_miss_words": (column("text_words_missed") > 0) & (column("term_words_missed") > 0),
-            "text_marker_missed": text_markers,
-            "term_marker_missed": term_markers,
-            "markers_conflict": text_markers & (term_markers | (column("name_markers_missed") > 0)),
-            "similar_terms": np.log1p(column("terms_as_good")),
-        }
-        | _word_features(matches)
-    )
+    shares = "text", "term", "concept", "typo", "root", "synonym", "other_form"
+    copied = [f"{kind}_share" for kind in shares]
+    return {
+        **{name: column(name) for name in (*copied, "same_letters", "same_words")},
+        "opposite_word": column("opposite_share") > 0,
+        "text_is_literally_covered": column("text_share") > EXACT,
+        "only_generic_words_missed": (column("text_share") > EXACT)
+        & (column("term_words_missed") + term_markers == 0)
+        & (matches.scores <= EXACT),
+        "bias": np.ones(len(matches.rows)),
+        "score": matches.scores,
+        "high_score": matches.scores**4,
+        "same_stems": matches.scores > EXACT,
+        "text_is_covered": column("text_words_missed") + text_markers == 0,
+        "term_is_covered": column("term_words_missed") + term_markers == 0,
+        "text_words_missed": np.log1p(column("text_words_missed")),
+        "term_words_missed": np.log1p(column("term_words_missed")),
+        "both_miss_words": (column("text_words_missed") > 0) & (column("term_words_missed") > 0),
+        "text_marker_missed": text_markers,
+        "term_marker_missed": term_markers,
+        "markers_conflict": text_markers & (term_markers | (column("name_markers_missed") > 0)),
+        "similar_terms": np.log1p(column("terms_as_good")),
+    }
 
 
 def _word_features(matches: Matches) -> dict[str, Array]:
@@ -138,39 +136,32 @@ def _word_features(matches: Matches) -> dict[str, Array]:
     }
 
 
-def _reading_features(readings: list[Reading], matches: Matches) -> dict[str, Array]:
-    def has(short_forms: tuple[ShortForm, ...], sources: frozenset[str] | set[str]) -> bool:
-        return any(short_form.source in sources for short_form in short_forms)
+def _is_from(short_forms: tuple[ShortForm, ...], *sources: str) -> bool:
+    return any(short_form.source in sources for short_form in short_forms)
 
-    names = (
-        *(
-            "given_abbreviation",
-            "listed_abbreviation",
-            "initials",
-            "roots",
-            "ignores_given",
-            "ignores_listed",
-        ),
-        *("rarer_sense", "first_clause", "later_clause", "left_out", "trimmed", "joined"),
-    )
-    values = np.zeros((len(readings), len(names)), np.float32)
+
+_READING_FEATURES: dict[str, Callable[[Reading], float]] = {
+    "given_abbreviation": lambda reading: _is_from(reading.expanded, *GIVEN_SOURCES),
+    "listed_abbreviation": lambda reading: _is_from(reading.expanded, "list", "corpus"),
+    "initials": lambda reading: _is_from(reading.expanded, "initials"),
+    "roots": lambda reading: _is_from(reading.expanded, "roots"),
+    "ignores_given": lambda reading: _is_from(reading.ignored, *GIVEN_SOURCES),
+    "ignores_listed": lambda reading: _is_from(reading.ignored, "list"),
+    "rarer_sense": lambda reading: reading.sense > 0,
+    "first_clause": lambda reading: reading.clause == 1,
+    "later_clause": lambda reading: reading.clause > 1,
+    "left_out": lambda reading: reading.left_out,
+    "trimmed": lambda reading: reading.trimmed,
+    "joined": lambda reading: reading.joined,
+}
+
+
+def _reading_features(readings: list[Reading], matches: Matches) -> dict[str, Array]:
+    values = np.zeros((len(readings), len(_READING_FEATURES)), np.float32)
     for row, reading in enumerate(readings):
         if reading.expanded or reading.ignored or reading.is_partial or reading.joined:
-            values[row] = (
-                has(reading.expanded, GIVEN_SOURCES),
-                has(reading.expanded, {"list", "corpus"}),
-                has(reading.expanded, {"initials"}),
-                has(reading.expanded, {"roots"}),
-                has(reading.ignored, GIVEN_SOURCES),
-                has(reading.ignored, {"list"}),
-                reading.sense > 0,
-                reading.clause == 1,
-                reading.clause > 1,
-                reading.left_out,
-                reading.trimmed,
-                reading.joined,
-            )
-    return dict(zip(names, values[matches.rows].T, strict=True))
+            values[row] = [feature(reading) for feature in _READING_FEATURES.values()]
+    return dict(zip(_READING_FEATURES, values[matches.rows].T, strict=True))
 
 
 def _term_features(snapshot: Snapshot, texts: pa.Array, matches: Matches) -> dict[str, Array]:

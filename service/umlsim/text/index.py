@@ -47,7 +47,7 @@ class Index(NamedTuple):
     targets: Numbers
 
 
-class _Entries(NamedTuple):
+class _Names(NamedTuple):
     match: MatchKind
     texts: pa.Array
     targets: Array
@@ -79,11 +79,11 @@ def _batches(vocabulary: Vocabulary) -> Iterator[tuple[pa.RecordBatch, Array]]:
         first += len(batch)
 
 
-def _ids(vocabulary: Vocabulary) -> Iterator[_Entries]:
+def _ids(vocabulary: Vocabulary) -> Iterator[_Names]:
     for batch, concepts in _batches(vocabulary):
         # The root that umlsim adds must not hide a concept that is called "root".
         own = concepts != vocabulary.entry.root_number
-        yield _Entries(MatchKind.ID, batch["id"].filter(own), concepts[own])
+        yield _Names(MatchKind.ID, batch["id"].filter(own), concepts[own])
         yield _without_dots(batch["id"], concepts)
 
 
@@ -102,28 +102,26 @@ def _flattened(lists: pa.ListArray, concepts: Array) -> tuple[pa.Array, Array, A
     return codes, owners, hashing.hash_strings(codes) ^ owners.astype(np.uint64)
 
 
-def _without_dots(codes: pa.Array, concepts: Array) -> _Entries:
+def _without_dots(codes: pa.Array, concepts: Array) -> _Names:
     dotted = as_numpy(pc.match_substring_regex(codes, r"^ICD[^:]*:.*\.|^[A-Z]\w\w\.\w{1,4}$"))
-    return _Entries(
-        MatchKind.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted]
-    )
+    return _Names(MatchKind.MINOR_CODE, pc.replace_substring(codes.filter(dotted), ".", ""), concepts[dotted])
 
 
-def _source_codes(vocabulary: Vocabulary) -> Iterator[_Entries]:
+def _source_codes(vocabulary: Vocabulary) -> Iterator[_Names]:
     """Outside ontologies, the release itself says which concept is a code's main one."""
     for codes, concepts, minor in _codes(vocabulary):
-        yield _Entries(MatchKind.CODE, codes.filter(~minor), concepts[~minor])
-        yield _Entries(MatchKind.MINOR_CODE, codes.filter(minor), concepts[minor])
+        yield _Names(MatchKind.CODE, codes.filter(~minor), concepts[~minor])
+        yield _Names(MatchKind.MINOR_CODE, codes.filter(minor), concepts[minor])
         yield _without_dots(codes.filter(~minor), concepts[~minor])
 
 
-def _cross_references(vocabulary: Vocabulary) -> Iterator[_Entries]:
+def _cross_references(vocabulary: Vocabulary) -> Iterator[_Names]:
     """An ontology's codes. Each names the most general of the terms that cite it with the best grade."""
     code_parts, concept_parts, minor_parts = zip(*_codes(vocabulary), strict=True)
     codes = pa.concat_arrays(code_parts)
     concepts = np.concatenate(concept_parts)
     loose = np.concatenate(minor_parts) & vocabulary.entry.graded_codes
-    yield _Entries(MatchKind.LOOSE_CODE, codes.filter(loose), concepts[loose])
+    yield _Names(MatchKind.LOOSE_CODE, codes.filter(loose), concepts[loose])
 
     codes = codes.filter(~loose)
     concepts = concepts[~loose]
@@ -131,8 +129,8 @@ def _cross_references(vocabulary: Vocabulary) -> Iterator[_Entries]:
     subsumed = _subsumed(vocabulary, keys, concepts)
     shared = np.isin(keys, keys[subsumed])
     general = shared & ~subsumed
-    yield _Entries(MatchKind.CODE, codes.filter(~shared), concepts[~shared])
-    yield _Entries(MatchKind.SHARED_CODE, codes.filter(general), concepts[general])
+    yield _Names(MatchKind.CODE, codes.filter(~shared), concepts[~shared])
+    yield _Names(MatchKind.SHARED_CODE, codes.filter(general), concepts[general])
     yield _without_dots(codes.filter(~subsumed), concepts[~subsumed])
 
 
@@ -171,38 +169,38 @@ def _ancestors(vocabulary: Vocabulary, concepts: Array) -> dict[int, set[int]]:
     return ancestors
 
 
-def _tree_numbers(vocabulary: Vocabulary) -> Iterator[_Entries]:
+def _tree_numbers(vocabulary: Vocabulary) -> Iterator[_Names]:
     table = vocabulary.tree_numbers
     if not len(table):
         return
     table = table.filter(pc.greater(pc.utf8_length(table["tree_number"]), 1))  # a letter alone is no code
     numbers = as_texts(table["tree_number"])
     concepts = table["concept"].to_numpy()
-    yield _Entries(MatchKind.TREE_NUMBER, numbers, concepts)
-    yield _Entries(MatchKind.CODE, pc.utf8_replace_slice(numbers, 0, 0, "MSH:"), concepts)
+    yield _Names(MatchKind.TREE_NUMBER, numbers, concepts)
+    yield _Names(MatchKind.CODE, pc.utf8_replace_slice(numbers, 0, 0, "MSH:"), concepts)
 
 
-def _terms(vocabulary: Vocabulary) -> Iterator[_Entries]:
+def _terms(vocabulary: Vocabulary) -> Iterator[_Names]:
     for terms in vocabulary.terms():
         texts = as_texts(terms["text"])
         concepts = terms["concept"].to_numpy()
-        yield _Entries(MatchKind.TERM, texts, concepts)
+        yield _Names(MatchKind.TERM, texts, concepts)
         for rows, spelt in greek_spellings(texts):
-            yield _Entries(MatchKind.GREEK_TERM, spelt, concepts[rows])
+            yield _Names(MatchKind.GREEK_TERM, spelt, concepts[rows])
 
 
-def _retired_ids(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Iterator[_Entries]:
+def _retired_ids(vocabulary: Vocabulary, numbers_of: NumbersOfIds) -> Iterator[_Names]:
     retired = vocabulary.retired
     ids = as_texts(retired["id"])
     successors = numbers_of(retired["successor"])
     exact = retired["exact"].to_numpy() & (successors >= 0)
     _, group = np.unique(hashing.hash_strings(ids), return_inverse=True)
     sole = exact & (np.bincount(group, exact)[group] == 1)
-    yield _Entries(MatchKind.SUCCESSOR, ids.filter(sole), successors[sole])
-    yield _Entries(MatchKind.RETIRED, ids, np.arange(len(ids)))
+    yield _Names(MatchKind.SUCCESSOR, ids.filter(sole), successors[sole])
+    yield _Names(MatchKind.RETIRED, ids, np.arange(len(ids)))
 
 
-def _sorted_by_key(sources: Iterator[_Entries]) -> Index:
+def _sorted_by_key(sources: Iterator[_Names]) -> Index:
     """The whole UMLS has 30 million entries, so each copy is freed as soon as it can be."""
     parts = [
         (keys_of(texts), np.full(len(texts), match, np.int8), targets.astype(np.int32))

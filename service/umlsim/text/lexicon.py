@@ -1,6 +1,7 @@
 """Every way to name a vocabulary's concepts: ids, codes, retired ids and terms."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
@@ -8,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays import hashing
-from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
-from umlsim.arrays.strings import TEXT, as_numpy, as_texts
+from umlsim.arrays.compiled import Array, Numbers, spans
+from umlsim.arrays.strings import TEXT, as_numpy, as_texts, joined
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.index import Index, MatchKind, build_index, cites_source
@@ -23,12 +24,6 @@ NO_MATCH = -1
 HPO_ROOT = "HP:0000001"
 USUAL_CODES = {"UMLS": ("UMLS", r"^c\d{7}$"), "SNOMEDCT_US": ("SNOMED CT", r"^snomedct_us:\d+$")}
 """Sources whose codes people expect a vocabulary to know: each one's name, and its codes when normalised."""
-
-
-def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
-    """Text columns and constants, joined row by row. Nulls are left out."""
-    columns = [pa.scalar(part, TEXT) if isinstance(part, str) else part.cast(TEXT) for part in parts]
-    return pc.binary_join_element_wise(*columns, pa.scalar(separator, TEXT), null_handling="replace")
 
 
 def with_source(texts: pa.LargeStringArray, source: str | None) -> pa.LargeStringArray:
@@ -65,11 +60,9 @@ class Lexicon:
 
     def knows_codes_of(self, source: str | None) -> Callable[[str], bool]:
         """`knows`, for bare codes of the source if there is one."""
-        return (
-            (lambda code: self.knows(with_source(as_texts([code]), source)[0].as_py()))
-            if source
-            else self.knows
-        )
+        if not source:
+            return self.knows
+        return lambda code: self.knows(with_source(as_texts([code]), source)[0].as_py())
 
     def senses(
         self, concepts: Iterable[object], source: str | None = None, *, every_sense: bool = False
@@ -91,9 +84,7 @@ class Lexicon:
         remark_of = np.full(len(texts), -1, np.int32)
         codes[rows] = distinct.codes[place]
         remark_of[rows] = distinct.remark_of[place]
-        return Senses(
-            texts, codes, distinct.group_starts, distinct.group_concepts, remark_of, distinct.remarks
-        )
+        return replace(distinct, texts=texts, codes=codes, remark_of=remark_of)
 
     @cached_property
     def index(self) -> Index:
@@ -137,21 +128,16 @@ class Lexicon:
             rows = rows[kept]
             concepts = concepts[kept]
 
+        senses = Senses.of(texts, rows, concepts)
         sizes = np.bincount(rows, minlength=len(texts))
-        several = sizes > 1
-        codes = np.full(len(texts), UNKNOWN, np.int32)
-        codes[rows] = concepts
-        codes[several] = -2 - np.arange(np.count_nonzero(several))
-
         blank = as_numpy(pc.equal(pc.utf8_trim_whitespace(typed), ""))
         remark_of = np.full(len(texts), -1, np.int32)
         remark_of[blank] = 0
         remarks = [pa.array(["a concept is missing"], TEXT)]
-        for about, words in self._remarks(texts, matches, first, counts, codes, sizes):
+        for about, words in self._remarks(texts, matches, first, counts, senses.codes, sizes):
             remark_of[about & ~blank] = sum(map(len, remarks)) + np.flatnonzero(~blank[about])
             remarks.append(joined("'", pc.utf8_slice_codeunits(texts.filter(about), 0, 200), "' ", *words))
-        groups = concepts[several[rows]]
-        return Senses(texts, codes, offsets_of(sizes[several]), groups, remark_of, pa.concat_arrays(remarks))
+        return replace(senses, remark_of=remark_of, remarks=pa.concat_arrays(remarks))
 
     def _remarks(
         self,
@@ -169,16 +155,8 @@ class Lexicon:
         if (rows := sizes > 1).any():
             yield rows, ["names ", pa.array(sizes[rows]), " concepts"]
         if (rows := (sizes == 1) & (counts > 1)).any():
-            yield (
-                rows,
-                [
-                    "is taken as ",
-                    ids(codes[rows]),
-                    ", the most exact of ",
-                    pa.array(counts[rows]),
-                    " matches",
-                ],
-            )
+            among = pa.array(counts[rows])
+            yield rows, ["is taken as ", ids(codes[rows]), ", the most exact of ", among, " matches"]
         if (rows := (sizes == 1) & (matches == MatchKind.SHARED_CODE)).any():
             yield rows, ["is taken as ", ids(codes[rows]), ", the most general concept with that code"]
         if (rows := (sizes == 1) & (matches == MatchKind.SUCCESSOR)).any():
@@ -191,11 +169,8 @@ class Lexicon:
             ]
             yield rows, [pa.array(reasons, TEXT)]
         if (rows := matches == MatchKind.LOOSE_CODE).any():
-            suggestions = self._suggestions(self.vocabulary.ids, first[rows], counts[rows])
-            yield (
-                rows,
-                [f"has no equivalent in {self.vocabulary.name}; consider ", pa.array(suggestions, TEXT)],
-            )
+            near = pa.array(self._suggestions(self.vocabulary.ids, first[rows], counts[rows]), TEXT)
+            yield rows, [f"has no equivalent in {self.vocabulary.name}; consider ", near]
 
     def _suggestions(self, ids: pa.Array, first: Array, counts: Array) -> list[str]:
         """For each run of entries, the first few `ids` that its targets point at."""

@@ -7,13 +7,14 @@ British spelling, and how a numeral or a Greek letter is written. Its *stem* als
 
 from functools import reduce
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, offsets_of
+from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT, as_numpy, folded
 from umlsim.text.keys import GREEK_NAMES
-from umlsim.text.tokens import APOSTROPHE, Written, split
+from umlsim.text.tokens import Gap, Written, offsets_without, split
 
 Rules = list[tuple[str, str]]
 """Regular expressions and their replacements, applied in order."""
@@ -80,9 +81,12 @@ def read_words(texts: pa.Array) -> Written:
 
 def without_possessives(written: Written) -> Written:
     is_s = as_numpy(pc.is_in(written.words, pa.array(["s", "S"], TEXT)))
-    kept = ~(is_s[written.ids] & (written.before == APOSTROPHE))
-    offsets = offsets_of(kept)[written.offsets]
-    return Written(offsets, written.ids[kept], written.words, written.before[kept], written.starts[kept])
+    after_apostrophe = np.flatnonzero(written.before == Gap.APOSTROPHE.value)
+    removed = after_apostrophe[is_s[written.ids[after_apostrophe]]]
+    ids, before, starts = (
+        np.delete(column, removed) for column in (written.ids, written.before, written.starts)
+    )
+    return Written(offsets_without(written.offsets, removed), ids, written.words, before, starts)
 
 
 def normal_forms(words: pa.Array) -> pa.LargeStringArray:

@@ -10,17 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import offsets_of
+from umlsim.arrays.compiled import spans
 from umlsim.arrays.hashing import hash_strings
 from umlsim.arrays.strings import TEXT
-from umlsim.text.phrases import Phrases, make_sieve, phrase_keys
+from umlsim.text.phrases import HashedTexts, add_phrases, find_phrases, make_sieve
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
-from umlsim.text.tokens import Tokens, split
+from umlsim.text.tokens import Tokens, offsets_without, split
 from umlsim_common.errors import InputError
 from umlsim_common.files import InputFile, text_lines
 from umlsim_common.locations import expanded
-
-__all__ = ["Pipeline", "Tokens", "make_pipeline"]
 
 _REMARK = r"\s[#|].*|[,;\t] ?\d+$"
 """What may follow an entry of a word list: a comment, as Snowball's lists have, or a count."""
@@ -47,14 +45,10 @@ class Pipeline:
 
     def tokenize(self, texts: pa.Array) -> Tokens:
         """No compound reaches from one text into the next."""
-        return self.prepare(split(texts))
-
-    def prepare(self, written: Tokens) -> Tokens:
-        """`tokenize`, for texts that are already split."""
-        tokens = _lowered(written)
+        tokens: Tokens = split(texts)
         if self.compounds:
-            tokens = self._compounded(tokens)
-        words = tokens.words
+            tokens = self._compounded(_lowered(tokens))
+        words = _lower_case(tokens.words)
         dropped = pc.is_in(words, pa.array(self.stop_words, TEXT))
         if self.stop_patterns:
             dropped = pc.or_(dropped, _matches(words, self.stop_patterns))
@@ -66,22 +60,29 @@ class Pipeline:
         compounds = pa.array(self.compounds, TEXT)
         parts = split(compounds)
         sieve = make_sieve(len(parts.ids))
-        keys = phrase_keys(
-            parts.offsets, hash_strings(parts.words)[parts.ids], np.zeros(len(parts.ids), bool), sieve
-        )
-        keys, listed = np.unique(keys, return_index=True)
-        found, covered = Phrases(keys, sieve).find(
-            tokens.offsets, hash_strings(tokens.words)[tokens.ids], np.zeros(len(tokens.ids), bool)
-        )
-        ids = np.where(found < 0, tokens.ids, found + len(tokens.words))[~covered]
+        keys, listed = np.unique(add_phrases(_hashed(parts), sieve), return_index=True)
+        firsts, lasts, places = find_phrases(keys, sieve, _hashed(tokens))
+        ids = tokens.ids.copy()
+        ids[firsts] = len(tokens.words) + places
+        absorbed = spans(firsts + 1, lasts - firsts)
+        ids = np.delete(ids, absorbed)
         words = pa.concat_arrays([tokens.words, pc.replace_substring(compounds.take(listed), " ", "_")])
         unused = np.bincount(ids, minlength=len(words)) == 0
-        joined = Tokens(offsets_of(~covered)[tokens.offsets], ids, words)
+        joined = Tokens(offsets_without(tokens.offsets, absorbed), ids, words)
         return joined.respelled(pc.if_else(unused, pa.scalar(None, TEXT), words))
 
 
+def _hashed(tokens: Tokens) -> HashedTexts:
+    no_punctuation = np.zeros(len(tokens.ids), np.uint8)
+    return HashedTexts(tokens.offsets, tokens.ids, hash_strings(tokens.words), no_punctuation)
+
+
+def _lower_case(words: pa.Array) -> pa.Array:
+    return pc.utf8_lower(pc.utf8_normalize(words, "NFC"))
+
+
 def _lowered(tokens: Tokens) -> Tokens:
-    return tokens.respelled(pc.utf8_lower(pc.utf8_normalize(tokens.words, "NFC")))
+    return tokens.respelled(_lower_case(tokens.words))
 
 
 def _matches(words: pa.Array, patterns: Iterable[str]) -> pa.Array:

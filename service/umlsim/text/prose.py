@@ -7,25 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, frozen, kernel, offsets_of
-from umlsim.arrays.strings import TEXT, as_numpy
+from umlsim.arrays.compiled import Array, Numbers, frozen, offsets_of
+from umlsim.arrays.strings import TEXT, as_numpy, joined
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, read_words, stems
 from umlsim.text.stopwords import NUMBER, STOP_WORDS
 from umlsim.text.term_index import TermIndex
-from umlsim.text.tokens import Written
+from umlsim.text.tokens import Gap, Written
 from umlsim.text.typed_words import Way, read_typed
-
-
-class Gap(IntEnum):
-    """What separates a token from the one before it."""
-
-    NOTHING = 0
-    """As between the two tokens of `B12`."""
-    HYPHEN = 1
-    SPACE = 2
-    COMMA = 3
-    BREAK = 4
-    """A bracket, or the end of a sentence or clause. No phrase crosses it."""
 
 
 class WordRole(IntEnum):
@@ -60,6 +48,7 @@ class Words(NamedTuple):
     """The place of the stem among the index's stems, or -1."""
     roles: Array
     is_acronym: Array
+    is_upper: Array
     is_stop: Array
     """A stop word, a number or a single letter. These alone never make a mention."""
     is_prefix: Array
@@ -83,9 +72,8 @@ class Prose(NamedTuple):
 def read_prose(index: TermIndex, texts: pa.Array, *, inexact: bool) -> tuple[Written, Prose, Words]:
     """Only with `inexact` can a word stand for another."""
     written = read_words(texts)
-    gaps = _gaps(written.offsets, written.starts, written.ends, *_one_byte_per_character(texts))
-    joined = _joined_stems(index, written, gaps) if inexact else np.full(len(gaps), -1, np.int32)
-    prose = Prose(*map(frozen, (written.offsets, written.ids, gaps, joined)))
+    joined_stems = _joined_stems(index, written) if inexact else np.full(len(written.ids), -1, np.int32)
+    prose = Prose(*map(frozen, (written.offsets, written.ids, written.before, joined_stems)))
     return written, prose, _describe_words(index, written.words, inexact)
 
 
@@ -110,56 +98,30 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
         roles[_is_in(lower, words.split())] = role
     is_short = as_numpy(pc.utf8_length(written)) < 2
     is_stop = _is_in(lower, list(STOP_WORDS)) | is_short | as_numpy(pc.match_substring_regex(lower, NUMBER))
-    arrays: list[Array] = [index.word_numbers(normal), word_stems, roles, is_acronym(written), is_stop]
-    return Words(*map(frozen, [*arrays, _is_in(lower, _PREFIXES), *options]))
+    words = Words(
+        numbers=index.word_numbers(normal),
+        stems=word_stems,
+        roles=roles,
+        is_acronym=is_acronym(written),
+        is_upper=as_numpy(pc.utf8_is_upper(written)),
+        is_stop=is_stop,
+        is_prefix=_is_in(lower, _PREFIXES),
+        option_offsets=options[0],
+        option_stems=options[1],
+        option_scores=options[2],
+    )
+    return Words(*map(frozen, words))
 
 
 def _is_in(words: pa.Array, listed: list[str]) -> Array:
     return as_numpy(pc.is_in(words, pa.array(listed, TEXT)))
 
 
-def _joined_stems(index: TermIndex, written: Written, gaps: Array) -> Numbers:
-    second = np.flatnonzero(gaps == Gap.HYPHEN)
+def _joined_stems(index: TermIndex, written: Written) -> Numbers:
+    second = np.flatnonzero(written.before == Gap.HYPHEN.value)
     halves = (written.words.take(written.ids[tokens]) for tokens in (second - 1, second))
-    compounds = pc.binary_join_element_wise(*halves, pa.scalar("", TEXT)).dictionary_encode()
+    compounds = joined(*halves).dictionary_encode()
     compound_stems = index.stem_numbers(stems(normal_forms(compounds.dictionary)))
-    joined = np.full(len(gaps), -1, np.int32)
-    joined[second - 1] = compound_stems[compounds.indices.to_numpy()]
-    return joined
-
-
-def _one_byte_per_character(texts: pa.LargeStringArray) -> tuple[Array, Array]:
-    """Offsets and the first UTF-8 byte of each character, which is enough to recognise punctuation."""
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1]
-    encoded = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
-    return offsets_of(as_numpy(pc.utf8_length(texts))), encoded[encoded & 0xC0 != 0x80]
-
-
-_GAP_OF_BYTE = np.full(256, Gap.SPACE, np.uint8)
-_GAP_OF_BYTE[ord("-")] = Gap.HYPHEN
-_GAP_OF_BYTE[ord(",")] = Gap.COMMA
-_GAP_OF_BYTE[list(b".;:!?()[]{}|\t<>=")] = Gap.BREAK
-
-
-@kernel
-def _gaps(
-    token_offsets: Array, starts: Numbers, ends: Numbers, text_offsets: Array, characters: Array
-) -> Array:
-    gaps = np.full(len(starts), Gap.BREAK, np.uint8)
-    for text in range(len(token_offsets) - 1):
-        base = text_offsets[text]
-        for token in range(token_offsets[text] + 1, token_offsets[text + 1]):
-            first = base + ends[token - 1]
-            end = base + starts[token]
-            begins_small = ord("a") <= characters[end] <= ord("z")
-            gap = Gap.NOTHING.value
-            for character in characters[first:end]:
-                if character == ord(".") and begins_small and ends[token - 1] - starts[token - 1] == 1:
-                    continue  # E. coli
-                is_new_line = character == ord("\n") and not begins_small  # not a wrapped sentence
-                gap = max(gap, Gap.BREAK.value if is_new_line else _GAP_OF_BYTE[character])
-            if end - first == 1 and characters[first] in (ord(","), ord(".")) and characters[end] <= ord("9"):
-                gap = Gap.HYPHEN.value  # 2,4-dinitrophenol
-            gaps[token] = gap
-    return gaps
+    by_token = np.full(len(written.ids), -1, np.int32)
+    by_token[second - 1] = compound_stems[compounds.indices.to_numpy()]
+    return by_token

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from umlsim.arrays.strings import as_numpy, as_texts
+from umlsim.arrays.strings import as_numpy, as_texts, joined
 from umlsim.text.abbreviations import Glossary, ShortForm, expansions, find_compounds, find_short_forms
-from umlsim.text.lexicon import joined
 from umlsim.text.normalise import normal_forms, read_words
 from umlsim.text.term_index import TermIndex
 

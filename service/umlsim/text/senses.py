@@ -21,6 +21,16 @@ class Senses:
     """Each text's place in `remarks`, or -1. None where every text is exactly an id."""
     remarks: pa.LargeStringArray | None = None
 
+    @classmethod
+    def of(cls, texts: pa.LargeStringArray, rows: Array, concepts: Numbers) -> "Senses":
+        """Without remarks. The text at `rows[i]` names `concepts[i]`, and the rows are sorted."""
+        sizes = np.bincount(rows, minlength=len(texts))
+        several = sizes > 1
+        codes = np.full(len(texts), UNKNOWN, np.int32)
+        codes[rows] = concepts
+        codes[several] = -2 - np.arange(np.count_nonzero(several))
+        return cls(texts, codes, offsets_of(sizes[several]), concepts[several[rows]])
+
     def __len__(self) -> int:
         return len(self.codes)
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from umlsim.arrays.compiled import offsets_of
 from umlsim.arrays.strings import TEXT, folded
 from umlsim.text.lexicon import Lexicon
 from umlsim.text.senses import UNKNOWN, Senses
@@ -33,21 +32,11 @@ def within_sources(lexicon: Lexicon, senses: Senses, sources: Selection) -> Sens
         ]
         kept[place] = not found or bool(sources.among(found))
     counts = np.bincount(rows[kept], minlength=len(senses))
-    codes = np.full(len(senses), UNKNOWN, np.int32)
-    several = counts > 1
-    codes[rows[kept]] = concepts[kept]
-    codes[several] = -2 - np.arange(np.count_nonzero(several))
 
     lost = np.flatnonzero((counts == 0) & (senses.codes != UNKNOWN))
     remark_of = np.where(counts < np.diff(starts), -1, senses.remark_of).astype(np.int32)
     remark_of[senses.codes == UNKNOWN] = senses.remark_of[senses.codes == UNKNOWN]
     remark_of[lost] = len(senses.remarks) + np.arange(len(lost))
     why = [f"{text!r} is a term of other sources only" for text in senses.texts.take(lost).to_pylist()]
-    return replace(
-        senses,
-        codes=codes,
-        group_starts=offsets_of(counts[several]),
-        group_concepts=concepts[kept & several[rows]],
-        remark_of=remark_of,
-        remarks=pa.concat_arrays([senses.remarks, pa.array(why, TEXT)]),
-    )
+    remarks = pa.concat_arrays([senses.remarks, pa.array(why, TEXT)])
+    return replace(Senses.of(senses.texts, rows[kept], concepts[kept]), remark_of=remark_of, remarks=remarks)

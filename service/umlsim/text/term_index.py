@@ -166,7 +166,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     """
     parts = []
     with progress("Indexing terms", concepts) as advance:
-        for table in _regrouped(tables):
+        for table in regrouped(tables):
             parts.append(_read_part(table))
             advance(int(np.count_nonzero(parts[-1].places == 0)))
 
@@ -251,7 +251,7 @@ def build_term_index(tables: Iterable[pa.Table], concepts: int) -> TermIndex:
     )
 
 
-def _regrouped(tables: Iterable[pa.Table]) -> Iterable[pa.Table]:
+def regrouped(tables: Iterable[pa.Table]) -> Iterable[pa.Table]:
     """Merge tables into larger batches, since each batch normalises its distinct words again."""
     held: list[pa.Table] = []
     for table in tables:

@@ -6,7 +6,7 @@ harmonic mean, an F-measure.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -24,16 +24,16 @@ MAX_WORDS = 60
 MAX_EXACT_TERMS = 200
 TEXTS_PER_THREAD = 200
 
-EVIDENCE = (
+_EVIDENCE_FIELDS = (
     "score",
     "text_share",
     "term_share",
-    "concept_share",
-    "typo_share",
-    "root_share",
+    "concept_share",  # the text's share that any of the concept's terms covers
+    "typo_share",  # the text's share that is matched by a spelling correction
+    "root_share",  # likewise, by a common root
     "synonym_share",
     "opposite_share",
-    "other_form_share",
+    "other_form_share",  # by another inflection
     "same_letters",
     "same_words",
     "text_words_missed",
@@ -43,30 +43,7 @@ EVIDENCE = (
     "name_markers_missed",
     "terms_as_good",
 )
-"""The columns of `Matches.evidence`. `concept_share` is the text's share covered by any of the concept's
-terms. The next five are the shares matched by a typo, a common root, a synonym, an opposite and an
-inflection.
-"""
-(
-    _SCORE,
-    _TEXT_SHARE,
-    _TERM_SHARE,
-    _CONCEPT_SHARE,
-    _TYPO_SHARE,
-    _ROOT_SHARE,
-    _SYNONYM_SHARE,
-    _OPPOSITE_SHARE,
-    _OTHER_FORM_SHARE,
-    _SAME_LETTERS,
-    _SAME_WORDS,
-    _TEXT_WORDS_MISSED,
-    _TERM_WORDS_MISSED,
-    _TEXT_MARKERS_MISSED,
-    _TERM_MARKERS_MISSED,
-    _NAME_MARKERS_MISSED,
-    _TERMS_AS_GOOD,
-) = range(len(EVIDENCE))
-_SAME = int(Way.SAME)
+EVIDENCE = np.dtype([(name, np.float32) for name in _EVIDENCE_FIELDS])
 
 
 class Effort(NamedTuple):
@@ -90,6 +67,7 @@ class Matches:
     concepts: Numbers
     terms: Numbers
     evidence: Array
+    """Records of type `EVIDENCE`."""
     matched: Array
     """Bit `i` is set if the term accounts for the text's `i`th word."""
     written: Written
@@ -101,7 +79,7 @@ class Matches:
         return self.column("score")
 
     def column(self, name: str) -> Array:
-        return self.evidence[:, EVIDENCE.index(name)]
+        return self.evidence[name]
 
 
 class _Terms(NamedTuple):
@@ -120,7 +98,7 @@ class _Terms(NamedTuple):
     postings: Numbers
 
 
-class _Texts(NamedTuple):
+class _Queries(NamedTuple):
     """Each text's distinct words, heaviest first, with what they may stand for."""
 
     starts: Array
@@ -163,7 +141,7 @@ def search_terms(
     terms = _Terms(*map(frozen, arrays))
     mask = frozen(np.zeros(0, np.bool_) if allowed is None else allowed)
     found = np.full((len(written), k), -1, np.int32)
-    evidence = np.zeros((len(written), k, len(EVIDENCE)), np.float32)
+    evidence = np.zeros((len(written), k), EVIDENCE)
     matched = np.zeros((len(written), k), np.int64)
 
     def work(part: slice) -> None:
@@ -181,7 +159,7 @@ def search_terms(
     return Matches(rows, concepts, best_terms, evidence[rows, places], matched[rows, places], written, typed)
 
 
-def _prepare(index: TermIndex, written: Written, typed: TypedWords) -> _Texts:
+def _prepare(index: TermIndex, written: Written, typed: TypedWords) -> _Queries:
     encoded = typed.stems.dictionary_encode()
     token_stems = encoded.indices.to_numpy()[written.ids]
     token_weights = typed.weights[written.ids]
@@ -205,7 +183,7 @@ def _prepare(index: TermIndex, written: Written, typed: TypedWords) -> _Texts:
         *same_bag,
         *same_letters,
     )
-    return _Texts(*map(frozen, arrays))
+    return _Queries(*map(frozen, arrays))
 
 
 @inlined
@@ -215,7 +193,7 @@ def _harmonic_mean(text_share: float, term_share: float, emphasis: float) -> flo
 
 @inlined
 def _shares(
-    terms: _Terms, texts: _Texts, scratch: _Scratch, words: Numbers, term: int
+    terms: _Terms, texts: _Queries, scratch: _Scratch, words: Numbers, term: int
 ) -> tuple[float, float]:
     """The text's weight that a term matches, and the term's share that is matched."""
     for place in range(len(words)):
@@ -259,7 +237,7 @@ def _push_top_k(terms: _Terms, found: Numbers, scores: Array, term: int, score: 
 @kernel
 def _search(
     terms: _Terms,
-    texts: _Texts,
+    texts: _Queries,
     allowed: Array,
     effort: Effort,
     scratch: _Scratch,
@@ -299,7 +277,7 @@ def _search(
 
 
 @inlined
-def _total_weight(texts: _Texts, words: Numbers) -> float:
+def _total_weight(texts: _Queries, words: Numbers) -> float:
     total = 1e-9
     for word in words:
         total += texts.weights[word]
@@ -307,7 +285,7 @@ def _total_weight(texts: _Texts, words: Numbers) -> float:
 
 
 @inlined
-def _heaviest_option(terms: _Terms, texts: _Texts, word: int) -> float:
+def _heaviest_option(terms: _Terms, texts: _Queries, word: int) -> float:
     heaviest = 0.0
     for option in range(texts.option_starts[word], texts.option_starts[word + 1]):
         heaviest = max(heaviest, texts.option_scores[option] * terms.stem_weights[texts.option_stems[option]])
@@ -317,7 +295,7 @@ def _heaviest_option(terms: _Terms, texts: _Texts, word: int) -> float:
 @inlined
 def _scan_postings(
     terms: _Terms,
-    texts: _Texts,
+    texts: _Queries,
     allowed: Array,
     effort: Effort,
     scratch: _Scratch,
@@ -360,7 +338,7 @@ def _scan_postings(
 
 @kernel
 def _fill_evidence(
-    terms: _Terms, texts: _Texts, effort: Effort, scratch: _Scratch, text: int, found: int, evidence: Array
+    terms: _Terms, texts: _Queries, effort: Effort, scratch: _Scratch, text: int, found: int, evidence: Any
 ) -> tuple[int, int]:
     """Compare a text with all of a concept's terms, and fill `evidence`. Returns the best term, and a bit
     mask of the text's words that it matches.
@@ -379,7 +357,7 @@ def _fill_evidence(
             option = scratch.option_of_place[place]
             if option >= 0:
                 in_any_term[place] = max(in_any_term[place], texts.option_scores[option])
-        evidence[_TERMS_AS_GOOD] += score**4
+        evidence["terms_as_good"] += score**4
         has_same_letters = False
         for other in same_letters:
             has_same_letters |= other == term
@@ -388,28 +366,31 @@ def _fill_evidence(
         if priority > best_priority:
             best = term
             best_priority = priority
-            evidence[_SAME_LETTERS] = has_same_letters
-            evidence[_SAME_WORDS] = has_same_letters or has_same_words
+            evidence["same_letters"] = has_same_letters
+            evidence["same_words"] = has_same_letters or has_same_words
 
-    if evidence[_SAME_LETTERS]:
-        evidence[_SCORE : _CONCEPT_SHARE + 1] = 1
+    if evidence["same_letters"]:
+        evidence["score"] = evidence["text_share"] = evidence["term_share"] = evidence["concept_share"] = 1
         return best, -1
     text_weight, term_share = _shares(terms, texts, scratch, words, best)
-    evidence[_SCORE] = _harmonic_mean(text_weight / total, term_share, effort.text_emphasis)
-    evidence[_TEXT_SHARE] = text_weight / total
-    evidence[_TERM_SHARE] = term_share
+    evidence["score"] = _harmonic_mean(text_weight / total, term_share, effort.text_emphasis)
+    evidence["text_share"] = text_weight / total
+    evidence["term_share"] = term_share
     matched = 0
     for place, word in enumerate(words):
         share = texts.weights[word] / total
-        evidence[_CONCEPT_SHARE] += share * in_any_term[place]
+        evidence["concept_share"] += share * in_any_term[place]
         option = scratch.option_of_place[place]
-        if option >= 0 and texts.option_ways[option] != _SAME:
-            evidence[_CONCEPT_SHARE + texts.option_ways[option]] += share
-        elif option >= 0 and not _has_words(terms, texts, words[place : place + 1], best):
-            evidence[_OTHER_FORM_SHARE] += share
+        way = texts.option_ways[option] if option >= 0 else -1
+        evidence["typo_share"] += share * (way == Way.TYPO)
+        evidence["root_share"] += share * (way == Way.ROOT)
+        evidence["synonym_share"] += share * (way == Way.SYNONYM)
+        evidence["opposite_share"] += share * (way == Way.OPPOSITE)
+        if way == Way.SAME and not _has_words(terms, texts, words[place : place + 1], best):
+            evidence["other_form_share"] += share
         if option < 0 or texts.option_scores[option] == 0:
-            evidence[_TEXT_MARKERS_MISSED] += texts.markers[word]
-            evidence[_TEXT_WORDS_MISSED] += not texts.markers[word]
+            evidence["text_markers_missed"] += texts.markers[word]
+            evidence["text_words_missed"] += not texts.markers[word]
         else:
             matched |= 1 << texts.positions[texts.starts[text] + place]
     for at in range(terms.starts[best], terms.starts[best + 1]):
@@ -417,17 +398,17 @@ def _fill_evidence(
         option = scratch.option_of_stem[stem]
         is_matched = option >= 0 and scratch.option_of_place[scratch.place_of_stem[stem]] == option
         if terms.stem_weights[stem] > 0 and not (is_matched and texts.option_scores[option] > 0):
-            evidence[_TERM_MARKERS_MISSED] += terms.markers[stem]
-            evidence[_TERM_WORDS_MISSED] += not (terms.markers[stem] or terms.generic[stem])
+            evidence["term_markers_missed"] += terms.markers[stem]
+            evidence["term_words_missed"] += not (terms.markers[stem] or terms.generic[stem])
     name = terms.concept_starts[concept]
     for at in range(terms.starts[name], terms.starts[name + 1]):
         stem = terms.word_stems[terms.words[at]]
-        evidence[_NAME_MARKERS_MISSED] += terms.markers[stem] and scratch.option_of_stem[stem] < 0
+        evidence["name_markers_missed"] += terms.markers[stem] and scratch.option_of_stem[stem] < 0
     return best, matched
 
 
 @inlined
-def _has_words(terms: _Terms, texts: _Texts, words: Numbers, term: int) -> bool:
+def _has_words(terms: _Terms, texts: _Queries, words: Numbers, term: int) -> bool:
     """Whether a term has each of the text's words in the same normal form."""
     for word in words:
         present = False

@@ -15,7 +15,7 @@ from umlsim.arrays.compiled import Array, Numbers, kernel, offsets_of, spans
 from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.text.normalise import is_acronym, is_function_word, normal_forms, stems
 from umlsim.text.term_index import MAX_WEIGHT, PREFIX_BYTES, TermIndex, is_marker
-from umlsim.text.tokens import PLAIN, Written
+from umlsim.text.tokens import Gap, Written
 from umlsim.text.typos import near_words
 from umlsim.text.word_lists import normal_words, read_list, stems_by_word
 
@@ -191,7 +191,7 @@ def split_joined_words(index: TermIndex, written: Written) -> Written:
     chosen = token_cuts[token_cuts >= 0]
     ids[at] = len(lengths) + 2 * np.arange(len(at))
     ids[at + 1] = ids[at] + 1
-    before[at + 1] = PLAIN
+    before[at + 1] = Gap.NOTHING
     starts[at + 1] += np.array([cuts[cut][1] for cut in chosen.tolist()], np.int32)
     all_words = pa.concat_arrays([written.words, halves.take(np.c_[2 * chosen, 2 * chosen + 1].ravel())])
     return Written(firsts[written.offsets], ids, all_words, before, starts)

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from umlsim.arrays.compiled import Array, Numbers, inlined, kernel, offsets_of, spans
-from umlsim.arrays.strings import as_numpy
+from umlsim.arrays.compiled import Array, Numbers, inlined, kernel, spans
+from umlsim.arrays.strings import as_numpy, buffers_of
 
 CORRECTABLE = r"^[a-z]{4,30}$"
 TWO_TYPOS_FROM = 8
@@ -48,15 +48,9 @@ def _deletions(offsets: Array, letters: Array, twice: Array) -> tuple[Array, Num
     return keys, owners
 
 
-def _as_sounded(words: pa.Array) -> pa.Array:
-    """Treat `ph` as `f`, so that confusing them is one edit and not two."""
-    return pc.replace_substring(words, "ph", "f")
-
-
 def _deletions_of(words: pa.Array, twice: Array) -> tuple[Array, Numbers]:
-    words = _as_sounded(words)
-    letters = np.frombuffer("".join(words.to_pylist()).encode(), np.uint8)
-    return _deletions(offsets_of(as_numpy(pc.binary_length(words))), letters, twice)
+    # `ph` is read as `f`, so that confusing them is one edit and not two.
+    return _deletions(*buffers_of(pc.replace_substring(words, "ph", "f")), twice)
 
 
 def deletion_table(words: pa.Array, counts: Array) -> tuple[Array, Numbers]:

@@ -31,6 +31,7 @@ from umlsim.resources.corpus.reading import ReadTask, latest_records, read_parts
 from umlsim.resources.corpus.workers import open_workers
 from umlsim.text.annotating import ANNOTATIONS, Annotator
 from umlsim.text.spans import SpanFinder
+from umlsim.text.tokens import FIELD_SEPARATOR
 from umlsim_common import locations
 from umlsim_common.progress import progress
 from umlsim_common.scratch import scratch_folder
@@ -71,7 +72,7 @@ class AnnotationEncoder:
         arrays = read_arrays(self.arrays_file)
         finder = SpanFinder.from_arrays(arrays)
         annotator = Annotator(finder, arrays["allowed"].view(bool), self.nested, self.min_confidence)
-        texts = pc.binary_join(records["texts"].combine_chunks(), pa.scalar("\n", TEXT))
+        texts = pc.binary_join(records["texts"].combine_chunks(), pa.scalar(FIELD_SEPARATOR, TEXT))
         found = pa.concat_tables(annotate_texts(annotator, texts))
         by_record = {name: records[name].combine_chunks() for name in ("pmid", "key")}
         return by_record | {name: found[name].combine_chunks() for name in found.column_names}
@@ -82,7 +83,7 @@ def annotate_files(
 ) -> Iterator[tuple[pa.Table, pa.Array]]:
     """Tables of `ANNOTATIONS`, at least one, each with the keys of the documents that its `row` points at.
 
-    A document's key is its id in a table, else its PMID, else its position among all the documents.
+    A document's key is its id or PMID in a table, else its PMID, else its position among all the documents.
     """
     files = documents.find_files(as_paths(paths))
     with ExitStack() as stack:

@@ -19,7 +19,6 @@ from umlsim.resources.corpus.workers import Workers, require_shared
 from umlsim.text.mentions import Mentions
 from umlsim.text.pipeline import Pipeline
 from umlsim.text.spans import SpanFinder
-from umlsim.text.tokens import split
 from umlsim_common import atomic
 
 Years = tuple[int, int]
@@ -101,7 +100,7 @@ class CorpusEncoder:
         texts = live["texts"].combine_chunks()
         tags = live["tags"].combine_chunks()
         first_texts = _offsets(texts)
-        tokens = self.pipeline.prepare(split(texts.flatten()))
+        tokens = self.pipeline.tokenize(texts.flatten())
         finder = SpanFinder.from_arrays(read_arrays(self.terms_file))
         mention_offsets, mentions = Mentions(finder).find(texts.flatten())
         distinct_tags = tags.flatten().dictionary_encode()

@@ -33,7 +33,7 @@ from umlsim.text.mentions import open_mentions
 from umlsim.text.normalise import without_possessives
 from umlsim.text.term_index import open_term_index
 from umlsim.text.term_search import search_terms
-from umlsim.text.tokens import PAUSE, Written, split
+from umlsim.text.tokens import Gap, Written, split
 from umlsim_common.progress import progress
 
 WORDS_WEIGHT = 1.0
@@ -193,7 +193,10 @@ class Composer:
 def _heads(written: Written, plain: pa.Array, can_be_head: Array) -> Array:
     """Each text's head token: the last before any preposition or comma, as in `closed FRACTURE of tibia`."""
     text_of_token = written.owners()
-    is_break = as_numpy(pc.is_in(plain, PREPOSITIONS))[written.ids] | (written.before == PAUSE)
+    follows_pause = np.isin(written.before, [Gap.COMMA, Gap.BREAK]) & (
+        np.diff(text_of_token, prepend=-1) == 0
+    )
+    is_break = as_numpy(pc.is_in(plain, PREPOSITIONS))[written.ids] | follows_pause
     breaks_before = offsets_of(is_break)
     is_in_first_phrase = breaks_before[1:] == breaks_before[written.offsets[text_of_token]]
     candidates = np.flatnonzero(is_in_first_phrase & can_be_head)
