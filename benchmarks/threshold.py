@@ -13,6 +13,7 @@ from scipy.stats import mannwhitneyu
 
 import umlsim
 from umlsim.measures.gloss import integrated
+from umlsim.measures.registry import build_scorer
 from umlsim_common.progress import QUIET
 
 LEVELS = [0.1, 0.05, 0.025, 0.01, 0.005, 0.0025, 0.001]
@@ -35,7 +36,7 @@ def main():
 
         def separation(measure, level):
             integrated.SIGNIFICANCE = level
-            scorer = integrated.IntegratedScorer(engine.snapshot, measure, {"corpus": options.corpus})
+            scorer = build_scorer(engine.snapshot, f"vector-{measure}:corpus={options.corpus}")
             true, chance = (np.nan_to_num(scorer.pairs(a, partners)) for partners in (b, shuffled))
             return mannwhitneyu(true, chance).statistic / len(a) ** 2
 

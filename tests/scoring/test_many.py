@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from support import hpo, write_obo
-from umlsim.scoring import matrix
+from umlsim.scoring import streamed
 
 HEART, LUNG = "C9000103", "C9000111"
 
@@ -18,7 +18,7 @@ def ids(hp):
 
 
 def test_a_streamed_matrix_equals_the_one_in_memory(hp, ids, tmp_path, monkeypatch):
-    monkeypatch.setattr(matrix, "BLOCK_CELLS", 2_000)
+    monkeypatch.setattr(streamed, "CELLS_AT_ONCE", 1_000)
     rows, columns = [*ids[:150], "nothing"], ids[100:200]
     whole = hp.matrix(rows, columns)
     assert whole.attrs["notes"] == ["'nothing' is not in hp"]

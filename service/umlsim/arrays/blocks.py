@@ -11,10 +11,11 @@ from umlsim_common import locations
 ROWS = 5_000
 
 
-def blocks(size: int) -> Iterator[slice]:
+def blocks(size: int, rows: int = ROWS) -> Iterator[slice]:
     """Slices that cover `range(size)`. There is always one, so that an empty result keeps its width."""
-    for first in range(0, max(size, 1), ROWS):
-        yield slice(first, min(first + ROWS, size))
+    rows = max(rows, 1)
+    for first in range(0, max(size, 1), rows):
+        yield slice(first, min(first + rows, size))
 
 
 def blocks_by_size(sizes: Array, limit: int) -> Iterator[slice]:

@@ -37,20 +37,26 @@ def _pool(_process: int) -> ThreadPoolExecutor:
 
 def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
     """A parallel for: run `work` on slices of `range(size)`, each of `least` or more. It cannot be nested."""
-    stop = STOP.get()
 
     def work_unless_stopped(part: slice) -> None:
-        check_cancelled(stop)
+        check_cancelled(STOP.get())
         work(part)
 
     # Work can stop only between slices, so work that may be stopped has more of them.
-    parts = min(size // max(least, 1), (32 if stop else 4) * THREADS)
+    parts = min(size // max(least, 1), (32 if STOP.get() else 4) * THREADS)
     if parts < 2:
         work_unless_stopped(slice(0, size))
     else:
         slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
-        context = copy_context()  # the pool's threads are as quiet as their caller
+        context = copy_context()  # the pool's threads stop with their caller, and are as quiet
         list(_pool(os.getpid()).map(lambda part: context.copy().run(work_unless_stopped, part), slices))
+
+
+def score_in_parts(fill: Callable[[Array, Array, Scores], object], a: Array, b: Array, least: int) -> Scores:
+    """The score of each pair of `a` and `b`, from `fill(a, b, out)` run on slices as `in_parts` does."""
+    out = np.empty(len(a))
+    in_parts(lambda part: fill(a[part], b[part], out[part]), len(a), least)
+    return out
 
 
 def offsets_of(lengths: Array) -> NDArray[np.int64]:

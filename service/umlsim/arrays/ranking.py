@@ -8,11 +8,11 @@ from umlsim_common.errors import InputError, LimitExceeded
 MAX_K = 1_000_000
 
 
-def check_k(k: int) -> None:
+def check_k(k: int, limit: int = MAX_K) -> None:
     if not isinstance(k, int | np.integer) or k < 1:
         raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
-    if k > MAX_K:
-        raise LimitExceeded(f"k is {k:,}, and the limit is {MAX_K:,}.")
+    if k > limit:
+        raise LimitExceeded(f"k is {k:,}, and the limit is {limit:,}.")
 
 
 @inlined
@@ -23,7 +23,7 @@ def beats(score: float, concept: int, other_score: float, other: int) -> bool:
 
 @inlined
 def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> None:
-    """Offer a concept to a min-heap of the k best. An empty heap is filled with concept -1 and score -inf."""
+    """Offer a concept to a min-heap of the k best."""
     if not beats(score, concept, scores[0], concepts[0]):
         return
     place = 0
@@ -43,6 +43,11 @@ def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> 
         place = child
     concepts[place] = concept
     scores[place] = score
+
+
+def empty_heaps(rows: int, k: int) -> tuple[Numbers, Scores]:
+    """A heap for each row, as `heap_push` takes them."""
+    return np.full((rows, k), -1, np.int32), np.full((rows, k), -np.inf)
 
 
 def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
@@ -66,12 +71,14 @@ def _offer_rows(
 
 
 def best_of_rows(
-    block: Scores, queries: Numbers, candidates: Numbers, sign: float, concepts: Array, scores: Array
-) -> None:
-    """Fill `concepts` and `scores` with each row's best candidates other than its query."""
-    concepts[:] = -1
-    scores[:] = -np.inf
-    in_parts(
-        lambda p: _offer_rows(block[p], queries[p], candidates, sign, concepts[p], scores[p]), len(queries), 8
-    )
-    best_first(concepts, scores, sign)
+    block: Scores, k: int, sign: float, candidates: Numbers, excluded: Numbers | None = None
+) -> tuple[Numbers, Scores]:
+    """Each row's k best of the `candidates`, which number the columns, other than the row's `excluded`.
+
+    Ties go to the smaller number. A short row is filled with -1 and NaN.
+    """
+    own = np.full(len(block), -1, np.int32) if excluded is None else excluded
+    best, scores = empty_heaps(len(block), k)
+    in_parts(lambda p: _offer_rows(block[p], own[p], candidates, sign, best[p], scores[p]), len(block), 8)
+    best_first(best, scores, sign)
+    return best, scores

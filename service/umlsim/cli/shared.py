@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from umlsim.client.taxonomy import Taxonomy
 
 
+_USUAL_GC_THRESHOLDS = gc.get_threshold()
 _releases_used: list[str] = []
 
 
@@ -90,13 +91,16 @@ def command_group(help: str | None = None, add_completion: bool = False) -> type
     )
 
 
+def _end_start_up() -> None:
+    """Collect garbage as usual from now on, but never scan what has been imported."""
+    gc.freeze()
+    gc.set_threshold(*_USUAL_GC_THRESHOLDS)
+
+
 def database(uri: str | None) -> "Database":
-    # Imports create a million objects and no garbage. Collecting meanwhile costs a fifth of a short command.
-    gc.disable()
     from umlsim.client.database import connect
 
-    gc.freeze()
-    gc.enable()
+    _end_start_up()
     return connect(uri)
 
 
@@ -142,6 +146,7 @@ def _replace_closed_streams() -> None:
 def run(app: typer.Typer, name: str) -> None:
     """Run a command line, ending in one line for every ordinary failure."""
     _replace_closed_streams()
+    gc.set_threshold(1_000_000)  # imports make many objects and no garbage, so collecting would be wasted
     try:
         with plain_warnings():
             app(prog_name=name)
@@ -152,4 +157,4 @@ def run(app: typer.Typer, name: str) -> None:
     except MemoryError:
         sys.exit(f"{name}: This needs more memory than is free.")
     finally:
-        gc.freeze()  # the process is ending; a last collection would only delay it
+        _end_start_up()  # the process is ending; a last collection would only delay it

@@ -1,11 +1,14 @@
 """What a measure is, before it is bound to a taxonomy, and the forms in which users give one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from umlsim.resources.options import Options
+from umlsim_common.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
 
 RESULT_COLUMNS = ("a", "b", "a_id", "b_id", "note")
 
+Build: TypeAlias = Callable[["Snapshot", Options], "Scorer"]
+
 
 @dataclass(frozen=True, eq=False)
 class Measure:
@@ -23,7 +28,7 @@ class Measure:
     formula: str
     range: str
     source: str
-    build: Callable[["Snapshot", Options], "Scorer"]
+    build: Build
     options: Sequence[str] = ()
     aliases: Sequence[str] = ()
 
@@ -33,6 +38,24 @@ MeasureFunction: TypeAlias = Callable[["NDArray[Any]", "NDArray[Any]"], "ArrayLi
 
 MeasureLike: TypeAlias = str | Measure | MeasureFunction
 """A measure's name with its options, a function of two arrays of ids, or a `umlsim.formula`."""
+
+
+def imported(name: str, *arguments: object) -> Build:
+    """The `build` named as `module:function` below this package. It is imported only when it is called."""
+
+    def build(snapshot: "Snapshot", options: Options) -> "Scorer":
+        scorer: Scorer = resolve_name(f"{__package__}.{name}")(snapshot, options, *arguments)
+        return scorer
+
+    return build
+
+
+def number_option(text: str, is_valid: Callable[[float], bool], rule: str) -> float:
+    """An option's value as a number. `rule` starts the refusal of any other."""
+    with suppress(ValueError):
+        if is_valid(number := float(text)):
+            return number
+    raise InputError(f"{rule}, not {text!r}.")
 
 
 def measure_name(measure: MeasureLike) -> str:

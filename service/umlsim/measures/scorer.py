@@ -8,6 +8,7 @@ from types import MappingProxyType
 import numpy as np
 import pyarrow as pa
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.arrays.ranking import best_of_rows
 
@@ -36,6 +37,8 @@ class Scorer(ABC):
     """The keys of the catalog entries, beyond the taxonomy, that the scores depend on."""
     takes_text = False
     """Whether `with_texts` is written."""
+    search_cells = BLOCK_CELLS
+    """How many scores `nearest` holds at a time."""
     spelled_out = ""
     """The measure's name with `settings`."""
 
@@ -62,13 +65,11 @@ class Scorer(ABC):
         """
         candidates = self.domain()
         candidates = candidates if allowed is None else candidates[allowed[candidates]]
-        concepts = np.full((len(queries), k), -1, np.int32)
-        scores = np.full((len(queries), k), np.nan)
-        step = max(1, BLOCK_CELLS // max(len(candidates), 1))
-        for first in range(0, len(queries), step):
-            part = slice(first, first + step)
+        concepts = np.empty((len(queries), k), np.int32)
+        scores = np.empty((len(queries), k))
+        for part in blocks(len(queries), self.search_cells // max(len(candidates), 1)):
             block = self.block(queries[part], candidates)
-            best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
+            concepts[part], scores[part] = best_of_rows(block, k, self.sign, candidates, queries[part])
         return concepts, scores
 
     def domain(self) -> Numbers:

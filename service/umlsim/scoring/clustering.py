@@ -10,6 +10,7 @@ from scipy.spatial.distance import squareform
 
 from umlsim.arrays.compiled import Array, Scores
 from umlsim_common.errors import InputError, LimitExceeded, NotFound
+from umlsim_common.progress import progress
 
 Linkage = Literal["average", "complete", "single"]
 LINKAGES = get_args(Linkage)
@@ -63,7 +64,8 @@ def cluster(scores: Scores, sign: float, cut: Cut, p_values: Scores | None = Non
     distances, top = _distances(scores, sign)
     linkage = np.zeros((0, 4))
     if len(scores) > 1:
-        linkage = hierarchy.linkage(squareform(distances, checks=False), cut.linkage)
+        with progress("Clustering", None):
+            linkage = hierarchy.linkage(squareform(distances, checks=False), cut.linkage)
     if cut.groups is not None:
         if cut.groups > len(scores):
             raise InputError(f"{len(scores):,} items with scores cannot make {cut.groups:,} groups.")
@@ -71,7 +73,8 @@ def cluster(scores: Scores, sign: float, cut: Cut, p_values: Scores | None = Non
     elif cut.above is not None:
         merges = int(np.count_nonzero(linkage[:, 2] < top - sign * cut.above))
     else:
-        merges = _best_cut(distances, linkage)
+        with progress("Choosing the number of groups", None):
+            merges = _best_cut(distances, linkage)
     groups = _groups_after(linkage, merges)
     return Tree(distances, linkage, groups, _representatives(distances, groups, p_values))
 

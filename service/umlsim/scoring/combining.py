@@ -27,9 +27,7 @@ def combine_cells(
     b_best: Scores,
     out: Scores,
 ) -> None:
-    """Combine each pair of sets' cells, ignoring NaN. Also fills `a_best` and
-    `b_best`, which start as NaN.
-    """
+    """Combine each pair of sets' cells, ignoring NaN. Fills `a_best` and `b_best`, which start as NaN."""
     cell = 0
     for pair in range(len(out)):
         total = 0.0

@@ -42,9 +42,7 @@ class DocumentContext:
     def with_initials(
         self, text: str, document: int, glossaries: list[Glossary], allowed: Array | None
     ) -> list[Glossary]:
-        """The glossaries for a text, plus the document's terms whose initials match
-        an unknown abbreviation.
-        """
+        """The glossaries, and for an unknown abbreviation the document's terms with those initials."""
         if not self._documents[document] or not _ABBREVIATION.fullmatch(text):
             return glossaries
         if any(one.end - one.start == len(text) for one in find_short_forms(text, glossaries)):
@@ -122,9 +120,7 @@ def _term_share_in_document(
 
 
 def _typed_stems(index: TermIndex, candidates: Candidates) -> Sparse:
-    """A binary reading-by-stem matrix of the stems in the entry itself, which the
-    document need not repeat.
-    """
+    """A binary reading-by-stem matrix of the entry's own stems, which the document need not repeat."""
     written = candidates.matches.written
     token_stems = index.stem_numbers(candidates.matches.typed.stems)[written.ids]
     as_typed = np.array([not reading.expanded for reading in candidates.readings])

@@ -1,7 +1,8 @@
 """Scored pairs of concepts, as they are stored or returned."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -17,14 +18,22 @@ class Edges:
     previous: Scores | None = None
     """Each pair's score in the release before, or NaN."""
 
+    def _columns(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, field.name) for field in fields(self))
+
     @classmethod
     def concat(cls, parts: Iterable["Edges"]) -> "Edges":
-        return cls(*map(np.concatenate, zip(*((p.a, p.b, p.scores, p.ranks) for p in parts), strict=True)))
+        """One or more parts, which all have the same optional columns."""
+        by_column = zip(*(part._columns() for part in parts), strict=True)
+        columns: list[Any] = [None if some[0] is None else np.concatenate(some) for some in by_column]
+        return cls(*columns)
+
+    def take(self, rows: Array) -> "Edges":
+        columns: list[Any] = [None if column is None else column[rows] for column in self._columns()]
+        return Edges(*columns)
 
     def storable(self, size: int) -> "Edges":
         """The pairs that can be stored: scored, not free text, deduplicated and sorted by id."""
         rows = np.flatnonzero(~np.isnan(self.scores) & (self.a < size) & (self.b < size))
-        rows = rows[np.unique(self.a[rows].astype(np.int64) << 32 | self.b[rows], return_index=True)[1]]
-        return Edges(
-            self.a[rows], self.b[rows], self.scores[rows], None if self.ranks is None else self.ranks[rows]
-        )
+        _, firsts = np.unique(self.a[rows].astype(np.int64) << 32 | self.b[rows], return_index=True)
+        return self.take(rows[firsts])

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, kernel, spans
+from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, kernel
 from umlsim.resources.sets.branches import PHENOTYPIC_ABNORMALITY
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.engine import Engine
@@ -47,8 +48,6 @@ class Likelihood:
     """An inverted index from each taxonomy node to the sets that show it, with their score gains."""
 
     def __init__(self, engine: Engine, sets: Collection) -> None:
-        from scipy.sparse import csr_array  # slow to import, and `umlsim score` does without it
-
         self._ancestry = ancestry = engine.snapshot.ancestry
         sense_starts, concepts = sets.senses.spread()
         rows = np.repeat(np.arange(len(sets.senses)), np.diff(sense_starts))
@@ -125,7 +124,7 @@ class Likelihood:
         concept = self._ancestry.concept
         best_gain = 0.0
         best_ancestor = -1
-        for ancestor in self._ancestors(np.array([sign])).tolist():
+        for ancestor in self._ancestry.above(sign).tolist():
             postings = slice(self._starts[ancestor], self._starts[ancestor + 1])
             gains = self._gain_itself if ancestor == sign else self._gain_above
             gain = gains[postings][self._sets[postings] == position].sum()
@@ -135,15 +134,11 @@ class Likelihood:
         if best_ancestor < 0:
             return SignMatch(int(concept[sign]), -1, -1, 0.0)
         rows = np.flatnonzero(self._set_of == position)
-        below = [row for row in rows if best_ancestor in self._ancestors(self._nodes[[row]])]
+        below = [row for row in rows if best_ancestor in self._ancestry.above(self._nodes[row])]
         row = max(below, key=lambda row: (self._nodes[row] == best_ancestor, self._frequency[row]))
         return SignMatch(
             int(concept[sign]), int(concept[self._nodes[row]]), int(concept[best_ancestor]), best_gain
         )
-
-    def _ancestors(self, nodes: Array) -> Array:
-        ancestry = self._ancestry
-        return ancestry.ancestors[spans(ancestry.starts[nodes].astype(np.int64), ancestry.sizes[nodes])]
 
 
 def _smoothed(frequency: Scores, cases: Scores) -> Scores:

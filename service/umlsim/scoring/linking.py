@@ -48,6 +48,14 @@ class _Link(NamedTuple):
     how: str = ""
 
 
+class _Batch(NamedTuple):
+    """Texts as they were typed, as they were read, and their documents."""
+
+    texts: Sequence[str]
+    entries: Sequence[TextEntry]
+    contexts: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Linker:
     engine: Engine
@@ -82,15 +90,9 @@ class Linker:
         own = Glossary.of("document", defined, cased=True) if defined else None
         return [glossary for glossary in (own, *self.glossaries, built_in_glossary()) if glossary]
 
-    def links(
-        self,
-        texts: Sequence[str],
-        entries: Sequence[TextEntry],
-        contexts: Sequence[str],
-        k: int,
-        least: float,
-    ) -> list[list[_Link]]:
+    def links(self, batch: _Batch, k: int, least: float) -> list[list[_Link]]:
         """Each entry's ranked links. If none has a confidence of at least `least`, one row says why."""
+        texts, entries, contexts = batch
         found = self.candidates(entries, contexts, k)
         utility = confidence.utilities(found.features, confidence.fitted_weights())
         rows = confidence.best_readings(found.entries, found.concepts, utility)
@@ -122,18 +124,12 @@ class Linker:
             some or [self._link_without_candidates(entry)] for some, entry in zip(links, entries, strict=True)
         ]
 
-    def links_with_vectors(
-        self,
-        texts: Sequence[str],
-        entries: Sequence[TextEntry],
-        contexts: Sequence[str],
-        k: int,
-        least: float,
-    ) -> list[list[_Link]]:
+    def links_with_vectors(self, batch: _Batch, k: int, least: float) -> list[list[_Link]]:
         """`links`, with the doubtful entries ranked again by `vectors`."""
         if self.vectors is None:
-            return self.links(texts, entries, contexts, k, least)
-        links = self.links(texts, entries, contexts, max(k, second_stage.PROPOSALS), 0)
+            return self.links(batch, k, least)
+        _, entries, contexts = batch
+        links = self.links(batch, max(k, second_stage.PROPOSALS), 0)
         doubtful = [
             row
             for row, entry in enumerate(entries)
@@ -206,9 +202,8 @@ def link(
             some = [text for text, _ in distinct[block]]
             entries = read_entries(engine.vocabulary, some)
             entries = corrected.applied(some, entries) if corrected else entries
-            links += linker.links_with_vectors(
-                some, entries, [document for _, document in distinct[block]], k, min_confidence
-            )
+            batch = _Batch(some, entries, [document for _, document in distinct[block]])
+            links += linker.links_with_vectors(batch, k, min_confidence)
             advance(len(some))
 
     counts = np.array([len(some) for some in links], np.int64)
@@ -224,9 +219,7 @@ def link(
 
 
 def _check_options(k: int, min_confidence: float) -> None:
-    check_k(k)
-    if k > MAX_K:
-        raise LimitExceeded(f"k is {k:,}, and the limit is {MAX_K}.")
+    check_k(k, MAX_K)
     if not isinstance(min_confidence, int | float | np.number) or not 0 <= min_confidence <= 1:
         raise InputError(f"min_confidence is a probability from 0 to 1, not {min_confidence!r}.")
 

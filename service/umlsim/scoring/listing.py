@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from umlsim.arrays.frames import frame_of
 from umlsim.resources.sets.collection import Collection
@@ -13,14 +12,13 @@ from umlsim.scoring.notes import Notes
 def members_frame(engine: Engine, sets: Collection) -> pd.DataFrame:
     """A row for each set and member. A member that names no single concept has only a note."""
     codes = sets.senses.codes
-    concepts = pa.array(codes, mask=codes < 0)
     notes = Notes(len(codes))
     notes.add_remarks(sets.senses)
     columns = {
         "set": sets.ids.take(sets.set_of),
         "set_name": sets.names.take(sets.set_of),
-        "id": engine.vocabulary.ids.take(concepts),
-        "name": engine.vocabulary.names.take(concepts),
+        "id": engine.vocabulary.ids_of(codes),
+        "name": engine.vocabulary.names_of(codes),
         "frequency": np.array(sets.frequency),
         "excluded": np.array(sets.excluded),
         "note": notes.column(),

@@ -3,11 +3,12 @@
 Both methods also return, for each side, a mask of the members that did not contribute.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from umlsim.arrays.blocks import blocks_by_size
 from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of, spans
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
 from umlsim.resources.information import open_ic
@@ -40,12 +41,14 @@ def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
     set_starts = member_starts[other.starts]
     set_sizes = np.diff(set_starts)[sets]
     cell_counts = np.diff(sense_starts) * set_sizes
-    for first, end in _batches(offsets_of(cell_counts)):
-        sizes = set_sizes[first:end]
-        partners = members[spans(set_starts[sets[first:end]], sizes)]
-        own, theirs = every_pair(sense_starts[first : end + 1], senses, offsets_of(sizes), partners)
+    for part in blocks_by_size(cell_counts, BLOCK_CELLS):
+        sizes = set_sizes[part]
+        partners = members[spans(set_starts[sets[part]], sizes)]
+        own, theirs = every_pair(
+            sense_starts[part.start : part.stop + 1], senses, offsets_of(sizes), partners
+        )
         scores = scorer.sign * scorer.pairs(own, theirs)
-        places = np.repeat(ambiguous[first:end], cell_counts[first:end])
+        places = np.repeat(ambiguous[part], cell_counts[part])
         # Ties go by the unordered pair, so that two ambiguous members choose senses that match each other.
         order = np.lexsort((np.maximum(own, theirs), np.minimum(own, theirs), -scores, places))
         best = order[np.diff(places[order], prepend=-1) != 0]
@@ -61,21 +64,16 @@ def ancestor_weights(engine: Engine, ic: str | None) -> Scores:
 
 
 def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) -> tuple[Scores, list[Array]]:
-    """Jaccard index of ancestors: plain (SimUI, Gentleman 2005) or IC-weighted (SimGIC, Pesquita et al.
-    2008).
-    """
+    """The Jaccard index of ancestors: SimUI (Gentleman 2005), or with an IC SimGIC (Pesquita et al. 2008)."""
     ancestry = engine.snapshot.ancestry
-    closures = []
     unused = []
     weights = ancestor_weights(engine, ic)
     for side in sides:
         starts, concepts = side.senses.spread(side.codes)
         nodes = ancestry.nodes_of(concepts)
-        sets = np.repeat(side.set_of, np.diff(starts))
-        closures.append(ancestry.closure(sets[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
         counted = offsets_of((nodes >= 0) & ~np.isnan(weights[nodes]))
         unused.append(np.diff(counted[starts]) == 0)
-    a, b = closures
+    a, b = (side.closure(ancestry) for side in sides)
     shared, either = (np.asarray(part @ np.nan_to_num(weights)) for part in (a.multiply(b), a + b))
     defined = (np.diff(a.indptr) > 0) & (np.diff(b.indptr) > 0) & (either > 0)
     return shared / np.where(defined, either, np.nan), unused
@@ -83,16 +81,15 @@ def shared_ancestry(engine: Engine, sides: Sequence[Members], ic: str | None) ->
 
 def best_matches(scorer: Scorer, a: Members, b: Members, how: Combine) -> tuple[Scores, list[Array]]:
     """Score every member against every member of the other set, and combine the scores by `how`."""
-    cell_starts = offsets_of(a.sizes * b.sizes)
+    cell_counts = a.sizes * b.sizes
     scores = np.empty(len(a.sizes))
     a_best = np.full(len(a.codes), np.nan)
     b_best = np.full(len(b.codes), np.nan)
-    cells_of = _Cells(scorer, a, b, int(cell_starts[-1]))
-    for first, end in _batches(cell_starts):
-        set_starts = a.starts[first : end + 1], b.starts[first : end + 1]
-        combine_cells(
-            cells_of(*set_starts), *set_starts, int(how), scorer.sign, a_best, b_best, scores[first:end]
-        )
+    cells_of = _Cells(scorer, a, b, int(cell_counts.sum()))
+    for part in blocks_by_size(cell_counts, BLOCK_CELLS):
+        bounds = slice(part.start, part.stop + 1)
+        starts = a.starts[bounds], b.starts[bounds]
+        combine_cells(cells_of(*starts), *starts, int(how), scorer.sign, a_best, b_best, scores[part])
     return scores, [np.isnan(a_best), np.isnan(b_best)]
 
 
@@ -119,12 +116,3 @@ class _Cells:
             if self._matrix is None
             else self._matrix[a, b]
         )
-
-
-def _batches(cell_starts: Array) -> Iterator[tuple[int, int]]:
-    """Ranges of set pairs whose cells fit in a block."""
-    first = 0
-    while first < len(cell_starts) - 1:
-        end = max(first + 1, int(np.searchsorted(cell_starts, cell_starts[first] + BLOCK_CELLS, "right")) - 1)
-        yield first, end
-        first = end

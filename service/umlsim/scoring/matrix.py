@@ -5,10 +5,9 @@ from typing import Any
 
 from umlsim.arrays.compiled import Scores
 from umlsim.measures.measure import MeasureLike
-from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.scoring.alignment import require_order
 from umlsim.scoring.engine import Engine
-from umlsim.scoring.notes import member_notes, report
+from umlsim.scoring.notes import member_notes, report, scoring_progress
 from umlsim.scoring.senses import best_block, with_free_text
 from umlsim.scoring.streamed import StreamedMatrix
 from umlsim_common.progress import progress
@@ -44,17 +43,13 @@ class MatrixJob(StreamedMatrix):
         require_order(*self._given)
 
     def all_cells(self) -> Scores:
-        return best_block(self.scorer, self.rows, self.columns)
+        """In one block, which spares a copy, and the repeated preparation of the columns."""
+        with scoring_progress(self.shape[0] * self.shape[1]):
+            return best_block(self.scorer, self.rows, self.columns)
 
     def blocks(self) -> Iterator[tuple[slice, Scores]]:
-        step = max(1, BLOCK_CELLS // 2 // max(self.shape[1], 1))
         with progress("Scoring", self.shape[0]) as advance:
-            for first in range(0, max(self.shape[0], 1), step):
-                part = slice(first, first + step)
-                yield (
-                    part,
-                    best_block(
-                        self.scorer, self.rows, self.columns, (self.rows.codes[part], self.columns.codes)
-                    ),
-                )
-                advance(step)
+            for part in self.row_blocks():
+                codes = self.rows.codes[part], self.columns.codes
+                yield part, best_block(self.scorer, self.rows, self.columns, codes)
+                advance(part.stop - part.start)

@@ -6,13 +6,14 @@ from itertools import chain
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+from umlsim.arrays.compiled import Array, Numbers, Sparse, offsets_of, spans
 from umlsim.arrays.frames import is_table
 from umlsim.arrays.strings import as_texts
 from umlsim.resources.sets.branches import is_aspect_root
 from umlsim.resources.sets.collection import Collection
 from umlsim.resources.sets.opening import members_of
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.ancestry import Ancestry
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
 
@@ -89,6 +90,12 @@ class Members:
     @property
     def set_of(self) -> Array:
         return np.repeat(np.arange(len(self.starts) - 1), self.sizes)
+
+    def closure(self, ancestry: Ancestry) -> Sparse:
+        """A boolean set-by-node matrix of the ancestors of every sense of every member."""
+        starts, concepts = self.senses.spread(self.codes)
+        sets = np.repeat(self.set_of, np.diff(starts))
+        return ancestry.closure(sets, ancestry.nodes_of(concepts), len(self.sizes))
 
     def take(self, sets: Array) -> "Members":
         sizes = self.sizes[sets]

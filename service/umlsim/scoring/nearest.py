@@ -1,14 +1,14 @@
 """The exact nearest concepts, to one or to each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.blocks import blocks
+from umlsim.arrays.compiled import Array, Numbers
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import as_text, as_texts
@@ -31,26 +31,23 @@ FIRST_K = 64
 WIDENING = 8
 
 
-@dataclass(frozen=True)
 class Among:
     """Which concepts may be neighbours. All of the conditions that are given must hold."""
 
-    under: object = None
-    semantic_type: str | None = None
-    candidates: Iterable[object] | None = None
-
-    def __post_init__(self) -> None:
-        # An iterator could be read only once.
-        if self.under is not None:
-            object.__setattr__(self, "under", one_or_several(self.under))
-        if self.candidates is not None:
-            object.__setattr__(self, "candidates", as_texts(self.candidates))
+    def __init__(
+        self,
+        under: object = None,
+        semantic_type: str | None = None,
+        candidates: Iterable[object] | None = None,
+    ) -> None:
+        self.under = None if under is None else one_or_several(under)
+        self.semantic_type = semantic_type
+        self.candidates = None if candidates is None else as_texts(candidates)
 
     def record(self) -> dict[str, object]:
         """The conditions, for a run's record."""
-        tops = [] if self.under is None else one_or_several(self.under)
-        under = tops[0] if len(tops) == 1 else tops or None
-        candidates = None if self.candidates is None else as_texts(self.candidates).to_pylist()
+        under = self.under[0] if self.under and len(self.under) == 1 else self.under or None
+        candidates = None if self.candidates is None else self.candidates.to_pylist()
         return {"under": under, "semantic_type": self.semantic_type, "candidates": candidates}
 
     def mask(self, engine: Engine) -> tuple[Array | None, list[str]]:
@@ -81,10 +78,6 @@ def _of_type(engine: Engine, name: str) -> Array:
     return pc.list_parent_indices(lists).filter(matching).to_numpy()  # type: ignore[no-any-return]
 
 
-def _passes_threshold(scorer: Scorer, concepts: Numbers, scores: Scores, above: float | None) -> Array:
-    return concepts >= 0 if above is None else scorer.sign * scores > scorer.sign * above
-
-
 def wanted(k: int | None, above: float | None) -> int | None:
     """How many neighbours to keep. None is all that pass `above`."""
     if k is not None:
@@ -101,11 +94,10 @@ def _search(
     With `widen`, a batch is searched again with a larger k if any query's k-th neighbour passes `above`.
     """
     k = min(k, scorer.size)
-    step = max(1, ROWS_AT_ONCE // k)
-    for first in range(0, max(len(queries), 1), step):
-        part = queries[first : first + step]
+    for block in blocks(len(queries), ROWS_AT_ONCE // k):
+        part = queries[block]
         concepts, scores = scorer.nearest(part, k, allowed)
-        kept = _passes_threshold(scorer, concepts, scores, above)
+        kept = concepts >= 0 if above is None else scorer.sign * scores > scorer.sign * above
         if widen and k < scorer.size and kept[:, -1].any():
             yield from _search(scorer, part, WIDENING * k, allowed, above, widen)
         else:
@@ -142,27 +134,20 @@ def nearest(
         own = senses.spread()[1]
     search = _search(scorer, own, (k or FIRST_K) + len(own) - 1, allowed, above, widen=k is None)
     found = Edges.concat(part for _, part in search)
-    concepts = found.b
-    scores = found.scores
-    rows = np.arange(len(concepts))
-    if len(own) > 1:  # An ambiguous text: score each neighbour by its closest sense.
-        rows = rows[~np.isin(concepts[rows], own)]
-        rows = rows[np.lexsort((concepts[rows], -scorer.sign * scores[rows]))]
-        rows = rows[np.sort(np.unique(concepts[rows], return_index=True)[1])][:k]
-    edges = Edges(found.a[rows], concepts[rows], scores[rows], np.arange(1, len(rows) + 1))
+    if len(own) > 1:  # an ambiguous text: each neighbour counts once, by its closest sense
+        found = found.take(~np.isin(found.b, own))
+        found = found.take(np.lexsort((found.b, -scorer.sign * found.scores)))
+        found = found.take(np.sort(np.unique(found.b, return_index=True)[1])[:k])
+    edges = replace(found, ranks=np.arange(1, len(found.b) + 1))
     named, naming = _named(engine, concept, own)
     notes += naming
-    if senses is not None or not len(rows):
+    if senses is not None or not len(edges.b):
         notes += member_notes(engine, scorer, senses or engine.lexicon.senses([concept]))
     report(notes)
-    places = pa.array(edges.b)
-    columns = {
-        "id": engine.vocabulary.ids.take(places),
-        "name": engine.vocabulary.names.take(places),
-        "score": edges.scores,
-    }
+    vocabulary = engine.vocabulary
+    columns = {"id": vocabulary.ids_of(edges.b), "name": vocabulary.names_of(edges.b), "score": edges.scores}
     if len(own) > 1:
-        columns["sense"] = engine.vocabulary.ids_of(edges.a)
+        columns["sense"] = vocabulary.ids_of(edges.a)
     return edges, frame_of(columns, engine.provenance([measure]) | {"concepts": named, "notes": notes})
 
 

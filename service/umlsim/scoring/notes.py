@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +15,11 @@ from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.text.senses import Senses
 from umlsim_common.errors import ScoreWarning
-from umlsim_common.progress import warn
+from umlsim_common.progress import progress, warn
 
 CONCEPTS_SAMPLED = 1_000
 NOTES_SHOWN = 20
+SCORES_WORTH_PROGRESS = 20_000
 
 
 class Notes:
@@ -34,6 +36,11 @@ class Notes:
             self._texts.append(
                 pa.repeat(pa.scalar(texts, TEXT), len(rows)) if isinstance(texts, str) else texts
             )
+
+    def add_column(self, column: pa.Array) -> None:
+        """Add a note for each row. Empty ones are skipped."""
+        rows = np.flatnonzero(pc.binary_length(column))
+        self.add(rows, column.take(rows))
 
     def add_remarks(self, senses: Senses, row_of: Array | None = None) -> None:
         """Add the look-up's remarks. `row_of` maps each text to its row; by default, text i is row i."""
@@ -57,6 +64,13 @@ class Notes:
             self.add(rows[places], joined(engine.vocabulary.ids_of(concepts[places]), f" {reason}"))
             explained[places] = True
         return explained
+
+    def distinct(self) -> list[str]:
+        """Each remark once, whatever its rows, in the order of its first row."""
+        if not self._rows:
+            return []
+        by_row = np.argsort(np.concatenate(self._rows), kind="stable")
+        return list(pa.concat_arrays(self._texts).take(by_row).unique().to_pylist())
 
     def column(self) -> pa.LargeStringArray:
         """Each row's distinct remarks in the order that they came, or the empty string."""
@@ -104,8 +118,13 @@ def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
         notes.add_remarks(side)
         notes.add_gaps(engine, scorer, sole, side.codes[sole])
         notes.add_text_remarks(scorer, side.codes)
-        distinct_notes += filter(None, notes.column().unique().to_pylist())
+        distinct_notes += notes.distinct()
     return list(dict.fromkeys(distinct_notes))
+
+
+def scoring_progress(scores: int) -> AbstractContextManager[object]:
+    """Show that one call is at work, unless its scores are too few to keep a slow measure busy."""
+    return progress("Scoring", None) if scores >= SCORES_WORTH_PROGRESS else nullcontext()
 
 
 def report(notes: Sequence[str]) -> None:

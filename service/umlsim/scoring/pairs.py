@@ -14,7 +14,7 @@ from umlsim.arrays.strings import joined
 from umlsim.measures.measure import MeasureLike
 from umlsim.measures.registry import by_name
 from umlsim.scoring.engine import Engine
-from umlsim.scoring.notes import Notes, coverage_hint
+from umlsim.scoring.notes import Notes, coverage_hint, scoring_progress
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
@@ -107,7 +107,8 @@ def score_pairs(
     reported = [a_senses, b_senses]
     for measure, scorer in scorers.items():
         scorer, sides = with_free_text(scorer, a_senses, b_senses)
-        by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
+        with scoring_progress(len(a_senses)):
+            by_measure[measure] = best_pairs(scorer, sides[0], sides[1])
         if scorer.text_problems():  # its remarks also say why it could not read some texts
             reported = [replace(side, codes=given.codes) for side, given in zip(sides, reported, strict=True)]
     return PairScores(engine, reported[0], reported[1], named, by_measure)

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import best_of_rows, check_k
@@ -20,12 +21,12 @@ from umlsim.scoring.likelihood import LIKELIHOOD, Likelihood
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.notes import Notes, member_notes, report
 from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
+from umlsim.scoring.streamed import CELLS_AT_ONCE
+from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 
 DEFAULT_COMBINE = "bma"
-CELLS_AT_ONCE = 2_000_000
-"""How many scores of a query against a set are held at a time."""
 
 
 def chosen_method(sets: Collection, measure: Any, combine: str | None) -> tuple[Any, str]:
@@ -66,8 +67,9 @@ class _ByLikelihood:
     def __init__(self, engine: Engine, queries: Given, sets: Collection) -> None:
         self._likelihood = Likelihood.of(engine, sets)
         self._queries = Members.of(queries, queries.senses)
-        self._query_notes = _member_notes(engine, queries)
-        self._set_notes = sets.derived(_member_notes, lambda: _member_notes(engine, Given.of(sets)))
+        self._remarks = _member_notes(engine, queries)
+        self._query_notes = self._remarks.column()
+        self._set_notes = sets.derived(_member_notes, lambda: _member_notes(engine, Given.of(sets)).column())
         self._queries_at_once = max(1, CELLS_AT_ONCE // len(sets))
         self.provenance = engine.provenance([])
 
@@ -77,24 +79,22 @@ class _ByLikelihood:
             yield slice(0, count), self._likelihood.scores(self._queries)
             return
         with progress("Ranking", count) as advance:
-            for first in range(0, count, self._queries_at_once):
-                part = slice(first, min(first + self._queries_at_once, count))
+            for part in blocks(count, self._queries_at_once):
                 yield part, self._likelihood.scores(self._queries.take(np.arange(part.start, part.stop)))
                 advance(part.stop - part.start)
 
     def row_notes(self, queries: Array, sets: Array, scores: Scores) -> pa.Array:
         notes = Notes(len(queries))
-        for column in self._query_notes.take(queries), self._set_notes.take(sets):
-            rows = np.flatnonzero(pc.binary_length(column))
-            notes.add(rows, column.take(rows))
+        notes.add_column(self._query_notes.take(queries))
+        notes.add_column(self._set_notes.take(sets))
         notes.add(np.flatnonzero(scores == 0), "no sign matches")
         return notes.column()
 
     def query_notes(self) -> list[str]:
-        return list(filter(None, self._query_notes.unique().to_pylist()))
+        return self._remarks.distinct()
 
 
-def _member_notes(engine: Engine, given: Given) -> pa.Array:
+def _member_notes(engine: Engine, given: Given) -> Notes:
     """For each set, its members that are unknown, retired or outside the taxonomy."""
     notes = Notes(given.count)
     notes.add_remarks(given.senses, given.set_of)
@@ -103,10 +103,10 @@ def _member_notes(engine: Engine, given: Given) -> pa.Array:
     outside = np.flatnonzero((codes >= 0) & (nodes < 0))
     ids = engine.vocabulary.ids_of(codes[outside])
     notes.add(given.set_of[outside], joined(ids, " is outside the taxonomy"))
-    is_used = (nodes >= 0) | (codes < -1)
+    is_used = (nodes >= 0) | (codes < UNKNOWN)
     is_empty = np.bincount(given.set_of[is_used], minlength=given.count) == 0
     notes.add(np.flatnonzero(is_empty), "a set has no known member")
-    return notes.column()
+    return notes
 
 
 class Ranking:
@@ -158,14 +158,11 @@ class Ranking:
             notes += self._sets.notes
         if unscored := np.count_nonzero(~self._is_scored):
             notes.append(f"sets with no score: {unscored:,}")
-        return notes
+        return list(dict.fromkeys(notes))
 
     def _rows(self, queries: Array, block: Scores) -> pd.DataFrame:
         self._is_scored |= ~np.isnan(block).all(axis=0)
-        best = np.empty((len(queries), self._k), np.int32)
-        scores = np.empty((len(queries), self._k))
-        no_exclusions = np.full(len(queries), -1, np.int32)
-        best_of_rows(block, no_exclusions, self._places_by_id, self._method.sign, best, scores)
+        best, scores = best_of_rows(block, self._k, self._method.sign, self._places_by_id)
 
         # A query that no set has a score for keeps one row, whose note says why.
         rows, places = np.nonzero((best >= 0) | (np.arange(self._k) == 0))
@@ -174,7 +171,7 @@ class Ranking:
         shown = pa.array(sets, mask=is_blank)
         notes = self._method.row_notes(queries[rows], sets, scores[rows, places])
         if is_blank.any():
-            own = _member_notes(self._engine, Given.of(self._queries.take(queries[rows[is_blank]])))
+            own = _member_notes(self._engine, Given.of(self._queries.take(queries[rows[is_blank]]))).column()
             reasons = pc.if_else(pc.equal(own, ""), pa.scalar("no set has a score against it", TEXT), own)
             notes = pc.replace_with_mask(notes, pa.array(is_blank), reasons)
         frame = frame_of(

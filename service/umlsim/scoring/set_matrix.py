@@ -14,7 +14,6 @@ from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import best_of_rows, check_k
 from umlsim.arrays.strings import as_texts
 from umlsim.measures.measure import MeasureLike
-from umlsim.measures.scorer import BLOCK_CELLS
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.combining import Combine
 from umlsim.scoring.edges import Edges
@@ -140,18 +139,13 @@ class SetMatrix(StreamedMatrix):
 
         ancestry = self.engine.snapshot.ancestry
         weights = np.nan_to_num(ancestor_weights(self.engine, self.scorer.settings.get("ic")))
-        closures = []
-        for side in self.pairwise.members:
-            nodes = ancestry.nodes_of(side.codes)
-            closures.append(ancestry.closure(side.set_of[nodes >= 0], nodes[nodes >= 0], len(side.sizes)))
+        closures = [side.closure(ancestry) for side in self.pairwise.members]
         rows, columns = closures
         row_totals, column_totals = (
             np.where(np.diff(side.indptr), np.asarray(side @ weights), np.nan) for side in closures
         )
         weighted = csr_array(columns.multiply(weights).T)
-        step = max(1, BLOCK_CELLS // 2 // max(self.shape[1], 1))
-        for first in range(0, max(self.shape[0], 1), step):
-            part = slice(first, min(first + step, self.shape[0]))
+        for part in self.row_blocks():
             shared = (rows[part] @ weighted).toarray()
             with np.errstate(invalid="ignore"):
                 scores = shared / (row_totals[part, None] + column_totals - shared)
@@ -167,9 +161,9 @@ class SetMatrix(StreamedMatrix):
         if self.rows.whole is self.columns.whole:
             own_ranks[:] = pc.index_in(self.rows.sets.ids, column_ids.take(by_id)).fill_null(-1)
         for part, block in self.blocks():
-            found = np.empty((len(block), max(1, min(k, self.shape[1]))), np.int32)
-            scores = np.empty(found.shape)
-            best_of_rows(block, own_ranks[part], id_ranks, self.sign, found, scores)
+            found, scores = best_of_rows(
+                block, max(1, min(k, self.shape[1])), self.sign, id_ranks, own_ranks[part]
+            )
             row, place = np.nonzero(found >= 0 if above is None else self.sign * scores > self.sign * above)
             a = (row + part.start).astype(np.int32)
             yield Edges(a, by_id[found[row, place]], scores[row, place], place + 1)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import joined
@@ -22,9 +22,10 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.likelihood import LIKELIHOOD
 from umlsim.scoring.matching import best_matches, check_sizes, closest_senses, shared_ancestry
 from umlsim.scoring.members import Given, Members
-from umlsim.scoring.notes import Notes
+from umlsim.scoring.notes import Notes, scoring_progress
 from umlsim.scoring.senses import with_free_text
 from umlsim_common.errors import InputError, NotFound
+from umlsim_common.progress import progress
 
 COMBINES = [*(how.name.lower() for how in Combine), "simui", "simgic"]
 PAIRS_AT_ONCE = 100_000
@@ -77,13 +78,8 @@ class SetScores:
                 starts, codes = side.senses.spread(side.codes[left_out])
                 rows = np.repeat(side.set_of[left_out], np.diff(starts))
                 explained = notes.add_gaps(self.engine, self.scorer, rows, codes)
-                notes.add(
-                    rows[~explained],
-                    joined(
-                        self.engine.vocabulary.ids_of(codes[~explained]),
-                        " has no score against the other set",
-                    ),
-                )
+                ids = self.engine.vocabulary.ids_of(codes[~explained])
+                notes.add(rows[~explained], joined(ids, " has no score against the other set"))
             notes.add(np.flatnonzero(side.sizes == 0), "a set has no known member")
         return scores, notes.column()
 
@@ -108,9 +104,7 @@ class SetScores:
             own = Notes(given.count)
             own.add_remarks(given.senses, given.set_of)
             own.add_text_remarks(self.scorer, side.senses.codes, given.set_of)
-            column = own.column() if sets is None else own.column().take(sets)
-            rows = np.flatnonzero(pc.binary_length(column))
-            notes.add(rows, column.take(rows))
+            notes.add_column(own.column() if sets is None else own.column().take(sets))
 
     def describe(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame.attrs = self.engine.provenance([self.measure]) | {"combine": self.combine}
@@ -127,7 +121,8 @@ def score_sets(
             f"The two sides must hold equally many sets, not {given[0].count:,} and {given[1].count:,}."
         )
     job = SetScores(engine, *given, measure, combine)
-    scores, notes = job.scores()
+    with scoring_progress(len(job.members[0].codes)):
+        scores, notes = job.scores()
     return job.describe(frame_of({"score": scores, "note": notes}, index=index))
 
 
@@ -137,8 +132,12 @@ def score_set_pairs(
     """Each set against each later one, in parts: `a`, `b`, `score` and `note`."""
     given = Given.of(sets)
     job = SetScores(engine, given, given, measure, combine)
-    step = max(1, PAIRS_AT_ONCE // max(len(sets), 1))
-    for first in range(0, max(len(sets), 1), step):
-        a, b = np.nonzero(np.arange(first, min(first + step, len(sets)))[:, None] < np.arange(len(sets)))
-        scores, notes = job.scores(a + first, b)
-        yield frame_of({"a": sets.ids.take(a + first), "b": sets.ids.take(b), "score": scores, "note": notes})
+    places = np.arange(len(sets))
+    with progress("Scoring sets", len(sets) * (len(sets) - 1) // 2) as advance:
+        for part in blocks(len(sets), PAIRS_AT_ONCE // max(len(sets), 1)):
+            rows, b = np.nonzero(places[part, None] < places)
+            a = rows + part.start
+            scores, notes = job.scores(a, b)
+            columns = {"a": sets.ids.take(a), "b": sets.ids.take(b), "score": scores, "note": notes}
+            yield job.describe(frame_of(columns))
+            advance(len(a))

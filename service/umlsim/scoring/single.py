@@ -1,6 +1,7 @@
 """One text or one pair at a time, where an unknown concept is an error."""
 
 from collections.abc import Sequence
+from math import isnan
 
 import numpy as np
 
@@ -56,14 +57,11 @@ def best_pair(engine: Engine, a: object, b: object, measure: MeasureLike) -> tup
 
 def similarity(engine: Engine, a: object, b: object, measure: MeasureLike) -> float | None:
     sole_concept = engine.lexicon.sole_concept
-    if (
-        isinstance(a, str)
-        and isinstance(b, str)
-        and (x := sole_concept(a)) >= 0
-        and (y := sole_concept(b)) >= 0
-    ):
+    x = sole_concept(a) if isinstance(a, str) else UNKNOWN
+    y = sole_concept(b) if isinstance(b, str) else UNKNOWN
+    if x >= 0 and y >= 0:
         score = engine.scorer(measure).one(x, y)
     else:
         scorer, x, y, score = best_pair(engine, a, b, measure)
         report(scorer.cautions(np.array([x, y], np.int32))[1].to_pylist())
-    return score if score == score else None
+    return None if isnan(score) else score

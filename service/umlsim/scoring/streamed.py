@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Scores
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import text_column
@@ -17,6 +18,7 @@ from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_common.locations import expanded
 
 MAX_CELLS_IN_MEMORY = 500_000_000
+CELLS_AT_ONCE = 2_000_000
 MAX_CELLS = 10**12
 CELLS_IN_A_LONG_ROW = 6
 """A row of a long table takes about as much memory as this many cells."""
@@ -43,6 +45,9 @@ class StreamedMatrix(ABC):
 
     def require_order(self) -> None:  # noqa: B027
         """Refuse rows or columns that have no order, before writing a file that has no labels."""
+
+    def row_blocks(self) -> Iterator[slice]:
+        return blocks(self.shape[0], CELLS_AT_ONCE // max(self.shape[1], 1))
 
     def all_cells(self) -> Scores:
         cells = np.empty(self.shape)

@@ -59,12 +59,22 @@ class Ancestry:
         """Each concept's node, or -1 if it is unknown or outside the taxonomy."""
         return np.where(concepts >= 0, self.node[np.maximum(concepts, 0)], np.int32(-1))
 
+    def concepts_of(self, nodes: Numbers) -> Numbers:
+        """Each node's concept, and -1 for -1."""
+        return np.where(nodes >= 0, self.concept[nodes], np.int32(-1))
+
     def closure(self, groups: Array, nodes: Array, count: int | None = None) -> "csr_array[np.bool_]":
-        """A boolean group-by-node matrix that marks each group's nodes and all their ancestors."""
+        """A boolean group-by-node matrix that marks each group's nodes and all their ancestors.
+
+        A node of -1 is skipped.
+        """
         from scipy.sparse import csr_array
 
+        inside = nodes >= 0
         shape = (int(groups.max()) + 1 if count is None else count, len(self))
-        members = csr_array((np.ones(len(nodes), np.bool_), (groups, nodes)), shape)
+        members: csr_array[np.bool_] = csr_array(
+            (np.ones(inside.sum(), np.bool_), (groups[inside], nodes[inside])), shape
+        )
         return members @ self.as_matrix
 
     @cached_property
@@ -82,6 +92,10 @@ class Ancestry:
     def sum_below(self, values: Array) -> Array:
         """For each node, the sum of `values` over it and its distinct descendants."""
         return np.bincount(self.ancestors, np.repeat(values, self.sizes), len(self))
+
+    def above(self, node: int) -> Array:
+        """A node and its ancestors."""
+        return self.ancestors[self.starts[node] : self.starts[node + 1]]
 
     def below(self, node: int) -> Array:
         """A node and its descendants."""

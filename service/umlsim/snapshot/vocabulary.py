@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -92,18 +93,18 @@ class Vocabulary:
     @cached_property
     def definitions(self) -> pa.Table:
         """The columns of `DEFINITIONS`, by concept and then in the release's order."""
-        return self._by_ranges("definitions", "definitions", DEFINITIONS)
+        return self._by_ranges("definitions", DEFINITIONS)
 
     @cached_property
     def tree_numbers(self) -> pa.Table:
         """The columns of `TREE_NUMBERS`. Only MeSH has any."""
         if not self.entry.has_tree_numbers:
             return TREE_NUMBERS.empty_table()
-        return self._by_ranges("tree_numbers", "tree_numbers", TREE_NUMBERS)
+        return self._by_ranges("tree_numbers", TREE_NUMBERS)
 
     def relations(self, *rels: str) -> pa.Table:
         """The columns of `RELATIONS`, for stored RELs: CHD and RN lead from child to parent."""
-        return self._by_ranges(f"relations-{'-'.join(sorted(rels))}", "relations", RELATIONS, rels=list(rels))
+        return self._by_ranges("relations", RELATIONS, rels=list(rels))
 
     @cached_property
     def retired(self) -> pa.Table:
@@ -111,7 +112,9 @@ class Vocabulary:
 
         def fetch() -> pa.Table:
             chunks = (_table(row, RETIRED) for row in self.runner.rows("snapshot/retired", load=self.load))
-            return pa.concat_tables([RETIRED.empty_table(), *chunks]).combine_chunks()
+            table = pa.concat_tables([RETIRED.empty_table(), *chunks]).combine_chunks()
+            self.require(self.entry)
+            return table
 
         return cached_table(self.load, "retired", fetch)
 
@@ -143,13 +146,13 @@ class Vocabulary:
                 yield row
                 advance(1)
 
-    def _by_ranges(self, name: str, query: str, schema: pa.Schema, **parameters: Any) -> pa.Table:
+    def _by_ranges(self, query: str, schema: pa.Schema, **parameters: list[str]) -> pa.Table:
         def fetch() -> Iterator[pa.Table]:
             for row in self.scan(f"snapshot/{query}", f"Reading {query.replace('_', ' ')}", **parameters):
                 yield _table(row, schema)
             self.require(self.entry)
 
-        return cached_table(self.load, name, fetch)
+        return cached_table(self.load, "-".join([query, *sorted(chain(*parameters.values()))]), fetch)
 
     def require(self, entry: Entry) -> None:
         """Raise if the entry was dropped during a read, so that partial data is not cached."""

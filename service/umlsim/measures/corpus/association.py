@@ -1,10 +1,11 @@
 """Measures of how often two concepts are in the same document."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel
+from umlsim.arrays.compiled import Array, Numbers, Scores, kernel, score_in_parts
 from umlsim.measures.corpus.base import CorpusScorer, counted
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
@@ -38,6 +39,7 @@ FORMULAS: dict[str, tuple[Callable[[Array, Array, Array, float], Array], str]] =
 
 @kernel
 def _look_up(starts: Array, columns: Array, counts: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+    out[:] = 0
     for i in range(len(out)):
         if a[i] >= 0:
             first = starts[a[i]]
@@ -70,14 +72,10 @@ class Association(CorpusScorer):
         return Evidence(working, facts | {"documents": total})
 
     def _both(self, a: Numbers, b: Numbers) -> Scores:
-        out = np.zeros(len(a))
         matrix = self._together
-        in_parts(
-            lambda part: _look_up(matrix.indptr, matrix.indices, matrix.data, a[part], b[part], out[part]),
-            len(out),
-            PAIRS_PER_THREAD,
+        return score_in_parts(
+            partial(_look_up, matrix.indptr, matrix.indices, matrix.data), a, b, PAIRS_PER_THREAD
         )
-        return out
 
     def _scores(self, both: Scores, a: Numbers, b: Numbers) -> Scores:
         with np.errstate(divide="ignore", invalid="ignore"):

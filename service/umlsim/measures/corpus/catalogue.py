@@ -1,29 +1,8 @@
 """The corpus measures. Their scorers are imported only when one is built."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
-from umlsim.measures.measure import Measure
-from umlsim.resources.options import Options
-
-if TYPE_CHECKING:
-    from umlsim.measures.scorer import Scorer
-    from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.measures.measure import Measure, imported
 
 OPTIONS = ("corpus", "mentions")
-
-
-def _cer(snapshot: "Snapshot", options: Options) -> "Scorer":
-    from umlsim.measures.corpus.cer import CrossEntropyReduction
-
-    return CrossEntropyReduction(snapshot, options)
-
-
-def _association(name: str, snapshot: "Snapshot", options: Options) -> "Scorer":
-    from umlsim.measures.corpus.association import Association
-
-    return Association(snapshot, options, name)
-
 
 MEASURES = [
     Measure(
@@ -32,11 +11,13 @@ MEASURES = [
         "mean of Σ θa·ln(θb / M) and Σ θb·ln(θa / M)",
         "[ln λ, ∞)",
         "Trieschnigg et al. 2008",
-        _cer,
+        imported("corpus.cer:CrossEntropyReduction"),
         (*OPTIONS, "lambda"),
     ),
     *(
-        Measure(name, "corpus", formula, span, source, partial(_association, name), OPTIONS)
+        Measure(
+            name, "corpus", formula, span, source, imported("corpus.association:Association", name), OPTIONS
+        )
         for name, formula, span, source in [
             ("dice", "2·nab / (na + nb)", "[0, 1]", "Dice 1945"),
             ("jaccard", "nab / (na + nb − nab)", "[0, 1]", "Jaccard 1901"),

@@ -8,18 +8,19 @@ The first sum belongs to b alone, and the second runs over the words that the tw
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import partial
 from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, spans
+from umlsim.arrays.blocks import blocks
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel, score_in_parts, spans
 from umlsim.measures.corpus.base import CorpusScorer
+from umlsim.measures.measure import number_option
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
 from umlsim.snapshot.taxonomy import Snapshot
-from umlsim_common.errors import InputError
 
 BACKGROUND = 0.7
 """The paper's λ."""
@@ -108,7 +109,9 @@ def _lane_sums(
 
 class CrossEntropyReduction(CorpusScorer):
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
-        self._background = weight = _weight(options.get("lambda", str(BACKGROUND)))
+        rule = "The option lambda is a number between 0 and 1, such as 0.7"
+        weight = number_option(options.get("lambda", str(BACKGROUND)), lambda x: 1e-9 <= x < 1, rule)
+        self._background = weight
         super().__init__(snapshot, options)
         self.settings = {**self.settings, "lambda": str(weight)}
         matrix = self.corpus.language_models(self.mentions)
@@ -128,12 +131,7 @@ class CrossEntropyReduction(CorpusScorer):
         order = np.argsort(larger)
         larger = larger[order]
         smaller = smaller[order]
-        shared = np.empty(len(rows))
-        in_parts(
-            lambda part: _shared_sums(self._models, larger[part], smaller[part], shared[part]),
-            len(rows),
-            CONCEPTS_PER_THREAD,
-        )
+        shared = score_in_parts(partial(_shared_sums, self._models), larger, smaller, CONCEPTS_PER_THREAD)
         out[rows[order]] = self._scores(self._own_sums(larger), self._own_sums(smaller), shared)
         return out
 
@@ -144,8 +142,8 @@ class CrossEntropyReduction(CorpusScorer):
         scored_rows = np.flatnonzero(self._has_words(rows))
         scored_columns = np.flatnonzero(self._has_words(columns))
         own = self._own_sums(columns[scored_columns])
-        for first in range(0, len(scored_rows), LANES):
-            lanes = scored_rows[first : first + LANES]
+        for part in blocks(len(scored_rows), LANES):
+            lanes = scored_rows[part]
             shared = self._shared_block(rows[lanes], columns[scored_columns])
             out[np.ix_(lanes, scored_columns)] = self._scores(
                 self._own_sums(rows[lanes])[:, None], own, shared
@@ -210,10 +208,3 @@ class CrossEntropyReduction(CorpusScorer):
 
     def _scores(self, own_a: Scores, own_b: Scores, shared: Scores) -> Scores:
         return log(self._background) + (1 - self._background) * (own_a + own_b + shared) / 2
-
-
-def _weight(text: str) -> float:
-    with suppress(ValueError):
-        if 1e-9 <= (weight := float(text)) < 1:
-            return weight
-    raise InputError(f"The option lambda is a number between 0 and 1, such as 0.7, not {text!r}.")

@@ -3,15 +3,15 @@
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel
-from umlsim.arrays.ranking import best_of_rows
+from umlsim.arrays.blocks import blocks
+from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, inlined, kernel, score_in_parts
 from umlsim.arrays.strings import as_numpy, as_texts, folded
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.resources.embedding.models import encode_texts
@@ -28,8 +28,10 @@ if TYPE_CHECKING:
 FEW_ROWS = 8
 """With no more rows than this, converting the columns for a matrix product costs more than it saves."""
 BLOCK_SIDE = 2048
+PAIRS_PER_THREAD = 5_000
 QUERIES_AT_ONCE = 64
-CELLS_AT_ONCE = 32_000_000
+"""Enough for a fast matrix product at any size of vocabulary, within `MAX_SEARCH_CELLS`."""
+MAX_SEARCH_CELLS = 32_000_000
 SHARED_SHOWN = 10
 NEGATION = (
     r"\b(?:no|not|non|never|neither|nor|none|without|w/o|cannot|den(?:y|ies|ied|ying)|absent|absence|"
@@ -74,6 +76,7 @@ class EmbeddingScorer(Scorer):
         self, snapshot: Snapshot, space: Space, embed_texts: Callable[[Sequence[str]], TextVectors]
     ) -> None:
         super().__init__(len(space.concepts))
+        self.search_cells = min(QUERIES_AT_ONCE * self.size, MAX_SEARCH_CELLS)
         self.has_model = space.has_model
         self._names = snapshot.vocabulary.names
         self._concepts = _frozen(space.concepts)
@@ -85,11 +88,8 @@ class EmbeddingScorer(Scorer):
         self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        a = _frozen(a)
-        b = _frozen(b)
-        out = np.empty(len(a))
-        in_parts(lambda p: _cosines(self._concepts, self._text_vectors, a[p], b[p], out[p]), len(out), 5_000)
-        return out
+        cosines = partial(_cosines, self._concepts, self._text_vectors)
+        return score_in_parts(cosines, _frozen(a), _frozen(b), PAIRS_PER_THREAD)
 
     def _vectors(self, numbers: Numbers) -> tuple[Array, Array]:
         """As float64, with their squared lengths."""
@@ -102,27 +102,13 @@ class EmbeddingScorer(Scorer):
         if min(len(rows), len(columns)) <= FEW_ROWS:
             return super().block(rows, columns)
         out = np.empty((len(rows), len(columns)))
-        for top in range(0, len(rows), BLOCK_SIDE):
-            x, xx = self._vectors(rows[top : top + BLOCK_SIDE])
-            for left in range(0, len(columns), BLOCK_SIDE):
-                y, yy = self._vectors(columns[left : left + BLOCK_SIDE])
+        for some_rows in blocks(len(rows), BLOCK_SIDE):
+            x, x_squared = self._vectors(rows[some_rows])
+            for some_columns in blocks(len(columns), BLOCK_SIDE):
+                y, y_squared = self._vectors(columns[some_columns])
                 with np.errstate(invalid="ignore"):
-                    out[top : top + BLOCK_SIDE, left : left + BLOCK_SIDE] = (
-                        x @ y.T / np.sqrt(np.outer(xx, yy))
-                    )
+                    out[some_rows, some_columns] = x @ y.T / np.sqrt(np.outer(x_squared, y_squared))
         return out
-
-    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
-        """Exact search, with enough queries per block for a fast matrix product at any vocabulary size."""
-        candidates = self.domain() if allowed is None else self.domain()[allowed[self.domain()]]
-        concepts = np.full((len(queries), k), -1, np.int32)
-        scores = np.full((len(queries), k), np.nan)
-        step = min(QUERIES_AT_ONCE, max(1, CELLS_AT_ONCE // max(len(candidates), 1)))
-        for first in range(0, len(queries), step):
-            part = slice(first, first + step)
-            block = self.block(queries[part], candidates)
-            best_of_rows(block, queries[part], candidates, self.sign, concepts[part], scores[part])
-        return concepts, scores
 
     def domain(self) -> Numbers:
         return self._domain()

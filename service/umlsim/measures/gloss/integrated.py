@@ -1,31 +1,31 @@
 """vector-X (McInnes and Pedersen 2017): second-order vectors with similarities in place of counts."""
 
-from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context, Decimal
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of, spans
 from umlsim.arrays.strings import TEXT
 from umlsim.measures.gloss.vectors import VectorScorer, gloss_rows
+from umlsim.measures.measure import Measure, number_option
 from umlsim.measures.registry import build_scorer
 from umlsim.measures.scorer import Scorer
 from umlsim.resources.gloss.glosses import digest
 from umlsim.resources.gloss.matrices import WordMatrix
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline
 from umlsim_common.errors import InputError
-
-if TYPE_CHECKING:
-    from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.progress import progress
 
 SIGNIFICANCE = 0.01
 """The automatic threshold lets through this share of chance pairings of words, or less."""
@@ -82,12 +82,12 @@ def _score_bigrams(
     def most_similar(first: Array, second: Array) -> Scores:
         """For each pair of words, the best score among their senses."""
         out = np.empty(len(first))
-        for at in range(0, len(first), BIGRAMS_AT_ONCE):
-            part = slice(at, at + BIGRAMS_AT_ONCE)
-            sense_scores = base.pairs(*every_pair(*senses_of(first[part]), *senses_of(second[part])))
-            out[part] = np.fmax.reduceat(
-                sense_scores, offsets_of(counts[first[part]] * counts[second[part]])[:-1]
-            )
+        sense_pairs = counts[first] * counts[second]
+        with progress("Scoring bigrams", len(first)) as advance:
+            for part in blocks(len(first), BIGRAMS_AT_ONCE):
+                sense_scores = base.pairs(*every_pair(*senses_of(first[part]), *senses_of(second[part])))
+                out[part] = np.fmax.reduceat(sense_scores, offsets_of(sense_pairs[part])[:-1])
+                advance(part.stop - part.start)
         return np.nan_to_num(out, nan=0, posinf=inf)
 
     bigrams = matrix.cells()[words][:, words].tocoo()
@@ -118,19 +118,17 @@ def _rounded_threshold(threshold: float, scores: Scores) -> float:
 def _given_threshold(options: Options) -> float | None:
     if (text := options.get("threshold", "auto")).lower() == "auto":
         return None
-    with suppress(ValueError):
-        if 0 <= float(text) < inf:
-            return float(text)
-    raise InputError(f"The threshold is `auto` or a number, zero or more, not {text!r}.")
+    return number_option(text, lambda x: 0 <= x < inf, "The threshold is `auto` or a number, zero or more")
 
 
 class IntegratedScorer(VectorScorer):
     no_vector = "has no gloss word in a bigram above the threshold"
 
-    def __init__(self, snapshot: "Snapshot", measure: str, options: Options) -> None:
-        """`measure` is X with its own options."""
+    def __init__(self, snapshot: Snapshot, options: Options, measure: Measure) -> None:
+        """`measure` is X. Its own options are among `options`."""
         given = _given_threshold(options)
-        base = build_scorer(snapshot, measure)
+        own_options = (f"{option}={options[option]}" for option in measure.options if option in options)
+        base = build_scorer(snapshot, ":".join([measure.name, *own_options]))
         matrix = WordMatrix(snapshot, options)
         glosses = matrix.glosses
         name = digest(base.spelled_out, list(base.needs), glosses.pipeline, matrix.mincount, SIGNIFICANCE)

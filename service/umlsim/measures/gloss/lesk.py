@@ -6,14 +6,17 @@ No run crosses a segment.
 """
 
 from collections import Counter
+from functools import partial
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.arrays.compiled import Array, Numbers, Scores, inlined, kernel, score_in_parts
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
-from umlsim.resources.gloss.glosses import Texts
+from umlsim.resources.gloss.glosses import Texts, open_glosses
+from umlsim.resources.options import Options
+from umlsim.snapshot.taxonomy import Snapshot
 
 PAIRS_PER_THREAD = 200
 PLACE_BITS = 32
@@ -150,12 +153,10 @@ class LeskScorer(GlossScorer):
 
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
         texts = self.glosses.texts(concepts)
-        out = np.empty(len(first))
         in_order = concepts[first] <= concepts[second]
         lower = np.where(in_order, first, second)
         higher = np.where(in_order, second, first)
-        in_parts(lambda p: self._run(texts, lower[p], higher[p], out[p]), len(out), PAIRS_PER_THREAD)
-        return out
+        return score_in_parts(partial(self._run, texts), lower, higher, PAIRS_PER_THREAD)
 
     def evidence(self, a: int, b: int) -> Evidence:
         texts = self.glosses.texts(np.array(sorted((a, b)), np.int32))
@@ -173,3 +174,7 @@ class LeskScorer(GlossScorer):
             {"shared_runs": float(np.count_nonzero(runs)), "longest_run": float(runs.max())},
             [(phrase, float(points)) for phrase, points in phrases.most_common(EVIDENCE_SHOWN)],
         )
+
+
+def open_scorer(snapshot: Snapshot, options: Options) -> LeskScorer:
+    return LeskScorer(open_glosses(snapshot, options))

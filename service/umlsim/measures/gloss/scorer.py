@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array, Numbers, Scores
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
 from umlsim.resources.gloss.glosses import Glosses
@@ -49,10 +50,9 @@ class GlossScorer(Scorer):
         if len(rows) > len(columns):  # preparing a row is the costly part, so have fewer rows
             return np.ascontiguousarray(self.block(columns, rows).T)
         out = np.empty((len(rows), len(columns)))
-        step = max(1, BLOCK_CELLS // max(len(columns), 1))
-        for first in range(0, len(rows), step):
-            band_rows = rows[first : first + step]
-            band = out[first : first + step]
+        for part in blocks(len(rows), BLOCK_CELLS // max(len(columns), 1)):
+            band_rows = rows[part]
+            band = out[part]
             for row_batch in self._batches(band_rows):
                 for column_batch in self._batches(columns):
                     band[row_batch, column_batch] = self._tile(band_rows[row_batch], columns[column_batch])

@@ -13,23 +13,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import (
-    Array,
-    Numbers,
-    Scores,
-    frozen,
-    in_parts,
-    inlined,
-    kernel,
-    offsets_of,
-    spans,
-)
+from umlsim.arrays.blocks import blocks
+from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, offsets_of, score_in_parts, spans
+from umlsim.arrays.jit import inlined, kernel
 from umlsim.arrays.strings import as_numpy
 from umlsim.arrays.wide import Wide, add_product, check_add_product
 from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
-from umlsim.resources.gloss.glosses import Bags, Glosses
+from umlsim.resources.gloss.glosses import Bags, Glosses, digest, open_glosses
+from umlsim.resources.gloss.matrices import WordMatrix
+from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 
 if TYPE_CHECKING:
@@ -48,10 +44,6 @@ class Rows(NamedTuple):
     starts: Array
     columns: Array
     cells: Array
-
-
-def identity_rows(size: int) -> Rows:
-    return Rows(np.arange(size + 1), np.arange(size, dtype=np.uint32), np.ones(size, np.int64))
 
 
 def gloss_rows(glosses: Glosses, words: pa.Array, matrix: "csr_array[np.float64]") -> Rows:
@@ -176,30 +168,27 @@ class VectorScorer(GlossScorer):
     def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
         bags = self.glosses.bags(concepts)
         squared_norms = self._squared_norms_of(concepts)
-        out = np.empty(len(first))
 
-        def work(p: slice) -> None:
+        def fill(some_first: Array, some_second: Array, out: Scores) -> None:
             memo = np.zeros((len(self.glosses.words), 3), np.int64)
-            _dot_products(self._rows, bags, first[p], second[p], self._zero_vector(), memo, out[p])
-            with np.errstate(invalid="ignore"):  # a zero vector has no cosine
-                out[p] = np.clip(out[p] / np.sqrt(squared_norms[first[p]] * squared_norms[second[p]]), -1, 1)
+            _dot_products(self._rows, bags, some_first, some_second, self._zero_vector(), memo, out)
 
-        in_parts(work, len(out), PAIRS_PER_THREAD)
-        return out
+        products = score_in_parts(fill, first, second, PAIRS_PER_THREAD)
+        with np.errstate(invalid="ignore"):  # a zero vector has no cosine
+            return np.clip(products / np.sqrt(squared_norms[first] * squared_norms[second]), -1, 1)
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
         if allowed is None and self._cache_address:  # computing all norms takes far longer than a search
             key, name = self._cache_address
-            self._squared_norm_cache[:-1] = cached_arrays(key, f"squares-{name}", self._all_squared_norms)[
-                "squares"
-            ]
+            cached = cached_arrays(key, f"squares-{name}", self._all_squared_norms)
+            self._squared_norm_cache[:-1] = cached["squares"]
             self._cache_address = None
         return super().nearest(queries, k, allowed)
 
     def _all_squared_norms(self) -> Mapping[str, Array]:
         with progress("Measuring gloss vectors", self.size) as advance:
-            for first in range(0, self.size, NORMS_AT_ONCE):
-                concepts = np.arange(first, min(first + NORMS_AT_ONCE, self.size), dtype=np.int32)
+            for part in blocks(self.size, NORMS_AT_ONCE):
+                concepts = np.arange(part.start, part.stop, dtype=np.int32)
                 self._squared_norms_of(concepts)
                 advance(len(concepts))
         return {"squares": self._squared_norm_cache[:-1]}
@@ -234,3 +223,29 @@ class VectorScorer(GlossScorer):
             {name: float(size) for name, size in sizes.items()},
             list(zip(self._columns.take(best).to_pylist(), contributions[best].tolist(), strict=True)),
         )
+
+
+def first_order(snapshot: Snapshot, options: Options) -> VectorScorer:
+    """`o1vector`, for which M is the identity matrix."""
+    glosses = open_glosses(snapshot, options)
+    size = len(glosses.words)
+    identity = Rows(np.arange(size + 1), np.arange(size, dtype=np.uint32), np.ones(size, np.int64))
+    return VectorScorer(glosses, identity, glosses.words)
+
+
+def second_order(snapshot: Snapshot, options: Options) -> VectorScorer:
+    """`o2vector` (Patwardhan and Pedersen 2006)."""
+    matrix = WordMatrix(snapshot, options)
+    glosses = matrix.glosses
+    words = matrix.words
+    key = matrix.entry.key
+    name = digest(glosses.digest, matrix.mincount)
+    rows = Rows(
+        **cached_arrays(key, f"rows-{name}", lambda: gloss_rows(glosses, words, matrix.cells())._asdict())
+    )
+    if not len(rows.cells):
+        raise InputError(f"No word of the gloss {glosses.name!r} has a row in the {matrix.entry}.")
+    scorer = VectorScorer(glosses, rows, words, (key, name))
+    scorer.settings = matrix.settings
+    scorer.needs = matrix.needs
+    return scorer

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from umlsim.arrays.jit import inlined
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs
 from umlsim.measures.hierarchy.scorers import AncestorScorer, AnyDirectionScorer, Definition
-from umlsim.measures.hierarchy.wang import DEFAULT_WEIGHTS, WangScorer
-from umlsim.measures.measure import Measure
+from umlsim.measures.measure import Measure, imported
 
 if TYPE_CHECKING:
     from umlsim.resources.options import Options
@@ -261,6 +260,7 @@ def faith(pair: Facts) -> float:
     Falls.WITH_IC,
 )
 def rel(pair: Facts) -> float:
+    """`lin`, scaled down where the LCS is a common concept."""
     return lin(pair) * (1 - pair.lcs_p)
 
 
@@ -271,7 +271,7 @@ MEASURES.append(
         "Σ (S_a(t) + S_b(t)) over shared ancestors t / (Σ S_a + Σ S_b), with S the product of edge weights",
         "[0, 1]",
         "Wang et al. 2007",
-        WangScorer,
-        list(DEFAULT_WEIGHTS),
+        imported("hierarchy.wang:WangScorer"),
+        ["is_a", "part_of"],
     )
 )

@@ -2,7 +2,7 @@
 
 Two ancestor sets are intersected by mark and scan. Each ancestor of `a` is marked in a scratch array with `a`
 itself and the steps up from `a`. A scan of the ancestors of `b` then finds the shared ones. A mark names
-its owner, so the array never needs clearing. It starts at -1.
+its owner, so the array never needs clearing. It starts at -1. Throughout, `t` is the taxonomy's arrays.
 """
 
 from typing import NamedTuple
@@ -18,6 +18,7 @@ DEPTH, MINDEPTH, IC, PRIORITY, PROBABILITY = range(5)
 VIA_COST = 2.0**14
 """The LCS is the common ancestor of greatest priority, less this for each edge of the way through it."""
 RANK_WEIGHT = 2.0**29
+"""The priority of one rank in depth or IC, which outweighs the cost of any way."""
 _OTHER_FACTS = (np.nan,) * (len(Facts._fields) - 2)
 
 
@@ -185,15 +186,17 @@ def list_descendants(t: TaxonomyArrays, order: Array, keys: Array) -> Descendant
 
 
 @inlined
-def _best_case_facts(t: TaxonomyArrays, falls: int, a: int, s: int, passed: int, b: int, via: float) -> Facts:
-    """Facts whose score is an upper bound on b's, given that b scores best through `s`, an ancestor of `a`.
+def _best_case_facts(
+    t: TaxonomyArrays, falls: int, a: int, lcs: int, passed: int, b: int, via: float
+) -> Facts:
+    """Facts whose score is an upper bound on b's, if b scores best through `lcs`, an ancestor of `a`.
 
-    `passed` counts the ancestors of `a` before `s`, deepest first. Facts that the bound does not use are NaN.
+    `passed` counts the ancestors of `a` before `lcs`, deepest first. Facts that are not used are NaN.
     """
     table = t.table
     unknown = np.nan
     shared = either = b_depth = b_ic = unknown
-    depth = table[s, DEPTH]
+    depth = table[lcs, DEPTH]
     if falls == Falls.WITH_ANCESTORS:
         a_ancestors = float(t.starts[a + 1] - t.starts[a])
         shared = a_ancestors - passed
@@ -205,19 +208,17 @@ def _best_case_facts(t: TaxonomyArrays, falls: int, a: int, s: int, passed: int,
     elif falls == Falls.WITH_STEPS:  # the shortest path may miss the LCS, which can be as deep as `a`
         depth = table[a, DEPTH]
     return Facts(
-        0.0, via, via, shared, either, depth, table[s, MINDEPTH], table[a, DEPTH], b_depth, t.max_depth,
-        table[s, IC], table[a, IC], b_ic, table[s, PROBABILITY],
+        0.0, via, via, shared, either, depth, table[lcs, MINDEPTH], table[a, DEPTH], b_depth, t.max_depth,
+        table[lcs, IC], table[a, IC], b_ic, table[lcs, PROBABILITY],
     )  # fmt: skip
 
 
 @inlined
 def _search_priority(t: TaxonomyArrays, marks: Array, falls: int, ancestor: int) -> float:
     """Searching the likeliest ancestors first raises the k-th best score soonest, and so prunes the most."""
-    return (
-        -float(_steps_up(marks, ancestor))
-        if falls == Falls.WITH_STEPS
-        else float(t.table[ancestor, PRIORITY])
-    )
+    if falls == Falls.WITH_STEPS:
+        return -float(_steps_up(marks, ancestor))
+    return float(t.table[ancestor, PRIORITY])
 
 
 @kernel
@@ -240,25 +241,24 @@ def find_nearest(
         count = 0
         for i in range(t.starts[a], t.starts[a + 1]):  # an insertion sort, the likeliest LCS first
             place = count
-            count = count + 1
-            while place and _search_priority(t, marks, falls, order[place - 1]) < _search_priority(
-                t, marks, falls, t.ancestors[i]
-            ):
+            count += 1
+            priority = _search_priority(t, marks, falls, t.ancestors[i])
+            while place and _search_priority(t, marks, falls, order[place - 1]) < priority:
                 order[place] = order[place - 1]
-                place = place - 1
+                place -= 1
             order[place] = t.ancestors[i]
         seen[a] = row + 1
         for passed in range(count):
-            s = order[passed]
-            cursor = below.starts[s]
-            while cursor < below.starts[s + 1]:
+            lcs = order[passed]
+            cursor = below.starts[lcs]
+            while cursor < below.starts[lcs + 1]:
                 at = cursor
-                cursor = cursor + 1
+                cursor += 1
                 b = below.nodes[at]
-                via = float(_steps_up(marks, s) + below.steps[at])
+                via = float(_steps_up(marks, lcs) + below.steps[at])
                 if seen[b] == row + 1:  # already scored, or `a` itself, for which no bound holds
                     continue
-                bound = sign * call_formula(t.formula, _best_case_facts(t, falls, a, s, passed, b, via))
+                bound = sign * call_formula(t.formula, _best_case_facts(t, falls, a, lcs, passed, b, via))
                 if not bound >= best_scores[0]:
                     break
                 if not beats(bound, b, best_scores[0], best_nodes[0]):

@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, score_in_parts
 from umlsim.arrays.jit import tiered
-from umlsim.arrays.ranking import best_first
+from umlsim.arrays.ranking import best_first, empty_heaps
 from umlsim.measures.hierarchy import kernels
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, Lcs, compile_formula
 from umlsim.measures.hierarchy.undirected import UndirectedGraph
@@ -29,6 +29,8 @@ DEFAULT_IC = "sanchez"
 PAIRS_PER_THREAD = 4_000
 QUERIES_PER_THREAD = 200
 ITERATIONS_PER_FORMULA = 20
+SCAN_BELOW_SHARE = 0.02
+"""Where a smaller share of the concepts may be neighbours, scoring them all beats branch and bound."""
 OUTSIDE = "is outside the taxonomy"
 
 
@@ -43,11 +45,31 @@ class Definition:
     """A user's formula, which may read the IC whichever LCS it rests on."""
 
 
-class AncestorScorer(Scorer):
-    def __init__(self, snapshot: "Snapshot", definition: Definition, options: Options) -> None:
+class TaxonomyScorer(Scorer):
+    """A scorer of the concepts that are in the taxonomy."""
+
+    def __init__(self, snapshot: "Snapshot") -> None:
         super().__init__(len(snapshot.vocabulary))
-        self.definition = definition
         self.ancestry = snapshot.ancestry
+
+    def domain(self) -> Numbers:
+        return self.ancestry.concept.copy()
+
+    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+        return {OUTSIDE: self.ancestry.nodes_of(concepts) < 0}
+
+
+class _Marks(threading.local):
+    """Each thread's own scratch array, for the kernels' mark and scan."""
+
+    def __init__(self, size: int) -> None:
+        self.array = np.full(size, -1, np.int64)
+
+
+class AncestorScorer(TaxonomyScorer):
+    def __init__(self, snapshot: "Snapshot", definition: Definition, options: Options) -> None:
+        super().__init__(snapshot)
+        self.definition = definition
         self._key = snapshot.entry.key
         self.ic = None
         settings = {}
@@ -76,7 +98,7 @@ class AncestorScorer(Scorer):
             definition.formula,
         )
         self._iterations_per_pair = ITERATIONS_PER_FORMULA + 2 * len(ancestry.ancestors) // len(ancestry)
-        self._scratch = threading.local()
+        self._marks = _Marks(len(ancestry))
 
     @cached_property
     def _compiled(self) -> kernels.TaxonomyArrays:
@@ -87,7 +109,7 @@ class AncestorScorer(Scorer):
     def _run(self, kernel: Callable[..., Any], pairs: int, *arguments: Any) -> Any:
         """Call a kernel that scores so many pairs, in the interpreter if they are few."""
         run = tiered(kernel, pairs * self._iterations_per_pair)
-        return run(self._compiled if run is kernel else self._interpreted, self._marks(), *arguments)
+        return run(self._compiled if run is kernel else self._interpreted, self._marks.array, *arguments)
 
     def _make_table(self) -> dict[str, Array]:
         depth = self.ancestry.depth
@@ -101,23 +123,11 @@ class AncestorScorer(Scorer):
         probability = ic if self.ic is None else self._ic_base**-ic
         return {"table": np.column_stack([depth, mindepth, ic, priority, probability]).ravel()}
 
-    def _marks(self) -> Array:
-        """This thread's scratch array."""
-        try:
-            return self._scratch.marks  # type: ignore[no-any-return]
-        except AttributeError:
-            self._scratch.marks = np.full(len(self.ancestry), -1, np.int64)
-            return self._marks()
-
     def one(self, a: int, b: int) -> float:
-        return self._run(kernels.score_one, 1, a, b)  # type: ignore[no-any-return]
+        return float(self._run(kernels.score_one, 1, a, b))
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        out = np.empty(len(a))
-        in_parts(
-            lambda p: self._run(kernels.score_pairs, len(a), a[p], b[p], out[p]), len(a), PAIRS_PER_THREAD
-        )
-        return out
+        return score_in_parts(partial(self._run, kernels.score_pairs, len(a)), a, b, PAIRS_PER_THREAD)
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
         out = np.empty((len(rows), len(columns)))
@@ -146,55 +156,32 @@ class AncestorScorer(Scorer):
         return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
 
     def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
-        if self.definition.falls is None:
+        falls = self.definition.falls
+        mask = np.zeros(0, np.bool_) if allowed is None else allowed[self.ancestry.concept]
+        if falls is None or np.count_nonzero(mask) < SCAN_BELOW_SHARE * len(mask):
             return super().nearest(queries, k, allowed)
-        concept = self.ancestry.concept
-        below = self._descendants
-        falls = int(self.definition.falls)
-        mask = np.zeros(0, np.bool_) if allowed is None else allowed[concept]
-        if allowed is not None and np.count_nonzero(mask) * 50 < len(mask):  # a walk would pass over too many
-            return super().nearest(queries, k, allowed)
-        nodes = np.full((len(queries), k), -1, np.int32)
-        scores = np.full((len(queries), k), -np.inf)
+        find = partial(kernels.find_nearest, self._compiled, self._descendants, int(falls), self.sign, mask)
+        nodes, scores = empty_heaps(len(queries), k)
 
-        def search(p: slice) -> None:
-            seen = np.zeros(len(concept), np.int32)
-            kernels.find_nearest(
-                self._compiled,
-                below,
-                falls,
-                self.sign,
-                mask,
-                self._marks(),
-                seen,
-                queries[p],
-                nodes[p],
-                scores[p],
-            )
-            best_first(nodes[p], scores[p], self.sign)
+        def search(part: slice) -> None:
+            seen = np.zeros(len(self.ancestry), np.int32)
+            find(self._marks.array, seen, queries[part], nodes[part], scores[part])
+            best_first(nodes[part], scores[part], self.sign)
 
         in_parts(search, len(queries), QUERIES_PER_THREAD)
-        return self._concepts(nodes), scores
-
-    def _concepts(self, nodes: Numbers) -> Numbers:
-        return np.where(nodes >= 0, self.ancestry.concept[nodes], np.int32(-1))
-
-    def domain(self) -> Numbers:
-        return self.ancestry.concept.copy()
+        return self.ancestry.concepts_of(nodes), scores
 
     def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
-        nodes = self.ancestry.nodes_of(concepts)
-        if self.ic is None:
-            return {OUTSIDE: nodes < 0}
-        return {
-            OUTSIDE: nodes < 0,
-            f"has no counts in the IC {self.settings['ic']}": np.isnan(self.ic[nodes]),
-        }
+        gaps = dict(super().gaps(concepts))
+        if self.ic is not None:
+            lacks_ic = np.isnan(self.ic[self.ancestry.nodes_of(concepts)])
+            gaps[f"has no counts in the IC {self.settings['ic']}"] = lacks_ic
+        return gaps
 
     def _meet(self, a: Numbers, b: Numbers, facts: Array) -> Numbers:
         lcs = np.full(len(a), -1, np.int32)
         self._run(kernels.meet_pairs, len(a), a, b, lcs, facts)
-        return self._concepts(lcs)
+        return self.ancestry.concepts_of(lcs)
 
     def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
         return self._meet(a, b, np.empty((0, 0)))

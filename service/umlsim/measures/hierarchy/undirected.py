@@ -7,13 +7,25 @@ A pair's distance comes from a bidirectional breadth-first search, which two thi
   2019). That gives the best path through a landmark, so the search skips them and stops at that length.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, inlined, kernel, offsets_of
+from umlsim.arrays.compiled import (
+    Array,
+    Numbers,
+    Scores,
+    frozen,
+    in_parts,
+    inlined,
+    kernel,
+    offsets_of,
+    score_in_parts,
+)
 from umlsim.snapshot.ancestry import Ancestry
 from umlsim.snapshot.cache import cached_arrays
+from umlsim_common.progress import progress
 
 PAIRS_PER_THREAD = 200
 PAIRS_WORTH_LANDMARKS = 2_000
@@ -114,7 +126,8 @@ def landmark_arrays(graph: Adjacency) -> dict[str, Array]:
             _search_all(graph, landmarks[row], steps, queue)
             distances[row] = np.minimum(steps, MAX_LANDMARK_DISTANCE + 1)
 
-    in_parts(search, count, 1)
+    with progress("Measuring distances to landmarks", None):
+        in_parts(search, count, 1)
     usable = distances.max(axis=1) <= MAX_LANDMARK_DISTANCE
     is_landmark = np.zeros(size, np.bool_)
     is_landmark[landmarks[usable]] = True
@@ -259,13 +272,7 @@ class UndirectedGraph:
             distances = arrays.pop("distances")
             graph = Adjacency(**arrays)
         distances = distances.reshape(len(graph.starts) - 1, -1)
-        out = np.empty(len(a))
-        in_parts(
-            lambda part: steps_between(graph, distances, self._fringe, a[part], b[part], out[part]),
-            len(a),
-            PAIRS_PER_THREAD,
-        )
-        return out
+        return score_in_parts(partial(steps_between, graph, distances, self._fringe), a, b, PAIRS_PER_THREAD)
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
         out = np.empty((len(rows), len(columns)))

@@ -3,24 +3,21 @@
 A concept gives each ancestor a semantic value: the greatest product of edge weights on a way up to it.
 """
 
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel, offsets_of
-from umlsim.measures.hierarchy.scorers import OUTSIDE, PAIRS_PER_THREAD
+from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel, offsets_of, score_in_parts
+from umlsim.measures.hierarchy.scorers import PAIRS_PER_THREAD, TaxonomyScorer
 from umlsim.measures.hierarchy.typed_edges import TypedEdges, typed_edges
-from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.measures.measure import number_option
+from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
-from umlsim_common.errors import InputError
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-    from umlsim.snapshot.taxonomy import Snapshot
+from umlsim.snapshot.taxonomy import Snapshot
+from umlsim_common.progress import progress
 
 DEFAULT_WEIGHTS = {"is_a": 0.8, "part_of": 0.6}
 SHARED_SHOWN = 12
@@ -118,12 +115,8 @@ def _score_block(
 
 
 def _weight(options: Options, name: str) -> float:
-    if name not in options:
-        return DEFAULT_WEIGHTS[name]
-    with suppress(ValueError):
-        if 0 <= float(options[name]) <= 1:
-            return float(options[name])
-    raise InputError(f"The weight {name} is a number from 0 to 1, not {options[name]!r}.")
+    rule = f"The weight {name} is a number from 0 to 1"
+    return number_option(options.get(name, str(DEFAULT_WEIGHTS[name])), lambda x: 0 <= x <= 1, rule)
 
 
 def _weighted_parents(edges: TypedEdges, size: int, is_a: float, part_of: float) -> SparseRows:
@@ -132,19 +125,18 @@ def _weighted_parents(edges: TypedEdges, size: int, is_a: float, part_of: float)
     return SparseRows(starts, edges.parent[order], np.where(edges.is_a, is_a, part_of)[order])
 
 
-class WangScorer(Scorer):
-    def __init__(self, snapshot: "Snapshot", options: Options) -> None:
-        from scipy.sparse import csr_array
-
-        super().__init__(len(snapshot.vocabulary))
+class WangScorer(TaxonomyScorer):
+    def __init__(self, snapshot: Snapshot, options: Options) -> None:
+        super().__init__(snapshot)
         self._vocabulary = snapshot.vocabulary
-        self._ancestry = snapshot.ancestry
         weights = {name: _weight(options, name) for name in DEFAULT_WEIGHTS}
         self.settings = {name: repr(weight) for name, weight in weights.items()}
-        size = len(self._ancestry)
+        size = len(self.ancestry)
 
         def make() -> dict[str, Array]:
-            values = _semantic_values(_weighted_parents(typed_edges(snapshot), size, **weights))
+            parents = _weighted_parents(typed_edges(snapshot), size, **weights)
+            with progress("Weighing ancestors", None):
+                values = _semantic_values(parents)
             return values._asdict() | {"totals": _row_sums(values)}
 
         variant = np.array(list(weights.values())).tobytes().hex()
@@ -154,19 +146,12 @@ class WangScorer(Scorer):
         self._matrix = csr_array((self._above.values, self._above.columns, self._above.starts), (size, size))
 
     def pairs(self, a: Numbers, b: Numbers) -> Scores:
-        a = self._ancestry.nodes_of(a)
-        b = self._ancestry.nodes_of(b)
-        out = np.empty(len(a))
-        in_parts(
-            lambda part: _score_pairs(self._above, self._totals, a[part], b[part], out[part]),
-            len(out),
-            PAIRS_PER_THREAD,
-        )
-        return out
+        fill = partial(_score_pairs, self._above, self._totals)
+        return score_in_parts(fill, self.ancestry.nodes_of(a), self.ancestry.nodes_of(b), PAIRS_PER_THREAD)
 
     def block(self, rows: Numbers, columns: Numbers) -> Scores:
-        rows = self._ancestry.nodes_of(rows)
-        columns = self._ancestry.nodes_of(columns)
+        rows = self.ancestry.nodes_of(rows)
+        columns = self.ancestry.nodes_of(columns)
         below = SparseRows.of(self._matrix[np.maximum(columns, 0)].T.tocsr())
         column_totals = np.where(columns < 0, np.nan, self._totals[columns])
         out = np.empty((len(rows), len(columns)))
@@ -177,19 +162,13 @@ class WangScorer(Scorer):
         )
         return out
 
-    def domain(self) -> Numbers:
-        return self._ancestry.concept.copy()
-
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
-        return {OUTSIDE: self._ancestry.nodes_of(concepts) < 0}
-
     def subsumers(self, a: Numbers, b: Numbers) -> Numbers:
         """The shared ancestor that contributes most. It may be a whole that both are part of."""
-        a = self._ancestry.nodes_of(a)
-        b = self._ancestry.nodes_of(b)
+        a = self.ancestry.nodes_of(a)
+        b = self.ancestry.nodes_of(b)
         shared = self._contributions(np.maximum(a, 0), np.maximum(b, 0))
         has_one = (a >= 0) & (b >= 0) & (np.diff(shared.indptr) > 0)
-        return np.where(has_one, self._ancestry.concept[shared.argmax(axis=1).ravel()], np.int32(-1))
+        return np.where(has_one, self.ancestry.concept[shared.argmax(axis=1).ravel()], np.int32(-1))
 
     def _contributions(self, a: Numbers, b: Numbers) -> "csr_array[np.float64]":
         """A row for each pair of nodes, with the sum of their two values at each shared ancestor."""
@@ -198,14 +177,14 @@ class WangScorer(Scorer):
         return (of_a.multiply(of_b > 0) + of_b.multiply(of_a > 0)).tocsr()
 
     def evidence(self, a: int, b: int) -> Evidence:
-        nodes = self._ancestry.nodes_of(np.array([a, b], np.int32))
+        nodes = self.ancestry.nodes_of(np.array([a, b], np.int32))
         shared = self._contributions(nodes[:1], nodes[1:])
         a_total, b_total = self._totals[nodes].tolist()
         facts = {"shared_value": float(shared.sum()), "a_value": a_total, "b_value": b_total}
         working = "{shared_value:.5g} / ({a_value:.5g} + {b_value:.5g})".format_map(facts)
 
         order = np.lexsort((shared.indices, -shared.data))
-        names = self._vocabulary.names_of(self._ancestry.concept[shared.indices[order]]).to_pylist()
+        names = self._vocabulary.names_of(self.ancestry.concept[shared.indices[order]]).to_pylist()
         parts = list(zip(names, (shared.data[order] / (a_total + b_total)).tolist(), strict=True))
         if len(parts) > SHARED_SHOWN + 1:
             rest = parts[SHARED_SHOWN:]

@@ -4,6 +4,7 @@ import inspect
 
 import numpy as np
 
+from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Numbers, Scores
 from umlsim.measures.measure import Measure, MeasureFunction, measure_name
 from umlsim.measures.scorer import Evidence, Scorer
@@ -30,9 +31,9 @@ class FunctionScorer(Scorer):
         # The root that umlsim adds is not in the release, so a user's function cannot know its id.
         root = self._vocabulary.entry.root_number
         known = np.flatnonzero((a >= 0) & (b >= 0) & (a != root) & (b != root))
-        for first in range(0, len(known), PAIRS_PER_CALL):
+        for part in blocks(len(known), PAIRS_PER_CALL) if len(known) else ():
             check_cancelled(STOP.get())
-            rows = known[first : first + PAIRS_PER_CALL]
+            rows = known[part]
             scores[rows] = self._call(a[rows], b[rows])
         return scores
 
