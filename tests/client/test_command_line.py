@@ -184,3 +184,10 @@ def test_a_closed_pipe_and_ctrl_c_end_cleanly(hp, stop):
 def test_help_imports_nothing_heavy():
     code = "import sys, umlsim.cli; print(sorted({'neo4j', 'numpy', 'pandas', 'rich'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_help_says_where_to_start():
+    shown = subprocess.run(
+        [sys.executable, "-m", "umlsim", "--help"], capture_output=True, text=True, check=True
+    )
+    assert "umlsim demo" in " ".join(shown.stdout.split())

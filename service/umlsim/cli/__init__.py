@@ -52,7 +52,9 @@ class _LazyCommands(TyperGroup):
         return super().list_commands(ctx)
 
 
-app = command_group(add_completion=True)
+app = command_group(
+    "How alike are two biomedical concepts, and why? New here? Run `umlsim demo`.", add_completion=True
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -69,7 +71,7 @@ def _umlsim(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """How alike are two biomedical concepts, and why? New here? Run `umlsim demo`."""
+    """Holds the options that come before a command."""
 
 
 def main() -> None:

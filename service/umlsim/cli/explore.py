@@ -1,6 +1,7 @@
 """`umlsim explain` and `serve`."""
 
 import os
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -44,5 +45,6 @@ def serve(
     """Serve the explorer and the HTTP API until stopped."""
     from umlsim.web.listening import Listener
 
-    with Listener(host, port, os.environ.get("UMLSIM_TOKEN", "").strip()) as listener, database(uri) as db:
+    listener = Listener(host, port, os.environ.get("UMLSIM_TOKEN", "").strip())
+    with closing(listener), database(uri) as db:
         listener.serve(db, chosen)

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 
 from umlsim.web import limits
 from umlsim.web.answers import table
-from umlsim.web.models import Listing, Score, Shape
+from umlsim.web.models import Listing, NamedPair, Score, Shape
 from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
 from umlsim_common.errors import LimitExceeded
@@ -29,11 +29,7 @@ class ConceptChange(Shape):
     """The new name, the successor, the suggested successors or the new parents."""
 
 
-class ScoreChange(Shape):
-    a_id: str
-    a_name: str
-    b_id: str
-    b_name: str
+class ScoreChange(NamedPair):
     measure: str
     before: Score
     after: Score

@@ -1,23 +1,28 @@
 """Middleware that cancels a request when its client disconnects, and bounds queued requests' memory."""
 
 import anyio
-from starlette.exceptions import HTTPException
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from umlsim.web import limits
 from umlsim.web.errors import response_to
+from umlsim_common.errors import LimitExceeded
 
 LARGE_BODY_BYTES = 2**16
 
 
-async def _read_body(receive: Receive) -> bytes | None:
-    """None if the client left before it had sent it all."""
-    chunks = []
-    while (message := await receive())["type"] == "http.request":
-        chunks.append(message.get("body", b""))
-        if not message.get("more_body"):
-            return b"".join(chunks)
-    return None
+async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
+    """None if the client left before it had sent it all. One that is too large is refused unread."""
+    declared = int(Headers(scope=scope).get("content-length", 0))
+    body = bytearray()
+    while max(declared, len(body)) <= limits.BODY_BYTES:
+        message = await receive()
+        if message["type"] != "http.request":
+            return None
+        body += message.get("body", b"")
+        if not message.get("more_body") and len(body) <= limits.BODY_BYTES:
+            return bytes(body)
+    raise LimitExceeded(f"The body is past the limit of {limits.BODY_BYTES >> 20} MiB. Send it in parts.")
 
 
 class CancelOnDisconnect:
@@ -28,8 +33,8 @@ class CancelOnDisconnect:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            body = await _read_body(receive)
-        except HTTPException as refusal:
+            body = await _read_body(scope, receive)
+        except LimitExceeded as refusal:
             await response_to(refusal)(scope, receive, send)
             return
         if body is None:

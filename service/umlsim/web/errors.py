@@ -21,7 +21,7 @@ STATUS = {
     UmlsimError: 400,
 }
 """An error gets the status of its nearest base class in this table."""
-TYPES = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 413: "LimitExceeded"}
+TYPES = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound"}
 """The error type of requests that are refused before they reach a route."""
 NOT_JSON = "The body must be a JSON object in UTF-8, sent with the header Content-Type: application/json."
 ADVICE = {

@@ -1,6 +1,6 @@
 """The routes that show why, on which the explorer is built."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal
 
 from fastapi import Query, Response
 
@@ -9,7 +9,7 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.web import limits
 from umlsim.web.answers import answer, table
 from umlsim.web.concepts import Sense, in_brief
-from umlsim.web.models import FromTaxonomy, Note, RowSet, Score, Shape
+from umlsim.web.models import FromTaxonomy, Note, Row, RowSet, Score, Shape
 from umlsim.web.parameters import CollectionName, Concept, Measure, Measures
 from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
@@ -85,16 +85,12 @@ class Percentile(Shape):
     note: Note
 
 
-class Percentiles(RowSet[Percentile]):
+class AmongRandomPairs(RowSet[Row], Generic[Row]):
     random_pairs: int
 
 
 class Standing(Percentile):
     state: Literal["ready", "preparing", "unavailable", "idle"]
-
-
-class Standings(RowSet[Standing]):
-    random_pairs: int
 
 
 class RandomScores(FromTaxonomy):
@@ -158,13 +154,13 @@ def picture(
     return Response(drawn, media_type=MEDIA_TYPES[format])
 
 
-@routes.single("/percentiles", Percentiles, queries=False)
+@routes.single("/percentiles", AmongRandomPairs[Percentile], queries=False)
 def percentiles(taxonomy: Taxonomy, a: Concept, b: Concept, measure: Measures) -> Response:
     """Each measure's score of a pair, and where it stands among those of random pairs."""
     return table(taxonomy.percentiles(a, b, measure))
 
 
-@routes.single("/standings", Standings, queries=False)
+@routes.single("/standings", AmongRandomPairs[Standing], queries=False)
 def standings(
     taxonomy: Taxonomy,
     service: Service,

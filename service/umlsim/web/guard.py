@@ -1,4 +1,4 @@
-"""Middleware that checks every request's Host header, token and body size."""
+"""Middleware that checks every request's Host header and token."""
 
 import re
 import secrets
@@ -8,7 +8,6 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from umlsim.web import limits
 from umlsim.web.errors import response_to
 
 PUBLIC = re.compile(r"/|/api/health|/openapi\.json|/static/(\w+/)?[\w.-]+")
@@ -23,13 +22,6 @@ HEADERS = [
     (b"referrer-policy", b"no-referrer"),
     (b"cache-control", b"no-cache"),
 ]
-
-
-def _check_size(size: int) -> None:
-    if size > limits.BODY_BYTES:
-        raise HTTPException(
-            413, f"The body is past the limit of {limits.BODY_BYTES >> 20} MiB. Send it in parts."
-        )
 
 
 class Guard:
@@ -48,17 +40,8 @@ class Guard:
             if scheme.lower() != "bearer" or not secrets.compare_digest(given.strip().encode(), self._token):
                 advice = "Send the server's token in the header Authorization: Bearer TOKEN."
                 raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
-        _check_size(int(headers.get("content-length", 0)))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            _check_size(received := received + len(message.get("body", b"")))
-            return message
-
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *HEADERS]
@@ -69,4 +52,4 @@ class Guard:
             self._check(scope["path"], Headers(scope=scope))
         except HTTPException as refusal:
             app = response_to(refusal)
-        await app(scope, receive_within_limit, send_with_headers)
+        await app(scope, receive, send_with_headers)

@@ -4,7 +4,7 @@ import ipaddress
 import os
 import signal
 import socket
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note
@@ -44,10 +44,7 @@ class Listener:
         self._hosts = LOOPBACK_NAMES | {name, host.lower()} if ip.is_loopback else None
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._socket.close()
 
     def serve(self, db: "Database", taxonomy: str | None) -> None:

@@ -11,7 +11,7 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.writing import as_json
 from umlsim.web import limits
 from umlsim.web.answers import answer, table
-from umlsim.web.models import FromTaxonomy, Listing, RowSet, Score, Shape
+from umlsim.web.models import FromTaxonomy, Listing, NamedPair, RowSet, Score, Shape
 from umlsim.web.routing import RouteGroup
 from umlsim.web.service import Service
 from umlsim.web.standings import by_hierarchy, shown_by_default
@@ -61,11 +61,7 @@ class RunRow(Stored):
     how: str
 
 
-class RunEdge(Shape):
-    a_id: str
-    a_name: str
-    b_id: str
-    b_name: str
+class RunEdge(NamedPair):
     measure: str
     score: Score
     rank: int | None

@@ -28,6 +28,13 @@ class Named(Shape):
     name: str
 
 
+class NamedPair(Shape):
+    a_id: str
+    a_name: str
+    b_id: str
+    b_name: str
+
+
 class FromTaxonomy(Shape):
     """What an answer was made from."""
 

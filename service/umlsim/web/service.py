@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import monotonic, sleep
 
 from fastapi import Response
@@ -36,15 +36,8 @@ def _retried(work: Callable[[], Response]) -> Response:
     for _ in range(RETRIES):
         with suppress(StaleData):
             return work()
-        sleep(RECHECK_SECONDS)  # by then an open taxonomy has noticed the change
+        sleep(RECHECK_SECONDS)  # a replace has several steps
     return work()
-
-
-def _attempt(taxonomy: Taxonomy, work: Work, queries: bool) -> Response:
-    with taxonomy.one_revision(queries=queries) as revision:
-        response = work(taxonomy)
-    response.headers[REVISION_HEADER] = revision
-    return response
 
 
 class Service:
@@ -71,21 +64,25 @@ class Service:
 
     async def listing(self, work: Callable[[], Response], *, bulk: bool = False) -> Response:
         """Work on the database as a whole."""
-        return await self._run(lambda: _retried(work), self._bulk if bulk else self._quick)
+        return await self._run(work, self._bulk if bulk else self._quick)
 
     async def single(
         self, taxonomy: str | None, work: Work, *, slow: bool = False, queries: bool = True
     ) -> Response:
         """Work on one concept or pair. It is `slow` if its measure may first have to be prepared."""
         threads = self._slow if slow else self._quick
-        return await self._run(lambda: self._on_one_revision(taxonomy, work, queries), threads)
+        return await self._run(partial(self._on_one_revision, taxonomy, work, queries), threads)
 
     async def bulk(self, taxonomy: str | None, work: Work, *, queries: bool = False) -> Response:
-        return await self._run(lambda: self._on_one_revision(taxonomy, work, queries), self._bulk)
+        return await self._run(partial(self._on_one_revision, taxonomy, work, queries), self._bulk)
 
     def _on_one_revision(self, name: str | None, work: Work, queries: bool) -> Response:
-        """Retry the work if the taxonomy was replaced meanwhile, since it may have read both versions."""
-        return _retried(lambda: _attempt(self.taxonomy(name), work, queries))
+        """Raises `StaleData` if the taxonomy was replaced meanwhile, since the work may have read both."""
+        taxonomy = self.taxonomy(name)
+        with taxonomy.one_revision(queries=queries) as revision:
+            response = work(taxonomy)
+        response.headers[REVISION_HEADER] = revision
+        return response
 
     async def _run(self, work: Callable[[], Response], threads: Executor) -> Response:
         """The work stops if the request is cancelled, Neo4j stops answering or the time runs out."""
@@ -95,7 +92,7 @@ class Service:
         def stoppable() -> Response:
             QUIET.set(True)  # a result's notes go in the answer
             with stopped_by(stop):
-                return work()
+                return _retried(work)
 
         job = threads.submit(stoppable)
         loop = asyncio.get_running_loop()
