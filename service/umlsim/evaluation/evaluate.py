@@ -13,7 +13,7 @@ import pandas as pd
 from umlsim.arrays.compiled import Scores
 from umlsim.evaluation import plots, statistics
 from umlsim.io.columns import fault
-from umlsim.io.ratings import Table, read_ratings
+from umlsim.io.ratings import PathOrFrame, read_ratings
 from umlsim.io.source import ColumnChoice
 from umlsim.measures.embedding.scorer import EmbeddingScorer
 from umlsim.measures.measure import MeasureLike
@@ -56,9 +56,9 @@ class Trial:
     def __init__(
         self,
         engine: Engine,
-        ratings: Table,
+        ratings: PathOrFrame,
         columns: ColumnChoice | None = None,
-        terms: Table | None = None,
+        terms: PathOrFrame | None = None,
         source: str | None = None,
         scores: Sequence[str] = (),
     ) -> None:

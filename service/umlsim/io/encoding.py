@@ -43,12 +43,16 @@ def json_rows(table: pa.Table) -> memoryview:
 def json_cells(cells: pa.Array) -> pa.Array:
     """Each cell as `json_text` gives it."""
     if cells.type == TEXT:
-        quoted = pc.binary_join_element_wise(_QUOTE, cells, _QUOTE, _NOTHING)
-        texts = _with_exceptions(quoted, _containing(cells, r'["\\\x00-\x1f]'), cells)
+        texts = pc.binary_join_element_wise(_QUOTE, cells, _QUOTE, _NOTHING)
+        if (needs_escapes := _containing(cells, r'["\\\x00-\x1f]')).true_count:
+            escaped = pa.array(map(json_text, cells.filter(needs_escapes).to_pylist()), TEXT)
+            texts = pc.replace_with_mask(texts, needs_escapes, escaped)
     elif _is_number_or_flag(cells):
         texts = _number_texts(cells)
-        if pa.types.is_floating(cells.type):
-            texts = _with_exceptions(texts, pc.invert(pc.is_finite(cells)), cells)
+        if pa.types.is_floating(cells.type) and pc.is_finite(cells).false_count:
+            texts = pc.case_when(
+                pc.make_struct(pc.is_finite(cells), pc.is_inf(cells)), texts, joined('"', texts, '"')
+            )
     else:
         texts = pa.array(map(json_text, cells.to_pylist()), TEXT)
     return texts.fill_null("null")
@@ -87,14 +91,6 @@ def _containing(cells: pa.Array, pattern: str) -> pa.Array:
     if not pc.match_substring_regex(whole, pattern).true_count:
         return pa.repeat(False, len(cells))
     return pc.match_substring_regex(cells, pattern)
-
-
-def _with_exceptions(texts: pa.Array, mask: pa.Array, cells: pa.Array) -> pa.Array:
-    """The texts, with the few cells that the mask marks encoded in Python."""
-    if not mask.true_count:
-        return texts
-    mask = mask.fill_null(False)
-    return pc.replace_with_mask(texts, mask, pa.array(map(json_text, cells.filter(mask).to_pylist()), TEXT))
 
 
 def _bytes_of(texts: pa.Array) -> memoryview:

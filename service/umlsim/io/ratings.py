@@ -14,7 +14,7 @@ from umlsim.io.reading import PAIRS
 from umlsim.io.roles import Column, Role, assign, concept_role, named_columns, read_for
 from umlsim.io.source import ColumnChoice, as_table_file
 
-Table = str | os.PathLike[str] | pd.DataFrame
+PathOrFrame = str | os.PathLike[str] | pd.DataFrame
 
 
 def _could_be_ratings(column: Column) -> bool:
@@ -49,10 +49,10 @@ class Ratings:
 
 
 def read_ratings(
-    ratings: Table,
+    ratings: PathOrFrame,
     known: Known,
     columns: ColumnChoice | None = None,
-    terms: Table | None = None,
+    terms: PathOrFrame | None = None,
     scores: Sequence[str] = (),
 ) -> Ratings:
     """`columns` are the two of concepts, then those to average. `terms` is for a file of ids.
@@ -98,7 +98,11 @@ def _quoted(names: Sequence[str]) -> str:
 
 
 def _as_text(
-    given: Table, roles: Sequence[Role], known: Known, choice: ColumnChoice | None, scores: Sequence[str] = ()
+    given: PathOrFrame,
+    roles: Sequence[Role],
+    known: Known,
+    choice: ColumnChoice | None,
+    scores: Sequence[str] = (),
 ) -> tuple[pd.DataFrame, ColumnChoice | None]:
     """The table, and the columns that were chosen with it or beside it."""
     if not isinstance(given, pd.DataFrame):

@@ -94,8 +94,8 @@ def _describe_words(index: TermIndex, written: pa.Array, inexact: bool) -> Words
 
     lower = pc.utf8_lower(written)
     roles = np.where(is_function_word(normal), WordRole.PREPOSITION, WordRole.CONTENT).astype(np.uint8)
-    for role, words in _ROLES.items():
-        roles[_is_in(lower, words.split())] = role
+    for role, listed in _ROLES.items():
+        roles[_is_in(lower, listed.split())] = role
     is_short = as_numpy(pc.utf8_length(written)) < 2
     is_stop = _is_in(lower, list(STOP_WORDS)) | is_short | as_numpy(pc.match_substring_regex(lower, NUMBER))
     words = Words(

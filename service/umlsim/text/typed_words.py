@@ -146,16 +146,6 @@ def read_typed(index: TermIndex, written: pa.LargeStringArray, *, typing: bool =
     )
 
 
-def corrected(index: TermIndex, written: pa.LargeStringArray) -> pa.LargeStringArray:
-    """Each word's normal form. A word that no term has is replaced by its likeliest spelling correction."""
-    normal = normal_forms(written)
-    unknown = np.flatnonzero((index.stem_numbers(stems(normal)) < 0) & ~is_acronym(written))
-    rows, found, _ = _likeliest_typos(index, normal.take(unknown), np.ones(len(unknown), np.bool_))
-    corrections = np.full(len(normal), -1)
-    corrections[unknown[rows[::-1]]] = found[::-1]
-    return pc.coalesce(index.words.take(pa.array(corrections, mask=corrections < 0)), normal)
-
-
 def split_joined_words(index: TermIndex, written: Written) -> Written:
     """Split each unknown word that is two known words run together, such as `chestpain`."""
     normal = normal_forms(written.words)

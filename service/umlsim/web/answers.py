@@ -10,6 +10,7 @@ from fastapi import Response
 
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.cells import json_text
+from umlsim.io.encoding import json_cells
 from umlsim.io.writing import as_json
 from umlsim.web import limits
 
@@ -56,15 +57,7 @@ def with_names(taxonomy: Taxonomy, frame: pd.DataFrame, wanted: bool | None) -> 
 
 def square(frame: pd.DataFrame) -> Response:
     """A matrix as its `rows`, its `columns`, and a list of `scores` for each row."""
-    scores = frame.to_numpy().ravel()
-    cells = pa.array(scores).cast(TEXT)
-    if not np.isfinite(scores).all():
-        for value, where in (
-            (np.nan, np.isnan(scores)),
-            (np.inf, scores == np.inf),
-            (-np.inf, scores == -np.inf),
-        ):
-            cells = pc.if_else(where, pa.scalar(_encoded(value), TEXT), cells)
+    cells = json_cells(pa.array(frame.to_numpy().ravel()))
     rows = pa.LargeListArray.from_arrays(np.arange(len(frame) + 1) * frame.shape[1], cells)
     lines = pc.binary_join(rows, pa.scalar(",", TEXT)).cast(pa.large_binary()).to_pylist()
     labels = {"rows": frame.index.tolist(), "columns": frame.columns.tolist()}
