@@ -1,37 +1,77 @@
 """A release the size of the whole UMLS: the load's time, memory and disk, and whether use stays quick."""
 
 import statistics
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 
 import pandas as pd
 import psutil
 
-from harness import command, once, seconds, watching
+import serving
+from harness import PUBMED, command, once, seconds, watching
 from umlsim_common import locations
 
-CONCEPTS, NAME = 3_500_000, "whole"
+CONCEPTS = 3_500_000
+NAME = "whole"
+TAXONOMY = f"{NAME}_snomedct_us"
 
 
 @contextmanager
-def watching_memory(server):
-    """Prints the most that this process and Neo4j held at once, mapped files included."""
-    processes, seen = [psutil.Process(), psutil.Process(server.status().pid)], [[0, 0]]
-    with watching(lambda: seen.append([process.memory_info().rss / 1e9 for process in processes]), 0.5):
+def watching_memory(what, server):
+    """Print the most that this process, its children and Neo4j held at once.
+
+    Mapped files are given apart, since the system takes their pages back when memory is short.
+    """
+    neo4j = psutil.Process(server.status().pid)
+    peaks = {"own": 0, "resident": 0}
+
+    def look():
+        with suppress(psutil.NoSuchProcess):
+            processes = {psutil.Process(), neo4j, *psutil.Process().children(recursive=True)}
+            held = [process.memory_info() for process in processes]
+            peaks["own"] = max(peaks["own"], sum(one.rss - one.shared for one in held))
+            peaks["resident"] = max(peaks["resident"], sum(one.rss for one in held))
+
+    with watching(look, 0.5):
         yield
-    python, neo4j = max(seen, key=sum)
-    print(f"Peak memory: {python + neo4j:.2f} GB (Python {python:.2f}, Neo4j {neo4j:.2f})")
+    own, resident = (peak / 1e9 for peak in peaks.values())
+    print(f"Peak memory of {what}: {own:.2f} GB, or {resident:.2f} GB with mapped files")
+
+
+def memory(bench):
+    """The commands that build something for every concept, each for the first time. Run it after `run`."""
+    names = bench.db.cypher("MATCH (c:Concept) RETURN c.name AS name LIMIT 10000")["name"]
+    (texts := bench.scratch / "texts.txt").write_text("\n".join(names.str[:-1]), encoding="utf-8")
+    out = bench.scratch / "out.csv"
+    ids = bench.ids(bench.db.taxonomy(TAXONOMY))[1:3]
+
+    def serve():
+        with serving.server(bench, TAXONOMY) as api:
+            api.get("/find", params={"text": names[0]})
+
+    jobs = {
+        "link 10,000 texts": partial(
+            command, "link", texts, "--separator", "none", "-o", out, "-t", TAXONOMY
+        ),
+        "score by embedding": partial(command, "score", *ids, "-m", "embedding", "-t", TAXONOMY),
+        "corpus add": partial(command, "corpus", "add", "medline", PUBMED, "--replace", "-t", TAXONOMY),
+        "serve, until it is warm": serve,
+    }
+    for what, job in jobs.items():
+        with watching_memory(what, bench.db.graph.managed):
+            bench.record(f"UMLS-sized: {what}", "Command", once(job))
 
 
 def run(bench):
     if NAME not in set(bench.db.vocabularies()["name"]):
         release = bench.synthetic(CONCEPTS)
-        with watching_memory(bench.db.graph.managed):
+        with watching_memory("the load", bench.db.graph.managed):
             taken = once(lambda: bench.db.load(release, NAME))
         bench.record("UMLS-sized: load, with two taxonomies", "Python", taken, at_most=10 * 60)
         for part in "neo4j", "snapshots":
             size = sum(path.stat().st_size for path in (locations.home() / part).rglob("*") if path.is_file())
             print(f"Disk, {part}: {size / 1e9:.2f} GB")
-    taxonomy = bench.db.taxonomy(f"{NAME}_snomedct_us")
+    taxonomy = bench.db.taxonomy(TAXONOMY)
     ids = bench.ids(taxonomy)
 
     def record(work, interface, taken, count=1, **target):

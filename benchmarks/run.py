@@ -30,7 +30,7 @@ AREAS = [
     "embedding",
     "serving",
 ]
-ON_REQUEST = ["loading", "full_size", "corpora.scale"]
+ON_REQUEST = ["loading", "full_size", "full_size.memory", "corpora.scale"]
 
 
 def main():

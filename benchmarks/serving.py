@@ -20,9 +20,9 @@ WARM_SECONDS = 900
 
 
 @contextmanager
-def server(bench):
+def server(bench, taxonomy):
     log = bench.scratch / "serve.log"
-    command = [*UMLSIM, "serve", "--port", "0", "--taxonomy", bench.mesh.name]
+    command = [*UMLSIM, "serve", "--port", "0", "--taxonomy", taxonomy]
     environment = os.environ | {"UMLSIM_TOKEN": ""}
     with log.open("wb") as file, subprocess.Popen(command, stderr=file, env=environment) as process:
         try:
@@ -122,7 +122,7 @@ def bulk(bench, api, ids):
 
 def run(bench):
     ids = bench.ids(bench.mesh)
-    with server(bench) as api:
+    with server(bench, bench.mesh.name) as api:
         suggestions(bench, api)
         for part in views, single_scores, bulk:
             part(bench, api, ids)

@@ -111,7 +111,8 @@ def _needs_new_indexes(change: Change, vocabulary: VocabularyEntry) -> bool:
 def prepare_index(runner: Runner, vocabulary: VocabularyEntry) -> None:
     """Make the index of terms now, so that the first score is quick."""
     pa.default_memory_pool().release_unused()
-    open_lexicon(Vocabulary(runner, vocabulary)).index  # noqa: B018
+    with progress("Indexing terms", None):
+        open_lexicon(Vocabulary(runner, vocabulary)).index  # noqa: B018
 
 
 def _listed(counts: Counter[str]) -> str:

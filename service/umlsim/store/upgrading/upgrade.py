@@ -19,7 +19,7 @@ from umlsim.store.upgrading.outline import CHANGES, ReleaseOutline, concept_chan
 from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim.store.upgrading.successors import Successors
 from umlsim_common.errors import InputError, NotFound, ServerError, StaleData
-from umlsim_common.progress import note
+from umlsim_common.progress import note, progress
 from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import additions, catalog
 from umlsim_cypher.change import Change, changing
@@ -187,7 +187,8 @@ def _carry_out(plan: Plan, change: Change) -> None:
     target = Target(plan.source, change, vocabulary)
     for key, step in plan.steps.items():
         try:
-            step.write(target)
+            with progress(f"Carrying the {change.removed[key]} over", None):
+                step.write(target)
         except (InputError, NotFound) as error:
             raise InputError(
                 f"Nothing was changed, because the {change.removed[key]} cannot be made from the new "
