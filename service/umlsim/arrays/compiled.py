@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Numbers = NDArray[np.int32]
-"""Concept numbers. A concept's number is the position of its id among the vocabulary's sorted ids."""
+"""Positions or counts. `snapshot/numbering.py` has the types of those that stand for concepts."""
 Scores = NDArray[np.float64]
 """An undefined score is NaN."""
 Array = NDArray[Any]
+Item = TypeVar("Item", bound=np.int32)
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -79,11 +80,13 @@ def frozen(array: Array) -> Array:
     return view
 
 
-def every_pair(a_starts: Array, a: Numbers, b_starts: Array, b: Numbers) -> tuple[Numbers, Numbers]:
+def every_pair(
+    a_starts: Array, a: NDArray[Item], b_starts: Array, b: NDArray[Item]
+) -> tuple[NDArray[Item], NDArray[Item]]:
     """The Cartesian product of row i of `a` with row i of `b`, for every i. Both are in CSR form."""
     size = int(np.diff(a_starts).astype(np.int64) @ np.diff(b_starts))
-    a_out = np.empty(size, np.int32)
-    b_out = np.empty(size, np.int32)
+    a_out = np.empty(size, a.dtype)
+    b_out = np.empty(size, a.dtype)
     tiered(_fill_pairs, size + len(a_starts))(a_starts, a, b_starts, b, a_out, b_out)
     return a_out, b_out
 

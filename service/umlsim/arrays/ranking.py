@@ -1,8 +1,9 @@
 """Top-k selection with a bounded min-heap, with ties going to the smaller id."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.arrays.compiled import Array, Item, Numbers, Scores, in_parts, inlined, kernel
 from umlsim_common.errors import InputError, LimitExceeded
 
 MAX_K = 1_000_000
@@ -45,9 +46,9 @@ def heap_push(concepts: Numbers, scores: Scores, concept: int, score: float) -> 
     scores[place] = score
 
 
-def empty_heaps(rows: int, k: int) -> tuple[Numbers, Scores]:
+def empty_heaps(rows: int, k: int, dtype: np.dtype[Item]) -> tuple[NDArray[Item], Scores]:
     """A heap for each row, as `heap_push` takes them."""
-    return np.full((rows, k), -1, np.int32), np.full((rows, k), -np.inf)
+    return np.full((rows, k), -1, dtype), np.full((rows, k), -np.inf)
 
 
 def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
@@ -71,14 +72,14 @@ def _offer_rows(
 
 
 def best_of_rows(
-    block: Scores, k: int, sign: float, candidates: Numbers, excluded: Numbers | None = None
-) -> tuple[Numbers, Scores]:
+    block: Scores, k: int, sign: float, candidates: NDArray[Item], excluded: NDArray[Item] | None = None
+) -> tuple[NDArray[Item], Scores]:
     """Each row's k best of the `candidates`, which number the columns, other than the row's `excluded`.
 
     Ties go to the smaller number. A short row is filled with -1 and NaN.
     """
     own = np.full(len(block), -1, np.int32) if excluded is None else excluded
-    best, scores = empty_heaps(len(block), k)
+    best, scores = empty_heaps(len(block), k, candidates.dtype)
     in_parts(lambda p: _offer_rows(block[p], own[p], candidates, sign, best[p], scores[p]), len(block), 8)
     best_first(best, scores, sign)
     return best, scores

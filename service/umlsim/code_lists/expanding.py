@@ -14,6 +14,7 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code
 from umlsim.scoring.nearest import Among, nearest
 from umlsim.scoring.notes import report
+from umlsim.snapshot.numbering import CONCEPT
 from umlsim.text.under import tree_number_holders
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
@@ -121,7 +122,7 @@ def _near(engine: Engine, codes: Sequence[Code], measure: MeasureLike, least: fl
             closeness[edges.b[closer]] = scorer.sign * edges.scores[closer]
             closest_code[edges.b[closer]] = place
             advance(1)
-    near = np.flatnonzero(closest_code >= 0)
+    near = np.flatnonzero(closest_code >= 0).astype(CONCEPT)
     near = near[np.argsort(-closeness[near], kind="stable")]
     ids = engine.vocabulary.ids_of(near).to_pylist()
     names = engine.vocabulary.names_of(near).to_pylist()

@@ -145,7 +145,7 @@ def cluster_concepts(
     notes = Notes(len(senses))
     notes.add_remarks(senses)
     sole = np.flatnonzero(senses.codes >= 0)
-    notes.add_gaps(engine, job.scorer, sole, senses.codes[sole])
+    notes.add_gaps(engine, job.scorer, sole, senses.sole()[sole])
     columns = {
         "id": pc.coalesce(engine.vocabulary.ids_of(senses.codes), senses.texts),
         "name": pc.coalesce(engine.vocabulary.names_of(senses.codes), senses.texts),

@@ -6,7 +6,6 @@ from math import isnan
 
 import numpy as np
 
-from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text
 from umlsim.explanation import tree
 from umlsim.explanation.data import ExplanationData
@@ -20,6 +19,7 @@ from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.pairs import score_pairs
 from umlsim.scoring.single import best_pair
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 
 
 class Explanation(ExplanationData, Drawable):
@@ -46,7 +46,7 @@ def pair_note(engine: Engine, a: str, b: str, measure: MeasureLike, score: float
     return ""
 
 
-def _course(engine: Engine, scorer: Scorer, pair: Numbers, evidence: Evidence, course: Course) -> Course:
+def _course(engine: Engine, scorer: Scorer, pair: ConceptArray, evidence: Evidence, course: Course) -> Course:
     """Fill in which ancestors the measure used, so that their routes can be found."""
 
     def subsumer(by: Scorer) -> str | None:
@@ -68,7 +68,7 @@ def explain(engine: Engine, a: object, b: object, measure: MeasureLike) -> Expla
     """An ambiguous term takes its most similar sense, as it does in a score."""
     texts = as_text(a), as_text(b)
     scorer, x, y, score = best_pair(engine, *texts, measure)
-    pair = np.array([x, y], np.int32)
+    pair = np.array([x, y], CONCEPT)
     ids = engine.vocabulary.ids_of(pair).to_pylist()  # None for a composed text
     evidence = Evidence() if isnan(score) else scorer.evidence(x, y)
     course = Course(scorer.settings.get("ic", DEFAULT_IC))

@@ -8,7 +8,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import TEXT
 from umlsim.explanation import set_text, words
@@ -22,6 +21,7 @@ from umlsim.scoring.matching import closest_senses
 from umlsim.scoring.members import Given, Members
 from umlsim.scoring.ranking import chosen_method
 from umlsim.scoring.sets import SetScores
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim_common.errors import InputError, LimitExceeded
 
 MAX_MEMBER_PAIRS = 10_000_000
@@ -158,11 +158,11 @@ def _explanation(
     return SetExplanation(_named(a), _named(b), measure, combine, defined, note, table, provenance)
 
 
-def _present(one: Collection, concepts: Numbers) -> Numbers:
+def _present(one: Collection, concepts: ConceptArray) -> ConceptArray:
     return np.unique(concepts[(concepts >= 0) & ~one.excluded])
 
 
-def _senses_among(one: Collection, preferred: list[int]) -> Numbers:
+def _senses_among(one: Collection, preferred: list[int]) -> ConceptArray:
     """Each member's concept. An ambiguous member takes a preferred sense, if it has one."""
     starts, senses = one.senses.spread()
     owners = np.repeat(np.arange(len(one.senses)), np.diff(starts))
@@ -175,7 +175,7 @@ def _named(one: Collection) -> NamedSet:
     return NamedSet(one.ids[0].as_py(), one.names[0].as_py())
 
 
-def _concepts_used(job: SetScores, one: Collection, side: int) -> Numbers:
+def _concepts_used(job: SetScores, one: Collection, side: int) -> ConceptArray:
     """The concept that each member counted as: its closest sense, or its number as free text."""
     own = job.members[side]
     closest = dict(
@@ -183,17 +183,21 @@ def _concepts_used(job: SetScores, one: Collection, side: int) -> Numbers:
     )
     concepts = one.senses.codes.copy()
     concepts[~one.excluded] = [closest.get(code, code) for code in own.senses.codes.tolist()]
-    return concepts
+    return one.senses.sole(concepts)
 
 
 def _table(
-    engine: Engine, sets: list[Collection], concepts: list[Numbers], matches: list[MemberMatches], sign: float
+    engine: Engine,
+    sets: list[Collection],
+    concepts: list[ConceptArray],
+    matches: list[MemberMatches],
+    sign: float,
 ) -> pd.DataFrame:
     vocabulary = engine.vocabulary
     texts = pa.concat_arrays([one.senses.texts for one in sets]).to_pylist()
     text_of = dict(zip(np.concatenate(concepts).tolist(), texts, strict=True))
 
-    def names(numbers: Numbers) -> pa.Array:
+    def names(numbers: ConceptArray) -> pa.Array:
         free_texts = [text_of[n] if n >= len(vocabulary) else None for n in numbers.tolist()]
         return pc.coalesce(vocabulary.names_of(numbers), pa.array(free_texts, TEXT))
 

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
 from umlsim.measures.scorer import Scorer
 from umlsim.resources.aspects import aspect_roots
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.likelihood import SignMatch
 from umlsim.scoring.matching import ancestor_weights
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 
 NEARLY_ALL = 0.9
 """An ancestor of this fraction of the taxonomy, such as HPO's "Phenotypic abnormality", is uninformative."""
@@ -18,15 +19,17 @@ NEARLY_ALL = 0.9
 class MemberMatches(NamedTuple):
     """A row for each of one set's members. Concepts are -1, and scores NaN, where there are none."""
 
-    members: Numbers
-    partners: Numbers
-    ancestors: Numbers
+    members: ConceptArray
+    partners: ConceptArray
+    ancestors: ConceptArray
     scores: Scores
     contributions: Scores
     is_matched: Array
 
 
-def best_matches(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers, combine: str) -> list[MemberMatches]:
+def best_matches(
+    engine: Engine, scorer: Scorer, a: ConceptArray, b: ConceptArray, combine: str
+) -> list[MemberMatches]:
     """Both sides' matches. Their contributions add up to the sets' score."""
     cells = scorer.block(a, b)
     steps = engine.scorer("cdist:distance").block(
@@ -43,7 +46,9 @@ def best_matches(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers, combine
     ]
 
 
-def likelihood_matches(engine: Engine, signs: list[SignMatch], a: Numbers, b: Numbers) -> list[MemberMatches]:
+def likelihood_matches(
+    engine: Engine, signs: list[SignMatch], a: ConceptArray, b: ConceptArray
+) -> list[MemberMatches]:
     """Only a's signs contribute. A member of b matches a sign that it accounts for, or is a kind of."""
     a_side = _no_matches(a)
     b_side = _no_matches(b)
@@ -63,15 +68,17 @@ def likelihood_matches(engine: Engine, signs: list[SignMatch], a: Numbers, b: Nu
     return [a_side, b_side]
 
 
-def _no_matches(members: Numbers) -> MemberMatches:
+def _no_matches(members: ConceptArray) -> MemberMatches:
     count = len(members)
-    none = np.full(count, -1, np.int32)
+    none = np.full(count, -1, CONCEPT)
     return MemberMatches(
         members, none, none.copy(), np.full(count, np.nan), np.zeros(count), np.zeros(count, np.bool_)
     )
 
 
-def _best(scorer: Scorer, members: Numbers, others: Numbers, cells: Scores, steps: Scores) -> MemberMatches:
+def _best(
+    scorer: Scorer, members: ConceptArray, others: ConceptArray, cells: Scores, steps: Scores
+) -> MemberMatches:
     """Each member's best partner. Ties go to the one that is the fewest edges away."""
     found = _no_matches(members)
     if not len(others):
@@ -102,7 +109,7 @@ def _shares_of_scores(
     return [np.where(is_top, a_best, 0), np.zeros(len(b_best))]
 
 
-def _shares_of_ancestry(engine: Engine, ic: str | None, a: Numbers, b: Numbers) -> list[Scores]:
+def _shares_of_ancestry(engine: Engine, ic: str | None, a: ConceptArray, b: ConceptArray) -> list[Scores]:
     """Half of a shared ancestor's weight goes to each set, in equal parts to its members below it."""
     ancestry = engine.snapshot.ancestry
     weights = np.nan_to_num(ancestor_weights(engine, ic))
@@ -128,12 +135,12 @@ def _is_matched(engine: Engine, matches: MemberMatches, sign: float) -> Array:
     return np.asarray((matches.partners >= 0) & (shares_something | (matches.partners == matches.members)))
 
 
-def members_below(engine: Engine, concepts: Numbers, members: Numbers) -> Numbers:
+def members_below(engine: Engine, concepts: ConceptArray, members: ConceptArray) -> ConceptArray:
     """For each concept, one of `members` that is it or lies below it, or -1."""
     ancestry = engine.snapshot.ancestry
     nodes = ancestry.nodes_of(members)
     inside = np.flatnonzero(nodes >= 0)
-    found = np.full(len(engine.vocabulary), -1, np.int32)
+    found = np.full(len(engine.vocabulary), -1, CONCEPT)
     rows, above = ancestry.closure(inside, nodes[inside], len(members)).nonzero()
     found[ancestry.concept[above]] = members[rows]
     found[members[members >= 0]] = members[members >= 0]

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.ranking import best_of_rows
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 
 BLOCK_CELLS = 4_000_000
 
@@ -47,47 +48,47 @@ class Scorer(ABC):
         """How many concepts the vocabulary has."""
 
     @abstractmethod
-    def pairs(self, a: Numbers, b: Numbers) -> Scores: ...
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores: ...
 
     def one(self, a: int, b: int) -> float:
-        return float(self.pairs(np.array([a], np.int32), np.array([b], np.int32))[0])
+        return float(self.pairs(np.array([a], CONCEPT), np.array([b], CONCEPT))[0])
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         """Every row against every column."""
         return self.pairs(np.repeat(rows, len(columns)), np.tile(columns, len(rows))).reshape(
             len(rows), len(columns)
         )
 
-    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+    def nearest(self, queries: ConceptArray, k: int, allowed: Array | None) -> tuple[ConceptArray, Scores]:
         """For each query, the k best other concepts among the `allowed`: best first, then by id.
 
         Undefined scores never count, and a short row is filled with -1 and NaN.
         """
         candidates = self.domain()
         candidates = candidates if allowed is None else candidates[allowed[candidates]]
-        concepts = np.empty((len(queries), k), np.int32)
+        concepts = np.empty((len(queries), k), CONCEPT)
         scores = np.empty((len(queries), k))
         for part in blocks(len(queries), self.search_cells // max(len(candidates), 1)):
             block = self.block(queries[part], candidates)
             concepts[part], scores[part] = best_of_rows(block, k, self.sign, candidates, queries[part])
         return concepts, scores
 
-    def domain(self) -> Numbers:
+    def domain(self) -> ConceptArray:
         """The concepts that can have a score. More than those does no harm but to speed."""
-        return np.arange(self.size, dtype=np.int32)
+        return np.arange(self.size, dtype=CONCEPT)
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         """Why these concepts may have no score: each reason, as in `has no gloss`, with a mask."""
         return {}
 
-    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+    def subsumers(self, a: ConceptArray, b: ConceptArray) -> ConceptArray | None:
         """The common ancestor behind each pair's score, for a measure that rests on one."""
         return None
 
     def evidence(self, a: int, b: int) -> Evidence:
         return Evidence()
 
-    def with_texts(self, texts: Sequence[str]) -> "tuple[Scorer, Numbers]":
+    def with_texts(self, texts: Sequence[str]) -> "tuple[Scorer, ConceptArray]":
         """For a measure that scores free text: a scorer that also knows these texts, and their numbers.
 
         The numbers lie beyond the vocabulary's, or are -1 where a text means nothing.
@@ -98,10 +99,10 @@ class Scorer(ABC):
         """Why each text that `with_texts` could not read got no number."""
         return {}
 
-    def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
+    def text_remarks(self, numbers: ConceptArray) -> Iterator[tuple[Array, pa.Array | str]]:
         """How the free texts among `numbers` were read: places in `numbers`, and their remarks."""
         yield self.cautions(numbers)
 
-    def cautions(self, numbers: Numbers) -> tuple[Array, pa.Array]:
+    def cautions(self, numbers: ConceptArray) -> tuple[Array, pa.Array]:
         """The remarks of `text_remarks` without which a score would mislead, such as an ignored negation."""
         return np.zeros(0, np.int64), pa.array([], pa.large_string())

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
+from umlsim.snapshot.numbering import NodeArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 
@@ -11,14 +12,14 @@ GO_ASPECTS = {"MF": "GO:0003674", "CC": "GO:0005575", "BP": "GO:0008150"}
 NO_ASPECT = -1
 
 
-def _roots_by_aspect(snapshot: Snapshot) -> Numbers:
+def _roots_by_aspect(snapshot: Snapshot) -> NodeArray:
     """A root that another ontology puts deeper is an ordinary concept, and is -1 like a missing one."""
     ancestry = snapshot.ancestry
     nodes = ancestry.nodes_of(open_lexicon(snapshot.vocabulary).numbers(list(GO_ASPECTS.values())))
     return np.where((nodes >= 0) & (ancestry.depth[nodes] <= 2), nodes, np.int32(-1))
 
 
-def aspect_roots(snapshot: Snapshot) -> Numbers:
+def aspect_roots(snapshot: Snapshot) -> NodeArray:
     """The nodes of the aspects' roots. Outside GO there are none."""
     roots = _roots_by_aspect(snapshot)
     return roots[roots >= 0]

@@ -10,6 +10,7 @@ from umlsim.arrays.compiled import Array, Sparse, offsets_of, spans
 from umlsim.arrays.sparse import binary, from_coordinates
 from umlsim.arrays.strings import as_texts
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import CONCEPT
 from umlsim.text.abbreviations import Glossary, abbreviated_by, find_short_forms
 from umlsim.text.candidates import EXACT, Candidates
 from umlsim.text.mentions import open_mentions
@@ -85,7 +86,7 @@ def _relatedness(
     """Each candidate's highest similarity to a concept in its document, excluding the entry's own senses."""
     rows = np.flatnonzero(compared)
     counts = np.minimum(np.diff(mentioned.indptr), MAX_CONTEXT_CONCEPTS)[document_of[rows]]
-    others = mentioned.indices[spans(mentioned.indptr[document_of[rows]], counts)].astype(np.int32)
+    others = mentioned.indices[spans(mentioned.indptr[document_of[rows]], counts)].astype(CONCEPT)
     rows = np.repeat(rows, counts)
     entry_keys = candidates.entries.astype(np.int64) << 32
     as_typed = np.array([not reading.expanded for reading in candidates.readings])[candidates.matches.rows]

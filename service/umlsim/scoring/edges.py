@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
 
 
 @dataclass(frozen=True)
 class Edges:
-    a: Numbers
-    b: Numbers
+    a: Array
+    b: Array
+    """`a` and `b` are concepts or, for a matrix of sets, places among its rows and columns."""
     scores: Scores
     ranks: Array | None = None
     previous: Scores | None = None

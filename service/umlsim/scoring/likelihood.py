@@ -12,11 +12,12 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, kernel
+from umlsim.arrays.compiled import Array, Scores, frozen, in_parts, kernel
 from umlsim.resources.sets.branches import PHENOTYPIC_ABNORMALITY
 from umlsim.resources.sets.collection import Collection
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.members import Given, Members
+from umlsim.snapshot.numbering import NodeArray
 
 LIKELIHOOD = "likelihood"
 
@@ -150,7 +151,7 @@ def _smoothed(frequency: Scores, cases: Scores) -> Scores:
 
 @kernel
 def _add_gains(
-    query_starts: Array, sense_starts: Array, senses: Numbers,
+    query_starts: Array, sense_starts: Array, senses: NodeArray,
     ancestor_starts: Array, ancestors: Array, is_informative: Array,
     posting_starts: Array, sets: Array, gain_itself: Scores, gain_above: Scores, scores: Scores,
 ) -> None:  # fmt: skip

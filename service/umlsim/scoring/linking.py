@@ -17,6 +17,7 @@ from umlsim.measures.scorer import Scorer
 from umlsim.scoring import second_stage
 from umlsim.scoring.context import DocumentContext
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import CONCEPT
 from umlsim.text import confidence
 from umlsim.text.abbreviations import Glossary, built_in_glossary, corpus_glossary
 from umlsim.text.assertions import AFFIRMED, Assertion
@@ -243,7 +244,7 @@ def _contexts(context: str | Iterable[object] | None, count: int) -> list[str]:
 
 
 def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
-    concepts = np.array([one.concept for one in links], np.int32)
+    concepts = np.array([one.concept for one in links], CONCEPT)
     assertions = np.array([one.assertion for one in links], np.int64)
     notes = [
         "; ".join(filter(None, ["suspected, not established", one.note]))

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from umlsim.arrays.blocks import blocks_by_size
-from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of, spans
+from umlsim.arrays.compiled import Array, Scores, every_pair, offsets_of, spans
 from umlsim.measures.scorer import BLOCK_CELLS, Scorer
 from umlsim.resources.information import open_ic
 from umlsim.scoring.combining import Combine, combine_cells
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.members import Members
 from umlsim.scoring.senses import best_block, best_pairs
+from umlsim.snapshot.numbering import CodeArray
 from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import LimitExceeded
 from umlsim_cypher.entry import IcEntry
@@ -28,7 +29,7 @@ def check_sizes(a: Members, b: Members) -> None:
         raise LimitExceeded(f"Two sets make {largest:,} pairs, and the limit is {MAX_CELLS_IN_A_PAIR:,}.")
 
 
-def closest_senses(scorer: Scorer, side: Members, other: Members) -> Numbers:
+def closest_senses(scorer: Scorer, side: Members, other: Members) -> CodeArray:
     """`side.codes`, with each ambiguous member as its one sense that is closest to the other set.
 
     A member stays ambiguous if none of its senses has a score.

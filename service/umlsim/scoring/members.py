@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Sparse, offsets_of, spans
+from umlsim.arrays.compiled import Array, Sparse, offsets_of, spans
 from umlsim.arrays.frames import is_table
 from umlsim.arrays.strings import as_texts
 from umlsim.resources.sets.branches import is_aspect_root
@@ -14,6 +14,7 @@ from umlsim.resources.sets.collection import Collection
 from umlsim.resources.sets.opening import members_of
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.ancestry import Ancestry
+from umlsim.snapshot.numbering import SENSE_CODE, CodeArray
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
 
@@ -50,7 +51,7 @@ class Given:
 
 def _without_go_roots(engine: Engine, senses: Senses) -> Senses:
     """Mark GO's roots as unknown. Otherwise two genes of unknown function would score as identical."""
-    is_root = is_aspect_root(engine.snapshot, senses.codes)
+    is_root = is_aspect_root(engine.snapshot, senses.sole())
     if not is_root.any():
         return senses
     remarks = [] if senses.remarks is None else senses.remarks.to_pylist()
@@ -69,7 +70,7 @@ class Members:
 
     senses: Senses
     starts: Array
-    codes: Numbers
+    codes: CodeArray
 
     @classmethod
     def of(cls, given: Given, senses: Senses) -> "Members":
@@ -77,11 +78,11 @@ class Members:
         return cls.distinct(senses, given.set_of[known], senses.codes[known], given.count)
 
     @classmethod
-    def distinct(cls, senses: Senses, set_of: Array, codes: Numbers, count: int) -> "Members":
+    def distinct(cls, senses: Senses, set_of: Array, codes: CodeArray, count: int) -> "Members":
         """`count` sets, from members that may repeat and the set that each is in."""
         keys = np.sort(set_of << 32 | codes.view(np.uint32))
         keys = keys[np.diff(keys, prepend=-1) != 0]
-        return cls(senses, offsets_of(np.bincount(keys >> 32, minlength=count)), keys.astype(np.int32))
+        return cls(senses, offsets_of(np.bincount(keys >> 32, minlength=count)), keys.astype(SENSE_CODE))
 
     @property
     def sizes(self) -> Array:

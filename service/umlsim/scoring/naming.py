@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text, as_texts
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.single import concepts_of
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.text.lexicon import with_source
 from umlsim.text.senses import UNKNOWN
 from umlsim.text.under import named_branches, several_concepts, typed_tree_number
@@ -54,13 +54,13 @@ def read_codes(
         if text in codes:
             continue
         if as_top and (branches := named_branches(engine.vocabulary, text)):
-            codes[text] = _code(engine, text, np.array(branches, np.int32), "")
+            codes[text] = _code(engine, text, np.array(branches, CONCEPT), "")
         else:
             codes[text] = _code(engine, text, candidates[starts[row] : starts[row + 1]], senses.remark(row))
     return [codes[text] for text in texts]
 
 
-def _code(engine: Engine, text: str, concepts: Numbers, remark: str) -> Code:
+def _code(engine: Engine, text: str, concepts: ConceptArray, remark: str) -> Code:
     if concepts[0] == UNKNOWN:
         return Code(text, remark)
     vocabulary = engine.vocabulary

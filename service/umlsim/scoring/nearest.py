@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import as_text, as_texts
@@ -18,6 +18,7 @@ from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import NOTES_SHOWN, member_notes, report
 from umlsim.scoring.single import known_senses
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.text.senses import UNKNOWN
 from umlsim.text.under import one_or_several, under_mask
 from umlsim_common.errors import LimitExceeded, NotFound
@@ -87,7 +88,7 @@ def wanted(k: int | None, above: float | None) -> int | None:
 
 
 def _search(
-    scorer: Scorer, queries: Numbers, k: int, allowed: Array | None, above: float | None, widen: bool
+    scorer: Scorer, queries: ConceptArray, k: int, allowed: Array | None, above: float | None, widen: bool
 ) -> Iterator[tuple[int, Edges]]:
     """Yield the queries' `k` nearest in batches, each with the number of queries that it covers.
 
@@ -105,7 +106,7 @@ def _search(
             yield len(part), Edges(part[rows], concepts[kept], scores[kept], places + 1)
 
 
-def _named(engine: Engine, concept: object, own: Numbers) -> tuple[list[dict[str, str]], list[str]]:
+def _named(engine: Engine, concept: object, own: ConceptArray) -> tuple[list[dict[str, str]], list[str]]:
     """The concepts that the text resolved to, and a note unless the text is their exact id or name."""
     vocabulary = engine.vocabulary
     named = [
@@ -128,7 +129,7 @@ def nearest(
     allowed, notes = among.mask(engine)
     if isinstance(concept, str) and (number := engine.lexicon.number(concept)) >= 0:
         senses = None
-        own = np.array([number], np.int32)
+        own = np.array([number], CONCEPT)
     else:
         scorer, (senses,) = known_senses(engine, scorer, concept)
         own = senses.spread()[1]

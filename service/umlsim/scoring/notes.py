@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT, joined
 from umlsim.measures.hierarchy.scorers import OUTSIDE
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.text.senses import Senses
 from umlsim_common.errors import ScoreWarning
 from umlsim_common.progress import progress, warn
@@ -50,12 +51,12 @@ class Notes:
                 places if row_of is None else row_of[places], senses.remarks.take(senses.remark_of[places])
             )
 
-    def add_text_remarks(self, scorer: Scorer, numbers: Numbers, row_of: Array | None = None) -> None:
+    def add_text_remarks(self, scorer: Scorer, numbers: ConceptArray, row_of: Array | None = None) -> None:
         """How the scorer read free text. `row_of` is as in `add_remarks`."""
         for places, remarks in scorer.text_remarks(numbers):
             self.add(places if row_of is None else row_of[places], remarks)
 
-    def add_gaps(self, engine: Engine, scorer: Scorer, rows: Array, concepts: Numbers) -> Array:
+    def add_gaps(self, engine: Engine, scorer: Scorer, rows: Array, concepts: ConceptArray) -> Array:
         """Note why each row's concept has no score. Returns a mask of those explained, or unknown."""
         explained = concepts < 0
         known = np.flatnonzero(~explained & (concepts < scorer.size))
@@ -88,7 +89,7 @@ class Notes:
         return pc.binary_join(pa.LargeListArray.from_arrays(starts, texts.take(order)), pa.scalar("; ", TEXT))
 
 
-def coverage_hint(engine: Engine, scorer: Scorer, concepts: Numbers) -> str:
+def coverage_hint(engine: Engine, scorer: Scorer, concepts: ConceptArray) -> str:
     """Which source's taxonomy would cover the most of those concepts that are outside this one."""
     known = np.unique(concepts[(concepts >= 0) & (concepts < scorer.size)])
     outside = known[scorer.gaps(known).get(OUTSIDE, np.zeros(len(known), np.bool_))]
@@ -114,10 +115,10 @@ def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
     distinct_notes: list[str] = []
     for side in sides:
         notes = Notes(len(side))
-        sole = np.flatnonzero(side.codes >= 0)
+        concepts = side.sole()
         notes.add_remarks(side)
-        notes.add_gaps(engine, scorer, sole, side.codes[sole])
-        notes.add_text_remarks(scorer, side.codes)
+        notes.add_gaps(engine, scorer, np.arange(len(side)), concepts)
+        notes.add_text_remarks(scorer, concepts)
         distinct_notes += notes.distinct()
     return list(dict.fromkeys(distinct_notes))
 

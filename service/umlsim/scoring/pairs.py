@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import joined
 from umlsim.measures.measure import MeasureLike
@@ -16,6 +15,7 @@ from umlsim.measures.registry import by_name
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import Notes, coverage_hint, scoring_progress
 from umlsim.scoring.senses import Scored, best_pairs, with_free_text
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import InputError
 
@@ -42,7 +42,7 @@ class PairScores:
         provenance = self.engine.provenance(self.measures.values())
         return frame_of(texts | scores | {"note": self._notes()}, provenance, index)
 
-    def _ids(self, side: Senses, concepts: Numbers) -> pa.Array:
+    def _ids(self, side: Senses, concepts: ConceptArray) -> pa.Array:
         return side.texts if side.remark_of is None else self.engine.vocabulary.ids_of(concepts)
 
     def _notes(self) -> pa.LargeStringArray:

@@ -99,7 +99,7 @@ def _member_notes(engine: Engine, given: Given) -> Notes:
     notes = Notes(given.count)
     notes.add_remarks(given.senses, given.set_of)
     codes = given.senses.codes
-    nodes = engine.snapshot.ancestry.nodes_of(codes)
+    nodes = engine.snapshot.ancestry.nodes_of(given.senses.sole())
     outside = np.flatnonzero((codes >= 0) & (nodes < 0))
     ids = engine.vocabulary.ids_of(codes[outside])
     notes.add(given.set_of[outside], joined(ids, " is outside the taxonomy"))

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, every_pair, offsets_of
+from umlsim.arrays.compiled import Array, Scores, every_pair, offsets_of
 from umlsim.arrays.strings import as_texts, joined
 from umlsim.measures.scorer import Scorer
+from umlsim.snapshot.numbering import CodeArray, ConceptArray
 from umlsim.text.senses import UNKNOWN, Senses
 
 
@@ -15,8 +16,8 @@ from umlsim.text.senses import UNKNOWN, Senses
 class Scored:
     """Pairs, each by its most similar senses."""
 
-    a: Numbers
-    b: Numbers
+    a: ConceptArray
+    b: ConceptArray
     scores: Scores
     scorer: Scorer
     """The scorer that was used. It holds any free texts that `a` and `b` refer to."""
@@ -55,12 +56,16 @@ def _with_problems(side: Senses, rows: Array, problems: list[str | None]) -> Sen
     return replace(side, remark_of=remark_of, remarks=pa.concat_arrays([side.remarks, longer]))
 
 
-def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbers] | None = None) -> Scored:
+def best_pairs(
+    scorer: Scorer, a: Senses, b: Senses, codes: tuple[CodeArray, CodeArray] | None = None
+) -> Scored:
     """Score row by row, or the given `codes` of the two sides. Ties between senses go to the smallest ids."""
     a_codes, b_codes = codes or (a.codes, b.codes)
-    scores = scorer.pairs(a_codes, b_codes)
+    a_best = a.sole(a_codes)
+    b_best = b.sole(b_codes)
+    scores = scorer.pairs(a_best, b_best)
     if not (a.ambiguous or b.ambiguous):
-        return Scored(a_codes, b_codes, scores, scorer)
+        return Scored(a_best, b_best, scores, scorer)
     rows = np.flatnonzero((a_codes < UNKNOWN) | (b_codes < UNKNOWN))
     # A term can have hundreds of senses, so a pair that recurs is tried once.
     pair = a_codes[rows].astype(np.int64) << 32 | b_codes[rows].view(np.uint32)
@@ -72,16 +77,16 @@ def best_pairs(scorer: Scorer, a: Senses, b: Senses, codes: tuple[Numbers, Numbe
     counts = np.diff(a_starts) * np.diff(b_starts)
     best_first = np.lexsort((-scorer.sign * tried, np.repeat(np.arange(len(first)), counts)))  # NaN last
     best = best_first[offsets_of(counts)[:-1]][place]
-    a_codes = a_codes.copy()
-    b_codes = b_codes.copy()
-    a_codes[rows] = a_tried[best]
-    b_codes[rows] = b_tried[best]
+    a_best = a_best.copy()
+    b_best = b_best.copy()
+    a_best[rows] = a_tried[best]
+    b_best[rows] = b_tried[best]
     scores[rows] = tried[best]
-    return Scored(a_codes, b_codes, scores, scorer)
+    return Scored(a_best, b_best, scores, scorer)
 
 
 def best_block(
-    scorer: Scorer, rows: Senses, columns: Senses, codes: tuple[Numbers, Numbers] | None = None
+    scorer: Scorer, rows: Senses, columns: Senses, codes: tuple[CodeArray, CodeArray] | None = None
 ) -> Scores:
     """Every row against every column, each cell by its most similar senses."""
     row_codes, column_codes = codes or (rows.codes, columns.codes)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, inlined, kernel
+from umlsim.arrays.compiled import Array, Scores, in_parts, inlined, kernel
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.combining import Combine
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim_common import locations
 from umlsim_common.errors import LimitExceeded
 
@@ -42,10 +43,10 @@ class FlatSets(NamedTuple):
         starts = self.starts[sets.start : sets.stop + 1]
         return FlatSets(starts - starts[0], self.members[starts[0] : starts[-1]])
 
-    def factorized(self) -> tuple[Numbers, "FlatSets"]:
+    def factorized(self) -> tuple[ConceptArray, "FlatSets"]:
         """Dictionary-encode the members: the distinct ones, and the sets as indices into them."""
         distinct, places = np.unique(self.members, return_inverse=True)
-        return distinct.astype(np.int32), FlatSets(self.starts.astype(np.uint64), places.astype(np.uint32))
+        return distinct.astype(CONCEPT), FlatSets(self.starts.astype(np.uint64), places.astype(np.uint32))
 
 
 @kernel
@@ -160,7 +161,7 @@ class _MemberScores:
     Scores that a later block needs are spilled to a temporary file to save memory.
     """
 
-    def __init__(self, scorer: Scorer, columns: Numbers, last_block: dict[int, int]) -> None:
+    def __init__(self, scorer: Scorer, columns: ConceptArray, last_block: dict[int, int]) -> None:
         self._scorer = scorer
         self._columns = columns
         self._last_block = last_block
@@ -171,7 +172,7 @@ class _MemberScores:
     def close(self) -> None:
         self._file.close()
 
-    def fill(self, block: int, members: Numbers, cells: Scores) -> None:
+    def fill(self, block: int, members: ConceptArray, cells: Scores) -> None:
         is_new = np.array([member not in self._offsets for member in members.tolist()], np.bool_)
         if is_new.any():
             scores = self._scorer.block(members[is_new], self._columns)

@@ -103,7 +103,7 @@ class SetScores:
         if given.senses.remark_of is not None:
             own = Notes(given.count)
             own.add_remarks(given.senses, given.set_of)
-            own.add_text_remarks(self.scorer, side.senses.codes, given.set_of)
+            own.add_text_remarks(self.scorer, side.senses.sole(), given.set_of)
             notes.add_column(own.column() if sets is None else own.column().take(sets))
 
     def describe(self, frame: pd.DataFrame) -> pd.DataFrame:

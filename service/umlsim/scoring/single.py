@@ -5,13 +5,13 @@ from math import isnan
 
 import numpy as np
 
-from umlsim.arrays.compiled import Numbers
 from umlsim.arrays.strings import as_text, as_texts
 from umlsim.measures.measure import MeasureLike
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.notes import report
 from umlsim.scoring.senses import best_pairs, with_free_text
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.text.lexicon import with_source
 from umlsim.text.senses import UNKNOWN, Senses
 from umlsim_common.errors import UnknownConcept
@@ -40,7 +40,7 @@ def require_known(
     known_senses(engine, scorer, *with_source(as_texts(concepts), source).to_pylist())
 
 
-def concepts_of(engine: Engine, concept: object) -> Numbers:
+def concepts_of(engine: Engine, concept: object) -> ConceptArray:
     """Every concept that a text names."""
     senses = engine.lexicon.senses_of_one(text := as_text(concept))
     if senses.codes[0] == UNKNOWN:
@@ -63,5 +63,5 @@ def similarity(engine: Engine, a: object, b: object, measure: MeasureLike) -> fl
         score = engine.scorer(measure).one(x, y)
     else:
         scorer, x, y, score = best_pair(engine, a, b, measure)
-        report(scorer.cautions(np.array([x, y], np.int32))[1].to_pylist())
+        report(scorer.cautions(np.array([x, y], CONCEPT))[1].to_pylist())
     return None if isnan(score) else score

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, offsets_of
+from umlsim.arrays.compiled import Array, offsets_of
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import NODE, ConceptArray, NodeArray
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim_common.errors import LimitExceeded
 from umlsim_cypher.catalog import read_consistently
@@ -26,9 +27,9 @@ STEP_BITS = 16
 class Ancestry:
     """The taxonomy's concepts are its nodes, numbered from 0 in the order of their ids."""
 
-    concept: Numbers
+    concept: ConceptArray
     """The concept of each node."""
-    node: Numbers
+    node: NodeArray
     """The node of each concept of the vocabulary, or -1."""
     starts: Array
     """A node's ancestors, itself included, are `ancestors[starts[node]:starts[node + 1]]`.
@@ -51,19 +52,19 @@ class Ancestry:
         return np.diff(self.starts).astype(np.int64)
 
     @property
-    def owners(self) -> Array:
+    def owners(self) -> NodeArray:
         """The row index of each element of `ancestors`: the node that it is an ancestor of."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+        return np.repeat(np.arange(len(self), dtype=NODE), self.sizes)
 
-    def nodes_of(self, concepts: Numbers) -> Numbers:
+    def nodes_of(self, concepts: ConceptArray) -> NodeArray:
         """Each concept's node, or -1 if it is unknown or outside the taxonomy."""
         return np.where(concepts >= 0, self.node[np.maximum(concepts, 0)], np.int32(-1))
 
-    def concepts_of(self, nodes: Numbers) -> Numbers:
+    def concepts_of(self, nodes: NodeArray) -> ConceptArray:
         """Each node's concept, and -1 for -1."""
         return np.where(nodes >= 0, self.concept[nodes], np.int32(-1))
 
-    def closure(self, groups: Array, nodes: Array, count: int | None = None) -> "csr_array[np.bool_]":
+    def closure(self, groups: Array, nodes: NodeArray, count: int | None = None) -> "csr_array[np.bool_]":
         """A boolean group-by-node matrix that marks each group's nodes and all their ancestors.
 
         A node of -1 is skipped.
@@ -93,13 +94,14 @@ class Ancestry:
         """For each node, the sum of `values` over it and its distinct descendants."""
         return np.bincount(self.ancestors, np.repeat(values, self.sizes), len(self))
 
-    def above(self, node: int) -> Array:
+    def above(self, node: int) -> NodeArray:
         """A node and its ancestors."""
-        return self.ancestors[self.starts[node] : self.starts[node + 1]]
+        return self.ancestors[self.starts[node] : self.starts[node + 1]].view(NODE)
 
-    def below(self, node: int) -> Array:
+    def below(self, node: int) -> NodeArray:
         """A node and its descendants."""
-        return np.searchsorted(self.starts, np.flatnonzero(self.ancestors == node), side="right") - 1
+        rows = np.searchsorted(self.starts, np.flatnonzero(self.ancestors == node), side="right") - 1
+        return rows.astype(NODE)
 
 
 def open_ancestry(vocabulary: Vocabulary, taxonomy: TaxonomyEntry) -> Ancestry:

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim_common.errors import StaleData
@@ -33,7 +34,7 @@ def follows_tree_numbers(snapshot: Snapshot) -> bool:
     return vocabulary.has_tree_numbers
 
 
-def concepts_under(snapshot: Snapshot, tops: Numbers, tree_numbers: Collection[str] = ()) -> Array:
+def concepts_under(snapshot: Snapshot, tops: ConceptArray, tree_numbers: Collection[str] = ()) -> Array:
     """A mask over the vocabulary's concepts: `tops`, and everything under any of them.
 
     In MeSH a top stands for all its tree numbers, and `tree_numbers` adds single branches. A supplementary
@@ -58,7 +59,7 @@ def concepts_under(snapshot: Snapshot, tops: Numbers, tree_numbers: Collection[s
     return under
 
 
-def _hierarchy_under(snapshot: Snapshot, tops: Numbers) -> Numbers:
+def _hierarchy_under(snapshot: Snapshot, tops: ConceptArray) -> ConceptArray:
     ancestry = snapshot.ancestry
     is_top = np.isin(ancestry.concept, tops)
     # Every node is its own ancestor, so no segment is empty.
@@ -76,9 +77,9 @@ def _in_branches(tree_numbers: pa.ChunkedArray, branches: Collection[str]) -> Ar
     return np.asarray(found)
 
 
-def _mapped_headings(vocabulary: Vocabulary) -> tuple[Numbers, Numbers]:
+def _mapped_headings(vocabulary: Vocabulary) -> tuple[ConceptArray, ConceptArray]:
     """Parallel arrays of supplementary records and the headings that they are mapped to."""
     if not any("|RN|" in kind for kind in vocabulary.entry.relation_kinds):
-        return np.empty(0, np.int32), np.empty(0, np.int32)
+        return np.empty(0, CONCEPT), np.empty(0, CONCEPT)
     links = vocabulary.relations("RN")
     return links["start"].to_numpy(), links["end"].to_numpy()

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT
 from umlsim.snapshot.cache import cached_table
+from umlsim.snapshot.numbering import CodeArray
 from umlsim_common.errors import StaleData
 from umlsim_common.progress import progress
 from umlsim_cypher.entry import ROOT_NAME, Entry, VocabularyEntry
@@ -122,14 +122,14 @@ class Vocabulary:
     def type_definitions(self) -> dict[str, str]:
         return dict(self.entry.type_definitions)
 
-    def ids_of(self, numbers: Array) -> pa.Array:
+    def ids_of(self, numbers: CodeArray) -> pa.Array:
         """Null where a number is no concept's."""
         return self.ids.take(self._places(numbers))
 
-    def names_of(self, numbers: Array) -> pa.Array:
+    def names_of(self, numbers: CodeArray) -> pa.Array:
         return self.names.take(self._places(numbers))
 
-    def _places(self, numbers: Array) -> pa.Array:
+    def _places(self, numbers: CodeArray) -> pa.Array:
         beyond = (numbers < 0) | (numbers >= len(self))
         return pa.array(numbers, mask=beyond if beyond.any() else None)
 

@@ -18,6 +18,7 @@ from umlsim.measures.registry import by_name
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim_common.errors import NameInUse, StaleData
 from umlsim_common.progress import note
 from umlsim_cypher import bulk, catalog, storage
@@ -113,7 +114,7 @@ def write(
     return run
 
 
-def _lcs_ids(engine: Engine, scorer: Scorer, a: Numbers, b: Numbers) -> pa.Array:
+def _lcs_ids(engine: Engine, scorer: Scorer, a: ConceptArray, b: ConceptArray) -> pa.Array:
     lcs = scorer.subsumers(a, b)
     return pa.nulls(len(a)) if lcs is None else engine.vocabulary.ids_of(lcs)
 
@@ -125,7 +126,7 @@ def write_edges(
     edges: Edges,
     start_nodes: Callable[[Numbers], pa.Array],
     end_nodes: Callable[[Numbers], pa.Array],
-    name_lcs: Callable[[Numbers, Numbers], pa.Array] | None = None,
+    name_lcs: Callable[[ConceptArray, ConceptArray], pa.Array] | None = None,
 ) -> None:
     """Write SIMILAR_TO edges between concepts or sets. The functions give a batch's element ids and LCS."""
 

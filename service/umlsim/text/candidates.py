@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers, offsets_of, spans
+from umlsim.arrays.compiled import Array, offsets_of, spans
 from umlsim.arrays.strings import TEXT, as_numpy, as_texts
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.abbreviations import Glossary, ShortForm
 from umlsim.text.lexicon import open_lexicon
@@ -37,8 +38,8 @@ class Candidates:
     features: dict[str, Array]
 
     @property
-    def concepts(self) -> Numbers:
-        return self.matches.concepts
+    def concepts(self) -> ConceptArray:
+        return self.matches.concepts.view(CONCEPT)
 
 
 def find_candidates(

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays import hashing
-from umlsim.arrays.compiled import Array, Numbers, spans
+from umlsim.arrays.compiled import Array, spans
 from umlsim.arrays.strings import TEXT, as_numpy, as_texts, joined
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT, SENSE_CODE, CodeArray, ConceptArray
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.index import Index, MatchKind, build_index, cites_source
 from umlsim.text.keys import keys_of, normalised, other_spellings
@@ -47,9 +48,9 @@ class Lexicon:
         """The concept with exactly this id, or -1."""
         return hashing.find_one(self._slots, concept_id)
 
-    def numbers(self, ids: Iterable[object]) -> Numbers:
+    def numbers(self, ids: Iterable[object]) -> ConceptArray:
         """The concepts with exactly these ids, or -1."""
-        return hashing.find_all(self._slots, as_texts(ids))
+        return hashing.find_all(self._slots, as_texts(ids)).view(CONCEPT)
 
     def _code(self, text: str) -> int:
         number = self.number(text)
@@ -73,7 +74,11 @@ class Lexicon:
         any case or with any accents, as in UMLS::Similarity.
         """
         texts = as_texts(concepts)
-        codes = np.full(len(texts), UNKNOWN, np.int32) if source else hashing.find_all(self._slots, texts)
+        codes = (
+            np.full(len(texts), UNKNOWN, SENSE_CODE)
+            if source
+            else hashing.find_all(self._slots, texts).view(SENSE_CODE)
+        )
         if not len(codes) or codes.min() >= 0:
             return Senses(texts, codes)
         rows = np.flatnonzero(codes < 0)
@@ -118,7 +123,7 @@ class Lexicon:
         # A candidate for each row and concept that its text may name.
         found = np.where(matches < MatchKind.RETIRED, counts, 0)
         rows = np.repeat(np.arange(len(texts)), found)
-        concepts = self.index.targets[spans(first, found)]
+        concepts = self.index.targets[spans(first, found)].view(CONCEPT)
         is_ambiguous_term = (matches[rows] == MatchKind.TERM) & (found[rows] > 1)
         if is_ambiguous_term.any() and not every_sense:
             kept = ~is_ambiguous_term
@@ -145,7 +150,7 @@ class Lexicon:
         matches: Array,
         first: Array,
         counts: Array,
-        codes: Numbers,
+        codes: CodeArray,
         sizes: Array,
     ) -> Iterator[tuple[Array, list[pa.Array | str]]]:
         """Rows that need a remark, with the words that follow each one's text."""

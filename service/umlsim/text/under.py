@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import as_text, as_texts
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.subtrees import concepts_under, follows_tree_numbers
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
@@ -67,7 +68,7 @@ def _categories_by_name(vocabulary: Vocabulary) -> dict[str, list[int]]:
     return by_name
 
 
-def several_concepts(vocabulary: Vocabulary, text: str, concepts: Numbers) -> str:
+def several_concepts(vocabulary: Vocabulary, text: str, concepts: ConceptArray) -> str:
     """The message that asks the user to choose one of them."""
     offered = vocabulary.ids_of(np.sort(concepts)[:SENSES_OFFERED]).to_pylist()
     return f"{text!r} names several concepts. Choose one: {', '.join(offered)}"
@@ -85,7 +86,7 @@ def under_mask(snapshot: Snapshot, under: object) -> Array:
     tops: list[int] = []
     branches = []
     for text in texts:
-        concepts = np.array(named_branches(snapshot.vocabulary, text), np.int32)
+        concepts = np.array(named_branches(snapshot.vocabulary, text), CONCEPT)
         if len(concepts) > 1:
             raise InputError(f"{several_concepts(snapshot.vocabulary, text, concepts)}.")
         if not len(concepts):
@@ -100,4 +101,4 @@ def under_mask(snapshot: Snapshot, under: object) -> Array:
             branches.append(branch)
         else:
             tops += concepts.tolist()
-    return concepts_under(snapshot, np.array(tops, np.int32), branches)
+    return concepts_under(snapshot, np.array(tops, CONCEPT), branches)

@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, kernel, score_in_parts
+from umlsim.arrays.compiled import Array, Scores, kernel, score_in_parts
 from umlsim.measures.corpus.base import CorpusScorer, counted
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 
 PAIRS_PER_THREAD = 20_000
@@ -38,7 +39,9 @@ FORMULAS: dict[str, tuple[Callable[[Array, Array, Array, float], Array], str]] =
 
 
 @kernel
-def _look_up(starts: Array, columns: Array, counts: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+def _look_up(
+    starts: Array, columns: Array, counts: Array, a: ConceptArray, b: ConceptArray, out: Scores
+) -> None:
     out[:] = 0
     for i in range(len(out)):
         if a[i] >= 0:
@@ -55,15 +58,15 @@ class Association(CorpusScorer):
         self._formula, self._working = FORMULAS[name]
         self._together = self.corpus.cooccurrence(self.mentions)
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         return self._scores(self._both(a, b), a, b)
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         both = self._together[np.maximum(rows, 0)][:, np.maximum(columns, 0)].toarray()
         return self._scores(both.astype(np.float64), rows[:, None], columns[None, :])
 
     def evidence(self, a: int, b: int) -> Evidence:
-        both = int(self._both(np.array([a], np.int32), np.array([b], np.int32))[0])
+        both = int(self._both(np.array([a], CONCEPT), np.array([b], CONCEPT))[0])
         with_a = int(self.documents[a])
         with_b = int(self.documents[b])
         total = self.corpus.documents
@@ -71,13 +74,13 @@ class Association(CorpusScorer):
         working = self._working.format(both=both, a=with_a, b=with_b, total=total)
         return Evidence(working, facts | {"documents": total})
 
-    def _both(self, a: Numbers, b: Numbers) -> Scores:
+    def _both(self, a: ConceptArray, b: ConceptArray) -> Scores:
         matrix = self._together
         return score_in_parts(
             partial(_look_up, matrix.indptr, matrix.indices, matrix.data), a, b, PAIRS_PER_THREAD
         )
 
-    def _scores(self, both: Scores, a: Numbers, b: Numbers) -> Scores:
+    def _scores(self, both: Scores, a: ConceptArray, b: ConceptArray) -> Scores:
         with np.errstate(divide="ignore", invalid="ignore"):
             return self._formula(
                 both, counted(self.documents, a), counted(self.documents, b), float(self.corpus.documents)

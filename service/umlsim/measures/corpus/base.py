@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.measures.scorer import Scorer
 from umlsim.resources.corpus.store import open_corpus
 from umlsim.resources.options import Options
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import InputError
 
@@ -29,15 +30,15 @@ class CorpusScorer(Scorer):
         self.settings = {"corpus": self.corpus.entry.name, "mentions": "yes" if self.mentions else "no"}
         self.needs = [self.corpus.entry.key]
 
-    def domain(self) -> Numbers:
-        return np.flatnonzero(self.documents).astype(np.int32)
+    def domain(self) -> ConceptArray:
+        return np.flatnonzero(self.documents).astype(CONCEPT)
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         absent = "is in no document" if self.mentions else "tags no document"
         return {f"{absent} of the {self.corpus.entry}": (concepts >= 0) & (self.documents[concepts] == 0)}
 
 
-def counted(counts: Array, concepts: Numbers) -> Array:
+def counted(counts: Array, concepts: ConceptArray) -> Array:
     """Each concept's count, as a float that is NaN where there is none."""
     own = counts[concepts]
     return np.where((concepts >= 0) & (own > 0), own, np.nan)

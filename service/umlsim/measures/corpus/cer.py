@@ -20,6 +20,7 @@ from umlsim.measures.corpus.base import CorpusScorer
 from umlsim.measures.measure import number_option
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 
 BACKGROUND = 0.7
@@ -48,7 +49,7 @@ def _gain(share: float, rarity: float) -> float:
 
 
 @kernel
-def _own_sums(models: Models, concepts: Numbers, out: Scores) -> None:
+def _own_sums(models: Models, concepts: ConceptArray, out: Scores) -> None:
     """Σ g / rarity, which is λ·Σ M·g / (1 − λ)."""
     starts, words, counts, tokens, rarity = models
     for concept in concepts:
@@ -59,7 +60,7 @@ def _own_sums(models: Models, concepts: Numbers, out: Scores) -> None:
 
 
 @kernel
-def _shared_sums(models: Models, a: Numbers, b: Numbers, out: Scores) -> None:
+def _shared_sums(models: Models, a: ConceptArray, b: ConceptArray, out: Scores) -> None:
     """Σ P_a·g_b + P_b·g_a. The pairs come sorted by `a`, whose row is made dense only once."""
     starts, words, counts, tokens, rarity = models
     dense_a = np.zeros(len(rarity), np.int32)
@@ -81,7 +82,7 @@ def _shared_sums(models: Models, a: Numbers, b: Numbers, out: Scores) -> None:
 
 
 @kernel
-def _fill_lanes(models: Models, rows: Numbers, slots: Numbers, shares: Array, gains: Array) -> None:
+def _fill_lanes(models: Models, rows: ConceptArray, slots: Numbers, shares: Array, gains: Array) -> None:
     starts, words, counts, tokens, rarity = models
     for lane, concept in enumerate(rows):
         for at in range(starts[concept], starts[concept + 1]):
@@ -93,7 +94,7 @@ def _fill_lanes(models: Models, rows: Numbers, slots: Numbers, shares: Array, ga
 
 @kernel
 def _lane_sums(
-    models: Models, slots: Numbers, shares: Array, gains: Array, columns: Numbers, out: Scores
+    models: Models, slots: Numbers, shares: Array, gains: Array, columns: ConceptArray, out: Scores
 ) -> None:
     """`_shared_sums` of each column with every lane. The results are bit for bit the same."""
     starts, words, counts, tokens, rarity = models
@@ -121,7 +122,7 @@ class CrossEntropyReduction(CorpusScorer):
         self._models = Models(matrix.indptr, matrix.indices, matrix.data, tokens, rarity)
         self._own = np.full(self.size, np.nan)
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         out = np.full(len(a), np.nan)
         rows = np.flatnonzero(self._has_words(a) & self._has_words(b))
         a = a[rows]
@@ -135,7 +136,7 @@ class CrossEntropyReduction(CorpusScorer):
         out[rows[order]] = self._scores(self._own_sums(larger), self._own_sums(smaller), shared)
         return out
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         if len(rows) > len(columns):
             return np.ascontiguousarray(self.block(columns, rows).T)
         out = np.full((len(rows), len(columns)), np.nan)
@@ -150,7 +151,7 @@ class CrossEntropyReduction(CorpusScorer):
             )
         return out
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         wordless = (concepts >= 0) & (self.documents[concepts] > 0) & ~self._has_words(concepts)
         return {**super().gaps(concepts), "has only documents without words": wordless}
 
@@ -182,16 +183,16 @@ class CrossEntropyReduction(CorpusScorer):
             f"{terms.sum():.4g} from {len(common):,} shared words {rest:+.4g} from all others", facts, shared
         )
 
-    def _has_words(self, concepts: Numbers) -> Array:
+    def _has_words(self, concepts: ConceptArray) -> Array:
         return np.asarray((concepts >= 0) & (self._models.tokens[concepts] > 0))
 
-    def _own_sums(self, concepts: Numbers) -> Scores:
+    def _own_sums(self, concepts: ConceptArray) -> Scores:
         """Computed lazily and memoised, since a large corpus has billions of cells."""
         new = np.unique(concepts[np.isnan(self._own[concepts])])
         in_parts(lambda part: _own_sums(self._models, new[part], self._own), len(new), CONCEPTS_PER_THREAD)
         return self._own[concepts]
 
-    def _shared_block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def _shared_block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         models = self._models
         used = np.zeros(len(models.rarity), bool)
         used[models.words[spans(models.starts[rows], models.starts[rows + 1] - models.starts[rows])]] = True

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, inlined, kernel, score_in_parts
+from umlsim.arrays.compiled import Array, Scores, frozen, inlined, kernel, score_in_parts
 from umlsim.arrays.strings import as_numpy, as_texts, folded
 from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.resources.embedding.models import encode_texts
@@ -19,6 +19,7 @@ from umlsim.resources.embedding.opening import chosen_vectors, learnt_space
 from umlsim.resources.embedding.space import Space, read_space
 from umlsim.resources.embedding.texts import TextVectors
 from umlsim.resources.options import Options
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_cypher.entry import CorpusEntry, VectorsEntry
 
@@ -52,7 +53,7 @@ def _cosine(x: Array, y: Array) -> float:
 
 
 @kernel
-def _cosines(concepts: Array, texts: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+def _cosines(concepts: Array, texts: Array, a: ConceptArray, b: ConceptArray, out: Scores) -> None:
     size = len(concepts)
     for i in range(len(out)):
         if a[i] < 0 or b[i] < 0:
@@ -85,20 +86,20 @@ class EmbeddingScorer(Scorer):
         self._text_vectors = self._concepts[:0]
         self._embedded: TextVectors | None = None
         # A closure, so that the copies share its result.
-        self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(np.int32))
+        self._domain = cache(lambda: np.flatnonzero(space.concepts.any(axis=1)).astype(CONCEPT))
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         cosines = partial(_cosines, self._concepts, self._text_vectors)
         return score_in_parts(cosines, _frozen(a), _frozen(b), PAIRS_PER_THREAD)
 
-    def _vectors(self, numbers: Numbers) -> tuple[Array, Array]:
+    def _vectors(self, numbers: ConceptArray) -> tuple[Array, Array]:
         """As float64, with their squared lengths."""
         vectors = self._concepts[np.clip(numbers, 0, self.size - 1)].astype(np.float64)
         vectors[numbers < 0] = 0
         vectors[numbers >= self.size] = self._text_vectors[numbers[numbers >= self.size] - self.size]
         return vectors, np.einsum("ij,ij->i", vectors, vectors)
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         if min(len(rows), len(columns)) <= FEW_ROWS:
             return super().block(rows, columns)
         out = np.empty((len(rows), len(columns)))
@@ -110,31 +111,31 @@ class EmbeddingScorer(Scorer):
                     out[some_rows, some_columns] = x @ y.T / np.sqrt(np.outer(x_squared, y_squared))
         return out
 
-    def domain(self) -> Numbers:
+    def domain(self) -> ConceptArray:
         return self._domain()
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         return {"has no vector": ~np.isin(concepts, self.domain())}
 
-    def with_texts(self, texts: Sequence[str]) -> tuple[Scorer, Numbers]:
+    def with_texts(self, texts: Sequence[str]) -> tuple[Scorer, ConceptArray]:
         known = len(self._texts)
         scorer = copy(self)
         scorer._texts = [*self._texts, *texts]
         scorer._embedded = self._embed_texts(scorer._texts)
         scorer._text_vectors = _frozen(scorer._embedded.vectors)
         numbers = self.size + np.arange(known, len(scorer._texts))
-        return scorer, np.where(scorer._text_vectors[known:].any(axis=1), numbers, -1).astype(np.int32)
+        return scorer, np.where(scorer._text_vectors[known:].any(axis=1), numbers, -1).astype(CONCEPT)
 
     def text_problems(self) -> Mapping[str, str]:
         problems = self._embedded.problems if self._embedded else np.zeros(0, np.str_)
         return {self._texts[text]: str(problems[text]) for text in np.flatnonzero(problems != "").tolist()}
 
-    def text_remarks(self, numbers: Numbers) -> Iterator[tuple[Array, pa.Array | str]]:
+    def text_remarks(self, numbers: ConceptArray) -> Iterator[tuple[Array, pa.Array | str]]:
         if self._embedded:
             yield self._texts_among(numbers, self._embedded.has_remark), self._embedded.remark
             yield self.cautions(numbers)
 
-    def cautions(self, numbers: Numbers) -> tuple[Array, pa.Array]:
+    def cautions(self, numbers: ConceptArray) -> tuple[Array, pa.Array]:
         if not self._embedded:
             return super().cautions(numbers)
         places = self._texts_among(numbers, self._embedded.is_composed)
@@ -146,7 +147,7 @@ class EmbeddingScorer(Scorer):
         ]
         return places[negated], as_texts(remarks)
 
-    def _texts_among(self, numbers: Numbers, chosen: Array) -> Array:
+    def _texts_among(self, numbers: ConceptArray, chosen: Array) -> Array:
         """The places in `numbers` of the free texts that are `chosen`."""
         places = np.flatnonzero(numbers >= self.size)
         return np.asarray(places[chosen[numbers[places] - self.size]])
@@ -157,12 +158,12 @@ class EmbeddingScorer(Scorer):
         if np.isnan(score):
             return Evidence()
         sentences = [f"cosine of the two vectors, in {self._concepts.shape[1]} dimensions = {score:.4f}"]
-        sides = np.array([a, b], np.int32)
+        sides = np.array([a, b], CONCEPT)
         if self._embedded:
             for text in dict.fromkeys(sides[self._texts_among(sides, self._embedded.has_remark)] - self.size):
                 start = textwrap.shorten(self._texts[text], 200, placeholder=" …")
                 sentences.append(f"{start!r} was {self._embedded.describe(text)}")
-        others = np.setdiff1d(self.domain(), [a, b])
+        others = np.setdiff1d(self.domain(), sides).view(CONCEPT)
         closeness = self.block(sides, others).min(axis=0)
         best = np.argsort(-closeness, kind="stable")[:SHARED_SHOWN]
         best = best[closeness[best] > 0]

@@ -21,6 +21,7 @@ from umlsim.resources.gloss.glosses import digest
 from umlsim.resources.gloss.matrices import WordMatrix
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.pipeline import Pipeline
@@ -47,7 +48,7 @@ class ScoredBigrams(NamedTuple):
     """One number: the score that chance pairings exceed with probability `SIGNIFICANCE`."""
 
 
-def _one_word_terms(vocabulary: Vocabulary, pipeline: Pipeline, among: Numbers) -> pa.Table:
+def _one_word_terms(vocabulary: Vocabulary, pipeline: Pipeline, among: ConceptArray) -> pa.Table:
     """The `word` and `concept` of each one-word term. Stop words count, or Hepatitis A would be one."""
     keeping_stop_words = replace(pipeline, stop_words=(), stop_patterns=())
     wanted = np.zeros(len(vocabulary), np.bool_)
@@ -73,10 +74,10 @@ def _score_bigrams(
         | terms["concept"].filter(found.is_valid()).to_numpy()
     )
     words, counts = np.unique(senses >> 32, return_counts=True)
-    concepts = senses.astype(np.int32)
+    concepts = senses.astype(CONCEPT)
     starts = offsets_of(counts)
 
-    def senses_of(words: Array) -> tuple[Array, Numbers]:
+    def senses_of(words: Array) -> tuple[Array, ConceptArray]:
         return offsets_of(counts[words]), concepts[spans(starts[words], counts[words])]
 
     def most_similar(first: Array, second: Array) -> Scores:

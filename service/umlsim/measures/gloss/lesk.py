@@ -16,6 +16,7 @@ from umlsim.measures.gloss.scorer import EVIDENCE_SHOWN, GlossScorer
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.gloss.glosses import Texts, open_glosses
 from umlsim.resources.options import Options
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 
 PAIRS_PER_THREAD = 200
@@ -151,7 +152,7 @@ class LeskScorer(GlossScorer):
     def _run(self, texts: Texts, first: Array, second: Array, out: Scores) -> Numbers:
         return _overlaps(texts, first, second, np.zeros(len(self.glosses.words), np.int64), out)
 
-    def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
+    def _score(self, concepts: ConceptArray, first: Array, second: Array) -> Scores:
         texts = self.glosses.texts(concepts)
         in_order = concepts[first] <= concepts[second]
         lower = np.where(in_order, first, second)
@@ -159,7 +160,7 @@ class LeskScorer(GlossScorer):
         return score_in_parts(partial(self._run, texts), lower, higher, PAIRS_PER_THREAD)
 
     def evidence(self, a: int, b: int) -> Evidence:
-        texts = self.glosses.texts(np.array(sorted((a, b)), np.int32))
+        texts = self.glosses.texts(np.array(sorted((a, b)), CONCEPT))
         score = np.empty(1)
         runs = self._run(texts, np.array([0]), np.array([1]), score)[: texts.starts[1]]
         if np.isnan(score[0]):

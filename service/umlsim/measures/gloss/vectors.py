@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Array, Numbers, Scores, frozen, in_parts, offsets_of, score_in_parts, spans
+from umlsim.arrays.compiled import Array, Scores, frozen, in_parts, offsets_of, score_in_parts, spans
 from umlsim.arrays.jit import inlined, kernel
 from umlsim.arrays.strings import as_numpy
 from umlsim.arrays.wide import Wide, add_product, check_add_product
@@ -24,6 +24,7 @@ from umlsim.resources.gloss.glosses import Bags, Glosses, digest, open_glosses
 from umlsim.resources.gloss.matrices import WordMatrix
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
@@ -150,14 +151,14 @@ class VectorScorer(GlossScorer):
     def _zero_vector(self) -> Array:
         return np.zeros(len(self._columns), np.int64)
 
-    def _squared_norms_of(self, concepts: Numbers) -> Scores:
+    def _squared_norms_of(self, concepts: ConceptArray) -> Scores:
         places = np.maximum(concepts, -1)
         new = np.unique(places[self._squared_norm_cache[places] == 0])
         for batch in self._batches(new):
             self._squared_norm_cache[new[batch]] = self._compute_squared_norms(new[batch])
         return self._squared_norm_cache[places]
 
-    def _compute_squared_norms(self, concepts: Numbers) -> Scores:
+    def _compute_squared_norms(self, concepts: ConceptArray) -> Scores:
         bags = self.glosses.bags(concepts)
         out = np.empty(len(concepts))
         in_parts(
@@ -165,7 +166,7 @@ class VectorScorer(GlossScorer):
         )
         return out
 
-    def _score(self, concepts: Numbers, first: Array, second: Array) -> Scores:
+    def _score(self, concepts: ConceptArray, first: Array, second: Array) -> Scores:
         bags = self.glosses.bags(concepts)
         squared_norms = self._squared_norms_of(concepts)
 
@@ -177,7 +178,7 @@ class VectorScorer(GlossScorer):
         with np.errstate(invalid="ignore"):  # a zero vector has no cosine
             return np.clip(products / np.sqrt(squared_norms[first] * squared_norms[second]), -1, 1)
 
-    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+    def nearest(self, queries: ConceptArray, k: int, allowed: Array | None) -> tuple[ConceptArray, Scores]:
         if allowed is None and self._cache_address:  # computing all norms takes far longer than a search
             key, name = self._cache_address
             cached = cached_arrays(key, f"squares-{name}", self._all_squared_norms)
@@ -188,16 +189,16 @@ class VectorScorer(GlossScorer):
     def _all_squared_norms(self) -> Mapping[str, Array]:
         with progress("Measuring gloss vectors", self.size) as advance:
             for part in blocks(self.size, NORMS_AT_ONCE):
-                concepts = np.arange(part.start, part.stop, dtype=np.int32)
+                concepts = np.arange(part.start, part.stop, dtype=CONCEPT)
                 self._squared_norms_of(concepts)
                 advance(len(concepts))
         return {"squares": self._squared_norm_cache[:-1]}
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         return {**super().gaps(concepts), self.no_vector: self._squared_norms_of(concepts) == 0}
 
     def _vector(self, concept: int) -> Scores:
-        bag = self.glosses.bags(np.array([concept], np.int32))
+        bag = self.glosses.bags(np.array([concept], CONCEPT))
         rows = self._rows
         lengths = rows.starts[bag.words + 1] - rows.starts[bag.words]
         places = spans(rows.starts[bag.words], lengths)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, inlined, kernel
+from umlsim.arrays.compiled import Array, Scores, inlined, kernel
 from umlsim.arrays.ranking import beats, heap_push
 from umlsim.measures.hierarchy.facts import Facts, Falls, Formula, call_formula
 from umlsim.snapshot.ancestry import STEP_BITS
+from umlsim.snapshot.numbering import ConceptArray, NodeArray
 
 DEPTH, MINDEPTH, IC, PRIORITY, PROBABILITY = range(5)
 VIA_COST = 2.0**14
@@ -25,7 +26,7 @@ _OTHER_FACTS = (np.nan,) * (len(Facts._fields) - 2)
 class TaxonomyArrays(NamedTuple):
     """`Ancestry`'s arrays, with the columns above for each node, and the formula."""
 
-    node: Numbers
+    node: NodeArray
     starts: Array
     ancestors: Array
     steps: Array
@@ -99,7 +100,7 @@ def _score(t: TaxonomyArrays, marks: Array, a: int, b: int) -> float:
 
 
 @kernel
-def score_pairs(t: TaxonomyArrays, marks: Array, a: Numbers, b: Numbers, out: Scores) -> None:
+def score_pairs(t: TaxonomyArrays, marks: Array, a: ConceptArray, b: ConceptArray, out: Scores) -> None:
     marked = -1
     for i in range(len(out)):
         marked = _mark(t, marks, marked, _node(t, a[i]))
@@ -113,7 +114,9 @@ def score_one(t: TaxonomyArrays, marks: Array, a: int, b: int) -> float:
 
 
 @kernel
-def score_block(t: TaxonomyArrays, marks: Array, rows: Numbers, columns: Numbers, out: Scores) -> None:
+def score_block(
+    t: TaxonomyArrays, marks: Array, rows: ConceptArray, columns: ConceptArray, out: Scores
+) -> None:
     marked = -1
     for i in range(len(rows)):
         marked = _mark(t, marks, marked, _node(t, rows[i]))
@@ -122,7 +125,9 @@ def score_block(t: TaxonomyArrays, marks: Array, rows: Numbers, columns: Numbers
 
 
 @kernel
-def meet_pairs(t: TaxonomyArrays, marks: Array, a: Numbers, b: Numbers, lcs: Numbers, facts: Array) -> None:
+def meet_pairs(
+    t: TaxonomyArrays, marks: Array, a: ConceptArray, b: ConceptArray, lcs: NodeArray, facts: Array
+) -> None:
     """Each pair's LCS node, and its facts if `facts` has rows. Pairs outside the taxonomy are skipped."""
     marked = -1
     for i in range(len(a)):
@@ -224,7 +229,7 @@ def _search_priority(t: TaxonomyArrays, marks: Array, falls: int, ancestor: int)
 @kernel
 def find_nearest(
     t: TaxonomyArrays, below: Descendants, falls: int, sign: float, allowed: Array,
-    marks: Array, seen: Array, queries: Numbers, nodes: Array, scores: Array,
+    marks: Array, seen: Array, queries: ConceptArray, nodes: NodeArray, scores: Array,
 ) -> None:  # fmt: skip
     """Exact top-k search by branch and bound, into a heap for each query.
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, score_in_parts
+from umlsim.arrays.compiled import Array, Scores, in_parts, score_in_parts
 from umlsim.arrays.jit import tiered
 from umlsim.arrays.ranking import best_first, empty_heaps
 from umlsim.measures.hierarchy import kernels
@@ -19,6 +19,7 @@ from umlsim.measures.scorer import Evidence, Scorer
 from umlsim.resources.information import ic_base, open_ic
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT, NODE, ConceptArray
 from umlsim_common.errors import InputError
 from umlsim_cypher.entry import IcEntry
 
@@ -52,10 +53,10 @@ class TaxonomyScorer(Scorer):
         super().__init__(len(snapshot.vocabulary))
         self.ancestry = snapshot.ancestry
 
-    def domain(self) -> Numbers:
+    def domain(self) -> ConceptArray:
         return self.ancestry.concept.copy()
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         return {OUTSIDE: self.ancestry.nodes_of(concepts) < 0}
 
 
@@ -126,10 +127,10 @@ class AncestorScorer(TaxonomyScorer):
     def one(self, a: int, b: int) -> float:
         return float(self._run(kernels.score_one, 1, a, b))
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         return score_in_parts(partial(self._run, kernels.score_pairs, len(a)), a, b, PAIRS_PER_THREAD)
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         out = np.empty((len(rows), len(columns)))
         least = 4 * PAIRS_PER_THREAD // (len(columns) + 1)
         in_parts(
@@ -155,13 +156,13 @@ class AncestorScorer(TaxonomyScorer):
 
         return kernels.Descendants(**cached_arrays(self._key, f"descendants-{falls.name.lower()}", make))
 
-    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+    def nearest(self, queries: ConceptArray, k: int, allowed: Array | None) -> tuple[ConceptArray, Scores]:
         falls = self.definition.falls
         mask = np.zeros(0, np.bool_) if allowed is None else allowed[self.ancestry.concept]
         if falls is None or np.count_nonzero(mask) < SCAN_BELOW_SHARE * len(mask):
             return super().nearest(queries, k, allowed)
         find = partial(kernels.find_nearest, self._compiled, self._descendants, int(falls), self.sign, mask)
-        nodes, scores = empty_heaps(len(queries), k)
+        nodes, scores = empty_heaps(len(queries), k, NODE)
 
         def search(part: slice) -> None:
             seen = np.zeros(len(self.ancestry), np.int32)
@@ -171,28 +172,28 @@ class AncestorScorer(TaxonomyScorer):
         in_parts(search, len(queries), QUERIES_PER_THREAD)
         return self.ancestry.concepts_of(nodes), scores
 
-    def gaps(self, concepts: Numbers) -> Mapping[str, Array]:
+    def gaps(self, concepts: ConceptArray) -> Mapping[str, Array]:
         gaps = dict(super().gaps(concepts))
         if self.ic is not None:
             lacks_ic = np.isnan(self.ic[self.ancestry.nodes_of(concepts)])
             gaps[f"has no counts in the IC {self.settings['ic']}"] = lacks_ic
         return gaps
 
-    def _meet(self, a: Numbers, b: Numbers, facts: Array) -> Numbers:
-        lcs = np.full(len(a), -1, np.int32)
+    def _meet(self, a: ConceptArray, b: ConceptArray, facts: Array) -> ConceptArray:
+        lcs = np.full(len(a), -1, NODE)
         self._run(kernels.meet_pairs, len(a), a, b, lcs, facts)
         return self.ancestry.concepts_of(lcs)
 
-    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+    def subsumers(self, a: ConceptArray, b: ConceptArray) -> ConceptArray | None:
         return self._meet(a, b, np.empty((0, 0)))
 
-    def _facts(self, a: Numbers, b: Numbers) -> Facts:
+    def _facts(self, a: ConceptArray, b: ConceptArray) -> Facts:
         found = np.full((1, len(Facts._fields)), np.nan)
         self._meet(a, b, found)
         return Facts(*found[0].tolist())
 
     def evidence(self, a: int, b: int) -> Evidence:
-        facts = self._facts(np.array([a], np.int32), np.array([b], np.int32))
+        facts = self._facts(np.array([a], CONCEPT), np.array([b], CONCEPT))
         working = self.definition.working
         used = {name: getattr(facts, name) for _, name, _, _ in Formatter().parse(working) if name}
         return Evidence(working.format_map({name: f"{value:.5g}" for name, value in used.items()}), used)
@@ -208,7 +209,7 @@ class AnyDirectionScorer(AncestorScorer):
     def _graph(self) -> UndirectedGraph:
         return UndirectedGraph(self.ancestry, self._key)
 
-    def _steps(self, a: Numbers, b: Numbers) -> Scores:
+    def _steps(self, a: ConceptArray, b: ConceptArray) -> Scores:
         return self._graph.pairs(self.ancestry.nodes_of(a), self.ancestry.nodes_of(b))
 
     def _scored(self, steps: Scores) -> Scores:
@@ -218,19 +219,19 @@ class AnyDirectionScorer(AncestorScorer):
     def one(self, a: int, b: int) -> float:
         return Scorer.one(self, a, b)
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         return self._scored(self._steps(a, b))
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
         if len(columns) < self.WHOLE_SEARCH_FROM:
             return Scorer.block(self, rows, columns)
         return self._scored(self._graph.block(self.ancestry.nodes_of(rows), self.ancestry.nodes_of(columns)))
 
-    def nearest(self, queries: Numbers, k: int, allowed: Array | None) -> tuple[Numbers, Scores]:
+    def nearest(self, queries: ConceptArray, k: int, allowed: Array | None) -> tuple[ConceptArray, Scores]:
         return Scorer.nearest(self, queries, k, allowed)
 
-    def subsumers(self, a: Numbers, b: Numbers) -> Numbers | None:
+    def subsumers(self, a: ConceptArray, b: ConceptArray) -> ConceptArray | None:
         return None
 
-    def _facts(self, a: Numbers, b: Numbers) -> Facts:
+    def _facts(self, a: ConceptArray, b: ConceptArray) -> Facts:
         return super()._facts(a, b)._replace(steps=float(self._steps(a, b)[0]))

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.resources.aspects import aspect_of_nodes
+from umlsim.snapshot.numbering import NODE, NodeArray
 from umlsim_loader.selection import STORED_AS, Recipe
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ NODE_BITS = 32
 class TypedEdges(NamedTuple):
     """Between the taxonomy's nodes. Two nodes may be joined once by each type."""
 
-    child: Numbers
-    parent: Numbers
+    child: NodeArray
+    parent: NodeArray
     is_a: Array
     """False for part-of, and for any other relation that the taxonomy was built from."""
 
@@ -74,5 +75,5 @@ def _packed(child: Array, parent: Array) -> Array:
     return np.asarray(child.astype(np.int64) << NODE_BITS | parent)
 
 
-def _unpacked(edges: Array) -> tuple[Numbers, Numbers]:
-    return (edges >> NODE_BITS).astype(np.int32), edges.astype(np.int32)
+def _unpacked(edges: Array) -> tuple[NodeArray, NodeArray]:
+    return (edges >> NODE_BITS).astype(NODE), edges.astype(NODE)

@@ -25,6 +25,7 @@ from umlsim.arrays.compiled import (
 )
 from umlsim.snapshot.ancestry import Ancestry
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import NodeArray
 from umlsim_common.progress import progress
 
 PAIRS_PER_THREAD = 200
@@ -264,7 +265,7 @@ class UndirectedGraph:
         self._core = Adjacency(arrays.pop("starts"), arrays.pop("neighbours"))
         self._fringe = Fringe(**arrays)
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: NodeArray, b: NodeArray) -> Scores:
         graph = self._core
         distances = frozen(np.zeros(0, np.uint8))
         if len(a) >= PAIRS_WORTH_LANDMARKS:
@@ -274,7 +275,7 @@ class UndirectedGraph:
         distances = distances.reshape(len(graph.starts) - 1, -1)
         return score_in_parts(partial(steps_between, graph, distances, self._fringe), a, b, PAIRS_PER_THREAD)
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
+    def block(self, rows: NodeArray, columns: NodeArray) -> Scores:
         out = np.empty((len(rows), len(columns)))
         in_parts(lambda part: steps_from(self._whole, rows[part], columns, out[part]), len(rows), 2)
         return out

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from umlsim.arrays.compiled import Array, Numbers, Scores, in_parts, kernel, offsets_of, score_in_parts
+from umlsim.arrays.compiled import Array, Scores, in_parts, kernel, offsets_of, score_in_parts
 from umlsim.measures.hierarchy.scorers import PAIRS_PER_THREAD, TaxonomyScorer
 from umlsim.measures.hierarchy.typed_edges import TypedEdges, typed_edges
 from umlsim.measures.measure import number_option
 from umlsim.measures.scorer import Evidence
 from umlsim.resources.options import Options
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT, ConceptArray, NodeArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.progress import progress
 
@@ -76,7 +77,7 @@ def _row_sums(rows: SparseRows) -> Scores:
 
 
 @kernel
-def _score_pairs(above: SparseRows, totals: Scores, a: Numbers, b: Numbers, out: Scores) -> None:
+def _score_pairs(above: SparseRows, totals: Scores, a: NodeArray, b: NodeArray, out: Scores) -> None:
     for pair in range(len(out)):
         if a[pair] < 0 or b[pair] < 0:
             out[pair] = np.nan
@@ -95,7 +96,7 @@ def _score_pairs(above: SparseRows, totals: Scores, a: Numbers, b: Numbers, out:
 
 @kernel
 def _score_block(
-    above: SparseRows, totals: Scores, rows: Numbers, below: SparseRows, column_totals: Scores, out: Scores
+    above: SparseRows, totals: Scores, rows: NodeArray, below: SparseRows, column_totals: Scores, out: Scores
 ) -> None:
     """`below` lists the block's columns under each ancestor, so only shared ancestors are visited."""
     for place, node in enumerate(rows):
@@ -145,39 +146,41 @@ class WangScorer(TaxonomyScorer):
         self._above = SparseRows(**arrays)
         self._matrix = csr_array((self._above.values, self._above.columns, self._above.starts), (size, size))
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         fill = partial(_score_pairs, self._above, self._totals)
         return score_in_parts(fill, self.ancestry.nodes_of(a), self.ancestry.nodes_of(b), PAIRS_PER_THREAD)
 
-    def block(self, rows: Numbers, columns: Numbers) -> Scores:
-        rows = self.ancestry.nodes_of(rows)
-        columns = self.ancestry.nodes_of(columns)
-        below = SparseRows.of(self._matrix[np.maximum(columns, 0)].T.tocsr())
-        column_totals = np.where(columns < 0, np.nan, self._totals[columns])
+    def block(self, rows: ConceptArray, columns: ConceptArray) -> Scores:
+        nodes = self.ancestry.nodes_of(rows)
+        column_nodes = self.ancestry.nodes_of(columns)
+        below = SparseRows.of(self._matrix[np.maximum(column_nodes, 0)].T.tocsr())
+        column_totals = np.where(column_nodes < 0, np.nan, self._totals[column_nodes])
         out = np.empty((len(rows), len(columns)))
         in_parts(
-            lambda part: _score_block(self._above, self._totals, rows[part], below, column_totals, out[part]),
+            lambda part: _score_block(
+                self._above, self._totals, nodes[part], below, column_totals, out[part]
+            ),
             len(rows),
             16 * PAIRS_PER_THREAD // (len(columns) + 1),
         )
         return out
 
-    def subsumers(self, a: Numbers, b: Numbers) -> Numbers:
+    def subsumers(self, a: ConceptArray, b: ConceptArray) -> ConceptArray:
         """The shared ancestor that contributes most. It may be a whole that both are part of."""
-        a = self.ancestry.nodes_of(a)
-        b = self.ancestry.nodes_of(b)
-        shared = self._contributions(np.maximum(a, 0), np.maximum(b, 0))
-        has_one = (a >= 0) & (b >= 0) & (np.diff(shared.indptr) > 0)
+        a_nodes = self.ancestry.nodes_of(a)
+        b_nodes = self.ancestry.nodes_of(b)
+        shared = self._contributions(np.maximum(a_nodes, 0), np.maximum(b_nodes, 0))
+        has_one = (a_nodes >= 0) & (b_nodes >= 0) & (np.diff(shared.indptr) > 0)
         return np.where(has_one, self.ancestry.concept[shared.argmax(axis=1).ravel()], np.int32(-1))
 
-    def _contributions(self, a: Numbers, b: Numbers) -> "csr_array[np.float64]":
+    def _contributions(self, a: NodeArray, b: NodeArray) -> "csr_array[np.float64]":
         """A row for each pair of nodes, with the sum of their two values at each shared ancestor."""
         of_a = self._matrix[a]
         of_b = self._matrix[b]
         return (of_a.multiply(of_b > 0) + of_b.multiply(of_a > 0)).tocsr()
 
     def evidence(self, a: int, b: int) -> Evidence:
-        nodes = self.ancestry.nodes_of(np.array([a, b], np.int32))
+        nodes = self.ancestry.nodes_of(np.array([a, b], CONCEPT))
         shared = self._contributions(nodes[:1], nodes[1:])
         a_total, b_total = self._totals[nodes].tolist()
         facts = {"shared_value": float(shared.sum()), "a_value": a_total, "b_value": b_total}

@@ -5,9 +5,10 @@ import inspect
 import numpy as np
 
 from umlsim.arrays.blocks import blocks
-from umlsim.arrays.compiled import Numbers, Scores
+from umlsim.arrays.compiled import Scores
 from umlsim.measures.measure import Measure, MeasureFunction, measure_name
 from umlsim.measures.scorer import Evidence, Scorer
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim_common.cancelling import STOP, check_cancelled
 from umlsim_common.errors import InputError
@@ -23,10 +24,10 @@ class FunctionScorer(Scorer):
         self._function = function
         self._name = measure_name(function)
 
-    def domain(self) -> Numbers:
+    def domain(self) -> ConceptArray:
         return np.delete(super().domain(), self._vocabulary.entry.root_number)
 
-    def pairs(self, a: Numbers, b: Numbers) -> Scores:
+    def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         scores = np.full(len(a), np.nan)
         # The root that umlsim adds is not in the release, so a user's function cannot know its id.
         root = self._vocabulary.entry.root_number
@@ -40,7 +41,7 @@ class FunctionScorer(Scorer):
     def evidence(self, a: int, b: int) -> Evidence:
         return Evidence(f"the function {self._name} of the two ids")
 
-    def _call(self, a: Numbers, b: Numbers) -> Scores:
+    def _call(self, a: ConceptArray, b: ConceptArray) -> Scores:
         a_ids, b_ids = (self._vocabulary.ids_of(side).to_numpy(zero_copy_only=False) for side in (a, b))
         try:
             returned = self._function(a_ids, b_ids)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.resources.aspects import GO_ASPECTS, NO_ASPECT, aspect_of_nodes, aspect_roots
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
@@ -29,7 +30,7 @@ _ASPECT_NAMES = {
 }
 
 
-def _is_under(snapshot: Snapshot, concepts: Numbers, tops: list[str]) -> Array:
+def _is_under(snapshot: Snapshot, concepts: ConceptArray, tops: list[str]) -> Array:
     """Which concepts are one of `tops`, or below one."""
     ancestry = snapshot.ancestry
     below = np.zeros(len(ancestry) + 1, np.bool_)  # the last place is for node -1
@@ -39,18 +40,18 @@ def _is_under(snapshot: Snapshot, concepts: Numbers, tops: list[str]) -> Array:
     return below[ancestry.nodes_of(concepts)]
 
 
-def is_not_a_phenotype(snapshot: Snapshot, concepts: Numbers) -> Array:
+def is_not_a_phenotype(snapshot: Snapshot, concepts: ConceptArray) -> Array:
     """Which concepts lie only in the branches beside HPO's "Phenotypic abnormality"."""
     is_phenotype = _is_under(snapshot, concepts, [PHENOTYPIC_ABNORMALITY])
     return np.asarray(_is_under(snapshot, concepts, OTHER_HPO_BRANCHES) & ~is_phenotype)
 
 
-def is_aspect_root(snapshot: Snapshot, concepts: Numbers) -> Array:
+def is_aspect_root(snapshot: Snapshot, concepts: ConceptArray) -> Array:
     """Which concepts are a root of GO. An annotation to one says that nothing is known."""
     return np.isin(snapshot.ancestry.nodes_of(concepts), aspect_roots(snapshot))
 
 
-def aspects_of(snapshot: Snapshot, concepts: Numbers) -> Array:
+def aspects_of(snapshot: Snapshot, concepts: ConceptArray) -> Array:
     """`BP`, `MF` or `CC` for each concept, or the empty string."""
     nodes = snapshot.ancestry.nodes_of(concepts)
     places = np.where(nodes >= 0, aspect_of_nodes(snapshot)[nodes], NO_ASPECT)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
 from umlsim.arrays.strings import as_texts
 from umlsim.io.annotations import GO_FORMATS, HPO_FORMATS, Annotations
 from umlsim.io.arguments import as_words
@@ -15,6 +15,7 @@ from umlsim.io.evidence import has_evidence
 from umlsim.resources.aspects import GO_ASPECTS
 from umlsim.resources.sets import branches
 from umlsim.resources.sets.collection import SOLE_QUERY, Collection
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
@@ -49,7 +50,7 @@ def build_collection(
     senses = open_lexicon(snapshot.vocabulary).senses(rows.member, source)
     is_wanted = _has_prefix(rows, selection.prefixes)
     is_given = is_wanted & (rows.member != "").to_numpy()
-    kept, notes = _leave_out(is_given, _unwanted(snapshot, rows, senses.codes, selection))
+    kept, notes = _leave_out(is_given, _unwanted(snapshot, rows, senses.sole(), selection))
     is_absent = ~rows.present()[0].to_numpy()
 
     # A patient with no sign stays, with no score, rather than vanish from the results.
@@ -88,9 +89,9 @@ def single_set(snapshot: Snapshot, concepts: list[object], source: str | None, a
     """A plain list as a collection of one. `build_collection` would take longer than ranking for it."""
     senses = open_lexicon(snapshot.vocabulary).senses(concepts, source)
     texts = senses.texts.to_pylist()
-    unwanted = {TO_A_ROOT: branches.is_aspect_root(snapshot, senses.codes)}
+    unwanted = {TO_A_ROOT: branches.is_aspect_root(snapshot, senses.sole())}
     if aspect in GO_ASPECTS:
-        unwanted[OF_OTHER_ASPECTS] = ~np.isin(branches.aspects_of(snapshot, senses.codes), [aspect, ""])
+        unwanted[OF_OTHER_ASPECTS] = ~np.isin(branches.aspects_of(snapshot, senses.sole()), [aspect, ""])
     kept, notes = _leave_out(np.array([text != "" for text in texts], np.bool_), unwanted)
     firsts: dict[object, int] = {}
     for row in np.flatnonzero(kept).tolist():
@@ -132,7 +133,7 @@ def _has_prefix(rows: Annotations, prefixes: tuple[str, ...]) -> Array:
 
 
 def _unwanted(
-    snapshot: Snapshot, rows: Annotations, concepts: Numbers, selection: AnnotationFilter
+    snapshot: Snapshot, rows: Annotations, concepts: ConceptArray, selection: AnnotationFilter
 ) -> dict[str, Array]:
     """For each reason to leave rows out, which rows it holds for."""
     unwanted = {}
@@ -148,7 +149,7 @@ def _unwanted(
     return unwanted
 
 
-def _of_other_aspects(snapshot: Snapshot, rows: Annotations, concepts: Numbers, wanted: str) -> Array:
+def _of_other_aspects(snapshot: Snapshot, rows: Annotations, concepts: ConceptArray, wanted: str) -> Array:
     aspects = branches.aspects_of(snapshot, concepts)
     if rows.format in GO_FORMATS:  # only the file knows the aspect of a term that this release lacks
         stated = rows.aspect.map(branches.ASPECT_OF_LETTER).fillna("").to_numpy("U2")

@@ -14,6 +14,7 @@ from umlsim.io.absence import says_yes
 from umlsim.io.annotations import TABLE, Annotations, case_counts, frequencies
 from umlsim.resources.sets.collection import Collection
 from umlsim.snapshot.cache import cached_arrays
+from umlsim.snapshot.numbering import CONCEPT
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError, StaleData
@@ -86,7 +87,7 @@ def _read(snapshot: Snapshot, entry: SetsEntry) -> dict[str, Any]:
 
     values = np.concatenate([np.zeros((0, 4)), *columns["members"]])
     values[values < 0] = np.nan
-    concepts = values[:, 0].astype(np.int32)
+    concepts = values[:, 0].astype(CONCEPT)
     linked = (np.repeat(columns["number"], sizes), vocabulary.ids_of(concepts).to_pandas(), *values.T[1:])
     members = pd.DataFrame(dict(zip(_MEMBER_FIELDS, linked, strict=True))).iloc[np.argsort(concepts)]
     unlinked = [

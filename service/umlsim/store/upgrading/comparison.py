@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from umlsim.arrays.compiled import Array, Numbers, Scores
+from umlsim.arrays.compiled import Array, Scores
 from umlsim.measures.scorer import Scorer
 from umlsim.resources.information import open_ic
 from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim_cypher.entry import IcEntry
@@ -33,14 +34,14 @@ class StoredScores:
     """A run's edges by one measure."""
 
     edges: Edges
-    lcs: Numbers
+    lcs: ConceptArray
     """Each pair's common ancestor, or -1."""
 
 
 class Comparison:
     """Two releases of one taxonomy. Arrays by concept have a row for each concept of the old one."""
 
-    def __init__(self, old: Snapshot, new: Engine, numbers: Numbers) -> None:
+    def __init__(self, old: Snapshot, new: Engine, numbers: ConceptArray) -> None:
         self.old = old
         self.new = new
         self.numbers = numbers
@@ -69,7 +70,9 @@ class Comparison:
         )
         return table.with_columns(**self._reasons(scorer, a, b, stored.lcs[rows]))
 
-    def _reasons(self, scorer: Scorer, a: Numbers, b: Numbers, old_lcs: Numbers) -> dict[str, pl.Series]:
+    def _reasons(
+        self, scorer: Scorer, a: ConceptArray, b: ConceptArray, old_lcs: ConceptArray
+    ) -> dict[str, pl.Series]:
         new_lcs = scorer.subsumers(self.numbers[a], self.numbers[b])
         ic_changes = self._ic_changes(scorer.settings.get("ic"))
         # Resnik's measure is the IC of the common ancestor alone.
@@ -85,7 +88,7 @@ class Comparison:
             "why_b": of_concept.gather(b).zip_with(pl.Series(a != b), pl.Series([None], dtype=pl.String)),
         }
 
-    def _lcs_reasons(self, old_lcs: Numbers, new_lcs: Numbers, of_concept: pl.Series) -> pl.Series:
+    def _lcs_reasons(self, old_lcs: ConceptArray, new_lcs: ConceptArray, of_concept: pl.Series) -> pl.Series:
         known = (old_lcs >= 0) & (new_lcs >= 0)
         differs = known & (self.numbers[old_lcs] != new_lcs)
         rows = np.flatnonzero(differs)

@@ -12,8 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
-from umlsim.arrays.compiled import Array, Numbers
+from umlsim.arrays.compiled import Array
 from umlsim.scoring.engine import Engine
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading.report import LOST, Report, ReportLine
@@ -62,7 +63,7 @@ class Target:
     vocabulary: VocabularyEntry
 
     @cached_property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> ConceptArray:
         """Each old concept's new number, or -1."""
         return self.source.successors.numbers_in(Vocabulary(self.change.writer, self.vocabulary))
 

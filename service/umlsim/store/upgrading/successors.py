@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.compiled import Array, Numbers
 from umlsim.arrays.strings import TEXT, as_texts
+from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading.outline import ReleaseOutline
 from umlsim.text.lexicon import open_lexicon
@@ -42,7 +43,7 @@ class Successors:
         successor: str | None = self.ids[open_lexicon(self.old).number(concept_id)].as_py()
         return successor
 
-    def numbers_in(self, new: Vocabulary) -> Numbers:
+    def numbers_in(self, new: Vocabulary) -> ConceptArray:
         """Each old concept's number in the new vocabulary, or -1."""
         return np.where(self.is_lost, np.int32(-1), open_lexicon(new).numbers(self.ids.fill_null("")))
 
