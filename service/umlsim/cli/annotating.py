@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import Scheduler, TableOutput, Target, Under
+from umlsim.cli.options import Scheduler, TableOutput, TaxonomyChoice, Under
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument
 from umlsim.client.defaults import MIN_MENTION_CONFIDENCE
@@ -18,7 +18,7 @@ app = command_group()
 @app.command()
 @reads_table("files", "those of text; or text=NAME,id=NAME")
 def annotate(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     files: Annotated[
         list[TableFile] | None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umlsim.cli.checked import FILE_NAME
-from umlsim.cli.options import Measure, Source, TableOutput, Target
+from umlsim.cli.options import Measure, Source, TableOutput, TaxonomyChoice
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile, is_file
@@ -53,7 +53,7 @@ def _with_a_known_code(frame: "pd.DataFrame", opened: "Taxonomy") -> "pd.DataFra
 
 @app.command()
 @reads_table("codes", "the one of concepts")
-def descendants(target: Target, out: TableOutput, codes: CodesOrFile) -> None:
+def descendants(target: TaxonomyChoice, out: TableOutput, codes: CodesOrFile) -> None:
     """List a concept and everything under it. For several, this is `expand`."""
     given = _codes_or_file(codes)
     opened = target.open()
@@ -70,7 +70,7 @@ def descendants(target: Target, out: TableOutput, codes: CodesOrFile) -> None:
 
 @app.command()
 def children(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     concept: Annotated[
         str | None, typer.Argument(metavar="CONCEPT", help="An id, a code or a term. [default: the root]")
@@ -83,7 +83,7 @@ def children(
 @app.command()
 @reads_table("codes", "the one of concepts")
 def expand(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     codes: CodesOrFile,
     similar: Annotated[
@@ -107,7 +107,7 @@ def expand(
 @reads_table("to", second=True)
 @reads_table("codes", "the one of concepts")
 def roll_up(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     codes: CodesOrFile,
     to: Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import Name, Overwriting, Scheduler, Target, Tokenising
+from umlsim.cli.options import Name, Overwriting, Scheduler, TaxonomyChoice, Tokenising
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument
@@ -17,7 +17,7 @@ corpus = registered_group(app, "corpus", "Add, list or drop collections of docum
 @corpus.command("add")
 @reads_table("files", "those of text; or text=NAME,tags=NAME,year=NAME,pmid=NAME")
 def add_corpus(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     tokenising: Tokenising,
     name: Name,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim.cli.options import Measures, Source, TableOutput, Target
+from umlsim.cli.options import Measures, Source, TableOutput, TaxonomyChoice
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.io.arguments import as_words
@@ -23,7 +23,7 @@ app = command_group()
 @reads_table("terms", second=True)
 @reads_table("file", "A,B,RATING, with more ratings to average; or rating=NAME")
 def evaluate(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     file: Annotated[
         TableFile, table_argument("FILE", "Pairs of concepts with ratings, or - for standard input.")
@@ -74,7 +74,7 @@ def evaluate(
 
 @app.command()
 def papers(
-    target: Target,
+    target: TaxonomyChoice,
     standards: Annotated[Path, typer.Argument(metavar="FOLDER", help="The published files of ratings.")],
     corpus: Annotated[
         str | None, typer.Option(metavar="NAME", help="The corpus, if the taxonomy has several.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import ConceptA, ConceptB, Measure, Target, TaxonomyName, Uri
+from umlsim.cli.options import ConceptA, ConceptB, Measure, TaxonomyChoice, TaxonomyName, Uri
 from umlsim.cli.pictures import PictureOutput
 from umlsim.cli.shared import command_group, database
 
@@ -15,7 +15,7 @@ app = command_group()
 
 @app.command()
 def explain(
-    target: Target,
+    target: TaxonomyChoice,
     out: PictureOutput,
     a: ConceptA,
     b: ConceptB,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from umlsim.cli.loading import Sources
-from umlsim.cli.options import Force, Name, Overwriting, TableOutput, Target, Tokenising
+from umlsim.cli.options import Force, Name, Overwriting, TableOutput, TaxonomyChoice, Tokenising
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import command_group
 from umlsim_common.progress import note
@@ -17,7 +17,7 @@ gloss = registered_group(app, "gloss", "Add, list or drop glosses and word matri
 
 @gloss.command("add")
 def add_gloss(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     tokenising: Tokenising,
     name: Name,
@@ -43,7 +43,7 @@ def add_gloss(
 
 @gloss.command("add-matrix")
 def add_matrix(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     name: Name,
     matrix: Annotated[Path, typer.Argument(metavar="MATRIX", help="Lines like '12: 7 3 41 1'.")],
@@ -55,13 +55,13 @@ def add_matrix(
 
 
 @gloss.command("list-matrices")
-def list_matrices(target: Target, out: TableOutput) -> None:
+def list_matrices(target: TaxonomyChoice, out: TableOutput) -> None:
     """List the word matrices."""
     out.show(target.open().registered("matrix"))
 
 
 @gloss.command("drop-matrix")
-def drop_matrix(target: Target, name: Name, force: Force = False) -> None:
+def drop_matrix(target: TaxonomyChoice, name: Name, force: Force = False) -> None:
     """Delete a word matrix, and all that was made from it."""
     target.open().drop("matrix", name, force=force)
     note(f"Dropped {name!r}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import TableOutput, Target, Under
+from umlsim.cli.options import TableOutput, TaxonomyChoice, Under
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
 from umlsim.client.defaults import MIN_LINK_CONFIDENCE
@@ -22,7 +22,7 @@ app = command_group()
 @reads_table("corrections", second=True)
 @reads_table("file", "text=COLUMN, and perhaps context=COLUMN")
 def link(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     file: Annotated[
         TableFile | None, table_argument("FILE", "A table with a column of texts, or one to a line.")

@@ -14,7 +14,7 @@ from umlsim.cli.options import (
     Source,
     Store,
     TableOutput,
-    Target,
+    TaxonomyChoice,
     Under,
 )
 from umlsim.cli.shared import command_group
@@ -32,7 +32,7 @@ app = command_group()
 @app.command()
 @reads_table("candidates", "the one of concepts")
 def nearest(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     concept: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The neighbours of every concept.")] = False,
@@ -75,7 +75,7 @@ def nearest(
 @reads_table("second", second=True)
 @reads_table("rows", "the one of concepts")
 def matrix(
-    target: Target,
+    target: TaxonomyChoice,
     rows: Annotated[TableFile, table_argument("FILE", "A list of concepts.")],
     second: Annotated[
         TableFile | None,

@@ -84,7 +84,7 @@ Scheduler = Annotated[
 
 
 @dataclass
-class Target(OptionGroup):
+class TaxonomyChoice(OptionGroup):
     """The taxonomy that a command works on."""
 
     chosen: TaxonomyName = None

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import ConceptA, ConceptB, Target
+from umlsim.cli.options import ConceptA, ConceptB, TaxonomyChoice
 from umlsim.cli.pictures import PictureOutput
 from umlsim.cli.shared import command_group
 from umlsim.client.defaults import HUB_DEGREE
@@ -14,7 +14,7 @@ app = command_group()
 
 @app.command()
 def connections(
-    target: Target,
+    target: TaxonomyChoice,
     out: PictureOutput,
     a: ConceptA,
     b: ConceptB,
@@ -33,7 +33,7 @@ def connections(
 
 @app.command()
 def relations(
-    target: Target,
+    target: TaxonomyChoice,
     out: PictureOutput,
     concept: Annotated[str, typer.Argument(metavar="CONCEPT", help="An id, a code or a term.")],
     k: Annotated[int, typer.Option("-k", help="The most concepts for each relation or run.")] = 8,

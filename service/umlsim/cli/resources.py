@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from umlsim.cli.options import Force, Name, Overwriting, TableOutput, Target, Uri
+from umlsim.cli.options import Force, Name, Overwriting, TableOutput, TaxonomyChoice, Uri
 from umlsim.cli.shared import command_group, database
 from umlsim.cli.tables import reads_table, table_argument
 from umlsim.io.source import TableFile
@@ -23,11 +23,11 @@ def registered_group(parent: typer.Typer, command: str, help: str) -> typer.Type
     parent.add_typer(group, name=command)
 
     @group.command("list", help="List what is registered with the taxonomy.")
-    def list_them(target: Target, out: TableOutput) -> None:
+    def list_them(target: TaxonomyChoice, out: TableOutput) -> None:
         out.show(target.open().registered(kind))
 
     @group.command("drop", help="Delete one, and all that was made from it.")
-    def drop_one(target: Target, name: Name, force: Force = False) -> None:
+    def drop_one(target: TaxonomyChoice, name: Name, force: Force = False) -> None:
         target.open().drop(kind, name, force=force)
         note(f"Dropped {name!r}.")
 
@@ -42,7 +42,7 @@ app.add_typer(runs, name="run")
 @ic.command("add")
 @reads_table("file", "CONCEPT,COUNT; or count=NAME; or set=NAME to count patients or genes")
 def add_ic(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     name: Name,
     file: Annotated[

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umlsim.cli.options import Measures, Replace, Source, Store, TableOutput, Target
+from umlsim.cli.options import Measures, Replace, Source, Store, TableOutput, TaxonomyChoice
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_option
 from umlsim.io.source import TableFile
@@ -23,7 +23,7 @@ app = command_group()
 @app.command()
 @reads_table("pairs", "the two of concepts, as in A,B")
 def score(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     a: Annotated[str | None, typer.Argument(metavar="A", help="An id, a code or a term.")] = None,
     b: Annotated[str | None, typer.Argument(metavar="B")] = None,
@@ -79,7 +79,7 @@ def _require_a_score(
 
 @app.command()
 def find(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="A term, whole or begun, even misspelt.")],
     k: Annotated[int, typer.Option("-k", help="How many.")] = 10,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from umlsim.cli.options import Above, Format, Measure, Output, Replace, TableOutput, Target, writable
+from umlsim.cli.options import Above, Format, Measure, Output, Replace, TableOutput, TaxonomyChoice, writable
 from umlsim.cli.pictures import PictureOutput
 from umlsim.cli.sets import SET_COLUMNS, SETS_HELP, SetCombine, SetMeasure, SetSelection, name_or_file
 from umlsim.cli.shared import command_group
@@ -40,7 +40,7 @@ def _chosen_sets(named: list[str] | None, file: TableFile | None) -> list[str] |
 @reads_table("within", second=True)
 @reads_table("against", second=True)
 def explain_sets(
-    target: Target,
+    target: TaxonomyChoice,
     out: PictureOutput,
     selection: SetSelection,
     named: Annotated[
@@ -82,7 +82,7 @@ def explain_sets(
 @reads_table("against", second=True)
 @reads_table("sets", SET_COLUMNS)
 def set_matrix(
-    target: Target,
+    target: TaxonomyChoice,
     selection: SetSelection,
     sets: Annotated[TableFile, table_argument("SETS", SETS_HELP)],
     against: Annotated[TableFile | None, table_option("Other sets, for the columns.")] = None,
@@ -125,7 +125,7 @@ def set_matrix(
 @reads_table("only", second=True)
 @reads_table("items", f"{SET_COLUMNS}; with --concepts, concept=NAME, p=NAME")
 def cluster(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     selection: SetSelection,
     items: Annotated[TableFile, table_argument("ITEMS", f"{SETS_HELP} Or a list of concepts.")],

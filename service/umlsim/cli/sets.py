@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from umlsim.cli.checked import OptionGroup
-from umlsim.cli.options import Name, Overwriting, Source, TableOutput, Target
+from umlsim.cli.options import Name, Overwriting, Source, TableOutput, TaxonomyChoice
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument, table_option
@@ -71,7 +71,7 @@ def name_or_file(given: TableFile) -> str | TableFile:
 @collections.command("add")
 @reads_table("file", SET_COLUMNS)
 def add_collection(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     selection: SetSelection,
     name: Name,
@@ -94,7 +94,7 @@ def add_collection(
 
 @collections.command("members")
 def list_members(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     name: Name,
     which: Annotated[
@@ -109,7 +109,7 @@ def list_members(
 @reads_table("against", second=True)
 @reads_table("query", SET_COLUMNS)
 def rank(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     selection: SetSelection,
     against: Annotated[TableFile, table_argument("SETS", f"What to rank. {SETS_HELP}")],
@@ -139,7 +139,7 @@ def rank(
 @reads_table("against", second=True)
 @reads_table("file", SET_COLUMNS)
 def sets(
-    target: Target,
+    target: TaxonomyChoice,
     out: TableOutput,
     selection: SetSelection,
     file: Annotated[TableFile, table_argument("FILE", SETS_HELP)],

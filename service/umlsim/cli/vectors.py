@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from umlsim.cli.options import Name, Overwriting, Target
+from umlsim.cli.options import Name, Overwriting, TaxonomyChoice
 from umlsim.cli.resources import registered_group
 from umlsim.cli.shared import command_group
 from umlsim.cli.tables import reads_table, table_argument
@@ -17,7 +17,7 @@ vectors = registered_group(app, "vectors", "Add, store, list or drop vectors for
 @vectors.command("add")
 @reads_table("file", "the key, then the numbers if not all the others")
 def add_vectors(
-    target: Target,
+    target: TaxonomyChoice,
     overwriting: Overwriting,
     name: Name,
     file: Annotated[
@@ -36,7 +36,7 @@ def add_vectors(
 
 @vectors.command("store")
 def store_vectors(
-    target: Target,
+    target: TaxonomyChoice,
     name: Annotated[
         str | None,
         typer.Argument(metavar="NAME", help="vocabulary, or a corpus. [default: those that embedding uses]"),
