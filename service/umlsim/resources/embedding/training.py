@@ -160,7 +160,8 @@ class Cooccurrence:
             for part in blocks_by_size(np.minimum(most_cells[rows], len(self.contexts)), CELLS_PER_BLOCK):
                 counts = items.in_documents[rows[part]] @ self._documents_by_contexts
                 if items.in_corpus is not None:
-                    counts += items.in_corpus[rows[part]][:, items.context_columns].astype(np.float32)
+                    in_corpus = items.in_corpus[rows[part]][:, items.context_columns]
+                    counts = counts + in_corpus.astype(np.float32)
                 yield ppmi(counts, self._context_probabilities)
                 advance(counts.shape[0])
 
