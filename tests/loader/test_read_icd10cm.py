@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import shared
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, ScoreWarning, UnknownConcept
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
 
@@ -38,6 +38,34 @@ def test_the_hierarchy_and_the_ways_to_write_a_code(db, tmp_path):
     assert icd.score(typed, typed).a_id.fillna("").tolist() == [*["S06.2XXS"] * 4, "S06.2", ""]
     assert icd.score(["S062"], ["S06.1X7"], "path", source="ICD10CM").path[0] == pytest.approx(1 / 3)
     db.drop_vocabulary("icd10cm")
+
+
+def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
+    (tmp_path / "tabular.xml").write_text(TABULAR)
+    icd = db.load(tmp_path / "tabular.xml")
+    diffuse = ["S06.2", "S06.2XXA", "S06.2XXS"]
+    head = ["S06", "S06.1X7", "S06.1X7A", *diffuse]
+    multiple = ["T07", "T07.XXXA"]
+    covered = {
+        **dict.fromkeys(["S06.*", "s06.x", "S06.-", "S0%", "ICD10CM:S06*"], head),
+        **dict.fromkeys(["S06.2*", "S062%"], diffuse),
+        **dict.fromkeys(["S06-T07", "S06.x – T07.x"], head + multiple),
+        "S06.2-T07": diffuse + multiple,
+        "T07-T88": ["T07-T88"],
+    }
+    try:
+        for pattern, ids in covered.items():
+            found = icd.expand(pattern, descendants=False)
+            assert found[["id", "reason", "concept"]].values.tolist() == [
+                [id, "listed", pattern] for id in ids
+            ]
+        unclear = ["S06-07", "T07-S06", "S07.*", "S06-U07", "*", "S06.9"]
+        with pytest.warns(ScoreWarning):
+            assert icd.expand(unclear)["reason"].tolist() == ["unknown"] * len(unclear)
+        with pytest.raises(UnknownConcept):
+            icd.expand("S07.*")
+    finally:
+        db.drop_vocabulary("icd10cm")
 
 
 def test_a_code_without_a_name_is_located(tmp_path):

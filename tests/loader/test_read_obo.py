@@ -1,5 +1,7 @@
 """The OBO reader."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -122,6 +124,23 @@ def test_relations_codes_and_what_is_left_out(read):
         "obsolete terms (kept as retired ids)": 4,
         "retired ids that are also live ids": 1,
     }
+
+
+def test_a_term_with_no_parent_takes_its_logical_definition_in_json_too(read):
+    obo = "format-version: 1.2\nontology: xx\n" + "".join(f"[Term]\nid: XX:{n}\nname: n{n}\n" for n in (1, 2))
+    definition = 'intersection_of: XX:1 ! n1\nintersection_of: part_of XX:2 {source="a b"} ! n2\n'
+    obo += f"[Term]\nid: XX:3\nname: n3\n{definition}[Term]\nid: XX:4\nname: n4\nis_a: XX:3\n{definition}"
+    iri = "http://purl.obolibrary.org/obo/XX_{}".format
+    parts = {"genusIds": [iri(1)], "restrictions": [None, {"propertyId": "part_of", "fillerId": iri(2)}]}
+    graph = {
+        "id": "xx",
+        "nodes": [{"id": iri(n), "lbl": f"n{n}", "type": "CLASS"} for n in (1, 2, 3, 4)],
+        "edges": [{"sub": iri(4), "pred": "is_a", "obj": iri(3)}],
+        "logicalDefinitionAxioms": [{"definedClassId": iri(n), **parts} for n in (3, 4)],
+    }
+    for text in obo, json.dumps({"graphs": [graph]}):
+        links = rows(read(text).relations, "start", "end", "rela")
+        assert links == [("XX:3", "XX:1", "isa"), ("XX:3", "XX:2", "part_of"), ("XX:4", "XX:3", "isa")]
 
 
 def test_retired_ids_lead_to_live_terms(read):

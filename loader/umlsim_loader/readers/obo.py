@@ -23,7 +23,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _SYNONYM_TAGS = ("synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym")
 _OLD_TAGS = {"xref_analog": "xref", "xref_unk": "xref", "use_term": "consider"}
 _NEEDED = {
-    *("ontology", "data-version", "id", "name", "def", "xref", "is_a", "relationship"),
+    *("ontology", "data-version", "id", "name", "def", "xref", "is_a", "relationship", "intersection_of"),
     *("is_obsolete", "alt_id", "replaced_by", "consider", "property_value", *_SYNONYM_TAGS, *_OLD_TAGS),
 }
 _MAPPING = re.compile(r'(\S*Match)\s+"?([^\s"]+)')
@@ -134,11 +134,18 @@ def _add_term(ontology: Ontology, term: _Stanza) -> None:
     for _, value in term.tags.get("xref", ()):
         ontology.add_xref(id, _first_word(value), value.partition("{")[2])
     parents = [(["is_a", *words], value) for words, value in term.words("is_a")]
-    for (kind, end), value in [*parents, *term.words("relationship", 2)]:
+    for (kind, end), value in [*(parents or _defining_links(term)), *term.words("relationship", 2)]:
         if _CONDITION.search(value):
             left_out["relations that hold only under a condition"] += 1
         else:
             ontology.links.append((id, end, kind))
+
+
+def _defining_links(term: _Stanza) -> Iterator[tuple[list[str], str]]:
+    """Its logical definition: a genus such as `GO:1`, and differentiae such as `part_of GO:2`."""
+    for _, value in term.tags.get("intersection_of", ()):
+        if words := [_unescape(word) for word in _WORD.findall(re.split(r"\s[!{]", value)[0])]:
+            yield ["is_a", *words[:2]][-2:], value
 
 
 def _first_word(value: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from umlsim_common.errors import InputError
 from umlsim_common.files import MB, InputFile, whole_contents
 from umlsim_common.progress import progress
-from umlsim_loader.readers.axioms import ANNOTATIONS, OBO_IN_OWL, Axioms
+from umlsim_loader.readers.axioms import ANNOTATIONS, OBO_IN_OWL, OWL, Axioms
 from umlsim_loader.readers.ontology import Ontology, sole_file
 from umlsim_loader.readers.tables import refuse_filters
 from umlsim_loader.release import ReadOptions, Release
@@ -55,11 +55,27 @@ class _Edge(BaseModel):
     obj: str
 
 
+class _Restriction(BaseModel):
+    relation: str = Field(alias="propertyId")
+    filler: str = Field(alias="fillerId")
+
+
+class _LogicalDefinition(BaseModel):
+    defined: str = Field(alias="definedClassId")
+    genera: list[str] = Field(default=[], alias="genusIds")
+    restrictions: list[_Restriction | None] = []
+
+    def links(self) -> list[tuple[str, str, str]]:
+        differentiae = [(self.defined, one.filler, one.relation) for one in self.restrictions if one]
+        return [(self.defined, genus, "is_a") for genus in self.genera] + differentiae
+
+
 class _OboGraph(BaseModel):
     id: str = ""
     meta: _Meta | None = None
     nodes: list[_Node] = []
     edges: list[_Edge] = []
+    definitions: list[_LogicalDefinition] = Field(default=[], alias="logicalDefinitionAxioms")
 
 
 class _Document(BaseModel):
@@ -79,6 +95,10 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     refuse_filters(TITLE, ontology.draft.source, options)
     axioms = Axioms()
     axioms.links = [(edge.sub, edge.obj, edge.pred) for graph in graphs for edge in graph.edges]
+    with_parent = {start for start, end, kind in axioms.links if kind == "is_a" and end != f"{OWL}Thing"}
+    for definition in (one for graph in graphs for one in graph.definitions):
+        if definition.defined not in with_parent:
+            axioms.links += definition.links()
     nodes = [node for graph in graphs for node in graph.nodes]
     # Where types are stated, a node with none is often an undeclared property, a subset or an author.
     has_types = any(node.type == "CLASS" for node in nodes)

@@ -3,32 +3,40 @@
 import os
 from collections.abc import Iterable
 from numbers import Integral
+from typing import cast
 
 import pandas as pd
 
+from umlsim.arrays.strings import as_text
 from umlsim.client.aliases import ConceptLike, Concepts, FilePath, MeasureLike
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.hierarchy import Concept
 from umlsim.code_lists import browsing, expanding, rolling_up
+from umlsim.code_lists.patterns import with_patterns_filled
 from umlsim.io.source import is_file
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_code, read_codes
+from umlsim.scoring.notes import report
 from umlsim_common.errors import InputError
 
 CodeList = ConceptLike | Concepts | FilePath
 """One concept, several, or a file of them."""
 
 
-def _codes(engine: Engine, given: CodeList, source: str | None, *, as_top: bool) -> list[Code]:
+def _codes(
+    engine: Engine, given: CodeList, source: str | None, *, as_top: bool, patterns: bool = False
+) -> list[Code]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
         from umlsim.io.reading import read_list
 
         given = read_list(given, engine.lexicon.knows_codes_of(source))
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return read_codes(engine, given, source, as_top=as_top)
-    return [read_code(engine, given, source, as_top=as_top)]
+    is_list = isinstance(given, Iterable) and not isinstance(given, str)
+    codes = read_codes(engine, cast(Concepts, given) if is_list else [as_text(given)], source, as_top=as_top)
+    if patterns:
+        codes = with_patterns_filled(engine, codes, source)
+    return codes if is_list or codes[0].id else [read_code(engine, given, source, as_top=as_top)]
 
 
 class CodeListMethods(TaxonomyBase):
@@ -62,7 +70,9 @@ class CodeListMethods(TaxonomyBase):
         ['Myopia', 'High myopia']
         """
         engine = self._engine
-        (rows,) = expanding.descendants_of(engine, [read_code(engine, concept, as_top=True)])
+        code = read_code(engine, concept, as_top=True)
+        report([code.note] if code.note else [])
+        (rows,) = expanding.descendants_of(engine, [code])
         return [Concept(row["id"], row["name"], row["depth"], row["steps"]) for row in rows]
 
     def children(self, concept: ConceptLike | None = None) -> pd.DataFrame:
@@ -102,7 +112,7 @@ class CodeListMethods(TaxonomyBase):
         Parameters
         ----------
         concepts : ConceptLike, list of ConceptLike, or path
-            One concept, several, or a file of them.
+            One concept, several, or a file of them. ICD-10 codes may be patterns: `I22.*` or `E10-E11`.
         similar : float, optional
             Also add every concept that scores at least this against a listed one. For a distance, at most.
         measure : str or callable, default "lin"
@@ -126,7 +136,7 @@ class CodeListMethods(TaxonomyBase):
         ['listed', 'descendant', 'similar']
         """
         engine = self._engine
-        codes = _codes(engine, concepts, source, as_top=True)
+        codes = _codes(engine, concepts, source, as_top=True, patterns=True)
         return expanding.expand(engine, codes, descendants, similar, measure)
 
     def roll_up(
