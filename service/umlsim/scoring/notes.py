@@ -119,7 +119,7 @@ def member_notes(engine: Engine, scorer: Scorer, *sides: Senses) -> list[str]:
         notes.add_remarks(side)
         notes.add_gaps(engine, scorer, np.arange(len(side)), concepts)
         notes.add_text_remarks(scorer, concepts)
-        distinct_notes += notes.distinct()
+        distinct_notes += filter(None, notes.column().unique().to_pylist())
     return list(dict.fromkeys(distinct_notes))
 
 
