@@ -257,3 +257,9 @@ def test_commands_take_concepts_or_a_file(trees, tmp_path):
         command("expand", tmp_path / "missing.csv")
     with pytest.raises(umlsim.InputError, match="None of the codes"):
         command("expand", "xyzzy", "plugh")
+
+
+@pytest.mark.parametrize("call", ["ancestors", "descendants", "children", "relations"])
+def test_following_a_retired_id_is_said(hp, call):
+    with pytest.warns(umlsim.ScoreWarning, match="HP:0002279.*HP:0001250"):
+        getattr(hp, call)("HP:0002279")

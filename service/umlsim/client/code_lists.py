@@ -17,7 +17,6 @@ from umlsim.code_lists.patterns import with_patterns_filled
 from umlsim.io.source import is_file
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_code, read_codes
-from umlsim.scoring.notes import report
 from umlsim_common.errors import InputError
 
 CodeList = ConceptLike | Concepts | FilePath
@@ -70,9 +69,7 @@ class CodeListMethods(TaxonomyBase):
         ['Myopia', 'High myopia']
         """
         engine = self._engine
-        code = read_code(engine, concept, as_top=True)
-        report([code.note] if code.note else [])
-        (rows,) = expanding.descendants_of(engine, [code])
+        (rows,) = expanding.descendants_of(engine, [read_code(engine, concept, as_top=True)])
         return [Concept(row["id"], row["name"], row["depth"], row["steps"]) for row in rows]
 
     def children(self, concept: ConceptLike | None = None) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 
 from umlsim.arrays.strings import as_text, as_texts
 from umlsim.scoring.engine import Engine
+from umlsim.scoring.notes import report
 from umlsim.scoring.single import concepts_of
 from umlsim.snapshot.numbering import CONCEPT, ConceptArray
 from umlsim.text.lexicon import with_source
@@ -30,12 +31,13 @@ class Code:
 
 
 def read_code(engine: Engine, concept: object, source: str | None = None, *, as_top: bool = False) -> Code:
-    """Raises if the text names no concept, or several."""
+    """Raises if the text names no concept, or several. Warns of a retired id and the like."""
     texts = as_texts([as_text(concept)])
     (code,) = read_codes(engine, texts, source, as_top=as_top)
     if code.id is None:
         concepts_of(engine, with_source(texts, source)[0].as_py())  # its error suggests near spellings
         raise InputError(f"{code.note}.")
+    report([code.note] if code.note else [])
     return code
 
 
