@@ -44,7 +44,7 @@ def drop_schema(db):
             db.cypher(f"DROP {kind} {name}")
 
 
-def test_first_writers_wait_their_turn_to_make_the_schema(empty):
+def test_first_writers_wait_their_turn_to_make_the_schema(empty, releases):
     together = threading.Barrier(6)
 
     def write(_):
@@ -52,13 +52,15 @@ def test_first_writers_wait_their_turn_to_make_the_schema(empty):
             together.wait()
             scenes.sweep(db)
 
+    indexes = "SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'"
     for _ in range(3):
         drop_schema(empty)
         with ThreadPoolExecutor(6) as pool:
             list(pool.map(write, range(6)))
-        indexes = empty.cypher("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")
-        assert len(indexes) == 5
+        assert len(empty.cypher(indexes)) == 2
         assert len(empty.cypher("MATCH (s:UmlsimStore) RETURN s")) == 1
+    empty.load(releases / "old.obo", "base")  # which adds the three indexes for searching
+    assert len(empty.cypher(indexes)) == 5
 
 
 def test_of_several_first_writers_of_one_name_one_wins(empty, releases):

@@ -33,13 +33,24 @@ def before_compiling(register: Callable[[], object]) -> None:
 def load_numba() -> Any:
     """The numba module, once it knows every function that kernels may call."""
     global interpreter_budget
-    import numba
-
     interpreter_budget = 0  # the price of compiled code is now paid
     with _registering:
+        import numba
+
         while _registrations:
             _registrations.pop()()
     return numba
+
+
+@before_compiling
+def _make_contexts() -> None:
+    """numba makes its contexts under two locks, which `njit` and `cfunc` take in opposite orders.
+
+    So two threads could deadlock there. Decorating anything makes the contexts, while other threads wait.
+    """
+    import numba
+
+    numba.njit(lambda: None)
 
 
 def _callable_from_kernels(name: Callable[..., Any], body: Callable[..., Any], **options: bool) -> None:
