@@ -42,7 +42,7 @@ def python(bench, label, taxonomy, ids, large):
     name = pd.Series(
         taxonomy._engine.vocabulary.names.to_pylist(), taxonomy._engine.vocabulary.ids.to_pylist()
     )
-    terms = name[a].str.upper(), name[b]
+    terms = name[a].str.upper().reset_index(drop=True), name[b].reset_index(drop=True)
     record("1,000,000 pairs of terms, lin", lambda: taxonomy.score(*terms), MILLION)
     record("2,000 × 2,000 matrix, lin", lambda: taxonomy.matrix(a[:2_000]), 4 * MILLION)
     for measure in "lin", "path":
@@ -53,7 +53,7 @@ def python(bench, label, taxonomy, ids, large):
             at_most=3 if large else None,
         )
     if large:
-        ten_a, ten_b = pd.concat([a] * 10), pd.concat([b] * 10)
+        ten_a, ten_b = (pd.concat([side] * 10, ignore_index=True) for side in (a, b))
         record("1,000,000 random pairs, lin", lambda: taxonomy.score(a, b), MILLION)
         record("10,000,000 random pairs, lin", lambda: taxonomy.score(ten_a, ten_b), 10 * MILLION)
     stored = once(lambda: taxonomy.score(a[:200_000], b[:200_000], store="benchmark"))
