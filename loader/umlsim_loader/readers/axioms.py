@@ -71,6 +71,10 @@ class Axioms:
     links: list[tuple[str, str, str]] = field(default_factory=list)
     """(class, class, `is_a` or a property's IRI)."""
 
+    def with_parent(self) -> set[str]:
+        """The classes that have an asserted superclass, other than `owl:Thing`."""
+        return {start for start, end, relation in self.links if relation == "is_a" and end != f"{OWL}Thing"}
+
     def add_to(self, ontology: Ontology) -> None:
         obsolete = {start for start, end, _ in self.links if end == f"{OBO_IN_OWL}ObsoleteClass"}
         obsolete |= {

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from umlsim_common.errors import InputError
 from umlsim_common.files import MB, InputFile, whole_contents
 from umlsim_common.progress import progress
-from umlsim_loader.readers.axioms import ANNOTATIONS, OBO_IN_OWL, OWL, Axioms
+from umlsim_loader.readers.axioms import ANNOTATIONS, OBO_IN_OWL, Axioms
 from umlsim_loader.readers.ontology import Ontology, sole_file
 from umlsim_loader.readers.tables import refuse_filters
 from umlsim_loader.release import ReadOptions, Release
@@ -95,7 +95,7 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
     refuse_filters(TITLE, ontology.draft.source, options)
     axioms = Axioms()
     axioms.links = [(edge.sub, edge.obj, edge.pred) for graph in graphs for edge in graph.edges]
-    with_parent = {start for start, end, kind in axioms.links if kind == "is_a" and end != f"{OWL}Thing"}
+    with_parent = axioms.with_parent()
     for definition in (one for graph in graphs for one in graph.definitions):
         if definition.defined not in with_parent:
             axioms.links += definition.links()

@@ -108,11 +108,11 @@ class _Graph:
                 links = list(self._links_of(start, expression))
                 self.axioms.links += links
                 skipped += not links
-        is_a = [(start, end) for start, end, relation in self.axioms.links if relation == "is_a"]
+        superclasses = [end for _, end, relation in self.axioms.links if relation == "is_a"]
         # A superclass need not be declared as a class.
-        self.axioms.classes |= {end: None for _, end in is_a if end in self.axioms.values["name"]}
+        self.axioms.classes |= {end: None for end in superclasses if end in self.axioms.values["name"]}
         # A class that is only defined, as in NCIt, would otherwise have no place in the hierarchy.
-        with_parent = {start for start, end in is_a if end != f"{OWL}Thing"}
+        with_parent = self.axioms.with_parent()
         for start, expression in self._many[EQUIVALENT_CLASS]:
             if start not in with_parent and expression.startswith(BLANK):
                 self.axioms.links += self._links_of(start, expression)

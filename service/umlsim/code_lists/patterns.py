@@ -27,7 +27,10 @@ def with_patterns_filled(engine: Engine, codes: Sequence[Code], source: str | No
     filled = []
     for code in codes:
         covered = _between(every_code, *ends) if (ends := bounds.get(code)) else []
-        filled += [replace(one, text=code.text) for one in read_codes(engine, covered, source)] or [code]
+        if covered:
+            filled += [replace(one, text=code.text) for one in read_codes(engine, covered, source)]
+        else:
+            filled.append(code)
     return filled
 
 
