@@ -90,7 +90,7 @@ def test_the_guide_runs_each_saved_query_and_draws_the_lcs(log_in, db, hp):
         frame = run_editor(page)
         if saved.name == "lcs_picture":
             assert captions(frame) == {concept.name for concept in hp.path("HP:0001658", "HP:0001681")}
-            assert frame.locator("g.relationship").count() == 3  # and none of the RELATED_TO beside them
+            expect(frame.locator("g.relationship")).to_have_count(3)  # and no RELATED_TO beside them
             assert frame.locator("g.node circle.b-outline").first.get_attribute("fill") == "#D7E8F7"
             assert roles(frame) == {
                 "Myocardial infarction": ("A", "rgb(31, 95, 191)"),

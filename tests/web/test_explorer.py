@@ -118,6 +118,7 @@ def test_names_stay_text(page, url, api, id):
     visit(page, url, a=id, b="Square", concept=id)
     expect(page.locator("#concept h2")).to_have_text(AWKWARD[id])
     expect(page.locator("#a")).to_have_value(AWKWARD[id])
+    expect(node(page, "A")).to_have_attribute("data-id", id)
     assert " ".join(node(page, "A").locator("text").all_text_contents()[1:-1]) == AWKWARD[id]
     page.click("#copy")
     expect(page.locator("#toast")).to_have_text("The query is copied.")
