@@ -22,12 +22,13 @@ def watching_memory(what, server):
 
     Mapped files are given apart, since the system takes their pages back when memory is short.
     """
-    neo4j = psutil.Process(server.status().pid)
     peaks = {"own": 0, "resident": 0}
 
     def look():
         with suppress(psutil.NoSuchProcess):
-            processes = {psutil.Process(), neo4j, *psutil.Process().children(recursive=True)}
+            processes = {psutil.Process(), *psutil.Process().children(recursive=True)}
+            if running := server.status():  # a first load restarts it
+                processes.add(psutil.Process(running.pid))
             held = [process.memory_info() for process in processes]
             peaks["own"] = max(peaks["own"], sum(one.rss - one.shared for one in held))
             peaks["resident"] = max(peaks["resident"], sum(one.rss for one in held))

@@ -193,6 +193,11 @@ class Graph(Runner):
         running = self.managed.start()
         self._connect(running.bolt_uri, (running.user, running.password))
 
+    def reconnect(self) -> None:
+        """Connect to the managed server anew, after its restart."""
+        with self._reconnecting:
+            self._connect_managed()
+
     def close(self) -> None:
         if self._connected:
             self._connected.close()
@@ -200,7 +205,8 @@ class Graph(Runner):
 
     def session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         # The shared bookmarks make a cluster's readers wait for what this connection wrote.
-        bookmarks = self._driver.execute_query_bookmark_manager
+        # The managed server needs none, and after a restore or an import it would wait for an old one.
+        bookmarks = None if self.managed else self._driver.execute_query_bookmark_manager
         return self._driver.session(
             database=self.database, default_access_mode=access, bookmark_manager=bookmarks
         )

@@ -80,6 +80,13 @@ class Writer(Runner):
                 session = self._open.enter_context(self.graph.session())
                 self._transaction = session.begin_transaction()
 
+    def hold_off_other_writers(self) -> None:
+        """Lock the lease until `end`, so that not even a waiting writer's poll is committed."""
+        self.begin()
+        assert self._transaction
+        with self._clear_errors():
+            self._renew(self._transaction)
+
     def commit(self) -> None:
         assert self._transaction
         with self._clear_errors():
@@ -108,7 +115,14 @@ class Writer(Runner):
         waiting = False
         process = {"host": host, "pid": os.getpid(), "started": psutil.Process().create_time()}
         while True:
-            holder = self._lease("lease/take", **process, dead=dead)[0]
+            try:
+                holder = self._lease("lease/take", **process, dead=dead)[0]
+            except ServerLost:
+                if not (waiting and self.graph.managed):
+                    raise
+                self.graph.reconnect()  # the holder may be importing, which restarts the server
+                self._lost = None
+                continue
             if holder["owner"] == self._owner:
                 return
             if holder["host"] == host and _has_ended(holder):
@@ -141,8 +155,7 @@ def _has_ended(holder: Row) -> bool:
 @contextmanager
 def writing(graph: Graph) -> Iterator[Writer]:
     """Wait for any other writer, then hold the lease while the block runs."""
-    is_new = graph.stored_format() is None
-    if is_new:
+    if graph.stored_format() is None:
         _create_lease_constraint(graph)
     writer = Writer(graph)
     done = threading.Event()
@@ -150,9 +163,7 @@ def writing(graph: Graph) -> Iterator[Writer]:
     try:
         writer._take_lease()
         threading.Thread(target=writer._keep_lease, args=[done], daemon=True).start()
-        if is_new:
-            _create_schema(writer)
-        writer.rows("schema/names")
+        create_schema(writer)
         yield writer
     finally:
         done.set()
@@ -188,6 +199,10 @@ def change_schema(graph: Graph, name: str, **texts: str) -> None:
             session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
 
 
-def _create_schema(writer: Writer) -> None:
-    change_schema(writer.graph, "schema/create")
-    writer.rows("schema/created", format=FORMAT)
+def create_schema(writer: Writer) -> None:
+    """Make the constraints, if the database is new, and the names that the saved queries use."""
+    if writer.row("schema/format")["format"] is None:
+        _create_lease_constraint(writer.graph)
+        change_schema(writer.graph, "schema/create")
+        writer.rows("schema/created", format=FORMAT)
+    writer.rows("schema/names")

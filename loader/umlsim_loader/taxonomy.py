@@ -18,45 +18,53 @@ LINKS = pl.Schema({"child": pl.String, "parent": pl.String, "source": pl.String}
 DROPPED_SHOWN = 5
 
 
-def build_taxonomy(
-    writer: Runner,
-    vocabulary: VocabularyEntry,
-    taxonomy: TaxonomyEntry,
-    recipe: Recipe,
-    release: Release | None,
-) -> TaxonomyEntry:
-    """Write the taxonomy that the recipe selects, and return its completed entry.
+def select_hierarchy(
+    runner: Runner, vocabulary: VocabularyEntry, recipe: Recipe, release: Release | None = None
+) -> Hierarchy:
+    """The links come from the release during its load, and from Neo4j afterwards."""
+    links = _upward_links(runner, vocabulary, recipe, release).filter(pl.col("child") != pl.col("parent"))
+    if links.is_empty():
+        wanted = ", ".join([*recipe.relations, *recipe.relas])
+        raise InputError(
+            f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, "
+            "so no hierarchy."
+        )
+    own = {s: c for s, c in vocabulary.source_concepts.items() if s in recipe.sources}
+    return make_hierarchy(links, vocabulary.root, own if vocabulary.is_metathesaurus else None)
 
-    The links come from the release during its load, and from Neo4j afterwards.
-    """
-    hierarchy = _hierarchy(_upward_links(writer, vocabulary, recipe, release), vocabulary, recipe)
+
+def write_hierarchy(
+    writer: Runner, vocabulary: VocabularyEntry, taxonomy: TaxonomyEntry, hierarchy: Hierarchy
+) -> None:
+    """Add a hierarchy's root, edges and depths to a vocabulary that is already loaded."""
     load = vocabulary.load
     if hierarchy.root == vocabulary.root:
-        number = vocabulary.root_number
-        writer.rows(
-            "taxonomy/root",
-            load=load,
-            vocabulary=vocabulary.name,
-            id=hierarchy.root,
-            number=number,
-            name=ROOT_NAME,
-        )
-
+        root = {"id": vocabulary.root, "number": vocabulary.root_number, "name": ROOT_NAME}
+        writer.rows("taxonomy/root", load=load, vocabulary=vocabulary.name, **root)
     concepts = hierarchy.concepts
-    edges = hierarchy.edges
     ids = pa.array(concepts["id"], pa.large_string())
     nodes = bulk.element_ids(writer, load, ids)
     start, end = (
-        nodes.take(concepts["id"].search_sorted(edges[side]).to_arrow()) for side in ("child", "parent")
+        nodes.take(concepts["id"].search_sorted(hierarchy.edges[side]).to_arrow())
+        for side in ("child", "parent")
     )
-    batches = bulk.edge_batches(pa.table({"start": start, "end": end}))
-    label = f"Building {taxonomy.name}"
-    bulk.write(
-        writer, "taxonomy/edges", batches, label, len(edges), serial=True, taxonomy=taxonomy.stored_name
-    )
+    write_is_a(writer, taxonomy.stored_name, pa.table({"start": start, "end": end}))
     depths = concepts["depth"].to_numpy(), concepts["mindepth"].to_numpy()
     bulk.set_properties(writer, load, ids, dict(zip(taxonomy.depth_properties, depths, strict=True)))
 
+
+def write_is_a(writer: Runner, taxonomy: str, edges: pa.Table) -> None:
+    """`edges` has the element ids `start` and `end`, and is sorted by `start`."""
+    batches = bulk.edge_batches(edges)
+    bulk.write(
+        writer, "taxonomy/edges", batches, "Writing is-a edges", len(edges), serial=True, taxonomy=taxonomy
+    )
+
+
+def completed(writer: Runner, taxonomy: TaxonomyEntry, recipe: Recipe, hierarchy: Hierarchy) -> TaxonomyEntry:
+    """The entry of a taxonomy whose hierarchy has been written."""
+    concepts = hierarchy.concepts
+    edges = hierarchy.edges
     dropped = [f"{child} -> {parent}" for child, parent in hierarchy.dropped.rows()]
     taxonomy = replace(
         taxonomy,
@@ -68,7 +76,9 @@ def build_taxonomy(
         edges=len(edges),
         depth=int(concepts["depth"].to_numpy().max()),
         dropped_edges=dropped,
-        checksum=writer.row("taxonomy/checksum", load=load, taxonomy=taxonomy.stored_name)["checksum"],
+        checksum=writer.row("taxonomy/checksum", load=taxonomy.load, taxonomy=taxonomy.stored_name)[
+            "checksum"
+        ],
     )
     note(f"Built the {taxonomy}: {len(concepts):,} concepts, {len(edges):,} edges, {taxonomy.depth} levels.")
     if dropped:
@@ -99,15 +109,3 @@ def _links(
         return chosen.select(child="start", parent="end", source="source").collect(engine="streaming")
     pages = runner.pages("taxonomy/links", load=vocabulary.load, kinds=kinds)
     return pl.concat(pl.DataFrame({column: page[column] for column in LINKS}, LINKS) for page in pages)
-
-
-def _hierarchy(links: pl.DataFrame, vocabulary: VocabularyEntry, recipe: Recipe) -> Hierarchy:
-    links = links.filter(pl.col("child") != pl.col("parent"))
-    if links.is_empty():
-        wanted = ", ".join([*recipe.relations, *recipe.relas])
-        raise InputError(
-            f"The {vocabulary} has no {wanted} links in {', '.join(recipe.sources) or 'any source'}, "
-            "so no hierarchy."
-        )
-    own = {s: c for s, c in vocabulary.source_concepts.items() if s in recipe.sources}
-    return make_hierarchy(links, vocabulary.root, own if vocabulary.is_metathesaurus else None)

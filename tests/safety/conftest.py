@@ -1,5 +1,6 @@
 """These tests kill their server and empty its database, so it is not the session's."""
 
+import multiprocessing
 import shutil
 from functools import cache
 from types import SimpleNamespace
@@ -21,6 +22,13 @@ def own_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("safety")
     yield folder
     ManagedServer(folder).stop()
+
+
+@pytest.fixture(scope="session")
+def children():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["umlsim.client.database", "umlsim.store.loading", "pytest"])
+    return context
 
 
 @pytest.fixture

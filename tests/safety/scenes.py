@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import umlsim
 from support import write_obo
+from umlsim.store import loading
 from umlsim_cypher import bulk, catalog, storage
 from umlsim_cypher.change import changing
 from umlsim_cypher.managed import settings
@@ -88,6 +89,17 @@ def die_after(query, command, releases, environment):
     os.environ.update(environment)
     with small_pages(), after_query(query, lambda: os.kill(os.getpid(), signal.SIGKILL)):
         COMMANDS[command](umlsim.connect(), releases)
+
+
+def importing_everything():
+    """Even a small first load then goes through the offline importer."""
+    return patch.object(loading, "LEAST_IMPORTED", 1)
+
+
+def die_after_importing(releases, environment):
+    """The body of a child process."""
+    with importing_everything():
+        die_after("import/lists", "load", releases, environment)
 
 
 def in_use(db):

@@ -1,6 +1,5 @@
 """A command that dies, or loses its server or disk space, changes all or nothing and can be run again."""
 
-import multiprocessing
 import os
 import signal
 import time
@@ -10,7 +9,6 @@ import pytest
 
 import umlsim
 from safety import scenes
-from umlsim.store import loading
 from umlsim_cypher.managed import processes
 
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's signals and limits")
@@ -40,13 +38,6 @@ SOME_POINTS = [(command, queries[1]) for command, queries in POINTS.items()] + [
 ]
 
 
-@pytest.fixture(scope="module")
-def children():
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["umlsim.client.database", "umlsim.store.loading", "pytest"])
-    return context
-
-
 @pytest.mark.parametrize(("command", "query"), EVERY_POINT)
 def test_the_process_is_killed(command, query, trial, children, releases):
     check = trial(command)
@@ -55,24 +46,6 @@ def test_the_process_is_killed(command, query, trial, children, releases):
     child.join(120)
     assert child.exitcode == -signal.SIGKILL
     check(took_effect=query.startswith(AFTER_THE_SWITCH))
-
-
-def test_a_first_load_that_fails_without_its_indexes_leaves_them_to_the_next(empty, releases, monkeypatch):
-    def interrupt():
-        raise KeyboardInterrupt
-
-    def search_indexes():
-        found = empty.cypher("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE'")["name"]
-        return set(found) & {"concept_terms", "umlsim_concept_id", "umlsim_concept_name"}
-
-    with monkeypatch.context() as patch, scenes.after_query("load/concepts", interrupt):
-        patch.setattr(loading, "REINDEX_CONCEPTS", 1)
-        with pytest.raises(KeyboardInterrupt):
-            empty.load(releases / "old.obo", "base")
-    assert search_indexes() == set()
-    empty.load(releases / "old.obo", "base")
-    assert len(search_indexes()) == 3
-    assert empty.graph.rows("find_concept", taxonomy="base", text="term")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 
 from umlsim_common import atomic, memory
@@ -52,11 +53,23 @@ class Launcher:
 
     def admin(self, *arguments: str, home: Path | None = None) -> None:
         """Run neo4j-admin on this folder's data, or on that of another Neo4j home."""
-        self._distribution.fetch()
         home = home or self._layout.root
+        self._run_admin(["-XX:TieredStopAtLevel=1"], arguments, home, folder=home)
+
+    def import_files(self, folder: Path, options: Sequence[str], home: Path) -> None:
+        """Build a database in another Neo4j home. The options name files in the folder."""
+        sizes = settings.Memory.for_machine(memory.total())
+        (home / "conf").mkdir()
+        (home / "conf" / "neo4j.conf").write_text(settings.IMPORTER_CONF, encoding="utf-8")
+        java_options = [*settings.java_options(sizes), f"-Xms{sizes.heap // 2}m"]
+        self._run_admin(java_options, ["database", "import", "full", *options], home, folder)
+
+    def _run_admin(self, java_options: list[str], arguments: Sequence[str], home: Path, folder: Path) -> None:
+        self._distribution.fetch()
         java.run(
-            *("-XX:TieredStopAtLevel=1", "-cp", self._class_path, "org.neo4j.cli.AdminTool", *arguments),
-            folder=home,
+            *java_options,
+            *("-cp", self._class_path, "org.neo4j.cli.AdminTool", *arguments),
+            folder=folder,
             NEO4J_HOME=str(home),
             NEO4J_CONF=str(home / "conf"),
         )

@@ -1,10 +1,12 @@
-"""The managed server's lifecycle: start, status, stop, repair, dump and restore."""
+"""The managed server's lifecycle: start, status, stop, repair, dump, restore and import."""
 
+import hashlib
 import json
 import re
 import shutil
+import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,7 +20,7 @@ from umlsim_common.progress import note
 from umlsim_cypher.managed import processes, settings
 from umlsim_cypher.managed.jars import NEO4J, Distribution
 from umlsim_cypher.managed.layout import LOST_PASSWORD, Layout
-from umlsim_cypher.managed.log_tail import cut_repeated_tail
+from umlsim_cypher.managed.log_tail import cut_repeated_tail, newest_log
 
 if TYPE_CHECKING:
     from umlsim_cypher.managed.launcher import Launcher
@@ -142,25 +144,53 @@ class ManagedServer:
 
     def restore(self, write_dump: Callable[[Path], None]) -> None:
         """Replace the graph by a dump, and start. The old data stays until the server has opened the new."""
-        layout = self._layout
         with self._exclusively(), self._staging() as staging:
             write_dump(staging / _DUMP)
             self._launcher().admin("database", "load", _DATABASE, f"--from-path={staging}", home=staging)
             (staging / _DUMP).unlink()
             atomic.sync_tree(staging)
             self._stop()
-            self._undo_restore()
-            layout.data.mkdir(exist_ok=True)
-            layout.data.rename(layout.data_before_restore)
-            (staging / layout.data.name).rename(layout.data)
+            self._start_on(staging / self.data_dir.name)
+
+    @contextmanager
+    def imported(self, folder: Path, options: Sequence[str]) -> Iterator[Path]:
+        """Run the offline importer on the files in a folder. The block may `swap_in` the data it made."""
+        with self._exclusively(), self._staging() as staging:
+            self._launcher().import_files(folder, options, home=staging)
+            atomic.sync_tree(staging)
+            yield staging / self.data_dir.name
+
+    def log_digest(self) -> bytes:
+        """Changes with every commit, since Neo4j logs a transaction before it confirms it."""
+        return hashlib.sha256(newest_log(self._layout.transaction_logs / _DATABASE).read_bytes()).digest()
+
+    def swap_in(self, imported: Path, log_digest: bytes) -> bool:
+        """Restart on imported data, unless something was committed since `log_digest`. Says if it did."""
+        self._stop(kill=True)  # a clean shutdown would itself write to the log
+        if self.log_digest() != log_digest:
             self._start_on_free_ports()
+            return False
+        # The system database stays: it has the users and their passwords.
+        shutil.copytree(self.data_dir, imported, ignore=shutil.ignore_patterns(_DATABASE), dirs_exist_ok=True)
+        atomic.sync_tree(imported)
+        self._start_on(imported)
+        return True
+
+    def _start_on(self, new_data: Path) -> None:
+        layout = self._layout
+        self._undo_restore()
+        layout.data.mkdir(exist_ok=True)
+        layout.data.rename(layout.data_before_restore)
+        new_data.rename(layout.data)
+        self._start_on_free_ports()
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
+        """A folder with a new name, since the neo4j-admin of a killed command may still be writing."""
         self._clear_staging()
-        self._layout.staging.mkdir()
+        self._layout.staging.mkdir(exist_ok=True)
         try:
-            yield self._layout.staging
+            yield Path(tempfile.mkdtemp(dir=self._layout.staging))
         finally:
             self._clear_staging()
 

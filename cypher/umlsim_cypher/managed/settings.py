@@ -14,6 +14,8 @@ HOST = "127.0.0.1"
 USUAL_PORTS = 7687, 7474  # Bolt, HTTP
 ANY_PORTS = 0, 0
 CUT_DAMAGED_LOG = "internal.dbms.tx_log.fail_on_corrupted_log_files=false"
+IMPORTER_CONF = "db.relationship_grouping_threshold=10\n"
+"""A node with more edges has them grouped by type, so that a walk up IS_A does not read the others."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,10 @@ def java_options(memory: Memory) -> list[str]:
         "-Xms256m",
         f"-Xmx{memory.heap}m",
         "-XX:+UnlockExperimentalVMOptions",
+        # With few cores, compiling competes with the work. Less inlining makes it far cheaper.
+        "-XX:MaxInlineLevel=6",
+        "-XX:InlineSmallCode=500",
+        "-XX:FreqInlineSize=100",
         "-XX:+TrustFinalNonStaticFields",
         "-Dio.netty.tryReflectionSetAccessible=true",
         "-Djdk.nio.maxCachedBufferSize=1024",

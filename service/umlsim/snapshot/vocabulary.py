@@ -1,6 +1,6 @@
 """One load of a vocabulary as columns, with a row per concept in the order of ids."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeVar, cast
@@ -32,6 +32,7 @@ RELATIONS = pa.schema(
 RETIRED = pa.schema({"id": TEXT, "successor": TEXT, "exact": pa.bool_()})
 TREE_NUMBERS = pa.schema({"concept": pa.int32(), "tree_number": TEXT})
 RANGE_CONCEPTS = 5_000
+PAGE_CONCEPTS = 20_000
 
 
 def _table(columns: Row, schema: pa.Schema) -> pa.Table:
@@ -60,7 +61,24 @@ class Vocabulary:
     @cached_property
     def concepts(self) -> pa.Table:
         """The columns of `CONCEPTS`, in chunks. `term_sources` lines up with the name and synonyms."""
-        return cached_table(self.load, "concepts", self._fetch_concepts)
+        pages = (
+            _table(page, CONCEPTS)
+            for page in self.runner.pages("snapshot/concepts", load=self.load, limit=PAGE_CONCEPTS)
+        )
+        return cached_table(self.load, "concepts", lambda: self._with_root(pages))
+
+    def keep_concepts(self, written: Iterable[pa.Table]) -> None:
+        """Cache the concepts that a load writes, which spares reading them back. Columns are properties."""
+
+        def pages() -> Iterator[pa.Table]:
+            for table in written:
+                minor_codes = table["minorCodes"].cast(TEXTS).fill_null(pa.scalar([], TEXTS))
+                columns = table.select(["id", "name", "synonyms", "termSources", "semanticTypes", "codes"])
+                whole = pa.table([*columns.columns, minor_codes], CONCEPTS.names).cast(CONCEPTS)
+                for first in range(0, len(whole), PAGE_CONCEPTS):
+                    yield whole.slice(first, PAGE_CONCEPTS)
+
+        cached_table(self.load, "concepts", lambda: self._with_root(pages()))
 
     @cached_property
     def _names(self) -> pa.Table:
@@ -159,7 +177,7 @@ class Vocabulary:
         if not self.runner.row("catalog/alive", key=entry.key)["alive"]:
             raise StaleData(f"The {entry} was replaced or dropped while it was being read. Run this again.")
 
-    def _fetch_concepts(self) -> Iterator[pa.Table]:
+    def _with_root(self, pages: Iterable[pa.Table]) -> Iterator[pa.Table]:
         count = 0
         # The root's number is reserved, so it needs a row even if no taxonomy has created its node.
         empty: Row = {name: [[]] for name in CONCEPTS.names}
@@ -168,9 +186,8 @@ class Vocabulary:
         )
         place = self.entry.root_number
         with progress("Reading concepts", self.entry.concepts) as advance:
-            for page in self.runner.pages("snapshot/concepts", load=self.load):
-                part = _table(page, CONCEPTS)
-                if 0 <= (at := place - count) < len(part) and page["id"][at] != self.entry.root:
+            for part in pages:
+                if 0 <= (at := place - count) < len(part) and part["id"][at].as_py() != self.entry.root:
                     part = pa.concat_tables([part[:at], root, part[at:]]).combine_chunks()
                 count += len(part)
                 advance(len(part))

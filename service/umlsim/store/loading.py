@@ -1,10 +1,10 @@
 """Loading a release and building taxonomies, each as one change."""
 
 import dataclasses
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import polars as pl
 import pyarrow as pa
 
 from umlsim.snapshot.taxonomy import Snapshot
@@ -15,20 +15,23 @@ from umlsim_common import locations
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note, progress
 from umlsim_common.scratch import scratch_folder
-from umlsim_cypher import catalog
+from umlsim_cypher import bulk, catalog
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
-from umlsim_cypher.graph import Graph, Runner
-from umlsim_cypher.writer import change_schema
+from umlsim_cypher.graph import Graph
+from umlsim_cypher.importing import can_import
+from umlsim_cypher.writer import Writer, change_schema
+from umlsim_loader.hierarchy import Hierarchy
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.room import check_room_to_write
+from umlsim_loader.rows import ReleaseRows, describe
 from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
-from umlsim_loader.taxonomy import build_taxonomy
-from umlsim_loader.writer import ReleaseWriter
+from umlsim_loader.taxonomy import completed, select_hierarchy, write_hierarchy
+from umlsim_loader.writer import import_all, write_hierarchies, write_the_rest
 
-REINDEX_CONCEPTS = 50_000
-"""From this size on, new search indexes cost less than updating the empty ones."""
+LEAST_IMPORTED = 400_000
+"""From this many concepts and relations on, the offline importer repays its restart of the server."""
 
 
 def load(
@@ -49,73 +52,85 @@ def load(
         options = ReadOptions(scratch, sources, languages, suppressed)
         release = read_release(paths, options)
         change.check(VocabularyEntry.new(name or release.name), replace)
-        writer = release_writer(change.writer, release, name or release.name, paths, options)
-        vocabulary = change.add(writer.vocabulary, replace)
+        vocabulary = change.add(new_vocabulary(release, name or release.name, paths, options), replace)
         replaced = catalog.of_kind(change.removed.values(), TaxonomyEntry)
         recipes = default_recipes(vocabulary) | recipes_carried_over(replaced, vocabulary)
-        write_release(change, writer, release, recipes)
-        del writer, release  # the index is the load's peak of memory
-        prepare_index(change.writer, vocabulary)
+        write_release(change, vocabulary, release, recipes)
+        del release  # the index is the load's peak of memory
+        prepare_indexes(change.writer, vocabulary)
     return next(iter(recipes))
 
 
-def release_writer(
-    runner: Runner, release: Release, name: str, paths: Sequence[Path], options: ReadOptions
-) -> ReleaseWriter:
-    """A writer whose entry records how the release was read. It has written nothing yet."""
+def new_vocabulary(
+    release: Release, name: str, paths: Sequence[Path], options: ReadOptions
+) -> VocabularyEntry:
+    """The release's entry, which records how it was read."""
     note(f"Read {_listed(release.read)}.")
-    writer = ReleaseWriter(runner, release, name, [path.name for path in paths])
-    writer.vocabulary = dataclasses.replace(
-        writer.vocabulary,
+    return dataclasses.replace(
+        describe(release, name, [path.name for path in paths]),
         read_sources=list(options.sources),
         read_languages=list(options.languages),
         read_suppressed=options.suppressed,
     )
-    return writer
 
 
 def write_release(
-    change: Change, writer: ReleaseWriter, release: Release, recipes: dict[str, Recipe]
+    change: Change, vocabulary: VocabularyEntry, release: Release, recipes: dict[str, Recipe]
 ) -> None:
     """Write the release, whose entry is in the change, and build these taxonomies."""
-    vocabulary = writer.vocabulary
-    graph = change.writer.graph
-    server_is_here = graph.managed is not None
+    writer = change.writer
+    server_is_here = writer.graph.managed is not None
     check_room_to_write(vocabulary.concepts, vocabulary.relations, locations.home(), server_is_here)
-    for taxonomy in recipes:
-        change.check(vocabulary.new_taxonomy(taxonomy))
-    reindex = _needs_new_indexes(change, vocabulary)
-    if reindex:
-        change_schema(graph, "schema/drop_search_indexes")
-    writer.write_concepts()
-    for taxonomy, recipe in recipes.items():
-        _build(change, vocabulary, taxonomy, recipe, release)
-    if reindex:
-        change_schema(graph, "schema/create_search_indexes")
-    writer.write_the_rest()
-    if reindex:
-        with progress("Indexing names", None):
-            change_schema(graph, "schema/await_search_indexes")
-    note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(writer.written)}.")
+    taxonomies = [_add_draft(change, vocabulary, name) for name in recipes]
+    hierarchies = {
+        taxonomy.stored_name: select_hierarchy(writer, vocabulary, recipes[taxonomy.name], release)
+        for taxonomy in taxonomies
+    }
+    with scratch_folder() as scratch:
+        rows = ReleaseRows(release, vocabulary, hierarchies, scratch)
+        is_large = len(rows) + vocabulary.relations >= LEAST_IMPORTED
+        is_imported = is_large and can_import(writer) and import_all(writer, rows, scratch)
+        nodes = None if is_imported else write_hierarchies(writer, rows)
+        Vocabulary(writer, vocabulary).keep_concepts(part.to_arrow() for part in rows.concepts())
+    snapshots = [
+        _complete(change, vocabulary, taxonomy, recipes[taxonomy.name], hierarchies[taxonomy.stored_name])
+        for taxonomy in taxonomies
+    ]
+    # On a first load, Neo4j fills these in the background, beside the steps that leave a core idle.
+    change_schema(writer.graph, "schema/create_search_indexes")
+    for snapshot in snapshots:
+        ic.write_intrinsic(change, snapshot)
+    if nodes is not None:  # these come last, since Cypher finds ancestors faster among few edges
+        write_the_rest(writer, rows, nodes)
+    retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
+    bulk.write(
+        writer,
+        "load/retired",
+        bulk.batches(retired),
+        "Writing retired ids",
+        len(retired),
+        load=vocabulary.load,
+    )
+    written = {
+        "concepts": vocabulary.concepts,
+        "definitions": rows.definition_count,
+        "relations": vocabulary.relations,
+        "retired ids": len(retired),
+    }
+    note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(written)}.")
     if left_out := +release.left_out:
         note(f"Left out {_listed(left_out)}.")
 
 
-def _needs_new_indexes(change: Change, vocabulary: VocabularyEntry) -> bool:
-    """Neo4j fills a new index faster than it updates one, and does so in the background."""
-    if catalog.of_kind(change.existing, VocabularyEntry):  # whose readers need the indexes meanwhile
-        return False
-    return vocabulary.concepts >= REINDEX_CONCEPTS or not change.writer.graph.rows("schema/search_index")
-
-
-def prepare_index(runner: Runner, vocabulary: VocabularyEntry) -> None:
-    """Make the index of terms now, so that the first score is quick."""
+def prepare_indexes(writer: Writer, vocabulary: VocabularyEntry) -> None:
+    """Make the index of terms now, so that the first score is quick, and wait for Neo4j's own."""
     pa.default_memory_pool().release_unused()
     with progress("Indexing terms", None):
-        open_lexicon(Vocabulary(runner, vocabulary)).index  # noqa: B018
+        open_lexicon(Vocabulary(writer, vocabulary)).index  # noqa: B018
+        change_schema(writer.graph, "schema/await_search_indexes")
 
 
-def _listed(counts: Counter[str]) -> str:
+def _listed(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "nothing"
 
 
@@ -156,7 +171,10 @@ def add_taxonomy(
             recipe = Recipe.of(old)
         else:
             recipe = checked_recipe(base, sources, relations, relas)
-        _build(change, base, name, recipe, replace=replace)
+        taxonomy = _add_draft(change, base, name, replace)
+        hierarchy = select_hierarchy(change.writer, base, recipe)
+        write_hierarchy(change.writer, base, taxonomy, hierarchy)
+        ic.write_intrinsic(change, _complete(change, base, taxonomy, recipe, hierarchy))
 
 
 def _vocabulary(entries: Sequence[Entry], name: str | None) -> VocabularyEntry:
@@ -166,19 +184,22 @@ def _vocabulary(entries: Sequence[Entry], name: str | None) -> VocabularyEntry:
     return catalog.pick(vocabularies, VocabularyEntry, name or vocabularies[0].name)
 
 
-def _build(
-    change: Change,
-    vocabulary: VocabularyEntry,
-    name: str,
-    recipe: Recipe,
-    release: Release | None = None,
-    replace: bool = False,
-) -> None:
+def _add_draft(
+    change: Change, vocabulary: VocabularyEntry, name: str, replace: bool = False
+) -> TaxonomyEntry:
     taxonomy = change.add(vocabulary.new_taxonomy(name), replace)
-    taxonomy = dataclasses.replace(taxonomy, since=taxonomy.created)
     for old in catalog.of_kind(change.removed.values(), TaxonomyEntry):
         if old.name == name:  # a rebuilt default stays the default
-            taxonomy = dataclasses.replace(taxonomy, chosen=old.chosen, since=old.since)
-    taxonomy = build_taxonomy(change.writer, vocabulary, taxonomy, recipe, release)
+            return dataclasses.replace(taxonomy, chosen=old.chosen, since=old.since)
+    return dataclasses.replace(taxonomy, since=taxonomy.created)
+
+
+def _complete(
+    change: Change, vocabulary: VocabularyEntry, draft: TaxonomyEntry, recipe: Recipe, hierarchy: Hierarchy
+) -> Snapshot:
+    """Fill in the entry of a taxonomy whose edges are written, and have Cypher find its ancestor sets."""
+    taxonomy = completed(change.writer, draft, recipe, hierarchy)
     change.update(taxonomy)
-    ic.write_intrinsic(change, Snapshot(change.writer, name, [vocabulary, taxonomy]))
+    snapshot = Snapshot(change.writer, taxonomy.name, [vocabulary, taxonomy])
+    snapshot.ancestry  # noqa: B018
+    return snapshot

@@ -1,4 +1,4 @@
-UNWIND range(0, size($node) - 1) AS i
-MATCH (c) WHERE elementId(c) = $node[i]
+UNWIND range(0, size($concept) - 1) AS i
+MATCH (c) WHERE elementId(c) = $concept[i]
 CREATE (c)-[:DEFINED_AS]->(:Definition:UmlsimDefinition {text: $text[i], source: $source[i], place: $place[i]})
 RETURN count(*) AS written

@@ -9,9 +9,9 @@ from umlsim_common.errors import InputError
 from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.package import SUPPRESSED, Package
 from umlsim_loader.readers.rrf.selection import Subset
-from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import among, keep
 from umlsim_loader.release import CODES, CONCEPTS, ReadOptions
+from umlsim_loader.spill import Spill
 
 _PART = pl.col("id").str.head(3)
 """The partition key: `C` and two digits. A partition has at most 100,000 concepts, and they sort by id."""

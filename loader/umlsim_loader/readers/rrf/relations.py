@@ -12,9 +12,9 @@ from umlsim_common.progress import progress
 from umlsim_loader.readers.rrf.inverses import Inverses
 from umlsim_loader.readers.rrf.package import FULL_DOWNLOAD, SUPPRESSED, Package
 from umlsim_loader.readers.rrf.selection import Subset
-from umlsim_loader.readers.rrf.spill import Spill
 from umlsim_loader.readers.tables import LOOSE_ENDS, keep
 from umlsim_loader.release import RELATIONS
+from umlsim_loader.spill import Spill
 
 _CONCEPTS_PER_PART = 100_000
 _BLOCKS_PER_BATCH = 16

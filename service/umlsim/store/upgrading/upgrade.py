@@ -24,11 +24,10 @@ from umlsim_common.scratch import scratch_folder
 from umlsim_cypher import additions, catalog
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import KINDS, Entry, TaxonomyEntry, VocabularyEntry
-from umlsim_cypher.graph import Graph, Runner
+from umlsim_cypher.graph import Graph
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
 from umlsim_loader.selection import Recipe
-from umlsim_loader.writer import ReleaseWriter
 
 LEAST_SHARE_KEPT = 0.5
 """A release in which fewer of the old concepts have a successor is probably the wrong file."""
@@ -49,7 +48,7 @@ class Request:
 class Plan:
     source: Source
     release: Release
-    writer: ReleaseWriter
+    vocabulary: VocabularyEntry
     changes: pl.DataFrame
     recipes: dict[str, Recipe]
     steps: dict[str, Step]
@@ -65,27 +64,27 @@ def upgrade(graph: Graph, request: Request, dry_run: bool, force: bool) -> pd.Da
     """Returns the report."""
     if dry_run:
         with scratch_folder() as scratch:
-            return _plan(graph, graph, request, scratch).report().frame()
+            return _plan(graph, request, scratch).report().frame()
     # The report names every loss, so the change's own, coarser question is not asked.
     with changing(graph, force=True) as change, scratch_folder() as scratch:
-        plan = _plan(graph, change.writer, request, scratch)
+        plan = _plan(graph, request, scratch)
         _require_tidied(change, plan.source.vocabulary.entry)
         plan.report().require_consent(force)
         _carry_out(plan, change)
         plan.report().require_consent(force)
-    new = plan.writer.vocabulary
+    new = plan.vocabulary
     note(f"Upgraded the {new} from {new.earlier_versions[-1] or 'unknown'} to {new.version or 'unknown'}.")
     return plan.report().frame()
 
 
-def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan:
+def _plan(graph: Graph, request: Request, scratch: Path) -> Plan:
     """Read the release, and work out what becomes of everything. Nothing is written."""
     entries = catalog.entries(graph)
     old, options, release = read_like(graph, entries, request, scratch)
     _require_known_kinds(graph, old.entry)
-    writer = loading.release_writer(runner, release, old.name, request.paths, options)
+    new = loading.new_vocabulary(release, old.name, request.paths, options)
     versions = [*old.entry.earlier_versions, old.entry.version]
-    writer.vocabulary = dataclasses.replace(writer.vocabulary, earlier_versions=versions)
+    new = dataclasses.replace(new, earlier_versions=versions)
 
     outline = ReleaseOutline.of_release(release)
     changes = concept_changes(ReleaseOutline.of_vocabulary(old), outline)
@@ -94,7 +93,7 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
 
     dependants = catalog.dependants(entries, old.entry)
     taxonomies = catalog.of_kind(dependants, TaxonomyEntry)
-    recipes = loading.recipes_carried_over(taxonomies, writer.vocabulary)
+    recipes = loading.recipes_carried_over(taxonomies, new)
     if taxonomies and not recipes:
         raise InputError(f"The new release has no relations for any taxonomy of the {old.entry}.")
     for taxonomy in taxonomies:
@@ -104,7 +103,7 @@ def _plan(graph: Graph, runner: Runner, request: Request, scratch: Path) -> Plan
     steps = rules.plan_steps(source, dependants, list(recipes))
     found = additions.survey(graph, [old.entry, *dependants])
     lines = own_data.preview(source, found, [old.load, *steps], release)
-    return Plan(source, release, writer, changes, recipes, steps, lines, found.unshared_types)
+    return Plan(source, release, new, changes, recipes, steps, lines, found.unshared_types)
 
 
 def read_like(
@@ -181,8 +180,8 @@ def _report_release(source: Source, release: Release, options: ReadOptions, chan
 
 
 def _carry_out(plan: Plan, change: Change) -> None:
-    vocabulary = change.add(plan.writer.vocabulary, replace=True)
-    loading.write_release(change, plan.writer, plan.release, plan.recipes)
+    vocabulary = change.add(plan.vocabulary, replace=True)
+    loading.write_release(change, vocabulary, plan.release, plan.recipes)
     history.save_changes(vocabulary, plan.changes)
     target = Target(plan.source, change, vocabulary)
     for key, step in plan.steps.items():
@@ -195,4 +194,4 @@ def _carry_out(plan: Plan, change: Change) -> None:
                 f"release: {error} Drop it, and upgrade again."
             ) from error
     plan.own_data = own_data.prepare(target, plan.unshared_types)
-    loading.prepare_index(change.writer, vocabulary)
+    loading.prepare_indexes(change.writer, vocabulary)

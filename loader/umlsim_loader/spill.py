@@ -45,11 +45,13 @@ class Spill:
         for (name,), group in groups.items():
             self.add(str(name), group)
 
+    def read(self, part: str) -> pl.DataFrame:
+        return self._scan(self._files.get(part, [])).collect()
+
     def take(self, part: str) -> pl.DataFrame:
         """Remove a part from the disk and return it."""
-        paths = self._files.pop(part, [])
-        rows = self._scan(paths).collect()
-        for path in paths:
+        rows = self.read(part)
+        for path in self._files.pop(part, []):
             path.unlink()
         return rows
 
