@@ -263,3 +263,26 @@ def test_commands_take_concepts_or_a_file(trees, tmp_path):
 def test_following_a_retired_id_is_said(hp, call):
     with pytest.warns(umlsim.ScoreWarning, match="HP:0002279.*HP:0001250"):
         getattr(hp, call)("HP:0002279")
+
+
+def test_a_sheet_that_link_wrote_is_a_code_list(trees, tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(app, [*map(str, arguments), "-t", trees.name])
+
+    visits, sheet = tmp_path / "visits.csv", tmp_path / "sheet.csv"
+    visits.write_text("id,problem\nD900004,Glimate\nD900010,Salts\n")  # its own ids look like concepts too
+    assert run("link", visits, "-o", sheet).exit_code == 0
+    linked = trees.link(["Glimate", "Salts"])["id"].tolist()
+    assert trees.expand(sheet, descendants=False)["id"].tolist() == linked
+
+    pd.read_csv(sheet).assign(correction=["D900004", "none"]).to_csv(sheet, index=False)
+    with pytest.raises(umlsim.InputError, match="corrections are not applied"):
+        trees.expand(sheet)
+    assert run("link", sheet, "-o", tmp_path / "coded.csv").exit_code == 0
+    assert trees.expand(tmp_path / "coded.csv", descendants=False)["id"].tolist() == ["D900004"]
+
+
+@pytest.mark.parametrize("header", ["patient;dx", "case;icd", "Sample;DX"])
+def test_clinical_shorthand_in_a_header(header, trees, tmp_path):
+    (visits := tmp_path / "visits.csv").write_text(f"{header}\np1;D900004\np2;D900010\n")
+    assert trees.expand(visits, descendants=False)["concept"].tolist() == ["D900004", "D900010"]

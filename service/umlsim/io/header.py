@@ -18,7 +18,8 @@ _TOPICS = re.compile(
     r"(drug|medication|medicine|chemical|compound|treatment|therapy|intervention|procedure|disease|disorder"
     r"|diagnos[ie]s|condition|indication|problem|symptom|sign|finding|phenotype|gene|protein|anatomy|organ"
     r"|exposure|outcome|cause|effect|sideeffect|adverseevent|reaction|parent|child|query|candidate|phrase"
-    r"|text|entity|item|subject|object|hpo|go|mesh|snomed|patient|x|y)s?"
+    r"|text|entity|item|subject|object|hpo|go|mesh|snomed|patient|x|y"
+    r"|dx|icd|case|sample|participant|visit|encounter|mrn)s?"
 )
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "nd", "missing", "inf", "-inf", ""}
 _MAX_TITLES = 20

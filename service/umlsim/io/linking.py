@@ -96,11 +96,29 @@ def _read_sheet(file: TableFile) -> pd.DataFrame:
             if os.fspath(file) == "-":
                 raise fault(frame, "its first line looks like several headers. Give --separator.")
             frame = read_table(file, expect=headers)
-    added = [CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS]
-    is_review_sheet = all(added[REVIEW_COLUMNS.index(name)] in frame for name in (CORRECTION, "alternatives"))
-    if not is_review_sheet:
-        return frame
-    return frame.drop(columns=[name for name in added if name in frame and not name.endswith(CORRECTION)])
+    return frame.drop(
+        columns=[column for name, column in _review_columns(frame).items() if name != CORRECTION]
+    )
+
+
+def _review_columns(frame: pd.DataFrame) -> dict[str, str]:
+    """The header of each of `REVIEW_COLUMNS` that the table has. Empty if it is not a review sheet."""
+    headers = {name: CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS}
+    found = {name: header for name, header in headers.items() if header in frame}
+    return found if {CORRECTION, "alternatives"} <= found.keys() else {}
+
+
+def linked_column(frame: pd.DataFrame) -> str | None:
+    """The column of ids, if the table is a review sheet. Its corrections must have been applied."""
+    columns = _review_columns(frame)
+    if "id" not in columns:
+        return None
+    corrections = frame[columns[CORRECTION]]
+    if ((corrections != "") & (corrections != frame[columns["id"]].replace("", "none"))).any():
+        raise fault(
+            frame, "its corrections are not applied yet. Run `umlsim link` on it, and use the result."
+        )
+    return columns["id"]
 
 
 def _starts_with_spaced_header(frame: pd.DataFrame) -> bool:

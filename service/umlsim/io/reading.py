@@ -5,6 +5,7 @@ import pandas as pd
 from umlsim.arrays.strings import text_column
 from umlsim.io.columns import concepts
 from umlsim.io.grid import Known
+from umlsim.io.linking import linked_column
 from umlsim.io.roles import assign, concept_role, read_for, read_roles
 from umlsim.io.source import TablePath, as_table_file
 
@@ -34,7 +35,7 @@ def read_coded_table(path: TablePath, known: Known | None) -> tuple[pd.DataFrame
     is_one_line = len(frame) == 1 and frame.columns[0] == "1" and not file.columns
     if known and is_one_line and all(map(known, frame.iloc[0])):
         return pd.DataFrame({"concept": frame.iloc[0].tolist()}), "concept"
-    table = assign(frame, LIST, known, file.columns)
+    table = assign(frame, LIST, known, file.columns or linked_column(frame))
     table.report()
     (column,) = table.names["concept"]
     return table.frame.assign(**{column: text_column(concepts(table.column("concept")))}), column
