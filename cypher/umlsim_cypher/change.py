@@ -129,6 +129,8 @@ def changing(graph: Graph, force: bool = False) -> Iterator[Change]:
     """Make a change that is published atomically when the block succeeds, and discarded if it fails."""
     with writing(graph) as writer:
         sweep_scratch()
+        if graph.managed:
+            graph.managed.clear_leftovers()
         tidy(writer)
         change = Change(writer, force)
         try:

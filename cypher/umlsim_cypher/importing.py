@@ -4,6 +4,7 @@ The importer builds a new database beside the one in use, and that then takes it
 lease and the drafts of the change under way, so the change goes on, or is tidied away, like any other.
 """
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,21 +13,21 @@ import polars as pl
 from umlsim_common.errors import UmlsimError
 from umlsim_common.progress import progress
 from umlsim_cypher import bulk
-from umlsim_cypher.writer import Writer, create_schema
+from umlsim_cypher.writer import POLL_SECONDS, Writer, create_schema
 
 LIST_SEPARATOR = "\x1f"
 LEAST_BUFFER_BYTES = 4 << 20
 """The importer's default. Its buffer must hold the longest row."""
-LEASE_SECONDS = 3600
-"""The imported lease must outlast the import, or a waiting writer would take it."""
+OPEN_TRANSACTION_SECONDS = 3
+"""How long others' transactions get to finish. If one stays open, the server is not restarted."""
 
-_TYPES: dict[object, str] = {pl.String: "string", pl.Boolean: "boolean"}
+_TYPES: dict[object, str] = {str: "string", bool: "boolean", int: "long", float: "double"}
 _ID_COLUMNS = {"node": ":ID", "start": ":START_ID", "end": ":END_ID"}
 
 
 def can_import(writer: Writer) -> bool:
     """Whether the database is umlsim's to restart, and replacing it would lose nothing."""
-    if writer.graph.managed is None:
+    if writer.graph.managed is None or not writer.graph.managed.can_swap_data():
         return False
     return writer.row("import/is_empty")["empty"] and not writer.rows("import/users_indexes")
 
@@ -59,13 +60,16 @@ class Import:
         """Put the graph in place. If someone has stored something meanwhile, do nothing and return False."""
         server = writer.graph.managed
         assert server
-        for row in writer.rows("import/bookkeeping", seconds=LEASE_SECONDS):
+        for row in writer.rows("import/bookkeeping"):
             properties = {key: value for key, value in row["properties"].items() if value not in (None, [])}
             self.add_nodes(row["labels"], pl.DataFrame([{"node": self._next_node, **properties}]))
+        writer.rows("import/announce")
         with progress("Importing", None), server.imported(self._folder, self._options()) as new_data:
             writer.hold_off_other_writers()
             log_digest = server.log_digest()
-            is_in_place = can_import(writer) and server.swap_in(new_data, log_digest)
+            # A commit is logged before it can be read, so those under way must end before the check.
+            is_unused = _others_finish(writer) and can_import(writer)
+            is_in_place = is_unused and server.swap_in(new_data, log_digest)
             writer.end()
         writer.graph.reconnect()
         writer.check_lease()
@@ -105,15 +109,24 @@ class Import:
         row_bytes = pl.sum_horizontal(pl.lit(0), texts.str.len_bytes())
         self._longest_row = max(self._longest_row, table.select(row_bytes.max()).item())
         name = f"{len(self._file_options)}.csv"
-        table.columns = [_header(column, kind) for column, kind in table.schema.items()]
+        headers = {column: _header(column, kind) for column, kind in table.schema.items()}
         try:
-            table.write_csv(self._folder / name)
+            table.rename(headers).write_csv(self._folder / name)
         except OSError as error:
             raise UmlsimError(f"Cannot write working files in {self._folder}: {error}") from error
         self._file_options.append(f"{option}={name}")
 
 
+def _others_finish(writer: Writer) -> bool:
+    deadline = time.monotonic() + OPEN_TRANSACTION_SECONDS
+    while writer.rows("import/open_transactions"):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(POLL_SECONDS)
+    return True
+
+
 def _header(column: str, kind: pl.DataType) -> str:
     if column in _ID_COLUMNS or column.endswith("[]"):
         return _ID_COLUMNS.get(column, column)
-    return f"{column}:{'long' if kind.is_integer() else _TYPES.get(kind, 'double')}"
+    return f"{column}:{_TYPES[kind.to_python()]}"

@@ -113,16 +113,19 @@ class Writer(Runner):
         host = f"{socket.gethostname()} {uuid.getnode():x}"
         dead = None
         waiting = False
+        expects_restart = False
         process = {"host": host, "pid": os.getpid(), "started": psutil.Process().create_time()}
         while True:
             try:
                 holder = self._lease("lease/take", **process, dead=dead)[0]
             except ServerLost:
-                if not (waiting and self.graph.managed):
+                if not expects_restart:
                     raise
-                self.graph.reconnect()  # the holder may be importing, which restarts the server
+                self.graph.reconnect()
                 self._lost = None
+                expects_restart = False
                 continue
+            expects_restart = holder["is_importing"] and self.graph.managed is not None
             if holder["owner"] == self._owner:
                 return
             if holder["host"] == host and _has_ended(holder):
@@ -136,7 +139,7 @@ class Writer(Runner):
     def _keep_lease(self, done: threading.Event) -> None:
         while not done.wait(LEASE_SECONDS / 4):
             # Bypass `_lease`, which would mark the server as lost: it may be back before the next write.
-            with suppress(ServerError), self.graph.clear_errors(), self.graph.session() as session:
+            with suppress(ServerError, DriverError, Neo4jError), self.graph.session() as session:
                 session.execute_write(self._renew)
 
 

@@ -81,7 +81,8 @@ class ReleaseRows:
                 concepts = pl.concat([root, release.concepts])
             else:
                 self._places = self._places.filter(pl.col("id") != vocabulary.root)
-        self._ids = pl.Enum(self._places["id"])
+        # Made once, since polars hashes all of an enum's values for each new expression.
+        self._row_of_id = pl.first().cast(pl.Enum(self._places["id"]), strict=False).to_physical()
         self.definition_count: int = release.definitions.select(pl.len()).collect().item()
         self._concepts = Spill(scratch)
         with progress("Gathering terms", len(self)) as advance:
@@ -132,7 +133,7 @@ class ReleaseRows:
             yield pl.col(column).is_between(pl.lit(part["id"][0]), pl.lit(part["id"][-1]))
 
     def _numbers(self, ids: pl.Series) -> pl.Series:
-        rows = ids.cast(self._ids, strict=False).to_physical()
+        rows = ids.to_frame().select(self._row_of_id).to_series()
         if rows.null_count():
             stray = ids.filter(rows.is_null())[0]
             raise InputError(

@@ -102,7 +102,7 @@ def test_a_restore_that_is_cut_short_or_will_not_open_keeps_the_old_data(saved, 
             (home / "data" / "databases" / "neo4j" / "neostore").write_bytes(b"spoilt" * 9999)
 
     monkeypatch.setattr(Launcher, "admin", spoil)
-    with pytest.raises(umlsim.ServerError, match="The restore was undone"):
+    with pytest.raises(umlsim.ServerError, match="The change was undone"):
         backup.restore(saved.file, force=True)
     assert scenes.contents(db) == before
 

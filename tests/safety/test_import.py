@@ -109,6 +109,14 @@ def test_what_is_stored_at_the_last_moment_is_kept(owner, step, empty, releases)
     assert base.similarity(scenes.A, scenes.A) == 1
 
 
+def test_an_open_transaction_is_not_cut_off(empty, releases):
+    with umlsim.connect() as other, other.graph.session() as session, session.begin_transaction() as open_one:
+        open_one.run("CREATE (:Patient {name: 'slow'})").consume()
+        with scenes.importing_everything(), scenes.after_query("load/concepts", open_one.commit):
+            empty.load(releases / "old.obo", "base")
+    assert empty.cypher(OWN_NODES)["name"].tolist() == ["slow"]
+
+
 def test_a_reader_and_a_waiting_writer_outlive_the_restart(empty, releases, capsys):
     original = Launcher.import_files
     waiting = []
@@ -140,7 +148,9 @@ def test_a_load_that_is_killed_after_the_import_leaves_nothing(empty, releases, 
     child.join(120)
     assert child.exitcode == -signal.SIGKILL
     assert empty.vocabularies().empty
+    (own_home / "neo4j" / "staging" / "of a killed importer").mkdir(parents=True)
     scenes.sweep(empty)
+    assert not (own_home / "neo4j" / "staging").exists()
     assert scenes.contents(empty) == []
     load(empty, releases)
     assert (scenes.in_use(empty), scenes.contents(empty), indexes(empty)) == expected
@@ -155,3 +165,12 @@ def test_an_import_that_fails_changes_nothing(empty, releases, own_home):
     assert server_id(empty) == before
     assert scenes.contents(empty) == []
     assert not list(own_home.glob("neo4j/staging")) + scenes.stray_files(empty, own_home)
+
+
+def test_the_server_can_be_stopped_from_within_an_import(empty, releases):
+    """A failed write does that, while the import holds the server's lock."""
+    stop = scenes.after_query("import/open_transactions", empty.graph.managed.stop)
+    with scenes.importing_everything(), stop, pytest.raises(umlsim.ServerError, match="went away"):
+        empty.load(releases / "old.obo", "base")
+    scenes.sweep(empty)
+    assert scenes.contents(empty) == []

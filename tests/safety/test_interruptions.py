@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import umlsim
 from safety import scenes
 from umlsim_cypher.managed import processes
+from umlsim_cypher.writer import change_schema
 
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs Linux's signals and limits")
 
@@ -46,6 +48,21 @@ def test_the_process_is_killed(command, query, trial, children, releases):
     child.join(120)
     assert child.exitcode == -signal.SIGKILL
     check(took_effect=query.startswith(AFTER_THE_SWITCH))
+
+
+def test_the_next_load_rebuilds_an_index_that_failed(empty, releases):
+    def states():
+        with suppress(umlsim.ServerError):  # it reports a failed index
+            empty.cypher("CALL db.awaitIndex('umlsim_concept_name')")
+        return set(empty.cypher("SHOW INDEXES YIELD state")["state"])
+
+    change_schema(empty.graph, "schema/drop_search_indexes")
+    empty.cypher("CREATE (:Concept:Mine {name: $name})", name="too long to index " * 1_000)
+    empty.load(releases / "old.obo", "base")
+    assert "FAILED" in states()
+    empty.cypher("MATCH (n:Mine) DELETE n")
+    empty.load(releases / "new.obo", "second")
+    assert "FAILED" not in states()
 
 
 @pytest.mark.parametrize(

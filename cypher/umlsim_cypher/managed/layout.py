@@ -11,8 +11,8 @@ class Layout:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.data = root / "data"
-        self.data_before_restore = root / "data-before-restore"  # kept until the restored data has opened
-        self.staging = root / "staging"  # of a backup or restore, and of no use after it
+        self.data_before_restore = root / "data-before-restore"  # kept until restored or imported data opens
+        self.staging = root / "staging"  # of a backup, restore or import, and of no use after it
         self.conf = root / "conf" / "neo4j.conf"
         self.log = root / "logs" / "console.log"  # of the latest start only
         self.debug_log = root / "logs" / "debug.log"  # of the latest start only

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -77,6 +79,7 @@ class ManagedServer:
         self.log_file = self._layout.log
         self.password_file = self._layout.password
         self.identity_file = self._layout.identity
+        self._locking_thread: int | None = None
 
     def has_data(self) -> bool:
         return self.data_dir.exists() or self._layout.data_before_restore.exists()
@@ -160,6 +163,16 @@ class ManagedServer:
             atomic.sync_tree(staging)
             yield staging / self.data_dir.name
 
+    def can_swap_data(self) -> bool:
+        """Whether a rename can replace the data folder, which it cannot if that is on another disk."""
+        return not (self.data_dir.is_symlink() or os.path.ismount(self.data_dir))
+
+    def clear_leftovers(self) -> None:
+        """Delete what a killed import, backup or restore left."""
+        if self._layout.staging.exists():
+            with self._exclusively():
+                self._clear_staging()
+
     def log_digest(self) -> bytes:
         """Changes with every commit, since Neo4j logs a transaction before it confirms it."""
         return hashlib.sha256(newest_log(self._layout.transaction_logs / _DATABASE).read_bytes()).digest()
@@ -205,7 +218,7 @@ class ManagedServer:
         shutil.rmtree(doomed)
 
     def _undo_restore(self) -> bool:
-        """Put back the data from before a restore that has not finished, and say whether there was one."""
+        """Put back the data from before an unfinished restore or import, and say whether there was one."""
         layout = self._layout
         if not layout.data_before_restore.exists():
             return False
@@ -237,7 +250,7 @@ class ManagedServer:
                 self._stop(kill=True)
                 self._layout.class_recording.unlink(missing_ok=True)  # it would lack most classes
                 if not isinstance(error, _PortTaken) and self._undo_restore():
-                    raise ServerError(f"The restore was undone, and the old data is back. {error}") from error
+                    raise ServerError(f"The change was undone, and the old data is back. {error}") from error
                 raise
             if self._layout.data_before_restore.exists():
                 self._discard(self._layout.data_before_restore)
@@ -318,13 +331,24 @@ class ManagedServer:
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
+        if (
+            self._locking_thread == threading.get_ident()
+        ):  # a failed write stops the server, even in an import
+            yield
+            return
         root = self._layout.root
         try:
             locations.make_private(self.home)
             root.mkdir(mode=0o700, exist_ok=True)
             root.chmod(0o700)
-            with locked(self._layout.lock, "Waiting for another command that is starting or stopping Neo4j."):
-                yield
+            with locked(
+                self._layout.lock, "Waiting for another command that is starting, stopping or filling Neo4j."
+            ):
+                self._locking_thread = threading.get_ident()
+                try:
+                    yield
+                finally:
+                    self._locking_thread = None
         except OSError as error:
             raise ServerError(
                 f"Cannot run Neo4j: {error}. UMLSIM_HOME and UMLSIM_CACHE choose where its files go."

@@ -88,19 +88,20 @@ def write_release(
     }
     with scratch_folder() as scratch:
         rows = ReleaseRows(release, vocabulary, hierarchies, scratch)
-        is_large = len(rows) + vocabulary.relations >= LEAST_IMPORTED
-        is_imported = is_large and can_import(writer) and import_all(writer, rows, scratch)
-        nodes = None if is_imported else write_hierarchies(writer, rows)
+        is_imported = False
+        if len(rows) + vocabulary.relations >= LEAST_IMPORTED and can_import(writer):
+            is_imported = import_all(writer, rows, scratch)
+        if not is_imported:
+            nodes = write_hierarchies(writer, rows)
         Vocabulary(writer, vocabulary).keep_concepts(part.to_arrow() for part in rows.concepts())
     snapshots = [
         _complete(change, vocabulary, taxonomy, recipes[taxonomy.name], hierarchies[taxonomy.stored_name])
         for taxonomy in taxonomies
     ]
-    # On a first load, Neo4j fills these in the background, beside the steps that leave a core idle.
-    change_schema(writer.graph, "schema/create_search_indexes")
+    _start_search_indexes(writer.graph)
     for snapshot in snapshots:
         ic.write_intrinsic(change, snapshot)
-    if nodes is not None:  # these come last, since Cypher finds ancestors faster among few edges
+    if not is_imported:  # these come last, since Cypher finds ancestors faster among few edges
         write_the_rest(writer, rows, nodes)
     retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
     bulk.write(
@@ -120,6 +121,13 @@ def write_release(
     note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(written)}.")
     if left_out := +release.left_out:
         note(f"Left out {_listed(left_out)}.")
+
+
+def _start_search_indexes(graph: Graph) -> None:
+    """On a first load, Neo4j fills them in the background, beside the steps that leave a core idle."""
+    if graph.rows("schema/failed_search_indexes"):  # as after a full disk; Neo4j never retries
+        change_schema(graph, "schema/drop_search_indexes")
+    change_schema(graph, "schema/create_search_indexes")
 
 
 def prepare_indexes(writer: Writer, vocabulary: VocabularyEntry) -> None:

@@ -1,5 +1,4 @@
-// A constraint is listed too, since each has an index.
+// A constraint is listed too, since each has an index. The manual reserves these names.
 SHOW INDEXES YIELD name, type
-WHERE type <> 'LOOKUP' AND NOT name IN ['umlsim_store', 'umlsim_concept', 'umlsim_concept_id',
-  'umlsim_concept_name', 'concept_terms', 'umlsim_set', 'umlsim_set_id']
+WHERE type <> 'LOOKUP' AND NOT name STARTS WITH 'umlsim_' AND name <> 'concept_terms'
 RETURN name
