@@ -39,18 +39,21 @@ def _pool(_process: int) -> ThreadPoolExecutor:
 def in_parts(work: Callable[[slice], object], size: int, least: int) -> None:
     """A parallel for: run `work` on slices of `range(size)`, each of `least` or more. It cannot be nested."""
 
+    stop = STOP.get()
+    check_cancelled(stop)
+    if size < 2 or size < 2 * least:
+        work(slice(0, size))
+        return
+
     def work_unless_stopped(part: slice) -> None:
-        check_cancelled(STOP.get())
+        check_cancelled(stop)
         work(part)
 
     # Work can stop only between slices, so work that may be stopped has more of them.
-    parts = min(size // max(least, 1), (32 if STOP.get() else 4) * THREADS)
-    if parts < 2:
-        work_unless_stopped(slice(0, size))
-    else:
-        slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
-        context = copy_context()  # the pool's threads stop with their caller, and are as quiet
-        list(_pool(os.getpid()).map(lambda part: context.copy().run(work_unless_stopped, part), slices))
+    parts = min(size // max(least, 1), (32 if stop else 4) * THREADS)
+    slices = (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))
+    context = copy_context()  # the pool's threads stop with their caller, and are as quiet
+    list(_pool(os.getpid()).map(lambda part: context.copy().run(work_unless_stopped, part), slices))
 
 
 def score_in_parts(fill: Callable[[Array, Array, Scores], object], a: Array, b: Array, least: int) -> Scores:

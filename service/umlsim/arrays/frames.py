@@ -40,11 +40,14 @@ def frame_of(
 
 
 def _from_blocks(columns: Mapping[str, Any], index: "pd.Index[Any] | None") -> pd.DataFrame:
+    places = np.arange(len(columns)).reshape(-1, 1)
     blocks = [
-        (column[np.newaxis] if isinstance(column, np.ndarray) else text_column(column), np.array([place]))
-        for place, column in enumerate(columns.values())
+        (column[np.newaxis] if isinstance(column, np.ndarray) else text_column(column), place)
+        for column, place in zip(columns.values(), places, strict=True)
     ]
-    index = pd.RangeIndex(len(next(iter(columns.values())))) if index is None else index.view()
+    index = (
+        pd.RangeIndex.from_range(range(len(next(iter(columns.values()))))) if index is None else index.view()
+    )
     frame: pd.DataFrame = create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view())
     return frame
 

@@ -7,7 +7,7 @@ function imports nothing, and `tiered` runs a little work in the interpreter ins
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -64,13 +64,14 @@ def _callable_from_kernels(name: Callable[..., Any], body: Callable[..., Any], *
 def kernel(function: Function) -> Function:
     """Compile a function on first use, and cache the machine code on disk. It releases the GIL."""
 
-    @cache
-    def dispatcher() -> Any:
-        return load_numba().njit(cache=True, nogil=True, error_model="numpy")(function)
+    dispatcher: Any = None
 
     @wraps(function)
-    def compiled(*arguments: Any, **keywords: Any) -> Any:
-        return dispatcher()(*arguments, **keywords)
+    def compiled(*arguments: Any) -> Any:
+        nonlocal dispatcher
+        if dispatcher is None:
+            dispatcher = load_numba().njit(cache=True, nogil=True, error_model="numpy")(function)
+        return dispatcher(*arguments)
 
     _kernels.add(function)
     _callable_from_kernels(compiled, function)

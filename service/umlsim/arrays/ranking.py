@@ -54,9 +54,9 @@ def empty_heaps(rows: int, k: int, dtype: np.dtype[Item]) -> tuple[NDArray[Item]
 def best_first(concepts: Numbers, scores: Scores, sign: float) -> None:
     """Sort each row's heap in place, best first, and undo the sign by which distances were ranked."""
     scores[concepts < 0] = np.nan
-    order = np.lexsort((concepts, -scores), axis=1)
-    concepts[:] = np.take_along_axis(concepts, order, axis=1)
-    scores[:] = sign * np.take_along_axis(scores, order, axis=1)
+    order = np.arange(len(scores))[:, np.newaxis], np.lexsort((concepts, -scores), axis=1)
+    concepts[:] = concepts[order]
+    scores[:] = sign * scores[order]
 
 
 @kernel

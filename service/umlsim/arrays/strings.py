@@ -1,6 +1,6 @@
 """Whatever a user passes as concepts, as one Arrow column; and the form in which spellings are compared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umlsim.arrays.compiled import frozen
+from umlsim.arrays.compiled import Array, kernel
 from umlsim_common.errors import InputError
 
 TEXT = pa.large_string()
 EXACT_FLOATS = 2**53
+JOINED_FROM = 1_000
+"""Fewer texts may be looked up without loading numba."""
 
 
 def as_text(concept: object) -> str:
@@ -44,8 +46,8 @@ def as_texts(concepts: Iterable[object]) -> pa.LargeStringArray:
         concepts = list(concepts)
     texts = None
     with suppress(pa.ArrowException, TypeError, UnicodeError):
-        if isinstance(concepts, list | tuple):
-            texts = pa.array(concepts, TEXT)
+        if isinstance(concepts, (list, tuple)):
+            texts = _from_strings(concepts)
         elif not pa.types.is_floating((column := _column(concepts)).type):
             texts = column.cast(TEXT)
     if texts is None:
@@ -53,6 +55,37 @@ def as_texts(concepts: Iterable[object]) -> pa.LargeStringArray:
     if isinstance(texts, pa.ChunkedArray):
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
     return texts.fill_null("") if texts.null_count else texts
+
+
+def _from_strings(strings: Sequence[Any]) -> pa.LargeStringArray:
+    """Joining a long list and splitting its bytes takes a third less time than `pa.array`."""
+    if len(strings) >= JOINED_FROM and isinstance(strings[0], str):
+        with suppress(TypeError):  # some are missing, or are not strings
+            data = np.frombuffer("\0".join(strings).encode(), np.uint8)
+            offsets = np.empty(len(strings) + 1, np.int64)
+            packed = np.empty_like(data)
+            if _split_at_zeros(data, offsets, packed):
+                buffers = [None, pa.py_buffer(offsets), pa.py_buffer(packed)]
+                return pa.Array.from_buffers(TEXT, len(strings), buffers)
+    return pa.array(strings, TEXT)
+
+
+@kernel
+def _split_at_zeros(data: Array, offsets: Array, packed: Array) -> bool:
+    """Copy the data without its zeros, and note where each text starts. False if a text has a zero."""
+    texts = size = np.uint64(0)
+    offsets[0] = 0
+    for byte in data:
+        if byte:
+            packed[size] = byte
+            size += np.uint64(1)
+        else:
+            texts += np.uint64(1)
+            if texts == len(offsets) - 1:
+                return False
+            offsets[texts] = size
+    offsets[-1] = size
+    return True
 
 
 def _column(concepts: Iterable[object]) -> pa.Array | pa.ChunkedArray:
@@ -80,8 +113,11 @@ def joined(*parts: pa.Array | str, separator: str = "") -> pa.LargeStringArray:
 def buffers_of(texts: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     """Read-only views, in which text `i` is the bytes `data[offsets[i]:offsets[i + 1]]`."""
     _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset :][: len(texts) + 1]
-    return frozen(bounds), frozen(np.frombuffer(data or b"", np.uint8))
+    bounds = np.frombuffer(offsets or bytes(8), np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    content = np.frombuffer(data or b"", np.uint8)
+    bounds.setflags(write=False)
+    content.setflags(write=False)
+    return bounds, content
 
 
 def as_numpy(column: pa.Array) -> NDArray[Any]:
@@ -91,7 +127,7 @@ def as_numpy(column: pa.Array) -> NDArray[Any]:
 
 def text_column(texts: pa.Array | pa.ChunkedArray) -> "pd.api.extensions.ExtensionArray":
     """Arrow strings as a pandas column, without a copy."""
-    return _STR.__from_arrow__(texts if texts.type == TEXT else texts.cast(TEXT))  # type: ignore[attr-defined,no-any-return]
+    return _STR.__from_arrow__(texts)  # type: ignore[attr-defined,no-any-return]
 
 
 _STR = pd.StringDtype("pyarrow", np.nan)

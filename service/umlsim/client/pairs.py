@@ -50,9 +50,9 @@ class PairMethods(TaxonomyBase):
         texts = {"a": as_text(a), "b": as_text(b)}
         _, x, y, score = best_pair(engine, texts["a"], texts["b"], measure)
         pair: dict[str, Any] = {"score": None if np.isnan(score) else score, **texts}
-        concepts = np.array([x, y])
-        pair["a_id"], pair["b_id"] = engine.vocabulary.ids_of(concepts).to_pylist()
-        pair["a_name"], pair["b_name"] = engine.vocabulary.names_of(concepts).to_pylist()
+        ids, names = engine.vocabulary.ids_and_names_of(np.array([x, y]))
+        pair["a_id"], pair["b_id"] = ids.to_pylist()
+        pair["a_name"], pair["b_name"] = names.to_pylist()
         pair["note"] = pair_note(engine, texts["a"], texts["b"], measure, score)
         return pair | engine.provenance([measure])
 

@@ -5,15 +5,19 @@ Arrow's own CSV writer quotes every string, and polars takes longer to import th
 
 import re
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umlsim.arrays.compiled import Array, in_parts
 from umlsim.arrays.strings import TEXT, buffers_of, joined
 from umlsim.io.cells import flat, json_text
 from umlsim.io.formulas import guard
 
 _QUOTE = pa.scalar('"', TEXT)
 _NOTHING = pa.scalar("", TEXT)
+_POINT_ZERO = pa.scalar(".0", TEXT)
+_CELLS_PER_THREAD = 50_000
 _EXPONENT_FROM = 1e10
 """Arrow writes a float of this size with an exponent."""
 
@@ -38,6 +42,21 @@ def json_rows(table: pa.Table) -> memoryview:
         opening = "," if pieces else ",\n{"
         pieces += [f"{opening}{json_text(name)}:", json_cells(column.combine_chunks())]
     return _bytes_of(joined(*pieces, "}"))
+
+
+def json_matrix(matrix: Array) -> bytes:
+    """A list of numbers for each row."""
+    parts = {}
+
+    def encode(rows: slice) -> None:
+        block = matrix[rows]
+        cells = json_cells(pa.array(block.ravel()))
+        lists = pa.LargeListArray.from_arrays(np.arange(len(block) + 1) * block.shape[1], cells)
+        parts[rows.start] = _bytes_of(joined(",[", pc.binary_join(lists, pa.scalar(",", TEXT)), "]"))
+
+    in_parts(encode, len(matrix), _CELLS_PER_THREAD // (matrix.shape[1] + 1))
+    first, *others = (parts[start] for start in sorted(parts))
+    return b"".join([b"[", first[1:], *others, b"]"])
 
 
 def json_cells(cells: pa.Array) -> pa.Array:
@@ -82,7 +101,7 @@ def _number_texts(cells: pa.Array) -> pa.Array:
     is_whole = pc.and_(pc.equal(cells, pc.floor(cells)), pc.less(pc.abs(cells), _EXPONENT_FROM))
     if not is_whole.true_count:
         return texts
-    return pc.if_else(is_whole, joined(texts, ".0"), texts)
+    return pc.binary_join_element_wise(texts, pc.if_else(is_whole, _POINT_ZERO, _NOTHING), _NOTHING)
 
 
 def _containing(cells: pa.Array, pattern: str) -> pa.Array:

@@ -49,7 +49,7 @@ def measures() -> "pd.DataFrame":
 
 def by_name(measures: MeasureLike | Sequence[MeasureLike]) -> dict[str, MeasureLike]:
     """One measure or several, each once, by the name of its column."""
-    if isinstance(measures, str | Measure) or callable(measures):
+    if isinstance(measures, (str, Measure)) or callable(measures):
         measures = [measures]
     named: dict[str, MeasureLike] = {}
     for measure in measures:

@@ -9,7 +9,7 @@ from umlsim_common.errors import InputError
 
 def require_order(*sides: object) -> None:
     """Refuse an input whose order is arbitrary, where the result is read by position."""
-    if any(isinstance(side, set | frozenset) for side in sides):
+    if any(isinstance(side, (set, frozenset)) for side in sides):
         raise InputError("A Python set has no order, and here the order matters. Give a list.")
 
 

@@ -1,7 +1,7 @@
 """Scored pairs of concepts, as they are stored or returned."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,15 @@ class Edges:
     """Each pair's score in the release before, or NaN."""
 
     def _columns(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, field.name) for field in fields(self))
+        return self.a, self.b, self.scores, self.ranks, self.previous
 
     @classmethod
     def concat(cls, parts: Iterable["Edges"]) -> "Edges":
         """One or more parts, which all have the same optional columns."""
-        by_column = zip(*(part._columns() for part in parts), strict=True)
+        first, *others = parts
+        if not others:
+            return first
+        by_column = zip(*(part._columns() for part in [first, *others]), strict=True)
         columns: list[Any] = [None if some[0] is None else np.concatenate(some) for some in by_column]
         return cls(*columns)
 

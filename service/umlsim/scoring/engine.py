@@ -27,7 +27,7 @@ class Engine:
 
     def scorer(self, measure: MeasureLike) -> Scorer:
         """The scorer of a measure with its options, as in `lin:ic=seco`, or of a user's own."""
-        if not isinstance(measure, str | Measure):  # cheap to build, and a function need not be hashable
+        if not isinstance(measure, (str, Measure)):  # cheap to build, and a function need not be hashable
             return build_scorer(self.snapshot, measure)
         if not (scorer := self._scorers.get(measure)):
             if len(self._scorers) >= SCORERS_KEPT:

@@ -1,7 +1,6 @@
 """The exact nearest concepts, to one or to each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -139,14 +138,15 @@ def nearest(
         found = found.take(~np.isin(found.b, own))
         found = found.take(np.lexsort((found.b, -scorer.sign * found.scores)))
         found = found.take(np.sort(np.unique(found.b, return_index=True)[1])[:k])
-    edges = replace(found, ranks=np.arange(1, len(found.b) + 1))
+    edges = Edges(found.a, found.b, found.scores, ranks=np.arange(1, len(found.b) + 1))
     named, naming = _named(engine, concept, own)
     notes += naming
     if senses is not None or not len(edges.b):
         notes += member_notes(engine, scorer, senses or engine.lexicon.senses([concept]))
     report(notes)
     vocabulary = engine.vocabulary
-    columns = {"id": vocabulary.ids_of(edges.b), "name": vocabulary.names_of(edges.b), "score": edges.scores}
+    ids, names = vocabulary.ids_and_names_of(edges.b)
+    columns = {"id": ids, "name": names, "score": edges.scores}
     if len(own) > 1:
         columns["sense"] = vocabulary.ids_of(edges.a)
     return edges, frame_of(columns, engine.provenance([measure]) | {"concepts": named, "notes": notes})

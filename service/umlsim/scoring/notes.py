@@ -53,8 +53,9 @@ class Notes:
 
     def add_text_remarks(self, scorer: Scorer, numbers: ConceptArray, row_of: Array | None = None) -> None:
         """How the scorer read free text. `row_of` is as in `add_remarks`."""
-        for places, remarks in scorer.text_remarks(numbers):
-            self.add(places if row_of is None else row_of[places], remarks)
+        if scorer.takes_text:
+            for places, remarks in scorer.text_remarks(numbers):
+                self.add(places if row_of is None else row_of[places], remarks)
 
     def add_gaps(self, engine: Engine, scorer: Scorer, rows: Array, concepts: ConceptArray) -> Array:
         """Note why each row's concept has no score. Returns a mask of those explained, or unknown."""

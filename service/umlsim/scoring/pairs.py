@@ -53,11 +53,9 @@ class PairScores:
         notes.add_remarks(self.b)
         for measure, scored in self.by_measure.items():
             scorer = scored.scorer
-            missing = np.isnan(scored.scores)
             notes.add_text_remarks(scorer, scored.a)
             notes.add_text_remarks(scorer, scored.b)
-            if missing.any():
-                rows = np.flatnonzero(missing)
+            if len(rows := scored.missing):
                 explained = notes.add_gaps(self.engine, scorer, rows, scored.a[rows])
                 explained |= notes.add_gaps(self.engine, scorer, rows, scored.b[rows])
                 notes.add(rows[~explained], f"{measure} is undefined for this pair")
@@ -65,22 +63,22 @@ class PairScores:
                 other_a = (self.a.codes < UNKNOWN) & (scored.a != first.a)
                 other_b = (self.b.codes < UNKNOWN) & (scored.b != first.b)
                 for differs, chosen in (other_a, scored.a), (other_b, scored.b):
-                    rows = np.flatnonzero(differs & ~missing)
+                    rows = np.flatnonzero(differs & ~np.isnan(scored.scores))
                     notes.add(rows, joined(f"{measure} took ", ids(chosen[rows])))
         return notes.column()
 
     @property
     def complete(self) -> bool:
-        return not any(np.isnan(scored.scores).any() for scored in self.by_measure.values())
+        return not any(len(scored.missing) for scored in self.by_measure.values())
 
     def summary(self) -> str:
         """How many pairs were scored, and what would score more."""
         measures_by_count: dict[int, list[str]] = {}
         hint = ""
         for measure, scored in self.by_measure.items():
-            missing = np.isnan(scored.scores)
-            measures_by_count.setdefault(len(missing) - int(np.count_nonzero(missing)), []).append(measure)
-            if not hint and missing.any():
+            missing = scored.missing
+            measures_by_count.setdefault(len(scored.scores) - len(missing), []).append(measure)
+            if not hint and len(missing):
                 hint = coverage_hint(self.engine, scored.scorer, np.r_[scored.a[missing], scored.b[missing]])
         counts = (
             f"{count:,} of {len(self.a):,} pairs by {', '.join(some)}"

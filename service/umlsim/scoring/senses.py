@@ -1,6 +1,7 @@
 """Scoring texts, which may name several concepts each, or none."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,11 @@ class Scored:
     scores: Scores
     scorer: Scorer
     """The scorer that was used. It holds any free texts that `a` and `b` refer to."""
+
+    @cached_property
+    def missing(self) -> Array:
+        """The rows that have no score."""
+        return np.isnan(self.scores).nonzero()[0]
 
 
 def with_free_text(scorer: Scorer, *sides: Senses) -> tuple[Scorer, list[Senses]]:

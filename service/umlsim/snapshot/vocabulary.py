@@ -147,9 +147,13 @@ class Vocabulary:
     def names_of(self, numbers: CodeArray) -> pa.Array:
         return self.names.take(self._places(numbers))
 
+    def ids_and_names_of(self, numbers: CodeArray) -> tuple[pa.Array, pa.Array]:
+        places = self._places(numbers)
+        return self.ids.take(places), self.names.take(places)
+
     def _places(self, numbers: CodeArray) -> pa.Array:
         beyond = (numbers < 0) | (numbers >= len(self))
-        return pa.array(numbers, mask=beyond if beyond.any() else None)
+        return pa.array(numbers, mask=beyond if np.count_nonzero(beyond) else None)
 
     def scan(self, query: str, label: str, **parameters: Any) -> Iterator[Row]:
         """Run a query that takes `$first` and `$last` over all the concepts, in order."""

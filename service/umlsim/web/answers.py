@@ -2,19 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from fastapi import Response
 
 from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.cells import json_text
-from umlsim.io.encoding import json_cells
+from umlsim.io.encoding import json_matrix
 from umlsim.io.writing import as_json
 from umlsim.web import limits
-
-TEXT = pa.large_string()
 
 
 def _encoded(value: Any) -> bytes:
@@ -57,8 +52,5 @@ def with_names(taxonomy: Taxonomy, frame: pd.DataFrame, wanted: bool | None) -> 
 
 def square(frame: pd.DataFrame) -> Response:
     """A matrix as its `rows`, its `columns`, and a list of `scores` for each row."""
-    cells = json_cells(pa.array(frame.to_numpy().ravel()))
-    rows = pa.LargeListArray.from_arrays(np.arange(len(frame) + 1) * frame.shape[1], cells)
-    lines = pc.binary_join(rows, pa.scalar(",", TEXT)).cast(pa.large_binary()).to_pylist()
     labels = {"rows": frame.index.tolist(), "columns": frame.columns.tolist()}
-    return answer(frame.attrs | labels, scores=b"[%s]" % b",".join(b"[%s]" % line for line in lines))  # type: ignore[arg-type]
+    return answer(frame.attrs | labels, scores=json_matrix(frame.to_numpy()))  # type: ignore[arg-type]

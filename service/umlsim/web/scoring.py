@@ -151,7 +151,7 @@ def matrix(taxonomy: Taxonomy, body: Matrix) -> Response:
     return square(frame) if body.above is None else table(frame)
 
 
-@routes.single("/nearest", Nearest)
+@routes.single("/nearest", Nearest, queries=False)
 def nearest_among(taxonomy: Taxonomy, body: Neighbours) -> Response:
     """The exact `k` closest concepts, among more `candidates` than a URL can hold."""
     found = taxonomy.nearest(**body.arguments())
@@ -159,7 +159,7 @@ def nearest_among(taxonomy: Taxonomy, body: Neighbours) -> Response:
     return table(found)
 
 
-@routes.single("/nearest", Nearest)
+@routes.single("/nearest", Nearest, queries=False)
 def nearest(taxonomy: Taxonomy, query: Annotated[NeighboursQuery, Query()]) -> Response:
     """The exact `k` closest concepts."""
     return nearest_among(taxonomy, query)

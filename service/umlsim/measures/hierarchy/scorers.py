@@ -125,7 +125,11 @@ class AncestorScorer(TaxonomyScorer):
         return {"table": np.column_stack([depth, mindepth, ic, priority, probability]).ravel()}
 
     def one(self, a: int, b: int) -> float:
-        return float(self._run(kernels.score_one, 1, a, b))
+        # `_run` written out, since its call would add a tenth to a loop over `similarity`.
+        run = tiered(kernels.score_one, self._iterations_per_pair)
+        return float(
+            run(self._compiled if run is kernels.score_one else self._interpreted, self._marks.array, a, b)
+        )
 
     def pairs(self, a: ConceptArray, b: ConceptArray) -> Scores:
         return score_in_parts(partial(self._run, kernels.score_pairs, len(a)), a, b, PAIRS_PER_THREAD)
