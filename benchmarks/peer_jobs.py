@@ -67,7 +67,7 @@ def semsimian(ancestors):
 def main(path):
     peer, setup, (call, *arguments) = pickle.loads(path.read_bytes())
     work, times = globals()[peer](setup)[call], []
-    for _ in range(4):  # the first is not counted
+    while len(times) < 4 or sum(times[1:]) < 0.2:  # the first is not counted
         start = time.perf_counter()
         answers = work(*arguments)
         times.append(time.perf_counter() - start)

@@ -17,6 +17,7 @@ from report import write_report
 from umlsim_cypher.managed import ManagedServer
 
 AREAS = [
+    "loading",
     "peers",
     "interfaces",
     "saved_queries",
@@ -30,7 +31,7 @@ AREAS = [
     "embedding",
     "serving",
 ]
-ON_REQUEST = ["loading", "full_size", "full_size.memory", "corpora.scale"]
+ON_REQUEST = ["full_size", "full_size.memory", "corpora.scale"]
 
 
 def main():

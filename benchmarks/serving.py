@@ -61,7 +61,7 @@ def views(bench, api, ids):
         if row["shown"]:
             groups.setdefault(row["group"], []).append(row["measure"])
 
-    def engine(pair):
+    def view(pair):
         """The explorer's requests, though one after another."""
         api.get("/explain", params=pair | {"svg": True})
         for measures in groups.values():
@@ -71,7 +71,7 @@ def views(bench, api, ids):
     firsts = bench.sample(ids, SAMPLES)
     close = [[a, *bench.mesh.nearest(a)["id"]][-1] for a in firsts]
     for kind, others in ("random", bench.sample(ids, SAMPLES)), ("close", close):
-        took = median_over([{"a": a, "b": b} for a, b in zip(firsts, others, strict=True)], engine)
+        took = median_over([{"a": a, "b": b} for a, b in zip(firsts, others, strict=True)], view)
         bench.record(f"MeSH: a {kind} pair's picture and every measure", "HTTP", took, at_most=0.15)
 
 
