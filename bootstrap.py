@@ -28,6 +28,7 @@ LINTERS = [
     ["lint-imports"],
     ["sphinx-build", "--quiet", "--fail-on-warning", "--fresh-env", "docs", "build/site"],
 ]
+IN_TWO_PROCESSES = ["--numprocesses=2", "--dist=loadgroup", "--no-loadscope-reorder"]
 
 # Where every package of constraints.txt has a wheel. The README says the same.
 PYTHONS = [(3, 11), (3, 12), (3, 13), (3, 14)]
@@ -143,7 +144,7 @@ def main(arguments: "list[str]") -> None:
     forget_stale_kernels()
     if arguments[:1] == ["test"]:
         install("test")
-        run("pytest", *arguments[1:], folder=ROOT)
+        run("pytest", *(arguments[1:] or IN_TWO_PROCESSES), folder=ROOT)
     elif arguments[:1] == ["lint"]:
         install("test,lint")
         for linter in LINTERS:
