@@ -29,8 +29,8 @@ def server_id(db):
 
 
 def indexes(db):
-    """The sets' indexes come with the first collection."""
-    found = db.cypher("SHOW INDEXES YIELD name, type, state WHERE NOT name STARTS WITH 'umlsim_set'")
+    """Without those that other tests' collections and vectors left."""
+    found = db.cypher("SHOW INDEXES YIELD name, type, state WHERE NOT name =~ 'umlsim_(set|vectors).*'")
     return sorted(found.to_numpy().tolist())
 
 
