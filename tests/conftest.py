@@ -24,9 +24,8 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)  # before pytest-xdist reads the groups
 def pytest_collection_modifyitems(config, items):
-    for item in items:  # the tests that start servers of their own can run beside the others
-        has_own_server = item.path.parent.name == "safety" or item.path.name == "test_managed_server.py"
-        item.add_marker(pytest.mark.xdist_group("own servers" if has_own_server else "one server"))
+    for item in items:  # the safety tests have their own servers, and take as long as all the others
+        item.add_marker(pytest.mark.xdist_group("safety" if item.path.parent.name == "safety" else "others"))
 
     def is_quick(item):
         needs_server = "db" in item.fixturenames or item.path.parent.name == "safety"
