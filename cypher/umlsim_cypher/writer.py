@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby
 from string import Template
 from typing import Any
 
@@ -192,14 +193,20 @@ def _create_lease_constraint(graph: Graph) -> None:
 
 
 def change_schema(graph: Graph, name: str, **texts: str) -> None:
-    """Run each statement of a query in a transaction of its own, as Neo4j demands for indexes.
+    """Run a query that changes indexes, which Neo4j does not allow in a transaction that writes data.
 
     Such statements take no parameters, so `texts` are pasted in, and must be escaped already.
     """
-    statements = Template(query(name)).substitute(texts).split(";")
+
+    def run_all(transaction: neo4j.ManagedTransaction, statements: list[str]) -> None:
+        for statement in statements:
+            transaction.run(statement).consume()
+
+    statements = filter(str.strip, Template(query(name)).substitute(texts).split(";"))
     with graph.clear_errors(), graph.session() as session:
-        for statement in filter(str.strip, statements):
-            session.execute_write(lambda transaction, text: transaction.run(text).consume(), statement)
+        # Indexes that are created together are filled in one scan. A wait for one must follow their commit.
+        for _, together in groupby(statements, key=lambda statement: "db.awaitIndex" in statement):
+            session.execute_write(run_all, list(together))
 
 
 def create_schema(writer: Writer) -> None:

@@ -145,8 +145,9 @@ class ReleaseRows:
         release = self._release
         terms = (
             release.terms.filter(in_range)
+            .sort("source")
             .group_by("id", "text")
-            .agg(pl.col("source").sort())
+            .agg("source")
             .with_columns(pl.col("source").list.join("|"))
         )
         names = concepts.select("id", text="name")

@@ -75,10 +75,10 @@ def java_options(memory: Memory) -> list[str]:
         "-Xms256m",
         f"-Xmx{memory.heap}m",
         "-XX:+UnlockExperimentalVMOptions",
-        # With few cores, compiling competes with the work. Less inlining makes it far cheaper.
-        "-XX:MaxInlineLevel=6",
-        "-XX:InlineSmallCode=500",
-        "-XX:FreqInlineSize=100",
+        # With few cores, compiling competes with the work. Less inlining makes it cheaper.
+        "-XX:MaxInlineLevel=9",
+        "-XX:InlineSmallCode=1000",
+        "-XX:FreqInlineSize=200",
         "-XX:+TrustFinalNonStaticFields",
         "-Dio.netty.tryReflectionSetAccessible=true",
         "-Djdk.nio.maxCachedBufferSize=1024",

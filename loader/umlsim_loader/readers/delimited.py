@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import polars as pl
 
 from umlsim_common.files import MAX_LINE, MB, Advance, InputFile, line_blocks
+from umlsim_cypher.graph import map_ahead
 
 BLOCK = 16 * MB
 
@@ -69,8 +71,16 @@ def read_blocks(
 ) -> Iterator[pl.DataFrame]:
     """The wanted columns, a block of rows at a time. There is always one block, even for an absent file."""
     yield layout.empty()
-    if file is None:
-        return
+    if file is not None:
+        # A thread reads the next block while the caller works on this one.
+        blocks = _parsed_blocks(file, layout, advance)
+        for block in map_ahead(lambda _: next(blocks, None), count(), lanes=1):
+            if block is None:
+                return
+            yield block
+
+
+def _parsed_blocks(file: InputFile, layout: TableLayout, advance: Advance | None) -> Iterator[pl.DataFrame]:
     if layout.header and not file.head:
         raise file.error(1, "the file is empty, with no header.")
     for first, block in line_blocks(file, advance, BLOCK):

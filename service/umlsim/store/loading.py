@@ -20,7 +20,7 @@ from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph
 from umlsim_cypher.importing import can_import
-from umlsim_cypher.writer import Writer, change_schema
+from umlsim_cypher.writer import change_schema
 from umlsim_loader.hierarchy import Hierarchy
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions, Release
@@ -55,9 +55,9 @@ def load(
         vocabulary = change.add(new_vocabulary(release, name or release.name, paths, options), replace)
         replaced = catalog.of_kind(change.removed.values(), TaxonomyEntry)
         recipes = default_recipes(vocabulary) | recipes_carried_over(replaced, vocabulary)
-        write_release(change, vocabulary, release, recipes)
+        snapshots = write_release(change, vocabulary, release, recipes)
         del release  # the index is the load's peak of memory
-        prepare_indexes(change.writer, vocabulary)
+        write_indexes_and_ic(change, vocabulary, snapshots)
     return next(iter(recipes))
 
 
@@ -76,8 +76,8 @@ def new_vocabulary(
 
 def write_release(
     change: Change, vocabulary: VocabularyEntry, release: Release, recipes: dict[str, Recipe]
-) -> None:
-    """Write the release, whose entry is in the change, and build these taxonomies."""
+) -> list[Snapshot]:
+    """Write a release that is in the change, and these taxonomies. `write_indexes_and_ic` is next."""
     writer = change.writer
     server_is_here = writer.graph.managed is not None
     check_room_to_write(vocabulary.concepts, vocabulary.relations, locations.home(), server_is_here)
@@ -98,9 +98,6 @@ def write_release(
         _complete(change, vocabulary, taxonomy, recipes[taxonomy.name], hierarchies[taxonomy.stored_name])
         for taxonomy in taxonomies
     ]
-    _start_search_indexes(writer.graph)
-    for snapshot in snapshots:
-        ic.write_intrinsic(change, snapshot)
     if not is_imported:  # these come last, since Cypher finds ancestors faster among few edges
         write_the_rest(writer, rows, nodes)
     retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
@@ -121,21 +118,22 @@ def write_release(
     note(f"Wrote the {vocabulary}, version {release.version or 'unknown'}: {_listed(written)}.")
     if left_out := +release.left_out:
         note(f"Left out {_listed(left_out)}.")
+    return snapshots
 
 
-def _start_search_indexes(graph: Graph) -> None:
-    """On a first load, Neo4j fills them in the background, beside the steps that leave a core idle."""
+def write_indexes_and_ic(change: Change, vocabulary: VocabularyEntry, snapshots: list[Snapshot]) -> None:
+    """The last steps of a load. On a first one, Neo4j fills its search indexes beside the other two."""
+    graph = change.writer.graph
     if graph.rows("schema/failed_search_indexes"):  # as after a full disk; Neo4j never retries
         change_schema(graph, "schema/drop_search_indexes")
     change_schema(graph, "schema/create_search_indexes")
-
-
-def prepare_indexes(writer: Writer, vocabulary: VocabularyEntry) -> None:
-    """Make the index of terms now, so that the first score is quick, and wait for Neo4j's own."""
     pa.default_memory_pool().release_unused()
-    with progress("Indexing terms", None):
-        open_lexicon(Vocabulary(writer, vocabulary)).index  # noqa: B018
-        change_schema(writer.graph, "schema/await_search_indexes")
+    with progress("Indexing terms", None):  # now, so that the first score is quick
+        open_lexicon(Vocabulary(change.writer, vocabulary)).index  # noqa: B018
+    for snapshot in snapshots:
+        ic.write_intrinsic(change, snapshot)
+    with progress("Indexing names in Neo4j", None):
+        change_schema(graph, "schema/await_search_indexes")
 
 
 def _listed(counts: Mapping[str, int]) -> str:

@@ -181,7 +181,8 @@ def _report_release(source: Source, release: Release, options: ReadOptions, chan
 
 def _carry_out(plan: Plan, change: Change) -> None:
     vocabulary = change.add(plan.vocabulary, replace=True)
-    loading.write_release(change, vocabulary, plan.release, plan.recipes)
+    snapshots = loading.write_release(change, vocabulary, plan.release, plan.recipes)
+    loading.write_indexes_and_ic(change, vocabulary, snapshots)
     history.save_changes(vocabulary, plan.changes)
     target = Target(plan.source, change, vocabulary)
     for key, step in plan.steps.items():
@@ -194,4 +195,3 @@ def _carry_out(plan: Plan, change: Change) -> None:
                 f"release: {error} Drop it, and upgrade again."
             ) from error
     plan.own_data = own_data.prepare(target, plan.unshared_types)
-    loading.prepare_indexes(change.writer, vocabulary)
