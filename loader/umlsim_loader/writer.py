@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from umlsim_common.progress import progress
 from umlsim_cypher import bulk
+from umlsim_cypher.entry import VocabularyEntry
 from umlsim_cypher.graph import Row, Runner
 from umlsim_cypher.importing import Import
 from umlsim_cypher.writer import Writer
@@ -92,3 +93,9 @@ def import_all(writer: Writer, rows: ReleaseRows, folder: Path) -> bool:
             graph.add_edges("RELATED_TO", relations)
             advance(len(relations))
     return graph.run(writer)
+
+
+def write_retired(writer: Runner, vocabulary: VocabularyEntry, retired: pl.DataFrame) -> None:
+    """Write the retired ids. They go by transactions, whichever way the concepts went."""
+    batches = bulk.batches(retired.with_columns(pl.col("successor").fill_null("")).to_arrow())
+    bulk.write(writer, "load/retired", batches, "Writing retired ids", len(retired), load=vocabulary.load)

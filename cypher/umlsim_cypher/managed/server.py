@@ -331,9 +331,8 @@ class ManagedServer:
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
-        if (
-            self._locking_thread == threading.get_ident()
-        ):  # a failed write stops the server, even in an import
+        # Re-entrant, since a failed write stops the server, even in an import that holds the lock.
+        if self._locking_thread == threading.get_ident():
             yield
             return
         root = self._layout.root

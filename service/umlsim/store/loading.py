@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import polars as pl
 import pyarrow as pa
 
 from umlsim.snapshot.taxonomy import Snapshot
@@ -15,7 +14,7 @@ from umlsim_common import locations
 from umlsim_common.errors import InputError
 from umlsim_common.progress import note, progress
 from umlsim_common.scratch import scratch_folder
-from umlsim_cypher import bulk, catalog
+from umlsim_cypher import catalog
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Graph
@@ -28,7 +27,7 @@ from umlsim_loader.room import check_room_to_write
 from umlsim_loader.rows import ReleaseRows, describe
 from umlsim_loader.selection import Recipe, checked_recipe, config_recipe, default_recipes
 from umlsim_loader.taxonomy import completed, select_hierarchy, write_hierarchy
-from umlsim_loader.writer import import_all, write_hierarchies, write_the_rest
+from umlsim_loader.writer import import_all, write_hierarchies, write_retired, write_the_rest
 
 LEAST_IMPORTED = 400_000
 """From this many concepts and relations on, the offline importer repays its restart of the server."""
@@ -100,15 +99,8 @@ def write_release(
     ]
     if not is_imported:  # these come last, since Cypher finds ancestors faster among few edges
         write_the_rest(writer, rows, nodes)
-    retired = release.retired.with_columns(pl.col("successor").fill_null("")).collect().to_arrow()
-    bulk.write(
-        writer,
-        "load/retired",
-        bulk.batches(retired),
-        "Writing retired ids",
-        len(retired),
-        load=vocabulary.load,
-    )
+    retired = release.retired.collect()
+    write_retired(writer, vocabulary, retired)
     written = {
         "concepts": vocabulary.concepts,
         "definitions": rows.definition_count,
