@@ -85,6 +85,18 @@ def test_codes_terms_and_neighbours_each_decide_a_mapping(db, load, monkeypatch)
     assert triples(db.map("mouse", "human")) == backwards
 
 
+def test_a_suppressed_relation_is_no_evidence(db, load):
+    """The hindlimb's digit is part of both limbs, and only the relation that stands decides."""
+    load("withdrawn", "M", MOUSE.replace("part_of M:2", "part_of M:2 | relationship: part_of M:3"))
+    db.cypher(
+        "MATCH (:Concept {vocabulary: 'withdrawn', id: 'M:4'})-[r:RELATED_TO]->({id: 'M:3'})"
+        " SET r.suppressed = true"
+    )
+    found = triples(db.map("withdrawn", "human"))
+    db.drop_vocabulary("withdrawn", force=True)
+    assert found == EXPECTED
+
+
 def test_bad_input_is_named(db, load):
     with pytest.raises(NotFound, match="mouse"):
         db.map("mose", "human")
