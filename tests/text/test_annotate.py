@@ -46,12 +46,23 @@ def names(hp, text, **options):
         ("Short stature (SS) is common. No SS.", ["Short stature", "Short stature", "no Short stature"]),
         ("Intellectual disability, severe.", ["Intellectual disability, severe"]),
         ("Intellectual disability, severe myopia", ["Intellectual disability", "High myopia"]),
+        ("Seizures were absent.", ["no Seizure"]),
+        ("Absence seizures. Reflexes were absent.", ["Generalized non-motor (absence) seizure", "Areflexia"]),
+        ("Pneumonia was excluded.", ["no Pneumonia"]),
         ("A VSD.", ["Ventricular septal defect"]),
         ("The very small device (VSD) failed. The VSD was new.", []),
     ],
 )
 def test_what_is_found(hp, text, expected):
     assert names(hp, text) == expected
+
+
+def test_a_cue_that_is_also_a_concept_still_counts(hp):
+    found = hp.annotate(["Family history of asthma.", "Past medical history of asthma."], "HP:0000118")
+    assert found[["name", "family", "historical"]].to_numpy().tolist() == [
+        ["Asthma", True, False],
+        ["Asthma", False, True],
+    ]
 
 
 def test_a_nested_concept_is_given_only_where_it_is_implied(hp):

@@ -27,6 +27,15 @@ N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertio
         ("HIV negative", "HIV", N),
         ("fever: no", "fever", N),
         ("afebrile", "fever", N),
+        ("asthma - no", "asthma", N),
+        ("fever (none)", "fever", N),
+        ("Seizures: N", "Seizures", N),
+        ("MRSA (-)", "MRSA", N),
+        ("COVID-", "COVID", N),
+        ("hepatitis, viral, negative", "hepatitis, viral", N),
+        ("seizure-free", "seizure", N),
+        ("chest pain denied", "chest pain", N),
+        ("Hep C -", "Hep C", U),
         ("FHx: breast ca", "breast ca", F),
         ("no family history of colon cancer", "colon cancer", N | F),
         ("mother had diabetes", "diabetes", F),
@@ -47,6 +56,11 @@ def test_an_entry_loses_its_cues(entry, text, assertion):
         "gram negative sepsis",
         "triple negative breast cancer",
         "absence seizures",
+        "breast cancer, HER2 negative",
+        "breast cancer ER-negative",
+        "asthma, covid negative",
+        "low HCO3-",
+        "pneumonia not resolved",
         "asthma, no exacerbation",
         "familial hypercholesterolaemia",
         "mother-to-child transmission",
@@ -74,6 +88,23 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("Her mother had {epilepsy} and she has {ataxia}.", [F, AFFIRMED]),
         ("History of {stroke}, presents with {fever}.", [H, AFFIRMED]),
         ("A 3 day history of {cough}.", [AFFIRMED]),
+        ("{Family history} of {asthma}.", [AFFIRMED, F]),
+        ("Her {mother} has {diabetes}.", [AFFIRMED, F]),
+        ("{Pneumonia} was {excluded}.", [N, AFFIRMED]),
+        ("{Fever} absent, {cough} denied.", [N, N]),
+        ("{Ptosis} and absent eyebrows.", [AFFIRMED]),
+        ("Denied {fever}.", [N]),
+        ("He has {epilepsy} and is {seizure}-free.", [AFFIRMED, N]),
+        ("{HIV} negative. {Cancer} negative for HER2.", [N, AFFIRMED]),
+        ("{Pneumonia} has not resolved.", [AFFIRMED]),
+        ("Brought in by his mother with {fever}.", [AFFIRMED]),
+        ("Lives with her daughter and has {dementia}.", [AFFIRMED]),
+        ("Lives with her daughter, who has {asthma}.", [F]),
+        ("Mom says the baby has {fever}. Mother denies {cough}.", [AFFIRMED, N]),
+        ("{Seizures} did not respond to valproate and {ataxia} developed.", [AFFIRMED, AFFIRMED]),
+        ("Denies:\n- {fever}\n- {cough}\nHas {pain}.", [N, N, AFFIRMED]),
+        ("Family history:\r\n1. {Asthma}\r\n2. No {gout}\r\n\r\n- {Pain}", [F, F | N, AFFIRMED]),
+        ("No {fever}. Problems:\n- no {rash}\n- {cough}", [N, N, AFFIRMED]),
     ],
 )
 def test_cues_cover_their_scope(marked, expected):
@@ -82,6 +113,11 @@ def test_cues_cover_their_scope(marked, expected):
         for number, match in enumerate(re.finditer(r"\{.*?\}", marked))
     ]
     assert assertions_in(re.sub("[{}]", "", marked), spans) == expected
+
+
+def test_a_nested_finding_does_not_uncover_a_cue_inside_the_longer_one():
+    document = "Severe migraine without aura and nausea"
+    assert assertions_in(document, [(0, 28), (7, 15), (33, 39)]) == [AFFIRMED] * 3
 
 
 @pytest.mark.parametrize(
@@ -101,6 +137,7 @@ def test_definitions(document, expected):
 
 
 PIECES = ["no", "h/o", "mother", "(", ")", "AB", "a", "b", "İ", "-", ":", ",", ". ", "\n", " ", " ", "?"]
+PIECES += [":\n- ", "absent", "-free"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

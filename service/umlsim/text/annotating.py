@@ -1,5 +1,6 @@
 """Annotating documents: finding mentions, resolving defined abbreviations, and assigning assertions."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,6 +20,7 @@ DEFINED_ABBREVIATION = 0.95
 MAX_DEFINITIONS = 500
 """The limit on abbreviation definitions per document, since each costs a pass over it."""
 _OPENING_BRACKET = {")": "(", "]": "["}
+_IS_ABSENT = re.compile(r"(?:\s+(?:is|are|was|were))?\s+absent\b", re.IGNORECASE)
 
 ANNOTATIONS = pa.schema(
     {
@@ -53,8 +55,6 @@ class Annotator:
         """The columns of `ANNOTATIONS`, by document and then by position."""
         spans = self.finder.find(documents, preferred=self.allowed)
         spans = spans.where(spans.confidences >= min(self.min_confidence, MIN_TO_HIDE))
-        if not self.nested:
-            spans = spans.where(~spans.is_nested)
         columns = spans.starts, spans.ends, spans.concepts, spans.confidences, spans.is_nested
         all_mentions = list(map(_Mention, *(column.tolist() for column in columns)))
         rows, firsts = np.unique(spans.texts, return_index=True)
@@ -65,9 +65,10 @@ class Annotator:
             zip(rows.tolist(), documents.take(rows).to_pylist(), strict=True)
         ):
             check_cancelled(stop)
-            mentions = sorted(
-                _with_abbreviations(document, all_mentions[bounds[number] : bounds[number + 1]])
-            )
+            mentions = _without_misread_absences(document, all_mentions[bounds[number] : bounds[number + 1]])
+            if not self.nested:
+                mentions = [mention for mention in mentions if not mention.is_nested]
+            mentions = sorted(_with_abbreviations(document, mentions))
             assertions = assertions_in(document, [mention[:2] for mention in mentions])
             for (start, end, concept, confidence, is_nested), assertion in zip(
                 mentions, assertions, strict=True
@@ -87,6 +88,23 @@ def _closed(text: str, following: str) -> str:
     """A mention ends at its last word, so "lipoprotein(a" needs its bracket."""
     opening = _OPENING_BRACKET.get(following)
     return text + following if opening and text.count(opening) > text.count(following) else text
+
+
+def _without_misread_absences(document: str, mentions: list[_Mention]) -> list[_Mention]:
+    """What is absent is no kind of itself: "seizures were absent" does not mention an absence seizure."""
+    denied = {
+        (mention.start, denial.end()): mention
+        for mention in mentions
+        if mention.is_nested and (denial := _IS_ABSENT.match(document, mention.end))
+    }
+    if not denied:
+        return mentions
+    freed = {denied[mention[:2]] for mention in mentions if mention[:2] in denied}
+    return [
+        mention._replace(is_nested=False) if mention in freed else mention
+        for mention in mentions
+        if mention[:2] not in denied
+    ]
 
 
 def _with_abbreviations(document: str, mentions: list[_Mention]) -> Iterator[_Mention]:

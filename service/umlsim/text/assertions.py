@@ -5,9 +5,10 @@ it, or before it, up to the end of the sentence or a word such as "but". The lis
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, IntFlag
+from itertools import accumulate
 from typing import NamedTuple
 
 from umlsim.text.tokens import FIELD_SEPARATOR
@@ -51,13 +52,26 @@ _RELATIVES = (
     "maternal aunt|paternal aunt|maternal uncle|paternal uncle|maternal grandmother|paternal grandmother|"
     "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members"
 )
+
+
+def _about_relatives(*forms: str) -> str:
+    """Each form, with each relative in place of its `{}`."""
+    return "|".join(form.format(relative) for form in forms for relative in _RELATIVES.split("|"))
+
+
+_OWNERS = "his", "her", "their"
+_REPORTING = "says", "said", "states", "stated", "report", "reports", "reported", "notes", "noted", "noticed"
+# A relative who brings the patient in, or who tells of the finding, does not have it.
+_COMPANIONS = _about_relatives(*(f"{link} {owner} {{}}" for link in ("by", "with") for owner in _OWNERS))
+_INFORMANTS = _about_relatives("per {}", *(f"{{}} {verb}" for verb in _REPORTING))
 _PHRASES = {
     _Rule(_CueRole.BEFORE, Assertion.NEGATED): (
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
         "free of|free from|absence of|no evidence of|no evidence for|no e/o|no sign of|no signs of|no known|"
         "no symptoms of|no complaints of|no c/o|without evidence of|without signs of|never had|"
         "does not have|did not have|doesn't have|didn't have|don't have|hasn't had|ruled out for|"
-        "none had|none of|failed to reveal|failed to show|rather than|unremarkable for"
+        "none had|none of|failed to reveal|failed to show|rather than|unremarkable for|"
+        + _about_relatives("{} denies", "{} denied", "{} deny")
     ),
     _Rule(_CueRole.AFTER, Assertion.NEGATED): (
         "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
@@ -74,7 +88,10 @@ _PHRASES = {
     ),
     _Rule(_CueRole.BEFORE, Assertion.FAMILY): (
         f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
-        f"f/h|f/h/o|maternal history of|paternal history of|{_RELATIVES}"
+        f"f/h|f/h/o|maternal history of|paternal history of|{_RELATIVES}|"
+        + _about_relatives(*(f"with {owner} {{}} who" for owner in _OWNERS))
+        + "|"
+        + _about_relatives(*(f"with {owner} {{}} , who" for owner in _OWNERS))
     ),
     _Rule(_CueRole.AFTER, Assertion.FAMILY): "|".join(
         f"in {owner}{relative}"
@@ -107,8 +124,9 @@ _PHRASES = {
         "with or without|with and without|with/without|without difficulty|not otherwise specified|"
         "not elsewhere classified|not previously|natural history of|history of present illness|prior to|"
         "day history of|week history of|month history of|year history of|hour history of|"
-        "previously described|previously reported|previous studies|mother reports|father reports|"
-        "parents report|mother reported|parents reported|mother noticed|parents noticed|per mother|per mom"
+        "previously described|previously reported|previous studies|not resolved|not yet resolved|"
+        "not fully resolved|not completely resolved|never resolved|not respond|not responded|not responding|"
+        f"no response|not improve|not improved|not improving|no treatment|{_COMPANIONS}|{_INFORMANTS}"
     ),
 }
 
@@ -121,6 +139,15 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 """A single line break before a small letter is taken for wrapping."""
+_CLOSING_DENIALS = frozenset({"absent", "denied"})
+"""They negate what precedes them only at the end of a clause: "fever absent", but "absent reflexes"."""
+_DENYING_SUFFIX = re.compile(
+    r"-(?:free|negative|ve)\b| (?:free (?:for|since)\b|(?:free|negative|neg|-ve)\b(?! \w))", re.IGNORECASE
+)
+"""It negates only the finding that it is attached to: "seizure-free", "HIV negative"."""
+_BULLETS = re.compile(r":(?:[ \t\r]*\n[ \t]*(?:[-*•–]|\d{1,2}[.)])[ \t].*)+")
+"""A heading's colon, and the list below it."""
+MAX_HEADING_CHARACTERS = 60
 MAX_SCOPE_WORDS = {_CueRole.BEFORE: 12, _CueRole.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
 
@@ -136,8 +163,8 @@ def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
 
 _RULES = _rules_by_phrase()
 _PREFIXES = frozenset(phrase[:length] for phrase in _RULES for length in range(1, len(phrase) + 1))
-_FIRST_TOKENS = frozenset(phrase[0] for phrase in _RULES)
-_KEYWORDS = frozenset(
+_FIRST_TOKENS = frozenset(phrase[0] for phrase in _RULES) | _CLOSING_DENIALS
+_KEYWORDS = _CLOSING_DENIALS | frozenset(
     "not" if "not" in phrase else "no" if "no" in phrase else max(reversed(phrase), key=len)
     for phrase, rule in _RULES.items()
     if rule.role in MAX_SCOPE_WORDS
@@ -152,6 +179,9 @@ def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
     next_free = 0
     for first, token in enumerate(tokens):
         if token not in _FIRST_TOKENS or first < next_free:
+            continue
+        if token in _CLOSING_DENIALS and tokens[first + 1 : first + 2] in ((), (",",)):
+            yield _Cue(*matches[first].span(), _CueRole.AFTER, Assertion.NEGATED)
             continue
         length = 0
         after = first + 1
@@ -174,7 +204,7 @@ def _find_cues(text: str, start: int, end: int) -> Iterator[_Cue]:
 def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
     """What a document says of each finding, given as `(start, end)` in characters.
 
-    Words inside a finding are never cues: "migraine without aura" denies nothing that follows it.
+    Words inside a longer finding are never cues: "migraine without aura" denies nothing that follows it.
     """
     boundaries = [0, *(match.end() for match in _SENTENCE_END.finditer(document)), len(document) + 1]
     by_sentence: dict[int, list[int]] = {}
@@ -191,17 +221,38 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
             findings = [spans[position] for position in positions]
             for position, found in zip(positions, _apply_cues(document, cues, findings), strict=True):
                 assertions[position] = found
+    for position, (_, end) in enumerate(spans):
+        if _DENYING_SUFFIX.match(document, end):
+            assertions[position] |= Assertion.NEGATED
+    for bullets in _BULLETS.finditer(document):
+        if flags := _flags_of_heading(document, bullets.start()):
+            first, last = (bisect_right(boundaries, place) for place in bullets.span())
+            for sentence in range(first, last):
+                for position in by_sentence.get(sentence, ()):
+                    if spans[position][0] < bullets.end():
+                        assertions[position] |= flags
     return assertions
+
+
+def _flags_of_heading(document: str, colon: int) -> Assertion:
+    """What a heading that ends in a cue, as "Denies:" does, says of each item of its list."""
+    heading = document[max(colon - MAX_HEADING_CHARACTERS, 0) : colon]
+    heading = _SENTENCE_END.split(heading.rpartition("\n")[2])[-1].rstrip()
+    cues = list(_find_cues(heading, 0, len(heading)))
+    if not cues or cues[-1].end < len(heading):
+        return AFFIRMED
+    return _apply_cues(heading, cues, [(len(heading), len(heading))])[0]
 
 
 def _apply_cues(document: str, cues: list[_Cue], findings: list[tuple[int, int]]) -> list[Assertion]:
     """Sweep one sentence forwards for the cues that precede findings, then backwards for the others."""
     by_start = sorted(findings)
     starts = [start for start, _ in by_start]
+    farthest_ends = [0, *accumulate((end for _, end in by_start), max)]
     events: list[tuple[int, int, _Cue | int]] = [(*span, number) for number, span in enumerate(findings)]
     for cue in cues:
-        previous = bisect_right(starts, cue.end - 1) - 1
-        if previous < 0 or by_start[previous][1] <= cue.start:
+        # A concept within the cue, such as Mothers or Family history, leaves it a cue.
+        if all(farthest_ends[bisect_left(starts, edge)] <= edge for edge in (cue.start, cue.end)):
             events.append((cue.start, cue.end, cue))
     events.sort(key=lambda event: event[:2])
 
@@ -253,12 +304,24 @@ _ENTRY_PREFIXES = [
     (re.compile(r"\?+|likely\s", re.I), Assertion.UNCERTAIN),
 ]
 _ENTRY_SUFFIXES = [
-    (re.compile(r"(?:(?<!gram)[ ,-](?:negative|neg|absent|denied|free)|-ve)$", re.I), Assertion.NEGATED),
+    (
+        re.compile(
+            r"(?:(?:[,:(]| [-–—]) ?(?:negative|neg|-ve|absent|denied|no|none|nil|never)\)?|\(-\)|: ?[n-])$",
+            re.I,
+        ),
+        Assertion.NEGATED,
+    ),
     (re.compile(r"[ ,(](?:history|hx|h/o|history of|previous|old)\)?$", re.I), Assertion.HISTORICAL),
     (re.compile(rf"[(,-] ?(?:{_RELATIVES}|family history|fhx)\)?$", re.I), Assertion.FAMILY),
     (re.compile(r"\?$|[ ,(](?:suspected|possible|probable)\)?$", re.I), Assertion.UNCERTAIN),
+    (re.compile(r" -$"), Assertion.UNCERTAIN),  # a minus, or the dash before an empty remark
 ]
 """Too weak to be cues in running text, but clear at the edge of a short entry."""
+_NEGATIVE_RESULT = re.compile(r"(?:[ -](?:negative|neg|free)|-ve|(?<=\w)-)$", re.I)
+_IS_ABOUT_A_PART = re.compile(
+    r"[,;(]| [-–—] |\b(?:gram|triple|er|pr|her-?2|receptor|node|rh|rf|ccp|anca|cl|hco3) ?$", re.I
+)
+"""Before such a result, a further clause or a marker: "breast cancer, HER2 negative" denies no cancer."""
 _EDGE_MARKS = " \t\r\n,.:;-–—"
 _LINKING_WORDS = re.compile(r"(?:of|with|w/|has|had|have|any|a|an|died of|diagnosed with)\s+(?=\w\w)", re.I)
 
@@ -293,4 +356,7 @@ def _without_one_cue(text: str) -> EntryReading | None:
     for pattern, flags in _ENTRY_SUFFIXES:
         if match := pattern.search(text):
             return EntryReading(text[: match.start()].rstrip(_EDGE_MARKS), flags)
+    result = _NEGATIVE_RESULT.search(text)
+    if result and not _IS_ABOUT_A_PART.search(text[: result.start()]):
+        return EntryReading(text[: result.start()].rstrip(_EDGE_MARKS), Assertion.NEGATED)
     return None

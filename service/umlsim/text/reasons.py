@@ -38,7 +38,7 @@ class Reason(NamedTuple):
         if not typed or typed not in text:
             return inner | entry.assertion
         if not entry.assertion:
-            return assertion_at(text, typed)
+            return inner | assertion_at(text, typed)
         # A cue at either end was applied to the whole entry, but its scope may not reach this part.
         words = entry.text.split()
         scoped = assertion_at(text, words[0]) | assertion_at(text, words[-1])
