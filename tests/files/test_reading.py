@@ -1,4 +1,5 @@
 import bz2
+import datetime
 import gzip
 import io
 import lzma
@@ -373,3 +374,20 @@ def test_the_vocabulary_decides_between_ids_and_terms():
 )
 def test_published_ratings_lose_no_row(name, shape):
     assert read_table(shared(f"data/standards/{name}")).shape == shape
+
+
+def test_a_workbooks_leading_zeros_dates_and_times_are_kept(tmp_path):
+    cells = {
+        "0000123": (123, "0000000"),
+        "003.1": (3.1, "000.0"),
+        "2.345": (2.345, "0.00"),
+        "08:30:00": (datetime.time(8, 30), "hh:mm"),
+        "30:00:00": (1.25, "[h]:mm"),
+        "1950-01-02": (datetime.date(1950, 1, 2), "dd/mm/yyyy"),
+        "2020-01-02 03:04:05": (datetime.datetime(2020, 1, 2, 3, 4, 5), "dd/mm/yyyy hh:mm"),
+    }
+    with xlsxwriter.Workbook(tmp_path / "formats.xlsx") as book:
+        sheet = book.add_worksheet()
+        for column, (value, shown) in enumerate(cells.values(), 2):
+            sheet.write(3, column, value, book.add_format({"num_format": shown}))
+    assert read_table(TableFile(tmp_path / "formats.xlsx", header=False)).iloc[0].tolist() == list(cells)

@@ -22,8 +22,9 @@ from umlsim.io.delimited import UNIT, delimited_grid
 from umlsim.io.grid import Grid, Known
 from umlsim.io.header import Row, Top, find_top, is_remark, stated_top
 from umlsim.io.separator import find_separator, named_separator
+from umlsim.io.sheets import workbook_grids
 from umlsim.io.source import TableFile, TablePath, as_table_file, option
-from umlsim.io.typed import json_grid, parquet_grid, workbook_grids
+from umlsim.io.typed import json_grid, parquet_grid
 from umlsim_common.errors import InputError, InputWarning
 from umlsim_common.files import UNREADABLE, check_expansion, decompressor
 from umlsim_common.locations import expanded
@@ -56,7 +57,7 @@ def read_table(
         return known is not None and 0 < len(cell) < _LONGEST_CONCEPT and known(cell)
 
     def table_of(grid: Grid) -> pd.DataFrame:
-        table = _table(grid, file.header, expect, is_concept)
+        table = _table(grid, file.header, expect, is_concept, has_comments=known is not None or not is_list)
         table.attrs |= {"file": file, "source": str(file)}
         table.attrs["separator"] = "<>" if grid.separator == UNIT else grid.separator
         return table
@@ -176,7 +177,9 @@ def _as_utf8(data: bytes, file: TableFile) -> bytes:
     return text.encode(errors="replace")
 
 
-def _table(grid: Grid, has_header: bool | None, expect: Collection[str], known: Known) -> pd.DataFrame:
+def _table(
+    grid: Grid, has_header: bool | None, expect: Collection[str], known: Known, has_comments: bool
+) -> pd.DataFrame:
     filled = [as_numpy(pc.not_equal(column, "")) for column in grid.columns]
     rows = np.flatnonzero(np.any(filled, axis=0))
     if grid.names:
@@ -191,6 +194,8 @@ def _table(grid: Grid, has_header: bool | None, expect: Collection[str], known: 
         top = stated_top(head, has_header, known)
     if grid.separator == UNIT and not top.sure:  # the Perl's files have no header
         top = Top(top.titles, has_header=False)
+    if not has_comments and not top.has_header and len(grid.columns) == 1:
+        top = Top(0, has_header=False)  # in a list of free texts, `#NOF` is a fracture and `# HTN` a problem
     titles = [next(filter(None, row)) for row in head[: top.titles]]
     notes = []
     if skipped := [title for title in titles if not is_remark(title)]:

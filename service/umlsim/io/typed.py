@@ -1,77 +1,18 @@
-"""Formats whose cells have types (workbooks, Parquet, JSON), read as grids of text."""
+"""Parquet and JSON, whose cells have types, read as grids of text."""
 
 import json
 import re
-import zipfile
-import zlib
-from functools import partial
-from io import BytesIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from umlsim.arrays.strings import TEXT
-from umlsim.io.columns import chosen_name
 from umlsim.io.grid import Grid, columns_of, stripped
 from umlsim.io.limits import check_shape, check_size
 from umlsim_common.errors import InputError, LimitExceeded
 
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
 _BETWEEN_RECORDS = re.compile(r"}(?= *\n\s*{)")
-_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-
-
-def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
-    """The sheet that is wanted, or else every visible one that holds anything."""
-    import fastexcel
-
-    grids = {}
-    cells = 0
-    try:
-        _check_workbook(data)
-        book = fastexcel.read_excel(data)
-        names = book.sheet_names
-        for name in names if wanted is None else [chosen_name(names, str(wanted), "sheet")]:
-            load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
-            sheet = load(dtypes="string")
-            if not sheet.width or (wanted is None and sheet.visible != "visible"):
-                continue
-            check_shape(sheet.height, sheet.width)
-            check_shape(cells := cells + sheet.height * sheet.width, 1)
-            grids[name] = _sheet_grid(
-                sheet.to_arrow(), load(dtypes="boolean").to_arrow(), load(dtypes="float").to_arrow()
-            )
-    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
-        raise InputError("it is a zip archive, but not a readable .xlsx workbook.") from error
-    return grids
-
-
-def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordBatch) -> Grid:
-    """Merge three reads of a sheet: as text, as booleans and as floats.
-
-    Read as text, a number loses decimals and looks like a typed id, so numbers come from the float read. The
-    boolean read shows which cells are numbers: it gives null for text.
-    """
-    columns = []
-    for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
-        is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
-        columns.append(stripped(pc.if_else(is_number, _float_text(value), text.cast(TEXT))))
-    return Grid(columns)
-
-
-def _check_workbook(data: bytes) -> None:
-    """Refuse a huge sheet before loading it: one stray cell far away would allocate all the memory."""
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()))
-        for name in archive.namelist():
-            if not name.startswith("xl/worksheets/"):
-                continue
-            with archive.open(name) as sheet:
-                last = _LAST_CELL.search(sheet.read(4096))
-            if last:
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(last[1][::-1]))
-                check_shape(int(last[2]), columns)
 
 
 def parquet_grid(data: bytes) -> Grid:
@@ -93,7 +34,7 @@ def parquet_grid(data: bytes) -> Grid:
     for name, column in zip(table.column_names, table.columns, strict=True):
         cells = column.combine_chunks()
         try:
-            columns.append(stripped(_float_text(cells) if pa.types.is_floating(cells.type) else cells))
+            columns.append(stripped(float_text(cells) if pa.types.is_floating(cells.type) else cells))
         except pa.ArrowException as error:
             raise InputError(f"column {name!r} holds {cells.type}, not text or numbers.") from error
     return Grid(columns, names=table.column_names)
@@ -128,7 +69,7 @@ def _json_text(value: object) -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _float_text(values: pa.Array) -> pa.Array:
+def float_text(values: pa.Array) -> pa.Array:
     """Whole numbers as digits. One too long to be exact keeps its exponent, which marks it as rounded."""
     exact_below = _EXACT_BELOW if pa.types.is_float64(values.type) else 2**24
     whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), exact_below))
