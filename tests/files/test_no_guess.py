@@ -12,7 +12,9 @@ from umlsim.io.documents import table as documents
 from umlsim.io.ratings import read_ratings
 from umlsim.io.reading import read_list, read_pairs
 from umlsim.io.roles import Role, concept_role, read_roles
+from umlsim.io.sets import read_annotations
 from umlsim.io.source import TableFile
+from umlsim_common.errors import InputWarning
 from umlsim_common.files import InputFile
 
 TERMS = {"seizure", "ataxia", "myopia", "tremor", "all", "disease", "fever", "cough", "café-au-lait spot"}
@@ -67,6 +69,9 @@ OPPOSITE = {"p1": ["Seizure"], "p2": ["Ataxia"]}
         ("status", "observed", "not observed"),
         ("Befund", "present", "excluded"),
         ("frequency", "1/2", "0/2"),
+        ("frequency", "Very frequent (99-80%)", "Excluded (0%)"),
+        ("present", "+", "–"),
+        ("severity", "mild", "absent"),
     ],
     ids=lambda marks: marks[0],
 )
@@ -94,6 +99,50 @@ def test_a_flag_of_unknown_meaning_is_asked_about(save):
 def test_other_signs_of_absence_are_asked_about(save, text):
     with pytest.raises(InputError, match="absent"):
         read_sets(save(text), known)
+
+
+@pytest.mark.parametrize("odd", ["NR", "mild", "see notes"])
+def test_an_odd_cell_does_not_hide_a_column_of_yes_and_no(save, odd):
+    with pytest.raises(InputError, match="may say which concepts are absent"):
+        read_sets(save(marked("result", "Yes", "No") + f"p1,Tremor,{odd}\n"), known)
+
+
+@pytest.mark.parametrize(
+    "marks", [("status", "present", "absent"), ("observed", "yes", "no"), ("excluded", "no", "yes")]
+)
+@pytest.mark.parametrize("word", ["unknown", "?", "not assessed", "NR"])
+def test_a_sign_that_was_not_assessed_is_neither_present_nor_absent(save, marks, word):
+    file = save(marked(*marks) + f"p1,Tremor,{word}\n")
+    with pytest.warns(InputWarning, match="neither present nor absent: 1"):
+        rows = read_annotations(file, known)
+    assert list(rows.member) == ["Seizure", "Ataxia", "Seizure", "Ataxia", ""]
+    assert read_counts(file, known).concepts.to_pylist() == ["Seizure", "Ataxia"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (marked("status", "present", "absent") + "p1,Tremor,normal\n", "'normal' in data row 5"),
+        (marked("status", "present", "absent") + "p1,Tremor,no\n", "may say which concepts are absent"),
+        (marked("Frequency (%)", "50", "1"), "'50' in data row 1, .* --columns frequency="),
+        (marked("frequency", "1/2", "2027-03-12"), "'2027-03-12' in data row 2"),
+        ("family,patient,term\nF1,II-1,Seizure\nF2,II-1,Ataxia\n", "'II-1' is in the families 'F1', 'F2'"),
+        ("ID,gene,term\np1,FBN1,Seizure\np2,FBN1,Ataxia\n", "any of 'ID', 'gene'"),
+        ("study_id,syndrome,gene,term\np1,M,FBN1,Seizure\np2,M,FBN1,Ataxia\n", "any of 'study_id', 'gene'"),
+        ("patient_id,entrez_gene_id,hpo_id\np1,22,HP:0001250\np2,22,HP:0001251\n", "any of 'patient_id'"),
+        ("hpo_id,label\nHP:0001250,Seizure\nHP:0001251,Ataxia\n", "each row would be a set of its own"),
+    ],
+)
+def test_a_table_that_could_misstate_a_patient_is_refused(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_sets(save(text), known)
+
+
+def test_patients_are_kept_apart_beside_hpos_own_headers(save):
+    text = "patient_id,study_id,database_id,hpo_id\np1,S,OMIM:1,HP:0001250\np2,S,OMIM:1,HP:0001251\n"
+    assert read_sets(save(text), known) == {"p1": ["HP:0001250"], "p2": ["HP:0001251"]}
+    text = marked("status", "present", "absent").replace("patient,term", "database_id,hpo_id")
+    assert read_sets(save(text), known) == OPPOSITE
 
 
 def test_hpos_own_header_does_not_hide_a_column_of_absence(save):

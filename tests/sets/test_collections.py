@@ -303,3 +303,21 @@ def test_a_sets_name_wins_over_a_folders(signs, tmp_path, monkeypatch):
     assert signs.rank_sets("anna", sets)["id"][0] == "anna"
     why = signs.explain_sets("query", "anna", against=sets)
     assert (why.a.id, why.b.id) == ("query", "anna")
+
+
+def test_an_empty_set_is_listed_in_its_place(hp):
+    members = hp.members({"a": ["Seizure"], "b": [], "c": ["Myopia", "Ataxia"]})
+    assert list(members["set"]) == ["a", "b", "c", "c"]
+    assert members["id"].isna().tolist() == [False, True, False, False]
+    assert members["note"][1] == "the set has no member"
+
+
+def test_values_beside_members_are_refused_and_not_ignored(hp):
+    with pytest.raises(InputError, match="not a mapping"):
+        hp.members({"a": {"Seizure": True, "Myopia": False}})
+
+
+def test_a_contradiction_is_reported(hp):
+    signs = pd.DataFrame({"patient": "a", "term": "Seizure", "excluded": [True, False]})
+    with pytest.warns(umlsim.UmlsimWarning, match="both present and absent count as present: 1"):
+        hp.rank_sets(signs, {"d": ["Seizure"]})

@@ -85,7 +85,20 @@ def test_cues_are_flagged_and_the_concept_is_kept(hp):
     assert list(links["negated"]) == [True, False, False, False, False, True]
     assert list(links["historical"]) == [False, True, False, False, False, False]
     assert list(links["family"]) == [False, False, True, False, False, False]
-    assert "suspected" in links["note"][4]
+    assert list(links["uncertain"]) == [False, False, False, False, True, False]
+
+
+def test_a_negative_result_denies_only_its_own_clause(hp):
+    texts = ["breast cancer, HER2 negative", "rheumatoid arthritis, RF negative", "asthma, seizure free"]
+    links = hp.link(texts, k=5, min_confidence=0)
+    negated = dict(zip(links["name"], links["negated"], strict=True))
+    assert not (negated["Breast carcinoma"] or negated["Rheumatoid arthritis"] or negated["Asthma"])
+    assert negated["Seizure"]
+
+
+def test_contexts_must_line_up_with_their_texts(small):
+    with pytest.raises(umlsim.InputError, match="different indexes"):
+        small.link(pd.Series(["milk", "MS"], [1, 0]), context=pd.Series(["No MS.", "No milk."]))
 
 
 def test_each_part_of_an_entry_has_its_own_flags(hp):
@@ -131,6 +144,25 @@ def test_corrections_win_for_entries_with_the_same_words(small):
     assert list(links["how"][:4]) == ["correction"] * 4 and links["negated"][1]
     with pytest.raises(umlsim.InputError, match="'hepatitis Z' is not in linked"):
         small.link(["hep B"], corrections={"hep B": "hepatitis Z"})
+
+
+@pytest.mark.parametrize(("one", "opposite"), [("↑K", "↓K"), ("ER+", "ER-"), ("BP >140", "BP <140")])
+def test_a_correction_does_not_reach_the_opposite_sign(hp, one, opposite):
+    assert list(hp.link([one, opposite], corrections={one: "Hyperkalemia"})["how"] == "correction") == [
+        True,
+        False,
+    ]
+
+
+def test_the_correction_of_a_negated_text_says_which_it_means(hp):
+    with pytest.raises(
+        umlsim.InputError, match="Write 'no Amenorrhea' if that is absent, or 'has Amenorrhea'"
+    ):
+        hp.link("no periods", corrections={"no periods": "Amenorrhea"})
+    corrections = {"no periods": "has Amenorrhea", "no turns": "no Syncope", "old turns": "Syncope"}
+    links = hp.link(["no periods", "no turns", "periods", "turns"], corrections=corrections)
+    assert links[["name", "negated"]][:2].to_numpy().tolist() == [["Amenorrhea", False], ["Syncope", True]]
+    assert list(links["how"] == "correction") == [True, True, False, False]
 
 
 def test_under(small):

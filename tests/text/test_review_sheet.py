@@ -44,6 +44,41 @@ def test_a_workbook_is_coded_reviewed_and_coded_again(hp, tmp_path):
     assert list(read_table(tmp_path / "more.csv")["name"]) == ["Syncope", "Asthma"]
 
 
+def test_a_changed_correction_changes_the_rows_that_follow_it(hp, tmp_path):
+    rows = "1,turns,Syncope\n2,h/o turns,\n3,turns,\n4,no periods,has Amenorrhea\n5,no blackouts,no Syncope\n"
+    (tmp_path / "list.csv").write_text("mrn,problem,correction\n" + rows)
+    link(tmp_path / "list.csv", "-o", tmp_path / "first.csv")
+    sheet = read_table(tmp_path / "first.csv")
+    assert list(sheet["correction"]) == ["HP:0001279", "", "", "has HP:0000141", "no HP:0001279"]
+    sheet.loc[0, "correction"] = "Seizure"
+    write_table(sheet, None, tmp_path / "changed.csv")
+    with pytest.raises(InputError, match="not applied yet"):
+        hp.members(tmp_path / "changed.csv")
+    link(tmp_path / "changed.csv", "-o", tmp_path / "second.csv")
+    assert hp.members(tmp_path / "second.csv")[["name", "excluded"]].to_numpy().tolist() == [
+        *[["Seizure", False]] * 3,
+        ["Amenorrhea", False],
+        ["Syncope", True],
+    ]
+
+
+def test_linked_entries_are_sets_of_the_patients_own_signs(hp):
+    problems = pd.DataFrame({"patient": list("aaabb")})
+    links = hp.link(["h/o asthma", "no fever", "FHx myopia", "?ataxia", "low hairline"], k=2)
+    members = hp.members(problems.join(links))
+    assert set(members[["set", "name", "excluded"]].itertuples(index=False)) == {
+        ("a", "Asthma", False),
+        ("a", "Fever", True),
+        ("b", "Low anterior hairline", False),
+    }
+
+
+@pytest.mark.parametrize("entries", [["#NOF", "asthma", "fever"], ["#1 HTN", "#2 asthma"], ["# HTN", "gout"]])
+def test_an_entry_that_begins_with_a_hash_is_no_comment(tmp_path, entries):
+    (tmp_path / "list.txt").write_text("\n".join(entries))
+    assert list(read_entries(tmp_path / "list.txt").texts) == entries
+
+
 @pytest.mark.parametrize(
     "content",
     [

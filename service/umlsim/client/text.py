@@ -73,7 +73,8 @@ class TextMethods(TaxonomyBase):
             Documents in any format that `add_corpus` reads. The abbreviations that they define are used.
         corrections : path or mapping, optional
             Texts with the concepts that they mean, or None for no concept; or a review sheet with its
-            `correction` column filled in. A correction always wins.
+            `correction` column filled in. A correction always wins. For a text that is read as negated, say
+            which you mean: "no Seizure" for "no fits", but "has Amenorrhea" for "no periods".
         vectors : str, optional
             Vectors from `add_vectors`, such as a neural model's, as a second stage. Where matching words
             leaves doubt, they rank the candidates again and add concepts that share no word with the text.
@@ -83,7 +84,7 @@ class TextMethods(TaxonomyBase):
         pandas.DataFrame
             A row per text and candidate, under the text's index: `text`, `rank`, `id` (null for no match),
             `name`, `confidence` (the probability that the concept is right), `negated`, `historical`,
-            `family`, `note`, the `term` that matched, and `how`.
+            `family`, `uncertain`, `note`, the `term` that matched, and `how`.
 
         Examples
         --------

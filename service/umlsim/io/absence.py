@@ -1,4 +1,6 @@
-"""The rows of a user's table that record a sign as absent."""
+"""The rows of a user's table that record a sign as absent, or as not assessed."""
+
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -9,7 +11,8 @@ _NEGATIVE = (
     "(is ?)?(exclu(de|ded|sion)|absen(t|ce)|negat(ed|ion|ive)|neg|not|denie[ds]|ruled? ?out|unobserved)"
 )
 _POSITIVE = "(is ?)?(presen(t|ce)|observed|found|seen|affirmed|positive)"
-_STATUS = "^((hpo|term|sign|phenotype) )?(status|state)$|qualifier|modifier|assertion|polarity"
+STATUS = "^((hpo|term|sign|phenotype) )?(status|state)$|assertion|polarity"
+_QUALIFIER = "qualifier|modifier"
 _ABOUT_THE_MARK = "date|time|year|age|at|on|by|reason|criteria|comment|count|n"
 
 EXCLUDED = Role("excluded", _NEGATIVE, _ABOUT_THE_MARK, optional=True, takes_all=True, repeats=True)
@@ -19,12 +22,24 @@ PRESENT = Role(
 
 _YES = r"true|t|yes|y|1([.,]0)?|x|\+|✓|✔|wahr|ja|vrai|oui|verdadero|s[ií]"
 _NO = r"false|f|no|n|0([.,]0)?|falsch|nein|faux|non|falso"
-_UNSTATED = r"|-|\?|na|n/a|#n/a|nan|null|none|unknown"
+_MINUS = "[-–—−]"
+_NO_VALUE = "na|n/a|#n/a|nan|null"
+_UNKNOWN = (
+    r"\?|unk(nown)?|unclear|n\.?[dr]\.?"
+    "|not[ _-]?(assessed|available|done|examined|known|recorded|reported|tested)"
+)
+_UNSTATED = f"|none|{_MINUS}|{_NO_VALUE}|{_UNKNOWN}"
 _SAYS_ABSENT = rf"{_NEGATIVE}|not[ _-]?{_POSITIVE}|refuted|(.*\|)?not\|.*|.*\|not"
-_SAYS_PRESENT = f"{_POSITIVE}|pos|included|confirmed"
+_SAYS_PRESENT = f"{_POSITIVE}|pos|included|confirmed|mild|moderate|severe|profound"
 
 
-def absent_rows(table: Table) -> "pd.Series[bool]":
+class Marks(NamedTuple):
+    absent: "pd.Series[bool]"
+    unknown: "pd.Series[bool]"
+    """Neither present nor absent, as "not assessed" says."""
+
+
+def read_marks(table: Table) -> Marks:
     member = Column(table.frame, table.names["concept"][0], None)
     if "concept" not in table.chosen and EXCLUDED.heads(member):
         raise fault(
@@ -33,6 +48,7 @@ def absent_rows(table: Table) -> "pd.Series[bool]":
             f"To use them all the same, give {option_of(table.frame, 'columns')} concept={member.name}.",
         )
     absent = pd.Series(False, table.frame.index)
+    unknown = pd.Series(False, table.frame.index)
     for role in "excluded", "present":
         for column in table.columns(role):
             yes, no, says_absent, says_present, unstated = (
@@ -42,12 +58,17 @@ def absent_rows(table: Table) -> "pd.Series[bool]":
             refuse(column, unclear.to_numpy(), "should be yes or no, true or false, or present or absent.")
             if role == "excluded":
                 absent |= yes | says_absent
+                unknown |= _are(column, _UNKNOWN)
             elif (column != "").any():
-                absent |= ~(yes | says_present)
+                is_unknown = _are(column, f"{_NO_VALUE}|{_UNKNOWN}")
+                absent |= ~(yes | says_present | is_unknown)
+                unknown |= is_unknown
     if table.chosen.isdisjoint(["excluded", "present"]):
         for name in table.others:
-            absent |= _absent_by_content(table, Column(table.frame, name, None))
-    return absent
+            if _marks_by_content(table, Column(table.frame, name, None)):
+                absent |= _are(table.frame[name], _SAYS_ABSENT)
+                unknown |= _are(table.frame[name], _UNKNOWN)
+    return Marks(absent, unknown & ~absent)
 
 
 def says_yes(column: "pd.Series[str]") -> "pd.Series[bool]":
@@ -57,32 +78,38 @@ def says_yes(column: "pd.Series[str]") -> "pd.Series[bool]":
     return yes
 
 
-def _absent_by_content(table: Table, column: Column) -> "pd.Series[bool]":
-    """Read a column with no role. `absent` and `NOT` are clear under any header; `yes` and `no` are not."""
+def _marks_by_content(table: Table, column: Column) -> bool:
+    """Whether a column with no role says, in words such as `absent`, which members are present.
+
+    Those words and `NOT` are clear under any header. `yes` and `no` are not, so they are refused.
+    """
     cells = column.values
     says_absent = _are(cells, _SAYS_ABSENT)
     is_answer = _are(cells, f"{_YES}|{_NO}")
     is_word = says_absent | _are(cells, f"{_SAYS_PRESENT}|{_UNSTATED}")
-    is_flag = is_answer.any() and (is_answer | is_word).all() and not column.numbers_the_rows
+    is_status = column.says(STATUS)
+    is_marks = is_status or column.says(_QUALIFIER)
+    # A stray remark does not hide a column of yes and no. A column of numbers may hold 0 and 1 by chance.
+    is_other = ~(is_answer | is_word)
+    few_others = 0 if column.is_numeric else is_answer.sum()
+    is_flag = is_answer.any() and is_other.sum() <= few_others and not column.numbers_the_rows
     if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
-        return says_absent
+        return is_status and bool(_are(cells, _SAYS_PRESENT).any())
     # A column that is constant within each set, such as `deceased`, describes the set and not its members.
     varies = (cells.groupby(table.column("set")).nunique() > 1).any()
-    is_status = column.says(_STATUS)
     if is_flag:
-        is_doubtful = varies or says_absent.any() or (is_status and cells.nunique() > 1)
-    elif is_status or (varies and is_word.all()):
-        return says_absent
-    else:
-        is_doubtful = True
-    if is_doubtful:
-        raise fault(
-            cells,
-            f"the column {column.name!r} may say which concepts are absent. Give "
-            f"{option_of(cells, 'columns')} excluded={column.name} or present={column.name}, "
-            "or `excluded=` if it does not.",
-        )
-    return pd.Series(False, cells.index)
+        if not (varies or says_absent.any() or (is_marks and cells.nunique() > 1)):
+            return False
+    elif not is_answer.any() and (is_marks or (varies and is_word.all())):
+        if is_status:
+            refuse(cells, is_other.to_numpy(), "should be present, absent or unknown.")
+        return True
+    raise fault(
+        cells,
+        f"the column {column.name!r} may say which concepts are absent. Give "
+        f"{option_of(cells, 'columns')} excluded={column.name} or present={column.name}, "
+        "or `excluded=` if it does not.",
+    )
 
 
 def _are(cells: "pd.Series[str]", pattern: str) -> "pd.Series[bool]":

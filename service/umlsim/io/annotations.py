@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from umlsim.io.absence import EXCLUDED, PRESENT
+from umlsim.io.absence import EXCLUDED, PRESENT, STATUS
 from umlsim.io.columns import refuse, sampled
 from umlsim.io.header import words
 from umlsim.io.roles import Column
@@ -18,6 +18,10 @@ TABLE = "table"
 PHENOPACKETS = "phenopackets"
 HPO_FORMATS = ("HPO diseases", "HPO genes")
 GO_FORMATS = ("GAF", "GPAD", "gene2go")
+
+PERSON = "patient|subject|individual|person|participant|proband|mrn|case|sample"
+"""Words in the header of a column that tells people apart."""
+OWN_ID = "^((study|record) )?id$"
 
 NEGATED = "negated (NOT)"
 NEVER_SEEN = "frequency of zero"
@@ -30,6 +34,14 @@ _FREQUENCY_TERMS = {  # the middle of each term's range
     "HP:0040284": 0.025,
     "HP:0040285": 0.0,
 }
+_FREQUENCY_NAMES = dict(
+    zip(
+        ("obligate", "very frequent", "frequent", "occasional", "very rare", "excluded"),
+        _FREQUENCY_TERMS.values(),
+        strict=True,
+    )
+)
+_NO_FREQUENCY = r"(?i)|-|\?|na|n/a|#n/a|nan|null|none|unknown"
 _ASPECTS = {"O": "P", "PROCESS": "P", "FUNCTION": "F", "COMPONENT": "C"}  # older HPO files, and gene2go
 
 
@@ -160,6 +172,15 @@ def frequencies(cells: "pd.Series[str]") -> "pd.Series[float]":
     return pd.Series(np.array([_frequency(text) for text in texts], float)[codes], cells.index)
 
 
+def checked_frequencies(cells: "pd.Series[str]", advice: str = "") -> "pd.Series[float]":
+    """`frequencies` of a user's own, where one that cannot be read might have marked a sign as absent."""
+    shares = frequencies(cells)
+    is_unread = shares.isna() & ~cells.str.fullmatch(_NO_FREQUENCY)
+    reason = f"should be a frequency such as 3/12, 25%, 0.25 or Occasional. {advice}"
+    refuse(cells, is_unread.to_numpy(), reason.strip())
+    return shares
+
+
 def case_counts(cells: "pd.Series[str]") -> "pd.Series[float]":
     """The 12 of `3/12`, and NaN for any other form of a frequency."""
     codes, texts = pd.factorize(cells)
@@ -172,7 +193,8 @@ def _frequency(text: str) -> float:
         r"(\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,3})?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text
     )
     if not parts:
-        return _FREQUENCY_TERMS.get(text, np.nan)
+        name = text.partition("(")[0].strip().lower()  # Orphanet writes "Occasional (29-5%)"
+        return _FREQUENCY_TERMS.get(text, _FREQUENCY_NAMES.get(name, np.nan))
     share = float(parts[1].replace(",", ".")) / (100 if parts[2] else int(parts[3] or 1))
     return share if share <= 1 else np.nan
 
@@ -186,8 +208,9 @@ def _by_header(table: pd.DataFrame) -> tuple[str, Fields] | None:
     }
     if "member" not in fields or not {"key", "gene"} & set(fields):
         return None
-    if any(mark.heads(Column(table, name, None)) for mark in (EXCLUDED, PRESENT) for name in table.columns):
-        return None  # a user's own table, which borrows the names
+    for column in (Column(table, name, None) for name in table.columns):
+        if EXCLUDED.heads(column) or PRESENT.heads(column) or column.says(f"{STATUS}|{PERSON}|{OWN_ID}"):
+            return None  # a user's own table, which borrows the names
     return "HPO diseases" if "key" in fields else "HPO genes", fields
 
 

@@ -80,6 +80,7 @@ def _is_surely_counts(table: Table) -> bool:
 
 def _annotated(found: Annotations) -> Counts:
     kept, left_out = found.present()
+    kept &= found.member != ""
     terms, items = (concepts(column[kept]).cast(pa.string()) for column in (found.member, found.set_id))
     return Counts("annotations", terms, items=items, left_out=left_out)
 

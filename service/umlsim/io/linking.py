@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from umlsim.io.absence import says_yes
 from umlsim.io.arguments import Paths, as_given
 from umlsim.io.columns import fault, listed
 from umlsim.io.roles import Column, Role, Table, assign, read_for, read_roles
 from umlsim.io.source import TableFile, TablePath, as_table_file
 from umlsim.io.table import read_table
+from umlsim.text.corrections import HOW, NO_CONCEPT, as_written, note_of_source
 from umlsim_common.locations import expanded
 
 CORRECTION = "correction"
 REVIEW_COLUMNS = (
     *("id", "name", "confidence", "review", CORRECTION, "alternatives"),
-    *("negated", "historical", "family", "note", "term", "how"),
+    *("negated", "historical", "family", "uncertain", "note", "term", "how"),
 )
 CLASH_PREFIX = "link_"
 """Put before a review column whose name the file already uses."""
@@ -103,9 +105,13 @@ def _read_sheet(file: TableFile) -> pd.DataFrame:
 
 def _review_columns(frame: pd.DataFrame) -> dict[str, str]:
     """The header of each of `REVIEW_COLUMNS` that the table has. Empty if it is not a review sheet."""
-    headers = {name: CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS}
-    found = {name: header for name, header in headers.items() if header in frame}
+    found = _link_columns(frame)
     return found if {CORRECTION, "alternatives"} <= found.keys() else {}
+
+
+def _link_columns(frame: pd.DataFrame) -> dict[str, str]:
+    headers = {name: CLASH_PREFIX + name if CLASH_PREFIX + name in frame else name for name in REVIEW_COLUMNS}
+    return {name: header for name, header in headers.items() if header in frame}
 
 
 def linked_column(frame: pd.DataFrame) -> str | None:
@@ -114,11 +120,33 @@ def linked_column(frame: pd.DataFrame) -> str | None:
     if "id" not in columns:
         return None
     corrections = frame[columns[CORRECTION]]
-    if ((corrections != "") & (corrections != frame[columns["id"]].replace("", "none"))).any():
+    ids = frame[columns["id"]].replace("", NO_CONCEPT)
+    is_applied = (corrections == "") | (corrections == ids)
+    if "negated" in columns:
+        stated = np.where(says_yes(frame[columns["negated"]]), "no ", "has ")
+        is_applied |= corrections == stated + ids
+    if not is_applied.all():
         raise fault(
             frame, "its corrections are not applied yet. Run `umlsim link` on it, and use the result."
         )
     return columns["id"]
+
+
+def linked_signs(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """If the table has `link`'s columns: its own, then each row's `concept` and whether it is `negated`.
+
+    The concept is blank where it is only suspected, or is a relative's.
+    """
+    columns = _link_columns(frame)
+    if not {"id", "confidence", "negated", "family", "uncertain"} <= columns.keys():
+        return None
+    linked_column(frame)  # refuses corrections that are not applied
+    if "rank" in frame and not _review_columns(frame):
+        frame = frame[frame["rank"] == "1"].drop(columns="rank").reset_index(drop=True)
+    is_left_out = says_yes(frame[columns["family"]]) | says_yes(frame[columns["uncertain"]])
+    return frame.drop(columns=list(columns.values())).assign(
+        concept=frame[columns["id"]].mask(is_left_out, ""), negated=frame[columns["negated"]]
+    )
 
 
 def _starts_with_spaced_header(frame: pd.DataFrame) -> bool:
@@ -159,12 +187,20 @@ def review_sheet(entries: Entries, links: pd.DataFrame) -> pd.DataFrame:
     ):
         alternatives[row].append(f"{name} ({id}, {confidence:.2f})")
 
-    is_corrected = best["how"] == CORRECTION
+    is_corrected = best["how"] == HOW
+    # Each correction stands once, so that changing it there changes all the rows that follow it.
+    follows = best["text"].duplicated() | best["note"].isin(map(note_of_source, best["text"][is_corrected]))
+    written = [
+        as_written(row["text"], row["id"], row["negated"])
+        for _, row in best[is_corrected & ~follows].iterrows()
+    ]
     is_sure = is_corrected | (best["confidence"] >= REVIEW_BELOW) | (best["text"] == "")
     ours = best.assign(
         confidence=best["confidence"].round(2),
         review=~is_sure,
-        correction=best["id"].fillna("none").where(is_corrected, ""),
+        correction=pd.Series(written, best.index[is_corrected & ~follows], "str").reindex(
+            best.index, fill_value=""
+        ),
         alternatives=["; ".join(some) for some in alternatives],
     )[list(REVIEW_COLUMNS)]
     own = entries.frame.reset_index(drop=True)

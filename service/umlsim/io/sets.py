@@ -4,13 +4,24 @@ import re
 
 import pandas as pd
 
-from umlsim.io.absence import EXCLUDED, PRESENT, absent_rows, says_yes
-from umlsim.io.annotations import TABLE, Annotations, annotations_in, case_counts, frequencies
-from umlsim.io.columns import concepts, fault, refuse, sample, text_frame
+from umlsim.io.absence import EXCLUDED, PRESENT, read_marks, says_yes
+from umlsim.io.annotations import (
+    OWN_ID,
+    PERSON,
+    TABLE,
+    Annotations,
+    annotations_in,
+    case_counts,
+    checked_frequencies,
+)
+from umlsim.io.columns import concepts, fault, listed, option_of, refuse, sample, text_frame
 from umlsim.io.grid import Known
+from umlsim.io.linking import linked_signs
 from umlsim.io.phenopackets import phenopacket_files, read_phenopackets
-from umlsim.io.roles import CONCEPT_HEADER, Column, Role, Table, assign, concept_role, read_for
+from umlsim.io.roles import CONCEPT_HEADER, Column, Role, Table, assign, concept_role, named_columns, read_for
 from umlsim.io.source import ColumnChoice, TablePath, as_table_file
+from umlsim_common.errors import InputWarning
+from umlsim_common.progress import warn
 
 
 def _could_name_sets(column: Column) -> bool:
@@ -18,9 +29,13 @@ def _could_name_sets(column: Column) -> bool:
     return bool(column.cells) and not is_index
 
 
-def _is_repeating_id(column: Column) -> bool:
-    """An `id` that never repeats could be the row's."""
-    return column.says("^id$") and not column.values.is_unique
+def _is_id_of_sets(column: Column) -> bool:
+    """An `id` that never repeats could be the row's, and a `study_id` beside a patient's the study's."""
+    if not column.says(OWN_ID) or column.concept_share > 0.5:
+        return False
+    if any(Column(column.table, name, None).says(PERSON) for name in column.table.columns):
+        return column.says("^id$") and not column.values.is_unique
+    return not (column.values.is_unique and column.is_numeric)
 
 
 def _one_grouping(found: list[Column]) -> list[Column]:
@@ -31,11 +46,10 @@ def _one_grouping(found: list[Column]) -> list[Column]:
 
 SET = Role(
     "set",
-    "set|group|patient|subject|individual|person|participant|proband|mrn|case|sample|disease|disorder|gene"
-    "|document|pmid",
+    f"set|group|{PERSON}|disease|disorder|gene|document|pmid",
     never="age|sex|gender|date|year|onset|frequency|count|n|qualifier|evidence|status",
     fits=_could_name_sets,
-    also_heads=_is_repeating_id,
+    also_heads=_is_id_of_sets,
     clues=[lambda found: [c for c in found if not c.says(CONCEPT_HEADER)], _one_grouping],
 )
 MARKS = (EXCLUDED, PRESENT, Role("frequency", "^frequency$", optional=True))
@@ -63,9 +77,15 @@ def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnCho
         raise fault(frame, "it has a header but no rows.")
     if not columns and (found := _from_annotate(frame) or annotations_in(frame)):
         return found
+    if (signs := linked_signs(frame)) is not None:
+        frame = signs
+        named = named_columns(frame, SETS, columns)
+        columns = {"concept": "concept", "excluded": "negated"} | named
     table = assign(frame, SETS, known, columns)
     if known and table.column("set").is_unique and "concept" not in table.chosen:
         _check_one_to_a_row(table, known)
+    if "set" not in table.chosen:
+        _check_set_column(table, known)
     return own_annotations(table)
 
 
@@ -88,11 +108,42 @@ def own_annotations(table: Table) -> Annotations:
     concepts(key)  # rounded keys would merge sets
     concepts(member)
     stated = table.column("frequency") if table.names["frequency"] else pd.Series("", key.index, "str")
-    absent = absent_rows(table)
+    advice = f"To ignore the column, give {option_of(key, 'columns')} frequency=."
+    frequency = checked_frequencies(stated, advice)
+    absent, unknown = read_marks(table)
     table.report()
+    if count := unknown.sum():
+        warn(
+            str(fault(key, f"left out the rows that are neither present nor absent: {count:,}.")),
+            InputWarning,
+        )
     return Annotations.of(
-        TABLE, key, member, frequency=frequencies(stated), cases=case_counts(stated), excluded=absent
+        TABLE, key, member.mask(unknown, ""), frequency=frequency, cases=case_counts(stated), excluded=absent
     )
+
+
+def _check_set_column(table: Table, known: Known | None) -> None:
+    """Refuse a column that would split one set into many, or merge several people into one."""
+    key = Column(table.frame, table.names["set"][0], known)
+    otherwise = f"If it is right, give {option_of(table.frame, 'columns')} set={key.name}."
+    if len(key.values) > 1 and not SET.heads(key) and key.values.is_unique and key.concept_share > 0.8:
+        raise fault(
+            key.values,
+            f"the column {key.name!r} names concepts, so each row would be a set of its own. "
+            f"Add a column that names the set, such as `patient`. {otherwise}",
+        )
+    for name in table.others if key.says(PERSON) else ():
+        column = Column(table.frame, name, None)
+        if column.says("^(family|pedigree|kindred)( id| no| number)?$"):
+            stated = column.values[column.values != ""]
+            families = stated.groupby(key.values).unique()
+            shared = families[families.map(len) > 1]
+            if len(shared):
+                raise fault(
+                    key.values,
+                    f"{shared.index[0]!r} is in the families {listed(shared.iloc[0])}. "
+                    f"Give each person a name of their own in the column {key.name!r}. {otherwise}",
+                )
 
 
 def _check_one_to_a_row(table: Table, known: Known) -> None:

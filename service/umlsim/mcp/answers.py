@@ -72,6 +72,7 @@ class TextReading(IdAndName):
     negated: bool | None = optional()
     historical: bool | None = optional()
     family: bool | None = optional("The text is about a relative.")
+    uncertain: bool | None = optional("The finding is suspected, not established.")
     note: Text = optional()
 
 

@@ -15,7 +15,12 @@ IS_A_ONLY = (
     "It counts only shared is-a ancestors, so a low score does not mean unrelated: a drug and the disease "
     "that it treats score low too. The measure embedding sees such links."
 )
-QUALIFIERS = {"negated": "negated", "historical": "in the past", "family": "about a relative"}
+QUALIFIERS = {
+    "negated": "negated",
+    "historical": "in the past",
+    "family": "about a relative",
+    "uncertain": "uncertain",
+}
 
 
 def release(row: Mapping[Any, Any]) -> str:
@@ -45,12 +50,12 @@ class PhraseReader:
         self.notes.append(reading)
         return str(link["id"])
 
-    def is_denied(self, text: str) -> bool:
-        """Whether the text says that the patient does not have the finding, as "no fever" does."""
+    def is_unconfirmed(self, text: str) -> bool:
+        """Whether the text stops short of giving the patient the finding, as "no fever" and "?asthma" do."""
         if self._taxonomy.knows(text):
             return False
         link = self._taxonomy.link([text]).iloc[0]
-        return bool(link["negated"] or link["family"])
+        return bool(link["negated"] or link["family"] or link["uncertain"])
 
     def header(self, *notes: str) -> dict[str, Any]:
         """The fields that every answer has."""

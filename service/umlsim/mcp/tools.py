@@ -218,8 +218,10 @@ class Tools:
         with self._session.reading(taxonomy) as (chosen, reader):
             members = []
             for text in concepts:
-                if reader.is_denied(text):
-                    reader.notes.append(f"Left out {text!r}, which is negated or about a relative.")
+                if reader.is_unconfirmed(text):
+                    reader.notes.append(
+                        f"Left out {text!r}, which is negated, uncertain or about a relative."
+                    )
                 else:
                     members.append(reader.concept(text))
             frame = chosen.rank_sets(members, StoredName(collection), measure, k, combine)

@@ -15,12 +15,13 @@ from umlsim.arrays.ranking import check_k
 from umlsim.arrays.strings import TEXT, as_texts
 from umlsim.measures.scorer import Scorer
 from umlsim.scoring import second_stage
+from umlsim.scoring.alignment import shared_index
 from umlsim.scoring.context import DocumentContext
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.numbering import CONCEPT
 from umlsim.text import confidence
 from umlsim.text.abbreviations import Glossary, built_in_glossary, corpus_glossary
-from umlsim.text.assertions import AFFIRMED, Assertion
+from umlsim.text.assertions import Assertion
 from umlsim.text.candidates import CANDIDATES_PER_READING, Candidates, find_candidates
 from umlsim.text.corrections import Corrections
 from umlsim.text.definitions import defined_abbreviations
@@ -183,6 +184,8 @@ def link(
     vectors: str | None = None,
 ) -> pd.DataFrame:
     _check_options(k, min_confidence)
+    if isinstance(context, pd.Series):
+        shared_index(texts, context)  # refuses rows that do not line up
     column = as_texts([texts] if isinstance(texts, str) else texts)
     places: dict[tuple[str, str], int] = {}
     pairs = zip(column.to_pylist(), _contexts(context, len(column)), strict=True)
@@ -246,12 +249,6 @@ def _contexts(context: str | Iterable[object] | None, count: int) -> list[str]:
 def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
     concepts = np.array([one.concept for one in links], CONCEPT)
     assertions = np.array([one.assertion for one in links], np.int64)
-    notes = [
-        "; ".join(filter(None, ["suspected, not established", one.note]))
-        if one.assertion != AFFIRMED and Assertion.UNCERTAIN in one.assertion
-        else one.note
-        for one in links
-    ]
     return {
         "id": engine.vocabulary.ids_of(concepts),
         "name": engine.vocabulary.names_of(concepts),
@@ -259,7 +256,8 @@ def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
         "negated": assertions & Assertion.NEGATED > 0,
         "historical": assertions & Assertion.HISTORICAL > 0,
         "family": assertions & Assertion.FAMILY > 0,
-        "note": pa.array(notes, TEXT),
+        "uncertain": assertions & Assertion.UNCERTAIN > 0,
+        "note": pa.array([one.note for one in links], TEXT),
         "term": texts_of_terms(engine.vocabulary, np.array([one.term for one in links], np.int32)),
         "how": pa.array([one.how for one in links], TEXT),
     }

@@ -10,7 +10,7 @@ from umlsim.scoring.notes import Notes
 
 
 def members_frame(engine: Engine, sets: Collection) -> pd.DataFrame:
-    """A row for each set and member. A member that names no single concept has only a note."""
+    """A row for each set and member. An empty set, and a member that names no single concept, have a note."""
     codes = sets.senses.codes
     notes = Notes(len(codes))
     notes.add_remarks(sets.senses)
@@ -23,4 +23,15 @@ def members_frame(engine: Engine, sets: Collection) -> pd.DataFrame:
         "excluded": np.array(sets.excluded),
         "note": notes.column(),
     }
-    return frame_of(columns, engine.provenance([]))
+    frame = frame_of(columns, engine.provenance([]))
+    empty = np.setdiff1d(np.arange(len(sets)), sets.set_of)
+    if not len(empty):
+        return frame
+    blanks = pd.DataFrame(
+        {"set": sets.ids.take(empty).to_pylist(), "set_name": sets.names.take(empty).to_pylist()}
+    ).assign(excluded=False, note="the set has no member")
+    blanks = blanks.reindex(columns=frame.columns).astype(frame.dtypes)
+    order = np.argsort(np.concatenate([sets.set_of, empty]), kind="stable")
+    listed = pd.concat([frame, blanks]).iloc[order].reset_index(drop=True)
+    listed.attrs = frame.attrs
+    return listed

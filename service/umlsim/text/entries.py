@@ -52,6 +52,10 @@ def _read_one(text: str) -> TextEntry:
     return TextEntry(finding, assertion)
 
 
+def has_negation_cue(text: str) -> bool:
+    return Assertion.NEGATED in _read_one(text.strip()).assertion
+
+
 def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[TextEntry]) -> None:
     """Restore a cue that is part of a term, as in "Absence of speech": it asserts nothing."""
     rows = [row for row, entry in enumerate(entries) if entry.assertion]

@@ -45,6 +45,7 @@ class LinkedText(Shape):
     negated: bool
     historical: bool
     family: bool
+    uncertain: bool
     note: Note
     term: str | None
     """The vocabulary's term that matched."""

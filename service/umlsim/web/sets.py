@@ -71,7 +71,7 @@ class Member(Shape):
     set: str
     set_name: str
     id: str | None
-    """Null if the member names no single concept."""
+    """Null if the member names no single concept, or the set has no member."""
     name: str | None
     frequency: float | None
     excluded: bool

@@ -71,6 +71,12 @@ def build_collection(
     keys = set_of[used].astype(np.int64) << 32 | member_numbers[used]
     _, first_rows, member_of = np.unique(keys, return_index=True, return_inverse=True)
     frequency, cases = _merged_frequencies(rows, used, member_of, is_absent[used])
+    is_excluded = np.bincount(member_of, ~is_absent[used]) == 0
+    is_contradicted = ~is_excluded & (np.bincount(member_of, rows.excluded.to_numpy()[used]) > 0)
+    if not is_annotation_file and is_contradicted.any():
+        notes += (
+            f"members that are given as both present and absent count as present: {is_contradicted.sum():,}",
+        )
     return Collection(
         ids=as_texts(ids),
         names=as_texts(np.where(names.isin(["", "-"]), ids, names)),
@@ -78,7 +84,7 @@ def build_collection(
         senses=senses.take(used[first_rows]),
         frequency=frequency,
         cases=cases,
-        excluded=np.bincount(member_of, ~is_absent[used]) == 0,
+        excluded=is_excluded,
         format=rows.format,
         aspect=selection.aspect,
         notes=notes,

@@ -120,6 +120,11 @@ def members_of(members: object) -> list[object]:
     """The items of what should be one set."""
     if is_table(members):
         raise InputError("A set is a list of concepts, not a table. Give one of its columns.")
+    if isinstance(members, Mapping):
+        raise InputError(
+            "A set is a list of concepts, not a mapping. For frequencies or absent signs, give a table "
+            "with the columns set, concept, frequency and excluded."
+        )
     if isinstance(members, str) or not isinstance(members, Iterable):
         raise InputError(
             f"Each set must be a list of concepts, not {members!r:.40}. One set alone goes in a list too."

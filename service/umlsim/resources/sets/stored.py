@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.strings import TEXT, as_texts
 from umlsim.io.absence import says_yes
-from umlsim.io.annotations import TABLE, Annotations, case_counts, frequencies
+from umlsim.io.annotations import TABLE, Annotations, case_counts, checked_frequencies
 from umlsim.resources.sets.collection import Collection
 from umlsim.snapshot.cache import cached_arrays
 from umlsim.snapshot.numbering import CONCEPT
@@ -145,7 +145,7 @@ class OwnNodes:
             table["id"],
             table["member"],
             name=table["name"],
-            frequency=frequencies(table["frequency"]),
+            frequency=checked_frequencies(table["frequency"]),
             cases=case_counts(table["frequency"]),
             excluded=says_yes(table["excluded"]),
         )
