@@ -131,6 +131,10 @@ def test_a_sign_that_was_not_assessed_is_neither_present_nor_absent(save, marks,
         ("study_id,syndrome,gene,term\np1,M,FBN1,Seizure\np2,M,FBN1,Ataxia\n", "any of 'study_id', 'gene'"),
         ("patient_id,entrez_gene_id,hpo_id\np1,22,HP:0001250\np2,22,HP:0001251\n", "any of 'patient_id'"),
         ("hpo_id,label\nHP:0001250,Seizure\nHP:0001251,Ataxia\n", "each row would be a set of its own"),
+        (
+            "patient,HP:0001250,HP:0001251\np1,1,0\np2,0,1\n",
+            "its headers 'HP:0001250', 'HP:0001251' are concepts",
+        ),
     ],
 )
 def test_a_table_that_could_misstate_a_patient_is_refused(save, text, message):

@@ -81,6 +81,8 @@ def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnCho
         frame = signs
         named = named_columns(frame, SETS, columns)
         columns = {"concept": "concept", "excluded": "negated"} | named
+    if known and not columns:
+        _check_not_wide(frame, known)
     table = assign(frame, SETS, known, columns)
     if known and table.column("set").is_unique and "concept" not in table.chosen:
         _check_one_to_a_row(table, known)
@@ -120,6 +122,17 @@ def own_annotations(table: Table) -> Annotations:
     return Annotations.of(
         TABLE, key, member.mask(unknown, ""), frequency=frequency, cases=case_counts(stated), excluded=absent
     )
+
+
+def _check_not_wide(frame: pd.DataFrame, known: Known) -> None:
+    """Refuse a table with a column for each concept, whose cells say only yes or no."""
+    headed = [name for name in frame.columns if not name.isdecimal() and known(name)]
+    if len(headed) > 1 and not any(Column(frame, name, known).concept_share > 0.5 for name in frame.columns):
+        raise fault(
+            frame,
+            f"its headers {listed(headed[:3])} are concepts. Give a row for each set and concept instead, "
+            "with a column `present` for the cells. pandas' `melt` does that.",
+        )
 
 
 def _check_set_column(table: Table, known: Known | None) -> None:
