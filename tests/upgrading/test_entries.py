@@ -104,6 +104,21 @@ def test_a_collection_and_the_links_to_its_sets_are_carried(db, organs, fresh, n
     assert db.cypher("MATCH (:Mine)-[:IS]->(s) RETURN s.id, s.age").to_numpy().tolist() == [["ann", 7]]
 
 
+def test_an_excluded_member_that_is_merged_into_a_present_one_needs_consent(db, organs, new_file):
+    rows = [("ann", "U:4", True), ("ann", "U:5", False), ("bob", "U:4", True), ("bob", "U:6", False)]
+    organs.add_sets("patients", pd.DataFrame(rows, columns=["patient", "term", "excluded"]))
+    lost = db.upgrade(new_file, dry_run=True).query("action == 'lost'")
+    assert lost[["name", "id", "count"]].to_numpy().tolist() == [["patients", "U:4", 1]]
+
+
+@pytest.mark.parametrize("sides", [("organs", "fresh"), ("fresh", "organs")])
+def test_a_mapping_of_a_deleted_concept_needs_consent(sides, db, organs, files):
+    db.load(files[0], "fresh")
+    db.map(*sides, store="organ map")
+    lost = db.upgrade(files[1], dry_run=True).query("action == 'lost'")
+    assert lost[["name", "id"]].to_numpy().tolist() == [["organ map", "U:10"], ["organ map", "U:9"]]
+
+
 def test_a_run_between_sets_is_made_again(db, organs, fresh, new_file):
     for taxonomy in organs, fresh:
         taxonomy.add_sets("patients", {"ann": ["U:4"], "bob": ["U:6"], "cat": ["U:7"]})
@@ -139,7 +154,9 @@ def test_vectors_and_a_word_matrix_are_carried(db, organs, new_file, tmp_path):
     ids = [id for id in CARRIED if id != "U:5"]
     before = organs.matrix(ids, measure="embedding:vectors=own").to_numpy()
     listed = organs.registered("matrix").drop(columns="created")
-    db.upgrade(new_file)
+    report = db.upgrade(new_file, force=True).query("name == 'own'")
+    assert report[["action", "count"]].to_numpy().tolist() == [["carried", len(ids)], ["lost", 1]]
+    assert report["id"].iloc[-1] == "U:5"  # it is merged into U:4, which has a vector of its own
     after = organs.matrix(list(map(successor, ids)), measure="embedding:vectors=own").to_numpy()
     np.testing.assert_array_equal(after, before)
     assert organs.registered("matrix").drop(columns="created").equals(listed)

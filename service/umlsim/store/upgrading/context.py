@@ -53,6 +53,17 @@ class Source:
                 ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
             )
 
+    def report_conflicts(self, entry: Entry, what: str, concepts: Array, why: str) -> None:
+        """Report what these concepts lose by being merged with others."""
+        for number, count in zip(
+            *map(np.ndarray.tolist, np.unique(concepts, return_counts=True)), strict=True
+        ):
+            concept_id = self.vocabulary.ids[number].as_py()
+            note = f"concepts were merged into {self.successors.ids[number].as_py()}, {why}"
+            self.report.add(
+                ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
+            )
+
 
 @dataclass
 class Target:

@@ -99,6 +99,8 @@ def _changed_scores(
         raise InputError(f"The {run} was stored with the {own}, so name that one first.")
     if after is None:
         changes = history.read_changes(run)
+        if rules.call_of(run) == "map":  # its version names both releases
+            return changes, [repr(one) for one in (run.earlier_versions[-1], run.version)]
         return changes, [_release(own.name, one) for one in (run.earlier_versions[-1], own.version)]
     if rules.call_of(run) not in scores.CALLS:
         raise InputError(f"The {run} is not between concepts, so it cannot be scored in another vocabulary.")

@@ -41,9 +41,17 @@ def plan_vectors(source: Source, entry: VectorsEntry) -> Step:
     if entry.learnt:
         return Step("remade", lambda target: _write_vectors(target, entry, None), note="learnt again")
     space = read_space(entry)
-    source.report_lost_concepts(entry, "vectors", np.flatnonzero(space.concepts.any(axis=1)))
+    having = np.flatnonzero(space.concepts.any(axis=1))
+    source.report_lost_concepts(entry, "vectors", having)
+    successors = source.successors
+    having = having[~successors.is_lost[having]]
+    donors = having[one_of_each(successors.groups[having], successors.is_merged[having])]
+    others = np.setdiff1d(having, donors)
+    winners = donors[np.searchsorted(successors.groups[donors], successors.groups[others])]
+    differing = others[(space.concepts[others] != space.concepts[winners]).any(axis=1)]
+    source.report_conflicts(entry, "vectors", differing, "which keeps another vector")
     note = f"new concepts have no vector until you run: umlsim vectors add {entry.name} ... --replace"
-    return Step("carried", lambda target: _write_vectors(target, entry, space), entry.concepts, note)
+    return Step("carried", lambda target: _write_vectors(target, entry, space), len(donors), note)
 
 
 def _write_vectors(target: Target, entry: VectorsEntry, old: Space | None) -> None:

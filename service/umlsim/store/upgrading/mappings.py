@@ -17,7 +17,10 @@ from umlsim_cypher.entry import RunEntry
 def plan_mapping(source: Source, run: RunEntry) -> Step:
     history.report_missing(source.report, run)
     earlier = pl.from_pandas(pd.concat(runs.export(source.graph, run.name)))
-    return Step("mapped again", lambda target: _write(target, run, earlier), run.edges)
+    side = "a_id" if json.loads(run.how)["subject"] == source.vocabulary.name else "b_id"
+    source.report_lost_concepts(run, "mappings", source.successors.rewrite(earlier[side].to_list())[1])
+    note = f"its edges may differ. The present {run.edges:,} are kept as an earlier version"
+    return Step("mapped again", lambda target: _write(target, run, earlier), note=note)
 
 
 def _write(target: Target, old: RunEntry, earlier: pl.DataFrame) -> None:

@@ -1,6 +1,7 @@
 """Which concept of a new release stands for each concept of the old one."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -38,6 +39,11 @@ class Successors:
         """By the old concept's number. Null where it has no successor."""
         self.is_lost: Array = self._table["successor"].is_null().to_numpy()
         self.is_merged: Array = (self._table["successor"] != old_ids).fill_null(False).to_numpy()
+
+    @cached_property
+    def groups(self) -> Array:
+        """A number for each old concept, which those with the same successor share. -1 where it has none."""
+        return np.asarray(self.ids.dictionary_encode().indices.fill_null(-1))
 
     def of(self, concept_id: str) -> str | None:
         successor: str | None = self.ids[open_lexicon(self.old).number(concept_id)].as_py()
