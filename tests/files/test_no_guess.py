@@ -10,10 +10,11 @@ from umlsim import InputError
 from umlsim.io.counts import read_counts
 from umlsim.io.documents import table as documents
 from umlsim.io.ratings import read_ratings
-from umlsim.io.reading import read_list, read_pairs
+from umlsim.io.reading import read_code_list, read_coded_table, read_list, read_pairs
 from umlsim.io.roles import Role, concept_role, read_roles
 from umlsim.io.sets import read_annotations
 from umlsim.io.source import TableFile
+from umlsim.io.table import read_table
 from umlsim_common.errors import InputWarning
 from umlsim_common.files import InputFile
 
@@ -70,6 +71,7 @@ OPPOSITE = {"p1": ["Seizure"], "p2": ["Ataxia"]}
         ("Befund", "present", "excluded"),
         ("frequency", "1/2", "0/2"),
         ("frequency", "Very frequent (99-80%)", "Excluded (0%)"),
+        ("frequency", ".5", "0/12 (0%)"),
         ("present", "+", "–"),
         ("severity", "mild", "absent"),
     ],
@@ -127,6 +129,8 @@ def test_a_sign_that_was_not_assessed_is_neither_present_nor_absent(save, marks,
         (marked("Frequency (%)", "50", "1"), "'50' in data row 1, .* --columns frequency="),
         (marked("frequency", "1/2", "2027-03-12"), "'2027-03-12' in data row 2"),
         ("family,patient,term\nF1,II-1,Seizure\nF2,II-1,Ataxia\n", "'II-1' is in the families 'F1', 'F2'"),
+        ("family,id,term\nF1,II-1,Seizure\nF2,II-1,Ataxia\n", "'II-1' is in the families"),
+        (marked("status", "present", "-"), "may say which concepts are absent"),
         ("ID,gene,term\np1,FBN1,Seizure\np2,FBN1,Ataxia\n", "any of 'ID', 'gene'"),
         ("study_id,syndrome,gene,term\np1,M,FBN1,Seizure\np2,M,FBN1,Ataxia\n", "any of 'study_id', 'gene'"),
         ("patient_id,entrez_gene_id,hpo_id\np1,22,HP:0001250\np2,22,HP:0001251\n", "any of 'patient_id'"),
@@ -140,6 +144,53 @@ def test_a_sign_that_was_not_assessed_is_neither_present_nor_absent(save, marks,
 def test_a_table_that_could_misstate_a_patient_is_refused(save, text, message):
     with pytest.raises(InputError, match=message):
         read_sets(save(text), known)
+
+
+@pytest.mark.parametrize("marks", [("assessment", "present", "not assessed"), ("status", "confirmed", "NA")])
+def test_a_sign_that_is_not_confirmed_is_left_out_where_none_is_absent(save, marks):
+    assert list(read_annotations(save(marked(*marks)), known).member) == ["Seizure", "", "", "Ataxia"]
+
+
+def test_an_unknown_severity_leaves_the_sign_present(save):
+    assert read_sets(save(marked("severity", "mild", "unknown")), known)["p1"] == ["Seizure", "Ataxia"]
+
+
+def test_counts_of_absent_signs_are_left_out(save):
+    counts = read_counts(save("term,count,excluded\nSeizure,10,false\nSeizure,900,true\n"), known)
+    assert counts.values.sum() == 10
+    assert read_counts(save("term,count,absent\nSeizure,10,900\n"), known).values.sum() == 10
+
+
+def test_the_separator_of_every_line_wins_over_one_inside_cells(save):
+    table, column = read_coded_table(
+        save("patient,code\np1,Fever;Cough\np2,Ataxia;Fever\np3,Myopia\n"), known
+    )
+    assert list(table[column]) == ["Fever;Cough", "Ataxia;Fever", "Myopia"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("icd10,site", "Fever,north"),
+        ("code,description,include", "Fever,hot,include"),
+        ("patient,term,onset,severity", "p1,Fever,adult,mild"),
+    ],
+)
+def test_plain_headers_are_no_data(save, header, row):
+    table = read_table(
+        save(f"{header}\n{row}\n"),
+        expect=["patient"],
+        known=lambda cell: known(cell) or cell in ("onset", "severity"),
+    )
+    assert list(table.columns) == header.split(",")
+
+
+@pytest.mark.parametrize("marks", ["excluded,false,true", "include,Y,N", "action,include,exclude"])
+def test_a_code_list_with_exclusions_is_refused(save, marks):
+    header, included, excluded = marks.split(",")
+    assert read_code_list(save(f"code,{header}\nFever,{included}\n"), known) == ["Fever"]
+    with pytest.raises(InputError, match=r"data row 2, .* excludes its code"):
+        read_code_list(save(f"code,{header}\nFever,{included}\nCough,{excluded}\n"), known)
 
 
 def test_patients_are_kept_apart_beside_hpos_own_headers(save):

@@ -48,8 +48,8 @@ def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
     multiple = ["T07", "T07.XXXA"]
     covered = {
         **dict.fromkeys(["S06.*", "s06.x", "S06.-", "S0%", "ICD10CM:S06*"], head),
-        **dict.fromkeys(["S06.2*", "S062%"], diffuse),
-        **dict.fromkeys(["S06-T07", "S06.x – T07.x"], head + multiple),
+        **dict.fromkeys(["S06.2*", "S062%", "S06.2x", "S06.2-"], diffuse),
+        **dict.fromkeys(["S06-T07", "S06-U07", "S06.x – T07.x"], head + multiple),
         "S06.2-T07": diffuse + multiple,
         "T07-T88": ["T07-T88"],
     }
@@ -59,7 +59,9 @@ def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
             assert found[["id", "reason", "concept"]].values.tolist() == [
                 [id, "listed", pattern] for id in ids
             ]
-        unclear = ["S06-07", "T07-S06", "S07.*", "S06-U07", "*", "S06.9"]
+        (tmp_path / "codes.csv").write_text("code,description\nS06.2-T07,Diffuse injury\n")
+        assert list(icd.expand(tmp_path / "codes.csv", descendants=False)["id"]) == diffuse + multiple
+        unclear = ["S06-07", "T07-S06", "S07.*", "S06-U07.1", "*", "S06.9"]
         with pytest.warns(ScoreWarning):
             assert icd.expand(unclear)["reason"].tolist() == ["unknown"] * len(unclear)
         with pytest.raises(UnknownConcept):

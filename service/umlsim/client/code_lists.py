@@ -13,7 +13,7 @@ from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.hierarchy import Concept
 from umlsim.code_lists import browsing, expanding, rolling_up
-from umlsim.code_lists.patterns import with_patterns_filled
+from umlsim.code_lists.patterns import is_pattern, with_patterns_filled
 from umlsim.io.source import is_file
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_code, read_codes
@@ -28,9 +28,10 @@ def _codes(
 ) -> list[Code]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
-        from umlsim.io.reading import read_list
+        from umlsim.io.reading import read_code_list
 
-        given = read_list(given, engine.lexicon.knows_codes_of(source))
+        knows = engine.lexicon.knows_codes_of(source)
+        given = read_code_list(given, lambda cell: knows(cell) or (patterns and is_pattern(cell)))
     is_list = isinstance(given, Iterable) and not isinstance(given, str)
     codes = read_codes(engine, cast(Concepts, given) if is_list else [as_text(given)], source, as_top=as_top)
     if patterns:

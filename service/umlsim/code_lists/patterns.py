@@ -11,7 +11,8 @@ from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_codes
 
 _STEM = r"([A-Z\d][\dA-Z]*?(?:\.[\dA-Z]*?)?)"
-_WILDCARD = r"(?:[*%]|(?<=\.)(?:X+|-))"
+_WILDCARD = r"(?:[*%]|(?<=[\w.]{3})(?:X+|-))"
+_CATEGORY = re.compile(r"[A-Z]\d[\dA-Z]")
 _PREFIX = re.compile(f"{_STEM}{_WILDCARD}")
 _RANGE = re.compile(rf"{_STEM}{_WILDCARD}?\s*[-–—]\s*{_STEM}{_WILDCARD}?")
 
@@ -32,6 +33,12 @@ def with_patterns_filled(engine: Engine, codes: Sequence[Code], source: str | No
         else:
             filled.append(code)
     return filled
+
+
+def is_pattern(text: str) -> bool:
+    """Whether it looks like one, whatever the vocabulary."""
+    ends = _bounds(text)
+    return ends is not None and all(re.match(r"[A-Z]\d", end) for end in ends)
 
 
 def _bounds(text: str) -> tuple[str, str] | None:
@@ -55,11 +62,15 @@ def _codes_of(engine: Engine, source: str) -> list[str]:
 
 
 def _between(codes: list[str], first: str, last: str) -> list[str]:
-    """Nothing, unless some code begins like each end: `E10-14` must not be read as something else."""
+    """Nothing, unless each end is a category or begins a code: `E10-14` must not be read as something else.
+
+    A category need not be in the release. Papers give `I60-I64`, whose end only the WHO's edition has.
+    """
     start = bisect_left(codes, first, key=_dotless)
     stop = bisect_left(codes, last + "~", key=_dotless)
     covered = codes[start:stop]
     has_both_ends = (
         covered and _dotless(covered[0]).startswith(first) and _dotless(covered[-1]).startswith(last)
     )
-    return covered if has_both_ends else []
+    are_categories = _CATEGORY.fullmatch(first) and _CATEGORY.fullmatch(last)
+    return covered if has_both_ends or are_categories else []

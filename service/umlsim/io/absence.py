@@ -25,12 +25,13 @@ _NO = r"false|f|no|n|0([.,]0)?|falsch|nein|faux|non|falso"
 _MINUS = "[-–—−]"
 _NO_VALUE = "na|n/a|#n/a|nan|null"
 _UNKNOWN = (
-    r"\?|unk(nown)?|unclear|n\.?[dr]\.?"
+    r"\?|unk(nown)?|unclear|uncertain|suspected|possible|n\.?[dr]\.?"
     "|not[ _-]?(assessed|available|done|examined|known|recorded|reported|tested)"
 )
 _UNSTATED = f"|none|{_MINUS}|{_NO_VALUE}|{_UNKNOWN}"
 _SAYS_ABSENT = rf"{_NEGATIVE}|not[ _-]?{_POSITIVE}|refuted|(.*\|)?not\|.*|.*\|not"
-_SAYS_PRESENT = f"{_POSITIVE}|pos|included|confirmed|mild|moderate|severe|profound"
+_SAYS_PRESENT = f"{_POSITIVE}|pos|included|confirmed"
+_SEVERITY = "mild|moderate|severe|profound"
 
 
 class Marks(NamedTuple):
@@ -52,7 +53,8 @@ def read_marks(table: Table) -> Marks:
     for role in "excluded", "present":
         for column in table.columns(role):
             yes, no, says_absent, says_present, unstated = (
-                _are(column, pattern) for pattern in (_YES, _NO, _SAYS_ABSENT, _SAYS_PRESENT, _UNSTATED)
+                _are(column, pattern)
+                for pattern in (_YES, _NO, _SAYS_ABSENT, f"{_SAYS_PRESENT}|{_SEVERITY}", _UNSTATED)
             )
             unclear = ~(yes | no | says_absent | says_present | unstated)
             refuse(column, unclear.to_numpy(), "should be yes or no, true or false, or present or absent.")
@@ -67,8 +69,22 @@ def read_marks(table: Table) -> Marks:
         for name in table.others:
             if _marks_by_content(table, Column(table.frame, name, None)):
                 absent |= _are(table.frame[name], _SAYS_ABSENT)
-                unknown |= _are(table.frame[name], _UNKNOWN)
+                # Where presence is spelt out, a missing value is not it.
+                is_spelt_out = _are(table.frame[name], _SAYS_PRESENT).any()
+                unknown |= _are(table.frame[name], f"{_UNKNOWN}|{_NO_VALUE}" if is_spelt_out else _UNKNOWN)
     return Marks(absent, unknown & ~absent)
+
+
+def refuse_exclusions(table: Table) -> None:
+    """Refuse a list that marks some of its rows as not to be included."""
+    for column in (Column(table.frame, name, None) for name in table.others):
+        is_excluded = _are(column.values, "exclude[ds]?|exclusion")
+        if column.says("^exclu(de|ded|sion)$"):
+            is_excluded |= _are(column.values, _YES)
+        elif column.says("^inclu(de|ded|sion)$"):
+            is_excluded |= ~_are(column.values, f"{_YES}|include[ds]?") & bool(column.cells)
+        reason = "excludes its code, but every code of a list is included. Remove such rows."
+        refuse(column.values, is_excluded.to_numpy(), reason)
 
 
 def says_yes(column: "pd.Series[str]") -> "pd.Series[bool]":
@@ -85,8 +101,11 @@ def _marks_by_content(table: Table, column: Column) -> bool:
     """
     cells = column.values
     says_absent = _are(cells, _SAYS_ABSENT)
-    is_answer = _are(cells, f"{_YES}|{_NO}")
-    is_word = says_absent | _are(cells, f"{_SAYS_PRESENT}|{_UNSTATED}")
+    has_present = bool(_are(cells, _SAYS_PRESENT).any())
+    is_answer = _are(
+        cells, f"{_YES}|{_NO}|{_MINUS}" if has_present and not says_absent.any() else f"{_YES}|{_NO}"
+    )
+    is_word = says_absent | _are(cells, f"{_SAYS_PRESENT}|{_SEVERITY}|{_UNSTATED}")
     is_status = column.says(STATUS)
     is_marks = is_status or column.says(_QUALIFIER)
     # A stray remark does not hide a column of yes and no. A column of numbers may hold 0 and 1 by chance.
@@ -94,7 +113,7 @@ def _marks_by_content(table: Table, column: Column) -> bool:
     few_others = 0 if column.is_numeric else is_answer.sum()
     is_flag = is_answer.any() and is_other.sum() <= few_others and not column.numbers_the_rows
     if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
-        return is_status and bool(_are(cells, _SAYS_PRESENT).any())
+        return has_present and (is_marks or bool(is_word.all()))
     # A column that is constant within each set, such as `deceased`, describes the set and not its members.
     varies = (cells.groupby(table.column("set")).nunique() > 1).any()
     if is_flag:

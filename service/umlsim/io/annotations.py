@@ -41,7 +41,7 @@ _FREQUENCY_NAMES = dict(
         strict=True,
     )
 )
-_NO_FREQUENCY = r"(?i)|-|\?|na|n/a|#n/a|nan|null|none|unknown"
+_NO_FREQUENCY = r"(?i)|-|\?|na|n/a|#n/a|nan|null|none|unknown|nr|nd"
 _ASPECTS = {"O": "P", "PROCESS": "P", "FUNCTION": "F", "COMPONENT": "C"}  # older HPO files, and gene2go
 
 
@@ -184,17 +184,17 @@ def checked_frequencies(cells: "pd.Series[str]", advice: str = "") -> "pd.Series
 def case_counts(cells: "pd.Series[str]") -> "pd.Series[float]":
     """The 12 of `3/12`, and NaN for any other form of a frequency."""
     codes, texts = pd.factorize(cells)
-    counts = pd.Series(texts).str.extract(r"^\d+ ?(?:/|of) ?([1-9]\d{0,8})$")[0].astype(float)
+    counts = pd.Series(texts).str.extract(r"^\d+ ?(?:/|of) ?([1-9]\d{0,8})(?: ?\(.*)?$")[0].astype(float)
     return pd.Series(counts.to_numpy()[codes], cells.index)
 
 
 def _frequency(text: str) -> float:
+    text = text.partition("(")[0].strip()  # as in "3/12 (25%)", and Orphanet's "Occasional (29-5%)"
     parts = re.fullmatch(
-        r"(\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,3})?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text
+        r"((?:\d{1,9}(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?) ?(?:(%)|(?:/|of) ?([1-9]\d{0,9}))?", text
     )
     if not parts:
-        name = text.partition("(")[0].strip().lower()  # Orphanet writes "Occasional (29-5%)"
-        return _FREQUENCY_TERMS.get(text, _FREQUENCY_NAMES.get(name, np.nan))
+        return _FREQUENCY_TERMS.get(text, _FREQUENCY_NAMES.get(text.lower(), np.nan))
     share = float(parts[1].replace(",", ".")) / (100 if parts[2] else int(parts[3] or 1))
     return share if share <= 1 else np.nan
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from umlsim.io.absence import read_marks
 from umlsim.io.annotations import Annotations, annotations_in
 from umlsim.io.columns import concepts, fault, numbers, refuse
 from umlsim.io.grid import Known
@@ -68,7 +69,20 @@ def read_counts(path: TablePath, known: Known | None) -> Counts:
     if not table.names["count"] or not _is_surely_counts(table):
         raise undecided(frame, COUNT, [], "To count the patients or genes of each concept, give set=COLUMN.")
     table.report()
-    return _counted(table.column("concept"), table.column("count"))
+    counts = _counted(table.column("concept"), table.column("count").mask(absent := _absent_rows(table), "0"))
+    counts.left_out += Counter({"marked as absent": int(absent.sum())})
+    return counts
+
+
+def _absent_rows(table: Table) -> "pd.Series[bool]":
+    """Only flags mark them. Beside counts, a column `absent` of numbers holds other counts."""
+    flags = {
+        role: [name for name in table.names[role] if not Column(table.frame, name, None).is_numeric]
+        for role in ("excluded", "present")
+    }
+    return read_marks(
+        replace(table, names=table.names | flags, chosen=table.chosen | {"concept", *flags})
+    ).absent
 
 
 def _is_surely_counts(table: Table) -> bool:

@@ -12,6 +12,7 @@ CONCEPT_WORDS = ("concept", "term", "cui", "id", "code", "word", "name", "ui", "
 _OTHER_WORDS = (
     *("score", "count", "rating", "mean", "value", "note", "comment", "source", "target"),
     *("first", "second", "left", "right", "from", "to", "qualifier", "evidence", "aspect", "frequency"),
+    *("description", "include", "exclude"),
 )
 # These words can also be concepts, so they count as headers only if the whole row has usual header words.
 _TOPICS = re.compile(
@@ -21,6 +22,9 @@ _TOPICS = re.compile(
     r"|text|entity|item|subject|object|hpo|go|mesh|snomed|patient|x|y"
     r"|dx|icd|case|sample|participant|visit|encounter|mrn)s?"
 )
+_ATTRIBUTES = {"onset", "severity", "sex", "age", "status", "site"}
+"""These are concepts too, but do not count against a header."""
+_ICD = re.compile(r"icd[ _-]?(9|10|11)([ _-]?cm)?([ _-]?code)?s?", re.IGNORECASE)
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "nd", "missing", "inf", "-inf", ""}
 _MAX_TITLES = 20
 _NUMBER = re.compile(r"[+-]?[\d.,' ]*\d[\d.,]*([eE][+-]?\d+)?")
@@ -135,7 +139,7 @@ class _HeaderDetector:
             return _LIKE_ITS_COLUMN
         if is_number(cell):
             return _NUMERIC
-        if (not words(cell) and cell != "#") or cell.casefold() in _NO_VALUE:
+        if (not words(cell) and cell != "#") or cell.casefold() in _NO_VALUE | _ATTRIBUTES:
             return 0
         over_ids = bool(values) and all(map(_ID.fullmatch, values))
         if over_numbers and not over_ids and sum(map(self._known, values)) * 2 <= len(values):
@@ -152,7 +156,7 @@ class _HeaderDetector:
             return False
         if parts in (["a"], ["b"]):
             return {"a", "b"} <= {other.casefold() for other in row}
-        if self._usual.fullmatch(" ".join(parts)):
+        if self._usual.fullmatch(" ".join(parts)) or _ICD.fullmatch(cell):
             return True
         compound = len(parts) == 2 or " " not in cell
         return compound and parts[-1] in CONCEPT_WORDS and not self._known(cell)

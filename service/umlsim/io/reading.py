@@ -3,10 +3,11 @@
 import pandas as pd
 
 from umlsim.arrays.strings import text_column
+from umlsim.io.absence import refuse_exclusions
 from umlsim.io.columns import concepts
 from umlsim.io.grid import Known
 from umlsim.io.linking import linked_column
-from umlsim.io.roles import assign, concept_role, read_for, read_roles
+from umlsim.io.roles import Table, assign, concept_role, read_for, read_roles
 from umlsim.io.source import TablePath, as_table_file
 
 PAIRS = (concept_role(2),)
@@ -25,6 +26,13 @@ def read_pairs(path: TablePath, known: Known | None) -> tuple[pd.DataFrame, str,
 def read_list(path: TablePath, known: Known | None) -> list[str]:
     """The concepts in a file of one to a line or of one line, or in the column of a table that holds them."""
     frame, column = read_coded_table(path, known)
+    return [cell for cell in frame[column].tolist() if cell]
+
+
+def read_code_list(path: TablePath, known: Known | None) -> list[str]:
+    """`read_list`, for a list whose codes are all to be included."""
+    frame, column = read_coded_table(path, known)
+    refuse_exclusions(Table(frame, {"concept": [column]}, frozenset()))
     return [cell for cell in frame[column].tolist() if cell]
 
 

@@ -44,12 +44,17 @@ def find_separator(data: bytes, known: Known, is_list: bool) -> str:
         widths = _widths(lines, separator)
         return widths.total() if separator == "\t" else max(widths.values())  # cells rarely hold tabs
 
+    def is_only_punctuation(separator: str) -> bool:
+        return separator in _PUNCTUATION and _is_punctuation(lines, separator)
+
     options = [separator for separator in _CANDIDATES if _may_separate(lines, separator, known)]
     if is_list:
         options = [separator for separator in options if not _are_phrases(lines, separator, known)]
     if not options:
         return " " if _are_spaced_ids(lines) and concept_letters(" ") > concept_letters(NONE) else NONE
-    best = max(options, key=lambda separator: (concept_letters(separator), regular_lines(separator)))
+    # One that cuts every line alike, the header too, comes before one that only some cells hold.
+    even = [one for one in options if regular_lines(one) == len(lines) and not is_only_punctuation(one)]
+    best = max(even or options, key=lambda separator: (concept_letters(separator), regular_lines(separator)))
     return NONE if best in _PUNCTUATION and concept_letters(NONE) > concept_letters(best) else best
 
 
