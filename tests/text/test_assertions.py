@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from umlsim.text.assertions import AFFIRMED, Assertion, assertions_in, read_entry
+from umlsim.text.assertions import assertions_in
+from umlsim.text.cues import AFFIRMED, Assertion
 from umlsim.text.definitions import defined_abbreviations, find_definitions
+from umlsim.text.entry_cues import read_entry
 
 N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertion.UNCERTAIN
 
@@ -31,7 +33,9 @@ N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertio
         ("fever (none)", "fever", N),
         ("Seizures: N", "Seizures", N),
         ("MRSA (-)", "MRSA", N),
-        ("COVID-", "COVID", N),
+        ("COVID-", "COVID", U),
+        ("proteinuria (dipstick) negative", "proteinuria (dipstick)", N),
+        ("pneumonia unlikely", "pneumonia", U),
         ("hepatitis, viral, negative", "hepatitis, viral", N),
         ("seizure-free", "seizure", N),
         ("chest pain denied", "chest pain", N),
@@ -60,6 +64,11 @@ def test_an_entry_loses_its_cues(entry, text, assertion):
         "breast cancer ER-negative",
         "asthma, covid negative",
         "low HCO3-",
+        "breast cancer ER(-)",
+        "seizures, EEG (-)",
+        "asthma, smoker: N",
+        "chest pain - PE excluded",
+        "RA sero-negative",
         "pneumonia not resolved",
         "asthma, no exacerbation",
         "familial hypercholesterolaemia",
@@ -104,6 +113,15 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("{Seizures} did not respond to valproate and {ataxia} developed.", [AFFIRMED, AFFIRMED]),
         ("Denies:\n- {fever}\n- {cough}\nHas {pain}.", [N, N, AFFIRMED]),
         ("Family history:\r\n1. {Asthma}\r\n2. No {gout}\r\n\r\n- {Pain}", [F, F | N, AFFIRMED]),
+        ("ROS\n- Denies:\n  - {fever}\n- Reports:\n  - {headache}", [N, AFFIRMED]),
+        ("ROS:\n- Negative for:\n  - {fever}\n- {Cough}", [N, AFFIRMED]),
+        ("Denies:\n\n- {fever}\n- {cough} but has {pain}", [N, N, AFFIRMED]),
+        ("Concerns raised by mother:\n- {seizures}", [AFFIRMED]),
+        ("Sister reported to have {epilepsy}.", [F]),
+        ("Born to healthy parents, the boy had {seizures}.", [AFFIRMED]),
+        ("He came with his mother who noticed a {rash}.", [AFFIRMED]),
+        ("A 3-day history of {cough}.", [AFFIRMED]),
+        ("{Chest pain} - {PE} excluded", [AFFIRMED, N]),
         ("No {fever}. Problems:\n- no {rash}\n- {cough}", [N, N, AFFIRMED]),
     ],
 )

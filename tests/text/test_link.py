@@ -154,10 +154,21 @@ def test_a_correction_does_not_reach_the_opposite_sign(hp, one, opposite):
     ]
 
 
+def test_a_correction_keeps_the_flags_of_the_text_and_its_context(hp):
+    with pytest.raises(umlsim.InputError, match="is read as negated"):
+        hp.link("pt denies SOB", corrections={"pt denies SOB": "Dyspnea"})
+    contexts = ["Her mother had turns.", "No turns since May.", "She has no periods."]
+    corrections = {"turns": "Syncope", "no periods": "has Amenorrhea"}
+    links = hp.link(["turns", "turns", "no periods"], context=contexts, corrections=corrections)
+    assert links[["term", "family", "negated"]].to_numpy().tolist() == [
+        ["HP:0001279", True, False],
+        ["HP:0001279", False, True],
+        ["has HP:0000141", False, False],
+    ]
+
+
 def test_the_correction_of_a_negated_text_says_which_it_means(hp):
-    with pytest.raises(
-        umlsim.InputError, match="Write 'no Amenorrhea' if that is absent, or 'has Amenorrhea'"
-    ):
+    with pytest.raises(umlsim.InputError, match="'no periods' is read as negated"):
         hp.link("no periods", corrections={"no periods": "Amenorrhea"})
     corrections = {"no periods": "has Amenorrhea", "no turns": "no Syncope", "old turns": "Syncope"}
     links = hp.link(["no periods", "no turns", "periods", "turns"], corrections=corrections)

@@ -62,6 +62,27 @@ def test_a_changed_correction_changes_the_rows_that_follow_it(hp, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("marks", ["status,present,absent", "excluded,no,yes", "negated,no,yes"])
+def test_a_sheets_own_marks_of_absence_count_beside_links(hp, tmp_path, marks):
+    header, present, absent = marks.split(",")
+    rows = f"p1,seizures,{present}\np1,ataxia,{absent}\np1,no fever,{present}\n"
+    (tmp_path / "list.csv").write_text(f"patient,problem,{header}\n{rows}")
+    link(tmp_path / "list.csv", "-o", tmp_path / "sheet.csv")
+    excluded = hp.members(tmp_path / "sheet.csv").set_index("name")["excluded"].to_dict()
+    assert excluded == {"Seizure": False, "Ataxia": True, "Fever": True}
+
+
+@pytest.mark.parametrize("command", [["link"], ["roll-up", "--depth", "3"]])
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_a_files_numbers_stay_numbers(hp, tmp_path, command, suffix):
+    visits = pd.DataFrame({"mrn": ["007", "8"], "term": ["Myopia", "Ataxia"], "n": [3, 4], "kg": [2.5, None]})
+    write_table(visits, None, file := tmp_path / f"visits.{suffix}")
+    arguments = [*command, str(file), "-t", "hp", "-o", str(tmp_path / "out.parquet")]
+    CliRunner().invoke(app, arguments, catch_exceptions=False)
+    written = pd.read_parquet(tmp_path / "out.parquet")
+    assert (list(written["mrn"]), written["n"].sum(), written["kg"].sum()) == (["007", "8"], 7, 2.5)
+
+
 def test_linked_entries_are_sets_of_the_patients_own_signs(hp):
     problems = pd.DataFrame({"patient": list("aaabb")})
     links = hp.link(["h/o asthma", "no fever", "FHx myopia", "?ataxia", "low hairline"], k=2)

@@ -133,10 +133,10 @@ def roll_up(
         frame = opened.roll_up(given, categories, depth=depth, source=source)
         out.show(_with_a_known_code(frame, opened))
         return
-    from umlsim.io.beside import beside
+    from umlsim.io.beside import beside, with_its_numbers
     from umlsim.io.reading import read_coded_table
 
     table, column = read_coded_table(given, lambda text: opened.knows(text, source))
     frame = opened.roll_up(table[column].tolist(), categories, depth=depth, source=source)
     ours = _with_a_known_code(frame, opened).drop(columns="concept")
-    out.show(beside(table.iloc[frame.index], ours))
+    out.show(beside(with_its_numbers(table, but=column).iloc[frame.index], ours))

@@ -108,7 +108,7 @@ class AnnotationMethods(TaxonomyBase):
         from umlsim.io.documents.given import KeyedTexts, given_documents
         from umlsim.resources.corpus.annotating import annotate_files, annotate_texts
         from umlsim.text.annotating import Annotator
-        from umlsim.text.assertions import Assertion
+        from umlsim.text.cues import Assertion
         from umlsim.text.lexicon import open_lexicon
         from umlsim.text.spans import open_span_finder
         from umlsim.text.under import under_mask

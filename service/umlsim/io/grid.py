@@ -23,6 +23,8 @@ class Grid:
     widths: NDArray[np.int64] | None = None
     """The cells in each row of a text file."""
     separator: str | None = None
+    are_numbers: list[pa.Array] | None = None
+    """Which cells are numbers, where the format says."""
 
 
 def stripped(cells: pa.Array) -> pa.Array:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from umlsim.io.absence import says_yes
 from umlsim.io.arguments import Paths, as_given
+from umlsim.io.beside import with_its_numbers
 from umlsim.io.columns import fault, listed
 from umlsim.io.roles import Column, Role, Table, assign, read_for, read_roles
 from umlsim.io.source import TableFile, TablePath, as_table_file
 from umlsim.io.table import read_table
-from umlsim.text.corrections import HOW, NO_CONCEPT, as_written, note_of_source
+from umlsim.text.corrections import HOW, NO_CONCEPT, note_of_source
 from umlsim_common.locations import expanded
 
 CORRECTION = "correction"
@@ -122,9 +123,8 @@ def linked_column(frame: pd.DataFrame) -> str | None:
     corrections = frame[columns[CORRECTION]]
     ids = frame[columns["id"]].replace("", NO_CONCEPT)
     is_applied = (corrections == "") | (corrections == ids)
-    if "negated" in columns:
-        stated = np.where(says_yes(frame[columns["negated"]]), "no ", "has ")
-        is_applied |= corrections == stated + ids
+    if "term" in columns:
+        is_applied |= corrections == frame[columns["term"]]
     if not is_applied.all():
         raise fault(
             frame, "its corrections are not applied yet. Run `umlsim link` on it, and use the result."
@@ -132,21 +132,21 @@ def linked_column(frame: pd.DataFrame) -> str | None:
     return columns["id"]
 
 
-def linked_signs(frame: pd.DataFrame) -> pd.DataFrame | None:
-    """If the table has `link`'s columns: its own, then each row's `concept` and whether it is `negated`.
+def linked_signs(frame: pd.DataFrame) -> tuple[pd.DataFrame, str] | None:
+    """If the table has `link`'s columns: its own with each row's id and negation, and the ids' header.
 
-    The concept is blank where it is only suspected, or is a relative's.
+    The id is blank where the concept is only suspected, or is a relative's.
     """
     columns = _link_columns(frame)
-    if not {"id", "confidence", "negated", "family", "uncertain"} <= columns.keys():
+    if not {"id", "negated", "family", "uncertain"} <= columns.keys():
         return None
     linked_column(frame)  # refuses corrections that are not applied
     if "rank" in frame and not _review_columns(frame):
         frame = frame[frame["rank"] == "1"].drop(columns="rank").reset_index(drop=True)
     is_left_out = says_yes(frame[columns["family"]]) | says_yes(frame[columns["uncertain"]])
-    return frame.drop(columns=list(columns.values())).assign(
-        concept=frame[columns["id"]].mask(is_left_out, ""), negated=frame[columns["negated"]]
-    )
+    signs = frame.drop(columns=[header for name, header in columns.items() if name not in ("id", "negated")])
+    signs[columns["id"]] = signs[columns["id"]].mask(is_left_out, "")
+    return signs, columns["id"]
 
 
 def _starts_with_spaced_header(frame: pd.DataFrame) -> bool:
@@ -190,20 +190,14 @@ def review_sheet(entries: Entries, links: pd.DataFrame) -> pd.DataFrame:
     is_corrected = best["how"] == HOW
     # Each correction stands once, so that changing it there changes all the rows that follow it.
     follows = best["text"].duplicated() | best["note"].isin(map(note_of_source, best["text"][is_corrected]))
-    written = [
-        as_written(row["text"], row["id"], row["negated"])
-        for _, row in best[is_corrected & ~follows].iterrows()
-    ]
     is_sure = is_corrected | (best["confidence"] >= REVIEW_BELOW) | (best["text"] == "")
     ours = best.assign(
         confidence=best["confidence"].round(2),
         review=~is_sure,
-        correction=pd.Series(written, best.index[is_corrected & ~follows], "str").reindex(
-            best.index, fill_value=""
-        ),
+        correction=best["term"].where(is_corrected & ~follows, ""),
         alternatives=["; ".join(some) for some in alternatives],
     )[list(REVIEW_COLUMNS)]
-    own = entries.frame.reset_index(drop=True)
+    own = with_its_numbers(entries.frame, but=entries.texts.name).reset_index(drop=True)
     taken = {name.casefold() for name in own.columns}
     ours.columns = pd.Index([CLASH_PREFIX + name if name in taken else name for name in REVIEW_COLUMNS])
     return pd.concat([own, ours], axis=1)

@@ -77,10 +77,12 @@ def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnCho
         raise fault(frame, "it has a header but no rows.")
     if not columns and (found := _from_annotate(frame) or annotations_in(frame)):
         return found
-    if (signs := linked_signs(frame)) is not None:
-        frame = signs
-        named = named_columns(frame, SETS, columns)
-        columns = {"concept": "concept", "excluded": "negated"} | named
+    if linked := linked_signs(frame):
+        frame, ids = linked
+        columns = {"concept": [ids]} | named_columns(frame, SETS, columns)
+        if "excluded" in columns:  # the user's column adds to the negations, and does not replace them
+            negated = "link_negated" if "link_negated" in frame else "negated"
+            columns["excluded"] = list(dict.fromkeys([*columns["excluded"], negated]))
     if known and not columns:
         _check_not_wide(frame, known)
     table = assign(frame, SETS, known, columns)
@@ -145,10 +147,10 @@ def _check_set_column(table: Table, known: Known | None) -> None:
             f"the column {key.name!r} names concepts, so each row would be a set of its own. "
             f"Add a column that names the set, such as `patient`. {otherwise}",
         )
-    for name in table.others if key.says(PERSON) else ():
+    for name in table.others if key.says(f"{PERSON}|{OWN_ID}") else ():
         column = Column(table.frame, name, None)
         if column.says("^(family|pedigree|kindred)( id| no| number)?$"):
-            stated = column.values[column.values != ""]
+            stated = column.values[~column.values.str.fullmatch("(?i)|true|false|yes|no")]
             families = stated.groupby(key.values).unique()
             shared = families[families.map(len) > 1]
             if len(shared):

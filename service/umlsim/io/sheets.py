@@ -21,7 +21,7 @@ from umlsim_common.errors import InputError
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _OPENPYXL_ERRORS = (LookupError, SyntaxError, TypeError, ValueError)
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-_PADDED = r"(00+)(?:\.0+)?"
+_PADDED = r"(0[0#\\-]+)(\.0+)?(?:;[^\"]*)?"
 """A number format that shows leading zeros, as those of record numbers and ICD-9 codes do."""
 _TELLING_FORMAT = re.compile(rf'formatCode="(?:{_PADDED}"|\[h)|numFmtId="46"'.encode())
 """That, or one of elapsed hours. Number 46 is the built-in `[h]:mm:ss`."""
@@ -67,13 +67,15 @@ def _sheet_grid(texts: pa.RecordBatch, flags: pa.RecordBatch, values: pa.RecordB
     boolean read shows which cells are numbers: it gives null for text.
     """
     columns = []
+    are_numbers = []
     for text, flag, value in zip(texts.columns, flags.columns, values.columns, strict=True):
         is_number = pc.and_not(flag.is_valid(), pc.is_in(text, pa.array(["true", "false"])))
         cells = pc.if_else(is_number, float_text(value), text.cast(TEXT))
         for pattern in _TIME_ALONE, _DATE_ALONE:  # the reader gives each a made-up other half
             cells = pc.replace_substring_regex(cells, pattern, r"\1")
         columns.append(stripped(cells))
-    return Grid(columns)
+        are_numbers.append(is_number)
+    return Grid(columns, are_numbers=are_numbers)
 
 
 def _check_workbook(data: bytes) -> None:
@@ -109,9 +111,18 @@ def _as_formatted(grid: Grid, data: bytes, name: str, first_column: int) -> Grid
                 if isinstance(cell.value, timedelta):
                     minutes, seconds = divmod(round(cell.value.total_seconds()), 60)
                     texts[row] = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-                elif type(cell.value) in (int, float) and (
-                    zeros := re.fullmatch(_PADDED, cell.number_format)
-                ):
-                    whole, point, decimals = texts[row].partition(".")
-                    texts[row] = whole.zfill(len(zeros[1])) + point + decimals
-    return Grid([pa.array(texts, TEXT) for texts in columns])
+                elif type(cell.value) in (int, float) and (form := re.fullmatch(_PADDED, cell.number_format)):
+                    texts[row] = _padded(texts[row], form[1].replace("\\", ""), form[2] or "")
+    shown = [pa.array(texts, TEXT) for texts in columns]
+    unchanged = map(pc.equal, shown, grid.columns)
+    return Grid(shown, are_numbers=list(map(pc.and_, grid.are_numbers or (), unchanged)))
+
+
+def _padded(number: str, whole_format: str, decimal_format: str) -> str:
+    """The number with the zeros and hyphens of a format such as `000.00`. No digit is rounded away."""
+    whole, point, decimals = number.partition(".")
+    places = len(whole_format.replace("-", ""))
+    if whole.isdecimal() and len(whole) <= places:
+        digits = iter(whole.zfill(places))
+        whole = "".join("-" if mark == "-" else next(digits) for mark in whole_format)
+    return whole + ((point or decimal_format[:1]) + decimals).ljust(len(decimal_format), "0")

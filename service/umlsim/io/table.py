@@ -11,7 +11,6 @@ from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -48,7 +47,8 @@ def read_table(
     `expect`, the patterns of usual header words, and `known` help to tell a header from data. Columns without
     a name are called "1", "2" and so on. A list's commas may be part of its phrases.
 
-    `attrs` has the `file`, its name as `source`, its `separator`, and the `titles` above the table.
+    `attrs` has the `file`, its name as `source`, its `separator`, the `titles` above the table, and the
+    names of the columns that a workbook or Parquet holds as `numbers`.
     """
     file = as_table_file(path)
 
@@ -183,7 +183,7 @@ def _table(
     filled = [as_numpy(pc.not_equal(column, "")) for column in grid.columns]
     rows = np.flatnonzero(np.any(filled, axis=0))
     if grid.names:
-        return _frame(grid.names, grid.columns, rows, titles=[], notes=[])
+        return _frame(grid.names, grid, slice(None), rows, titles=[], notes=[])
     if not len(rows):
         raise InputError("it is empty.")
     remarks = int(np.argmin([is_remark(cell) for cell in grid.columns[0].take(rows[:1000]).to_pylist()]))
@@ -214,7 +214,7 @@ def _table(
             _check_width(filled[width:], rows, grid.separator)
     used = np.flatnonzero([column[rows].any() for column in filled])
     span = slice(used[0], used[-1] + 1)
-    return _frame(header[span], grid.columns[span], rows[int(top.has_header) :], titles=titles, notes=notes)
+    return _frame(header, grid, span, rows[int(top.has_header) :], titles=titles, notes=notes)
 
 
 def _set_apart(rows: NDArray[np.intp], widths: NDArray[np.int64] | None) -> list[bool]:
@@ -238,17 +238,22 @@ def _check_width(beyond: list[NDArray[np.bool_]], rows: NDArray[np.intp], separa
 
 
 def _frame(
-    header: Sequence[str], columns: list[pa.Array], rows: NDArray[np.intp], **attrs: list[str]
+    header: Sequence[str], grid: Grid, span: slice, rows: NDArray[np.intp], **attrs: list[str]
 ) -> pd.DataFrame:
     named = {}
+    attrs["numbers"] = []
     is_contiguous = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
-    for number, (cell, column) in enumerate(zip(header, columns, strict=True), start=1):
+    for number, (cell, column) in enumerate(zip(header[span], grid.columns[span], strict=True), start=1):
         name = cell.strip() or str(number)
         while name in named:
             name = f"{name}.{number}"
         named[name] = pd.array(
             column.slice(rows[0], len(rows)) if is_contiguous else column.take(rows), dtype="str"
         )
+        if grid.are_numbers:
+            is_number = pc.or_(grid.are_numbers[span][number - 1], pc.equal(column, ""))
+            if pc.all(is_number.take(rows)).as_py():
+                attrs["numbers"].append(name)
     table = pd.DataFrame(named, copy=False)
     table.attrs.update(attrs)
     return table

@@ -37,7 +37,11 @@ def parquet_grid(data: bytes) -> Grid:
             columns.append(stripped(float_text(cells) if pa.types.is_floating(cells.type) else cells))
         except pa.ArrowException as error:
             raise InputError(f"column {name!r} holds {cells.type}, not text or numbers.") from error
-    return Grid(columns, names=table.column_names)
+    are_numbers = [
+        pa.repeat(pa.types.is_integer(kind) or pa.types.is_floating(kind), len(table))
+        for kind in table.schema.types
+    ]
+    return Grid(columns, names=table.column_names, are_numbers=are_numbers)
 
 
 def json_grid(text: str) -> Grid:

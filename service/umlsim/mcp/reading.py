@@ -44,6 +44,8 @@ class PhraseReader:
         if not isinstance(link["id"], str):
             return text
         reading = f"Read {text!r} as {link['name']} ({link['id']}), with confidence {link['confidence']:.2f}."
+        if link["note"]:
+            reading += f" Note: {link['note']}."
         qualifiers = [words for flag, words in QUALIFIERS.items() if link[flag]]
         if qualifiers:
             reading += f" The text is {' and '.join(qualifiers)}, which the answer ignores."

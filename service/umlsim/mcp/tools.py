@@ -220,7 +220,8 @@ class Tools:
             for text in concepts:
                 if reader.is_unconfirmed(text):
                     reader.notes.append(
-                        f"Left out {text!r}, which is negated, uncertain or about a relative."
+                        f"Left out {text!r}, which is negated, uncertain or about a relative. "
+                        "If it names several findings, give each on its own."
                     )
                 else:
                     members.append(reader.concept(text))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from umlsim.arrays.blocks import blocks
 from umlsim.arrays.compiled import Array
@@ -21,9 +22,9 @@ from umlsim.scoring.engine import Engine
 from umlsim.snapshot.numbering import CONCEPT
 from umlsim.text import confidence
 from umlsim.text.abbreviations import Glossary, built_in_glossary, corpus_glossary
-from umlsim.text.assertions import Assertion
 from umlsim.text.candidates import CANDIDATES_PER_READING, Candidates, find_candidates
-from umlsim.text.corrections import Corrections
+from umlsim.text.corrections import HOW, Correction, Corrections
+from umlsim.text.cues import Assertion
 from umlsim.text.definitions import defined_abbreviations
 from umlsim.text.entries import TextEntry, assertion_at, read_entries
 from umlsim.text.reasons import reasons_for, why_nothing_matches
@@ -48,6 +49,8 @@ class _Link(NamedTuple):
     note: str
     term: int = -1
     how: str = ""
+    correction: str | None = None
+    """As it is written. It stands in place of the term."""
 
 
 class _Batch(NamedTuple):
@@ -149,6 +152,28 @@ class Linker:
             ] or links[row]
         return [[self._no_match(some[0])] if some[0].confidence < least else some[:k] for some in links]
 
+    def corrected_links(self, batch: _Batch, corrections: Mapping[int, Correction]) -> dict[int, _Link]:
+        """By row. A correction changes the concept, and keeps what the text and its context say of it."""
+        texts = [batch.texts[row] for row in corrections]
+        entries = [batch.entries[row] for row in corrections]
+        uncorrected = self.links(_Batch(texts, entries, [""] * len(texts)), 1, 0)
+        links = {}
+        for row, text, entry, [read] in zip(corrections, texts, entries, uncorrected, strict=True):
+            correction = corrections[row].resolved(text, read.assertion)
+            assertion = read.assertion & ~Assertion.NEGATED
+            if correction.is_negated:
+                assertion |= Assertion.NEGATED
+            # After "has", a negation in the text is part of the concept, as in "no periods".
+            assertion |= assertion_at(
+                batch.contexts[row], text if correction.is_negated is False else entry.text
+            )
+            sureness = 1.0 if correction.concept >= 0 else np.nan
+            written = correction.written(self.engine.vocabulary)
+            links[row] = _Link(
+                correction.concept, sureness, assertion, correction.note(text), -1, HOW, written
+            )
+        return links
+
     def _no_match(self, closest: _Link) -> _Link:
         note = f"no confident match; the closest is {self._label(closest.concept)}"
         return _Link(-1, closest.confidence, closest.assertion, note)
@@ -205,9 +230,12 @@ def link(
             check_cancelled(STOP.get())
             some = [text for text, _ in distinct[block]]
             entries = read_entries(engine.vocabulary, some)
-            entries = corrected.applied(some, entries) if corrected else entries
             batch = _Batch(some, entries, [document for _, document in distinct[block]])
-            links += linker.links_with_vectors(batch, k, min_confidence)
+            found = linker.links_with_vectors(batch, k, min_confidence)
+            if corrected and (by_row := corrected.find(some, entries)):
+                for row, one in linker.corrected_links(batch, by_row).items():
+                    found[row] = [one]
+            links += found
             advance(len(some))
 
     counts = np.array([len(some) for some in links], np.int64)
@@ -249,6 +277,7 @@ def _contexts(context: str | Iterable[object] | None, count: int) -> list[str]:
 def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
     concepts = np.array([one.concept for one in links], CONCEPT)
     assertions = np.array([one.assertion for one in links], np.int64)
+    terms = texts_of_terms(engine.vocabulary, np.array([one.term for one in links], np.int32))
     return {
         "id": engine.vocabulary.ids_of(concepts),
         "name": engine.vocabulary.names_of(concepts),
@@ -258,6 +287,6 @@ def _columns(engine: Engine, links: list[_Link]) -> dict[str, Any]:
         "family": assertions & Assertion.FAMILY > 0,
         "uncertain": assertions & Assertion.UNCERTAIN > 0,
         "note": pa.array([one.note for one in links], TEXT),
-        "term": texts_of_terms(engine.vocabulary, np.array([one.term for one in links], np.int32)),
+        "term": pc.coalesce(pa.array([one.correction for one in links], TEXT), terms),
         "how": pa.array([one.how for one in links], TEXT),
     }

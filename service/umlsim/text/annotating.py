@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT
-from umlsim.text.assertions import Assertion, assertions_in
+from umlsim.text.assertions import assertions_in
+from umlsim.text.cues import Assertion
 from umlsim.text.definitions import find_definitions
 from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
 from umlsim_common.cancelling import STOP, check_cancelled

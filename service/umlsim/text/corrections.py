@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from umlsim.arrays.strings import as_text, as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.text.assertions import Assertion
-from umlsim.text.entries import TextEntry, has_negation_cue, read_entries
+from umlsim.text.cues import Assertion
+from umlsim.text.entries import TextEntry
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.normalise import normal_forms, read_words
 from umlsim_common.errors import InputError
@@ -21,59 +21,66 @@ _SIGNS = re.compile(r"[↑↓⬆⬇<>≤≥+#?]|-(?=\)|$)")
 """Marks that are no words, but tell entries apart: "↑K" and "↓K", "ER+" and "ER-"."""
 
 
-class _Meaning(NamedTuple):
+class Correction(NamedTuple):
+    source: str
+    """The text that it was given for."""
     concept: int
     is_negated: bool | None = None
     """None where the correction does not say."""
+    is_inherited: bool = False
+    """It is the correction of the same finding without its cues."""
+
+    def resolved(self, text: str, read: Assertion) -> "Correction":
+        """The correction of a text that was `read` so, which says whether it is negated if that matters."""
+        if self.concept < 0 or self.is_negated is not None or Assertion.NEGATED not in read:
+            return self
+        if self.is_inherited:
+            return self._replace(is_negated=True)
+        raise InputError(
+            f"{text!r} is read as negated, so its correction is unclear. Put 'no' before a concept that is "
+            "absent, as in 'no Seizure', or 'has' before one that the text means, as in 'has Amenorrhea'."
+        )
+
+    def written(self, vocabulary: Vocabulary) -> str:
+        """As a person would write it, by id."""
+        if self.concept < 0:
+            return NO_CONCEPT
+        prefix = {True: "no ", False: "has ", None: ""}[self.is_negated]
+        return f"{prefix}{vocabulary.ids[self.concept].as_py()}"
+
+    def note(self, text: str) -> str:
+        if text != self.source:
+            return note_of_source(self.source)
+        return "" if self.concept >= 0 else "corrected to no match"
 
 
 class Corrections:
     def __init__(self, vocabulary: Vocabulary, given: Mapping[str, object]) -> None:
         texts = [as_text(text) for text in given]
-        self._meanings: dict[str, _Meaning] = {}
-        self._sources: dict[str, str] = {}
-        for text, key, entry, correction in zip(
-            texts, _keys(texts), read_entries(vocabulary, texts), map(as_text, given.values()), strict=True
-        ):
-            meaning = _meaning(vocabulary, text, correction.strip())
-            if Assertion.NEGATED in entry.assertion and meaning.concept >= 0 and meaning.is_negated is None:
+        self._by_key: dict[str, Correction] = {}
+        for text, key, written in zip(texts, _keys(texts), map(as_text, given.values()), strict=True):
+            correction = _read(vocabulary, text, written.strip())
+            first = self._by_key.setdefault(key, correction)
+            if first._replace(source=text) != correction:
                 raise InputError(
-                    f"{text!r} is read as negated, so its correction is unclear. Write 'no {correction}' "
-                    f"if that is absent, or 'has {correction}' if it is what the whole text means."
+                    f"{first.source!r} and {text!r} have the same words, but different corrections. Keep one."
                 )
-            if self._meanings.setdefault(key, meaning) != meaning:
-                raise InputError(
-                    f"{self._sources[key]!r} and {text!r} have the same words, but different corrections. "
-                    "Keep one."
-                )
-            self._sources.setdefault(key, text)
 
-    def applied(self, texts: Sequence[str], entries: list[TextEntry]) -> list[TextEntry]:
+    def find(self, texts: Sequence[str], entries: Sequence[TextEntry]) -> dict[int, Correction]:
+        """By row. Correcting "MS" corrects "h/o MS", but not the reverse: "old MI" has a code of its own."""
         findings = _keys([entry.text for entry in entries])
-        corrected = []
-        for text, entry, whole, finding in zip(texts, entries, _keys(texts), findings, strict=True):
-            if whole in self._meanings:
-                entry = self._corrected(text, entry, whole)
-            elif finding and self._passes_to_cued_texts(finding):
-                entry = self._corrected(text, entry, finding)
-            corrected.append(entry)
-        return corrected
-
-    def _passes_to_cued_texts(self, key: str) -> bool:
-        """Correcting "MS" corrects "h/o MS". The reverse would be wrong: "old MI" has a code of its own."""
-        meaning = self._meanings.get(key)
-        return meaning is not None and meaning.concept >= 0 and not meaning.is_negated
-
-    def _corrected(self, text: str, entry: TextEntry, key: str) -> TextEntry:
-        concept, is_negated = self._meanings[key]
-        source = self._sources[key]
-        assertion = entry.assertion
-        if is_negated:
-            assertion |= Assertion.NEGATED
-        elif is_negated is not None and has_negation_cue(source):
-            assertion &= ~Assertion.NEGATED
-        note = "" if concept >= 0 else "corrected to no match"
-        return TextEntry("", assertion, concept, HOW, note if text == source else note_of_source(source))
+        found = {}
+        for row, (whole, finding) in enumerate(zip(_keys(texts), findings, strict=True)):
+            if whole in self._by_key:
+                found[row] = self._by_key[whole]
+            elif (
+                finding
+                and (bare := self._by_key.get(finding))
+                and bare.concept >= 0
+                and bare.is_negated is None
+            ):
+                found[row] = bare._replace(is_inherited=True)
+        return found
 
 
 def note_of_source(source: str) -> str:
@@ -81,18 +88,9 @@ def note_of_source(source: str) -> str:
     return f"corrected as {source!r} is"
 
 
-def as_written(text: str, id: object, is_negated: bool) -> str:
-    """The correction that gives a text this link. An id that is missing means no concept."""
-    if not isinstance(id, str):
-        return NO_CONCEPT
-    if is_negated:
-        return f"no {id}"
-    return f"has {id}" if has_negation_cue(text) else id
-
-
-def _meaning(vocabulary: Vocabulary, text: str, correction: str) -> _Meaning:
+def _read(vocabulary: Vocabulary, text: str, correction: str) -> Correction:
     if correction.lower() in NO_MATCH:
-        return _Meaning(-1)
+        return Correction(text, -1)
     lexicon = open_lexicon(vocabulary)
     senses = lexicon.senses_of_one(correction)
     is_negated = None
@@ -103,7 +101,7 @@ def _meaning(vocabulary: Vocabulary, text: str, correction: str) -> _Meaning:
         raise InputError(
             f"The correction of {text!r} cannot be used: {senses.remark(0)}. Give an id, or 'none'."
         )
-    return _Meaning(int(senses.codes[0]), is_negated)
+    return Correction(text, int(senses.codes[0]), is_negated)
 
 
 def _keys(texts: Sequence[str]) -> list[str]:

@@ -8,7 +8,9 @@ import numpy as np
 
 from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
-from umlsim.text.assertions import AFFIRMED, Assertion, assertions_in, read_entry
+from umlsim.text.assertions import assertions_in
+from umlsim.text.cues import AFFIRMED, Assertion
+from umlsim.text.entry_cues import read_entry
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.term_index import open_term_index
 from umlsim.text.term_search import search_terms
@@ -27,7 +29,7 @@ class TextEntry(NamedTuple):
     """The text to match. Empty if the entry is already resolved or rejected."""
     assertion: Assertion = AFFIRMED
     concept: int = -1
-    """The concept, if an id, a code or a correction names it."""
+    """The concept, if an id or a code names it."""
     how: str = ""
     note: str = ""
 
@@ -50,10 +52,6 @@ def _read_one(text: str) -> TextEntry:
     if assertion and _RULE_OUT.match(text):  # as in NegEx: it must not be counted as a diagnosis
         assertion |= Assertion.NEGATED
     return TextEntry(finding, assertion)
-
-
-def has_negation_cue(text: str) -> bool:
-    return Assertion.NEGATED in _read_one(text.strip()).assertion
 
 
 def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[TextEntry]) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from umlsim.arrays.compiled import Array
-from umlsim.text.assertions import Assertion, assertions_in
+from umlsim.text.assertions import assertions_in
 from umlsim.text.candidates import EXACT, Candidates
+from umlsim.text.cues import Assertion
 from umlsim.text.entries import TextEntry, assertion_at
 from umlsim.text.readings import Reading
 
