@@ -88,12 +88,28 @@ def test_cues_are_flagged_and_the_concept_is_kept(hp):
     assert list(links["uncertain"]) == [False, False, False, False, True, False]
 
 
-def test_a_negative_result_denies_only_its_own_clause(hp):
-    texts = ["breast cancer, HER2 negative", "rheumatoid arthritis, RF negative", "asthma, seizure free"]
-    links = hp.link(texts, k=5, min_confidence=0)
-    negated = dict(zip(links["name"], links["negated"], strict=True))
-    assert not (negated["Breast carcinoma"] or negated["Rheumatoid arthritis"] or negated["Asthma"])
-    assert negated["Seizure"]
+@pytest.mark.parametrize(
+    ("text", "name", "is_negated"),
+    [
+        ("breast cancer, HER2 negative", "Breast carcinoma", False),
+        ("rheumatoid arthritis, RF negative", "Rheumatoid arthritis", False),
+        ("asthma, covid negative", "Asthma", False),
+        ("asthma, seizure free", "Asthma", False),
+        ("asthma, seizure free", "Seizure", True),
+        ("seizures, EEG (-)", "Seizure", False),
+        ("asthma, smoker: N", "Asthma", False),
+        ("chest pain - PE excluded", "Chest pain", False),
+        ("endocarditis (culture negative)", "Endocarditis", False),
+        ("proteinuria (dipstick) negative", "Proteinuria", True),
+        ("T2DM, retinopathy: none", "Type II diabetes mellitus", False),
+        ("asthma, mild - no", "Asthma", True),
+        ("r/o MI, PE", "Myocardial infarction", True),
+        ("proteinuria screen negative", "Proteinuria", True),
+        ("diabetes, type 2 ruled out", "Type II diabetes mellitus", True),
+    ],
+)
+def test_a_negative_result_denies_only_its_own_clause(hp, text, name, is_negated):
+    assert hp.link(text, k=5, min_confidence=0).set_index("name")["negated"][name] == is_negated
 
 
 def test_contexts_must_line_up_with_their_texts(small):

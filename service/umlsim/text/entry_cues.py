@@ -39,11 +39,9 @@ _ENTRY_SUFFIXES = [
     (_DASH, Assertion.UNCERTAIN),
 ]
 """Too weak to be cues in running text, but clear at the edge of a short entry."""
-_ENDS_IN_A_PART = re.compile(
-    r"[,;]| [-–—] |\([^)]*$|\b(?:gram|triple|sero|er|pr|her-?2|receptor|node|rh|rf|ccp|anca|cl|hco3)$", re.I
-)
-"""A further clause or a marker, which a negation after it is about: "breast cancer, HER2 negative"."""
-_OWN_CLAUSE = re.compile(r",| [-–—] ")
+_MARKER = re.compile(r"\b(?:gram|triple|sero|er|pr|her-?2|receptor|node|rh|rf|ccp|anca|cl|hco3)$", re.I)
+"""A negation after it names a kind of the finding, and denies nothing: "breast cancer ER negative"."""
+_CLAUSE_BREAK = re.compile(r"[,;]| [-–—] |\([^)]*$")
 _EDGE_MARKS = " \t\r\n,.:;-–—"
 _LINKING_WORDS = re.compile(r"(?:of|with|w/|has|had|have|any|a|an|died of|diagnosed with)\s+(?=\w\w)", re.I)
 
@@ -70,25 +68,27 @@ def _without_one_cue(text: str) -> EntryReading | None:
             rest = text[cue.end :].lstrip(_EDGE_MARKS + ")]")
             linking = _LINKING_WORDS.match(rest)
             return EntryReading(rest[linking.end() :] if linking else rest, cue.flags)
-        is_last = cue.role is CueRole.AFTER and not text[cue.end :].strip(_EDGE_MARKS + ")]")
-        if is_last and (cue.flags != Assertion.NEGATED or _denies_all(text, cue.start)):
-            return EntryReading(_before(text, cue.start), cue.flags)
+        if cue.role is CueRole.AFTER and not text[cue.end :].strip(_EDGE_MARKS + ")]"):
+            return _without_ending(text, cue.start, cue.flags, may_deny=cue.flags == Assertion.NEGATED)
     for pattern, flags in _ENTRY_PREFIXES:
         if match := pattern.match(text):
             return EntryReading(text[match.end() :].lstrip(_EDGE_MARKS), flags)
     for pattern, flags in _ENTRY_SUFFIXES:
-        may_deny = flags == Assertion.NEGATED or pattern is _DASH
-        if (match := pattern.search(text)) and (not may_deny or _denies_all(text, match.start())):
-            return EntryReading(_before(text, match.start()), flags)
+        if match := pattern.search(text):
+            return _without_ending(
+                text, match.start(), flags, may_deny=flags == Assertion.NEGATED or pattern is _DASH
+            )
     return None
 
 
-def _before(text: str, cue_start: int) -> str:
-    return text[:cue_start].rstrip(_EDGE_MARKS + "([")
+def _without_ending(text: str, cue_start: int, flags: Assertion, *, may_deny: bool) -> EntryReading | None:
+    finding = text[:cue_start].rstrip(_EDGE_MARKS + "([")
+    return None if may_deny and _MARKER.search(finding) else EntryReading(finding, flags)
 
 
-def _denies_all(text: str, cue_start: int) -> bool:
-    """Whether a negation at the end is about the whole entry. It is if it stands in a clause of its own."""
-    finding = _before(text, cue_start)
-    gap = text[len(finding) : cue_start + len(" - ")]
-    return bool(_OWN_CLAUSE.search(gap)) or not _ENDS_IN_A_PART.search(finding)
+def is_beyond_ending(ending: str, rest: str) -> bool:
+    """Whether a negation that ends an entry stops short of a finding which `rest` follows.
+
+    It covers the last clause, as in "asthma, covid negative", unless it is a clause itself: "flu, mild - no".
+    """
+    return bool(ending and not _CLAUSE_BREAK.match(ending) and _CLAUSE_BREAK.search(rest))

@@ -8,6 +8,7 @@ from umlsim.text.assertions import assertions_in
 from umlsim.text.candidates import EXACT, Candidates
 from umlsim.text.cues import Assertion
 from umlsim.text.entries import TextEntry, assertion_at
+from umlsim.text.entry_cues import is_beyond_ending
 from umlsim.text.readings import Reading
 
 _SOURCES = {
@@ -36,14 +37,19 @@ class Reason(NamedTuple):
         inner = assertions_in(self.reading.text, [(start, end)])[0]
         typed = self.reading.typed if self.reading.expanded else self.reading.text[start:end]
         text = " ".join(text.split())
-        if not typed or typed not in text:
-            return inner | entry.assertion
+        is_typed = bool(typed) and typed in text
+        rest = entry.text.rpartition(typed)[2] if is_typed else self.reading.text[end:]
+        of_entry = entry.assertion
+        if is_beyond_ending(text.rpartition(entry.text)[2], rest):
+            of_entry &= ~Assertion.NEGATED
+        if not is_typed:
+            return inner | of_entry
         if not entry.assertion:
             return inner | assertion_at(text, typed)
         # A cue at either end was applied to the whole entry, but its scope may not reach this part.
         words = entry.text.split()
-        scoped = assertion_at(text, words[0]) | assertion_at(text, words[-1])
-        return assertion_at(text, typed) | entry.assertion & ~scoped
+        scoped = assertion_at(text, words[0]) | assertion_at(text, words[-1]) & ~Assertion.NEGATED
+        return assertion_at(text, typed) | of_entry & ~scoped
 
 
 def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:
