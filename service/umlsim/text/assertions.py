@@ -25,6 +25,12 @@ _DENYING_SUFFIX = re.compile(
 """It negates only the finding that it is attached to: "seizure-free", "HIV negative"."""
 _BULLET = re.compile(r"\n(?P<indent>[ \t]*)(?:[-*•–]|\d{1,2}[.)])[ \t]+(?P<text>.*)")
 _CLAUSE_BREAK = re.compile(r",| [-–—] ")
+_VERB_THEN_AND = re.compile(r"\b(?:is|are|was|were|noted|present|seen|found)\b.*\band\b", re.I)
+_SINGULAR_VERB = re.compile(r"\s(?:is|was|has)\b", re.I)
+_LISTED_SUBJECTS = re.compile(
+    r"(?:[^,;]{1,60},\s+){1,20}[^,;]{0,60}?\b(?:and|or|nor)\s[^,;]{1,60}?\s(?:were|are|have\s+been)\b", re.I
+)
+"""The start of "fever, cough, and headache were denied"."""
 MAX_HEADING_CHARACTERS = 60
 MAX_SCOPE_WORDS = {CueRole.BEFORE: 12, CueRole.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
@@ -51,7 +57,7 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
             cues.append(Cue(start, start, CueRole.BEFORE, inherited[sentence]))
         if any(cue.role in MAX_SCOPE_WORDS for cue in cues):
             findings = [spans[position] for position in positions]
-            for position, found in zip(positions, _apply_cues(document, cues, findings), strict=True):
+            for position, found in zip(positions, _apply_cues(document, start, cues, findings), strict=True):
                 assertions[position] = found
     for position, (_, end) in enumerate(spans):
         if _DENYING_SUFFIX.match(document, end):
@@ -88,10 +94,12 @@ def _flags_of_heading(document: str, colon: int) -> Assertion:
     cues = list(find_cues(heading, 0, len(heading)))
     if not cues or cues[-1].end < len(heading):
         return AFFIRMED
-    return _apply_cues(heading, cues, [(len(heading), len(heading))])[0]
+    return _apply_cues(heading, 0, cues, [(len(heading), len(heading))])[0]
 
 
-def _apply_cues(document: str, cues: list[Cue], findings: list[tuple[int, int]]) -> list[Assertion]:
+def _apply_cues(
+    document: str, sentence_start: int, cues: list[Cue], findings: list[tuple[int, int]]
+) -> list[Assertion]:
     """Sweep one sentence forwards for the cues that precede findings, then backwards for the others."""
     by_start = sorted(findings)
     starts = [start for start, _ in by_start]
@@ -103,6 +111,8 @@ def _apply_cues(document: str, cues: list[Cue], findings: list[tuple[int, int]])
             events.append((cue.start, cue.end, cue))
     events.sort(key=lambda event: event[:2])
 
+    subject_ends = _ends_of_listed_subjects(document, sentence_start, by_start)
+
     assertions = [AFFIRMED] * len(findings)
     for role, ordered in (CueRole.BEFORE, events), (CueRole.AFTER, events[::-1]):
         active = AFFIRMED
@@ -112,10 +122,12 @@ def _apply_cues(document: str, cues: list[Cue], findings: list[tuple[int, int]])
             if active:
                 gap = document[last_end:start] if role is CueRole.BEFORE else document[end:last_start]
                 words_passed += len(gap.split())
-                # In "fever, pneumonia ruled out", only the pneumonia is negated.
-                if words_passed > MAX_SCOPE_WORDS[role] or (
-                    role is CueRole.AFTER and _CLAUSE_BREAK.search(gap)
-                ):
+                is_cut_off = (
+                    role is CueRole.AFTER
+                    and end not in subject_ends
+                    and _is_between_clauses(gap, document, last_end)
+                )
+                if is_cut_off or words_passed > MAX_SCOPE_WORDS[role]:
                     active = AFFIRMED
             if isinstance(event, int):
                 assertions[event] |= active
@@ -128,3 +140,27 @@ def _apply_cues(document: str, cues: list[Cue], findings: list[tuple[int, int]])
             last_start = start
             last_end = end
     return assertions
+
+
+def _is_between_clauses(gap: str, document: str, next_end: int) -> bool:
+    """Whether the words between two findings keep a later cue from the first. The second ends at `next_end`.
+
+    Only the pneumonia is negated in "fever, pneumonia ruled out", in "fever was noted and pneumonia excluded"
+    and in "has fever and pneumonia was excluded".
+    """
+    if _CLAUSE_BREAK.search(gap) or _VERB_THEN_AND.search(gap):
+        return True
+    return gap.split() == ["and"] and bool(_SINGULAR_VERB.match(document, next_end))
+
+
+def _ends_of_listed_subjects(document: str, sentence_start: int, findings: list[tuple[int, int]]) -> set[int]:
+    """The ends of the findings that are whole items of a list which is the sentence's subject."""
+    subjects = _LISTED_SUBJECTS.match(document, sentence_start)
+    if not subjects:
+        return set()
+    whole_items = set()
+    for start, end in findings:
+        item_start = max(sentence_start, document.rfind(",", sentence_start, start) + 1)
+        if end < subjects.end() and document[end] == "," and not document[item_start:start].strip():
+            whole_items.add(end)
+    return whole_items

@@ -63,6 +63,19 @@ _AFFECTED = _about_relatives(
     "{} said to",
     *(f"{form} {clause}" for form in _WITH_RELATIVE for clause in ("who has", ", who has", "who also")),
 )
+# "Never hospitalised for asthma" denies the stay, and says nothing sure of the asthma.
+_CARE_NOT_GIVEN = "|".join(
+    f"{denial} {care} for"
+    for denials, cares in (
+        (
+            "not|never|not been|never been",
+            "hospitalised|hospitalized|admitted|intubated|treated|tested|screened",
+        ),
+        ("no", "hospitalisations|hospitalizations|admissions|medication|medications|treatment|surgery|tests"),
+    )
+    for denial in denials.split("|")
+    for care in cares.split("|")
+)
 _PHRASES = {
     _Rule(CueRole.BEFORE, Assertion.NEGATED): (
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
@@ -96,7 +109,7 @@ _PHRASES = {
     ),
     _Rule(CueRole.BEFORE, Assertion.UNCERTAIN): (
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
-        "cannot rule out|screening for"
+        f"cannot rule out|screening for|{_CARE_NOT_GIVEN}"
     ),
     _Rule(CueRole.AFTER, Assertion.UNCERTAIN): (
         "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
@@ -110,7 +123,7 @@ _PHRASES = {
         "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and has|and had|"
         "and is|and was|and were|and a|and an|and the|, with|, has|, had|reports|endorses|admits|developed|"
         "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
-        ", very|, markedly|, partial|, one|, two|, a|, an|and suffers"
+        ", very|, markedly|, partial|, one|, two|, a|, an|and suffers|: yes"
     ),
     _Rule(
         CueRole.TERMINATOR, Assertion.FAMILY
@@ -131,6 +144,8 @@ _PHRASES = {
 
 _TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]")
 """A hyphenated word is one token, so that "no-reflow" holds no cue. A duration such as "3-day" is two."""
+_NEXT_QUESTION = re.compile(r"\s+[A-Z]+[^:.A-Z]{0,40}: ?(?i:yes|no|none|unknown|present|absent|denied)\b")
+"""What follows an answer on a form whose questions share a line: "Fever: No Cough: Yes"."""
 _CLOSING_DENIALS = frozenset({"absent", "denied"})
 """They negate what precedes them only at the end of a clause: "fever absent", but "absent reflexes"."""
 
@@ -181,8 +196,14 @@ def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
         cue = Cue(
             matches[first].start(), matches[first + length - 1].end(), *_RULES[tokens[first : first + length]]
         )
-        if token == ":" and text[cue.end : min(end, cue.end + 20)].strip(" .\r\n")[:1].isalnum():
-            continue  # "fever: no" is an answer, but "eyes: no ptosis" is a heading
+        if token == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
+            continue
         yield cue
         # A terminator's last word can begin a cue: ", with no fever".
         next_free = first + (1 if cue.role is CueRole.TERMINATOR else length)
+
+
+def _ends_an_answer(text: str, position: int, end: int) -> bool:
+    """The "no" of "fever: no" is an answer. That of "eyes: no ptosis" begins a finding under a heading."""
+    goes_on = text[position : min(end, position + 20)].strip(" .\r\n")[:1].isalnum()
+    return not goes_on or bool(_NEXT_QUESTION.match(text, position, end))
