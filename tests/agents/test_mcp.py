@@ -96,6 +96,12 @@ def test_link_and_describe(ask):
     assert len(concept["children"]) == 10 < concept["child_count"]
 
 
+def test_a_retired_id_is_described_as_its_successor_with_a_note(ask):
+    answer = ask("describe", concept="HP:0002279")
+    assert answer["concepts"][0]["id"] == "HP:0001250"
+    assert answer["notes"] == ["'HP:0002279' is retired, and stands for HP:0001250"]
+
+
 def test_neighbours_are_the_clients(ask, hp):
     answer = ask("nearest", concept="nearsightedness", k=3)
     assert [one["id"] for one in answer["neighbours"]] == hp.nearest("Myopia", k=3)["id"].tolist()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from umlsim.arrays.frames import frame_of
+from umlsim.arrays.strings import as_text
 from umlsim.client.aliases import ConceptLike, Concepts, MeasureNames
 from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
@@ -110,7 +111,7 @@ class ConceptMethods(TaxonomyBase):
         list of dict
             One for each sense: `id`, `name`, `synonyms`, `codes`, `semantic_types`, `definitions`, `depth`,
             `ic`, `ic_name`, `parents`, `children`, `child_count`, the `runs` that scored it with the `count`
-            of each, and their scores as `stored`, closest first.
+            of each, their scores as `stored`, closest first, and a `note`, as for a retired id.
 
         Raises
         ------
@@ -137,7 +138,9 @@ class ConceptMethods(TaxonomyBase):
             offset=offset,
             limit=limit,
         )
+        note = engine.lexicon.senses_of_one(as_text(concept)).remark(0)
         for row in rows:
+            row["note"] = note
             row["ic_name"] = ic
             row["stored"] = [score for run in row["runs"] for score in run.pop("scores")]
         return rows

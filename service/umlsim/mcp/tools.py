@@ -86,7 +86,7 @@ class Tools:
                 row["codes"] = row["codes"][:FIRST_FEW]
             concepts = [answers.ConceptSummary.model_validate(row) for row in rows[:FIRST_FEW]]
             more = f"It names {len(rows)} concepts." if len(rows) > FIRST_FEW else ""
-            return answers.ConceptSummaries(concepts=concepts, **reader.header(more))
+            return answers.ConceptSummaries(concepts=concepts, **reader.header(rows[0]["note"], more))
 
     def explain(
         self,
