@@ -27,6 +27,15 @@ _BULLET = re.compile(r"\n(?P<indent>[ \t]*)(?:[-*•–]|\d{1,2}[.)])[ \t]+(?P<t
 _CLAUSE_BREAK = re.compile(r",| [-–—] ")
 _VERB_THEN_AND = re.compile(r"\b(?:is|are|was|were|noted|present|seen|found)\b.*\band\b", re.I)
 _SINGULAR_VERB = re.compile(r"\s(?:is|was|has)\b", re.I)
+_OWN_PREDICATE = re.compile(
+    r"\s(?:(?:is|are|was|were|has|have)\s+)?"
+    r"(?:persist|continu|remain|improv|worse|better\b|stable\b|marked\b|controlled\b|unchanged\b)",
+    re.I,
+)
+"""It says that its subject is there, whatever was denied before: "no fever, and cough is improving"."""
+_CLAUSE_OPENING = re.compile(r"(?:,|\band)\s+(?:(?:the|his|her)\s+)?$", re.I)
+_LIST_GOES_ON = re.compile(r"[^.;\n]{0,120}\bn?or\b", re.I)
+_DENYING_VERBS = "ruled out ", "excluded "
 _LISTED_SUBJECTS = re.compile(
     r"(?:[^,;]{1,60},\s+){1,20}[^,;]{0,60}?\b(?:and|or|nor)\s[^,;]{1,60}?\s(?:were|are|have\s+been)\b", re.I
 )
@@ -34,6 +43,9 @@ _LISTED_SUBJECTS = re.compile(
 MAX_HEADING_CHARACTERS = 60
 MAX_SCOPE_WORDS = {CueRole.BEFORE: 12, CueRole.AFTER: 3}
 """The most words between a cue and a finding that it covers, not counting other findings."""
+
+_Event = tuple[int, int, Cue | int]
+"""A start and an end in characters, and the cue there, or the number of the finding."""
 
 
 def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
@@ -101,45 +113,93 @@ def _apply_cues(
     document: str, sentence_start: int, cues: list[Cue], findings: list[tuple[int, int]]
 ) -> list[Assertion]:
     """Sweep one sentence forwards for the cues that precede findings, then backwards for the others."""
+    events = _events_in_order(document, cues, findings)
+    assertions = [AFFIRMED] * len(findings)
+    for number, flags in _sweep_forwards(document, events):
+        assertions[number] |= flags
+    if any(cue.role is CueRole.AFTER for cue in cues):
+        subject_ends = _ends_of_listed_subjects(document, sentence_start, findings)
+        for number, flags in _sweep_backwards(document, events, subject_ends):
+            assertions[number] |= flags
+    return assertions
+
+
+def _events_in_order(document: str, cues: list[Cue], findings: list[tuple[int, int]]) -> list[_Event]:
+    """The findings, and the cues that are no part of a longer finding, from left to right."""
     by_start = sorted(findings)
     starts = [start for start, _ in by_start]
     farthest_ends = [0, *accumulate((end for _, end in by_start), max)]
-    events: list[tuple[int, int, Cue | int]] = [(*span, number) for number, span in enumerate(findings)]
+    finding_starts = set(starts)
+    events: list[_Event] = [(*span, number) for number, span in enumerate(findings)]
     for cue in cues:
         # A concept within the cue, such as Mothers or Family history, leaves it a cue.
-        if all(farthest_ends[bisect_left(starts, edge)] <= edge for edge in (cue.start, cue.end)):
-            events.append((cue.start, cue.end, cue))
-    events.sort(key=lambda event: event[:2])
+        if any(farthest_ends[bisect_left(starts, edge)] > edge for edge in (cue.start, cue.end)):
+            continue
+        # In "CT excluded pneumonia" the finding is the verb's object, so the cue looks forwards.
+        has_object = cue.end + 1 in finding_starts and document[cue.start : cue.end + 1] in _DENYING_VERBS
+        events.append((cue.start, cue.end, cue._replace(role=CueRole.BEFORE) if has_object else cue))
+    return sorted(events, key=lambda event: event[:2])
 
-    subject_ends = _ends_of_listed_subjects(document, sentence_start, by_start)
 
-    assertions = [AFFIRMED] * len(findings)
-    for role, ordered in (CueRole.BEFORE, events), (CueRole.AFTER, events[::-1]):
-        active = AFFIRMED
-        words_passed = 0
-        last_start = last_end = 0
-        for start, end, event in ordered:
-            if active:
-                gap = document[last_end:start] if role is CueRole.BEFORE else document[end:last_start]
-                words_passed += len(gap.split())
-                is_cut_off = (
-                    role is CueRole.AFTER
-                    and end not in subject_ends
-                    and _is_between_clauses(gap, document, last_end)
-                )
-                if is_cut_off or words_passed > MAX_SCOPE_WORDS[role]:
-                    active = AFFIRMED
-            if isinstance(event, int):
-                assertions[event] |= active
-                words_passed = 0
-            elif event.role is role:
-                active |= event.flags
-                words_passed = 0
-            elif event.role is CueRole.TERMINATOR:
-                active &= ~event.flags
-            last_start = start
-            last_end = end
-    return assertions
+def _sweep_forwards(document: str, events: list[_Event]) -> Iterator[tuple[int, Assertion]]:
+    """Each finding's number, with what the cues before it say of it."""
+    active = AFFIRMED
+    words_passed = 0
+    last_end = 0
+    follows_finding = False
+    for start, end, event in events:
+        if active:
+            gap = document[last_end:start]
+            words_passed += len(gap.split())
+            if words_passed > MAX_SCOPE_WORDS[CueRole.BEFORE]:
+                active = AFFIRMED
+            elif _OWN_PREDICATE.match(document, end) and _CLAUSE_OPENING.search(gap):
+                active &= Assertion.FAMILY
+        if isinstance(event, int):
+            yield event, active
+            words_passed = 0
+        elif event.role is CueRole.BEFORE:
+            if follows_finding and Assertion.NEGATED in active and _ends_denial(document, last_end, event):
+                active &= ~Assertion.NEGATED
+            active |= event.flags
+            words_passed = 0
+        elif event.role is CueRole.TERMINATOR:
+            active &= ~event.flags
+        follows_finding = isinstance(event, int)
+        last_end = end
+
+
+def _sweep_backwards(
+    document: str, events: list[_Event], subject_ends: set[int]
+) -> Iterator[tuple[int, Assertion]]:
+    """Each finding's number, with what the cues after it say of it."""
+    active = AFFIRMED
+    words_passed = 0
+    next_start = next_end = 0
+    for start, end, event in reversed(events):
+        if active:
+            gap = document[end:next_start]
+            words_passed += len(gap.split())
+            is_cut_off = end not in subject_ends and _is_between_clauses(gap, document, next_end)
+            if is_cut_off or words_passed > MAX_SCOPE_WORDS[CueRole.AFTER]:
+                active = AFFIRMED
+        if isinstance(event, int):
+            yield event, active
+            words_passed = 0
+        elif event.role is CueRole.AFTER:
+            active |= event.flags
+            words_passed = 0
+        elif event.role is CueRole.TERMINATOR:
+            active &= ~event.flags
+        next_start = start
+        next_end = end
+
+
+def _ends_denial(document: str, denied_end: int, cue: Cue) -> bool:
+    """Whether a cue after a denied finding begins a new statement, as in "no fever, history of asthma"."""
+    if _LIST_GOES_ON.match(document, denied_end):  # "no fever, history of asthma or rash"
+        return False
+    return Assertion.UNCERTAIN in cue.flags or "," in document[denied_end : cue.start]
 
 
 def _is_between_clauses(gap: str, document: str, next_end: int) -> bool:

@@ -42,7 +42,8 @@ RELATIVES = (
     "mother|father|mom|mum|dad|parent|parents|sister|sisters|brother|brothers|sibling|siblings|son|daughter|"
     "aunt|uncle|cousin|niece|nephew|grandmother|grandfather|grandparent|grandparents|"
     "maternal aunt|paternal aunt|maternal uncle|paternal uncle|maternal grandmother|paternal grandmother|"
-    "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members"
+    "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members|"
+    "half-brother|half-sister|wife|husband|spouse"
 )
 
 
@@ -52,7 +53,10 @@ def _about_relatives(*forms: str) -> str:
 
 
 _WITH_RELATIVE = "with his {}", "with her {}", "with their {}"
-_REPORTING = "says|said|states|stated|report|reports|reported|notes|noted|noticed|is concerned|is worried"
+_REPORTING = (
+    "says|said|states|stated|report|reports|reported|notes|noted|noticed|observed|describes|described|"
+    "is concerned|is worried"
+)
 # A relative who brings the patient in, or who tells of the finding, does not have it.
 _COMPANIONS = _about_relatives("by {}", "by his {}", "by her {}", "by their {}", *_WITH_RELATIVE)
 _INFORMANTS = _about_relatives("per {}", "history from {}", *("{} " + verb for verb in _REPORTING.split("|")))
@@ -61,7 +65,15 @@ _AFFECTED = _about_relatives(
     "{} reported to",
     "{} noted to",
     "{} said to",
+    "{} of the patient",
+    "{} of the proband",
     *(f"{form} {clause}" for form in _WITH_RELATIVE for clause in ("who has", ", who has", "who also")),
+)
+# Case reports name the parents to say where the patient comes from.
+_PARENTAGE = "son of|daughter of|" + "|".join(
+    form.format(kind)
+    for form in ("{} parents", "parents are {}", "parents were {}")
+    for kind in ("healthy", "unaffected", "consanguineous", "non-consanguineous", "related", "unrelated")
 )
 # "Never hospitalised for asthma" denies the stay, and says nothing sure of the asthma.
 _CARE_NOT_GIVEN = "|".join(
@@ -81,7 +93,8 @@ _PHRASES = {
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
         "free of|free from|absence of|no evidence of|no evidence for|no e/o|no sign of|no signs of|no known|"
         "no symptoms of|no complaints of|no c/o|without evidence of|without signs of|never had|"
-        "does not have|did not have|doesn't have|didn't have|don't have|hasn't had|ruled out for|"
+        "does not have|did not have|ruled out for|negative :|pertinent negatives|"
+        "was negative for|were negative for|no report of|no reports of|"
         "none had|none of|failed to reveal|failed to show|rather than|unremarkable for|"
         + _about_relatives("{} denies", "{} denied", "{} deny")
     ),
@@ -89,18 +102,20 @@ _PHRASES = {
         "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
         "were excluded|is absent|are absent|was absent|were absent|: absent|: no|: none|: denied|: negative|"
         "not present|not seen|not found|not observed|not detected|not noted|not identified|not reported|"
-        "not evident|not appreciated|not elicited|was denied|were denied|is denied|did not occur"
+        "not evident|not appreciated|not elicited|was denied|were denied|is denied|did not occur|"
+        "not palpable|never occurred|never observed|never seen|never noted|was negative|were negative"
     ),
     _Rule(CueRole.BEFORE, Assertion.HISTORICAL): (
         "history of|h/o|hx|hx of|pmh|pmhx|pmh of|past history|past history of|past medical history|"
         "past medical history of|personal history of|previous|previously|prior|s/p|status post|former"
     ),
     _Rule(CueRole.AFTER, Assertion.HISTORICAL): (
-        "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission"
+        "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission|no longer present|"
+        "not recurred"
     ),
     _Rule(CueRole.BEFORE, Assertion.FAMILY): (
         f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
-        f"f/h|f/h/o|maternal history of|paternal history of|{RELATIVES}|{_AFFECTED}"
+        f"f/h|f/h/o|maternal history of|paternal history of|his twin|her twin|{RELATIVES}|{_AFFECTED}"
     ),
     _Rule(CueRole.AFTER, Assertion.FAMILY): "|".join(
         f"in {owner}{relative}"
@@ -109,19 +124,26 @@ _PHRASES = {
     ),
     _Rule(CueRole.BEFORE, Assertion.UNCERTAIN): (
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
-        f"cannot rule out|screening for|{_CARE_NOT_GIVEN}"
+        "cannot rule out|not exclude|not rule out|suspicious for|concerning for|may have|might have|"
+        "differential diagnosis|ddx|screening for|evaluate for|monitor for|watch for|risk of|risk for|"
+        "at risk of|at risk for|"
+        f"if|in case of|to prevent|prevention of|prophylaxis for|prophylaxis against|{_CARE_NOT_GIVEN}"
     ),
     _Rule(CueRole.AFTER, Assertion.UNCERTAIN): (
         "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
-        "not been ruled out|not been excluded|is suspected|was suspected"
+        "not been ruled out|not been excluded|is suspected|was suspected|is unlikely|was unlikely"
     ),
     _Rule(CueRole.TERMINATOR, _EVERY_FLAG): (
         "but|however|although|though|whereas|while|except|apart from|aside from|other than|yet|"
         "presents|presented|presenting|complains|now|today|currently"
     ),
+    _Rule(CueRole.TERMINATOR, Assertion.NEGATED | Assertion.HISTORICAL | Assertion.UNCERTAIN): (
+        "and has|, has|and is|and shows|, admitted|smoker with"
+    ),
     _Rule(CueRole.TERMINATOR, Assertion.NEGATED): (
-        "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and has|and had|"
-        "and is|and was|and were|and a|and an|and the|, with|, has|, had|reports|endorses|admits|developed|"
+        "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and had|and showed|"
+        "and exhibited|and was|and were|and a|and an|and the|, with|, had|reports|endorses|admits|"
+        "admitted for|admitted with|developed|positive :|"
         "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
         ", very|, markedly|, partial|, one|, two|, a|, an|and suffers|: yes"
     ),
@@ -138,7 +160,8 @@ _PHRASES = {
         "previously described|previously reported|previous studies|not resolved|not yet resolved|"
         "not fully resolved|not completely resolved|never resolved|not respond|not responded|not responding|"
         "no response|no relief|not improve|not improved|not improving|no treatment|"
-        f"{_COMPANIONS}|{_INFORMANTS}"
+        "not able to|previously healthy|previously well|even if|as if|"
+        f"{_COMPANIONS}|{_INFORMANTS}|{_PARENTAGE}"
     ),
 }
 
@@ -170,14 +193,19 @@ _KEYWORDS = _CLOSING_DENIALS | frozenset(
 """One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
 
 
+_CONTRACTED_NOT = re.compile(r"(?:do|does|did|has|have|had|is|are|was|were)n['’]t")
+
+
 def may_have_cues(sentence: str) -> bool:
-    return not _KEYWORDS.isdisjoint(_TOKEN.findall(sentence.lower().replace("’", "'")))
+    lowered = sentence.lower()
+    return "n't" in lowered or "n’t" in lowered or not _KEYWORDS.isdisjoint(_TOKEN.findall(lowered))
 
 
 def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
     """The cues in `text[start:end]`, from left to right. Where two overlap, the longer wins."""
     matches = list(_TOKEN.finditer(text, start, end))
-    tokens = tuple([match[0].lower().replace("’", "'") for match in matches])
+    words = [match[0].lower() for match in matches]
+    tokens = tuple(["not" if word[-1] == "t" and _CONTRACTED_NOT.fullmatch(word) else word for word in words])
     next_free = 0
     for first, token in enumerate(tokens):
         if token not in _FIRST_TOKENS or first < next_free:
@@ -196,6 +224,10 @@ def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
         cue = Cue(
             matches[first].start(), matches[first + length - 1].end(), *_RULES[tokens[first : first + length]]
         )
+        if first and tokens[first : first + length] == ("negative", ":"):
+            continue  # a heading only at the start: "HIV negative: rash"
+        if matches[first][0] == "IF" and not text[start:end].isupper():
+            continue  # an abbreviation, as of intrinsic factor
         if token == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
             continue
         yield cue
