@@ -4,6 +4,7 @@ It works in a home of its own, so that loads are timed from nothing and no data 
 """
 
 import argparse
+import compileall
 import os
 import secrets
 import shutil
@@ -12,7 +13,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from harness import Bench
+from harness import ROOT, Bench
 from report import write_report
 from umlsim_cypher.managed import ManagedServer
 
@@ -49,6 +50,9 @@ def main():
     if not options.keep:
         ManagedServer().stop()
         shutil.rmtree(home, ignore_errors=True)
+    # pip compiles the peers as it installs them. It leaves an editable install to be compiled on import.
+    for package in "common", "cypher", "loader", "service":
+        compileall.compile_dir(ROOT / package, quiet=1)
     print(f"Seed {options.seed}")
     bench = Bench(options.scratch, options.seed)
     try:
