@@ -31,6 +31,9 @@ N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertio
         ("never tested for HIV", "HIV", U),
         ("HIV negative", "HIV", N),
         ("fever: no", "fever", N),
+        ("Rash? No", "Rash", N),
+        ("Rash? Yes", "Rash", AFFIRMED),
+        ("Rash: yes", "Rash", AFFIRMED),
         ("afebrile", "fever", N),
         ("asthma - no", "asthma", N),
         ("fever (none)", "fever", N),
@@ -160,6 +163,10 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("He came with his mother who noticed a {rash}.", [AFFIRMED]),
         ("A 3-day history of {cough}.", [AFFIRMED]),
         ("{Chest pain} - {PE} excluded", [AFFIRMED, N]),
+        ("{Rash}? No. {Cough}? Yes.", [N, AFFIRMED]),
+        ("1. Do you have any {fever} or {chills}? No, only {cough}.", [N, N, AFFIRMED]),
+        ("Has the {rash} improved? No. Did it help your {headache}? No.", [AFFIRMED, AFFIRMED]),
+        ("{Asthma}? No {wheeze} today.", [AFFIRMED, N]),
         ("No {fever}. Problems:\n- no {rash}\n- {cough}", [N, N, AFFIRMED]),
     ],
 )
@@ -193,7 +200,7 @@ def test_definitions(document, expected):
 
 
 PIECES = ["no", "h/o", "mother", "(", ")", "AB", "a", "b", "İ", "-", ":", ",", ". ", "\n", " ", " ", "?"]
-PIECES += [":\n- ", "absent", "-free"]
+PIECES += [":\n- ", "absent", "-free", "? No."]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -22,6 +22,8 @@ MAX_DEFINITIONS = 500
 """The limit on abbreviation definitions per document, since each costs a pass over it."""
 _OPENING_BRACKET = {")": "(", "]": "["}
 _IS_ABSENT = re.compile(r"(?:\s+(?:is|are|was|were))?\s+absent\b", re.IGNORECASE)
+_LACK_OF = "lack of ", "Lack of "
+"""It denies only the term right after it, since a lack is often one item in a list of findings."""
 
 ANNOTATIONS = pa.schema(
     {
@@ -74,6 +76,8 @@ class Annotator:
             for (start, end, concept, confidence, is_nested), assertion in zip(
                 mentions, assertions, strict=True
             ):
+                if document.endswith(_LACK_OF, 0, start):
+                    assertion |= Assertion.NEGATED
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:
                     continue

@@ -23,6 +23,11 @@ _DENYING_SUFFIX = re.compile(
     r"-(?:free|negative|ve)\b| ?\(-\)| (?:free (?:for|since)\b|(?:free|negative|neg|-ve)\b(?! \w))", re.I
 )
 """It negates only the finding that it is attached to: "seizure-free", "HIV negative"."""
+_ANSWERED_NO = re.compile(r"\?\s+(?:no|none|never|denied|denies)(?= *(?:[.,;\r\n]|$))", re.I)
+_ASKING_WORD = re.compile(
+    "do|does|did|have|has|had|is|are|was|there|you|he|she|the|patient|ever|any|an?|or|and|history|of", re.I
+)
+"""A question with only these and findings asks whether they occur. "Has the rash improved?" does not."""
 _BULLET = re.compile(r"\n(?P<indent>[ \t]*)(?:[-*•–]|\d{1,2}[.)])[ \t]+(?P<text>.*)")
 _CLAUSE_BREAK = re.compile(r",| [-–—] ")
 _VERB_THEN_AND = re.compile(r"\b(?:is|are|was|were|noted|present|seen|found)\b.*\band\b", re.I)
@@ -74,7 +79,23 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
     for position, (_, end) in enumerate(spans):
         if _DENYING_SUFFIX.match(document, end):
             assertions[position] |= Assertion.NEGATED
+    answers = {bisect_right(boundaries, no.start()) - 1: no.start() for no in _ANSWERED_NO.finditer(document)}
+    for sentence, question_end in answers.items():
+        asked = [position for position in by_sentence.get(sentence, []) if spans[position][1] <= question_end]
+        if _asks_for_findings(document, boundaries[sentence], question_end, [spans[at] for at in asked]):
+            for position in asked:
+                assertions[position] |= Assertion.NEGATED
     return assertions
+
+
+def _asks_for_findings(document: str, start: int, end: int, findings: list[tuple[int, int]]) -> bool:
+    """Whether a question only asks if its findings are there, as "Any fever or chills?" does."""
+    between = []
+    for finding_start, finding_end in sorted(findings):
+        between.append(document[start:finding_start])
+        start = max(start, finding_end)
+    between.append(document[start:end])
+    return all(map(_ASKING_WORD.fullmatch, re.findall(r"[^\W\d]+", " ".join(between))))
 
 
 def _list_items(document: str) -> Iterator[tuple[int, Assertion]]:

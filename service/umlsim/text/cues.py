@@ -160,7 +160,7 @@ _PHRASES = {
         "previously described|previously reported|previous studies|not resolved|not yet resolved|"
         "not fully resolved|not completely resolved|never resolved|not respond|not responded|not responding|"
         "no response|no relief|not improve|not improved|not improving|no treatment|"
-        "not able to|previously healthy|previously well|even if|as if|"
+        "no ,|not able to|previously healthy|previously well|even if|as if|"
         f"{_COMPANIONS}|{_INFORMANTS}|{_PARENTAGE}"
     ),
 }

@@ -32,7 +32,8 @@ _DASH = re.compile(r"(?<=\w) ?-$")
 """A minus, or the dash before an empty remark."""
 _ENTRY_SUFFIXES = [
     (re.compile(r"(?:[ ,:(-](?:negative|neg|absent|denied|free)|-ve|\(-)\)?$", re.I), Assertion.NEGATED),
-    (re.compile(r"(?:(?:[,:(]| [-–—]) ?(?:no|none|nil|never)\)?|: ?[n-])$", re.I), Assertion.NEGATED),
+    (re.compile(r"(?:(?:[,:(?]| [-–—]) ?(?:no|none|nil|never)\)?|: ?[n-])$", re.I), Assertion.NEGATED),
+    (re.compile(r"(?:[,:(?]| [-–—]) ?(?:yes|present)\)?$", re.I), AFFIRMED),
     (re.compile(r"[ ,(](?:history|hx|h/o|history of|previous|old)\)?$", re.I), Assertion.HISTORICAL),
     (re.compile(rf"[(,-] ?(?:{RELATIVES}|family history|fhx)\)?$", re.I), Assertion.FAMILY),
     (re.compile(r"\?$|[ ,(](?:suspected|possible|probable|likely|unlikely)\)?$", re.I), Assertion.UNCERTAIN),
