@@ -113,6 +113,12 @@ def test_a_crowd_of_ancestors_can_be_named(page, url, db, tmp_path):
     expect(dots).to_have_count(0)
 
 
+def test_a_retired_id_opens_its_successor_and_says_so(page, url, hp):
+    visit(page, url, taxonomy=hp.name, concept="HP:0002279")
+    expect(page.locator("#concept h2")).to_have_text("Seizure")
+    expect(page.locator("#concept .note")).to_have_text("'HP:0002279' is retired, and stands for HP:0001250")
+
+
 @pytest.mark.parametrize("id", AWKWARD)
 def test_names_stay_text(page, url, api, id):
     visit(page, url, a=id, b="Square", concept=id)

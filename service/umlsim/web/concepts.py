@@ -9,7 +9,7 @@ from umlsim.client.taxonomy import Taxonomy
 from umlsim.io.writing import as_json
 from umlsim.web import limits
 from umlsim.web.answers import answer, records, table
-from umlsim.web.models import Named, RowSet, Score, Shape
+from umlsim.web.models import Named, Note, RowSet, Score, Shape
 from umlsim.web.parameters import Body, Concept, Concepts
 from umlsim.web.routing import RouteGroup
 
@@ -76,6 +76,7 @@ class ConceptDescription(Sense):
     """The stored runs that scored it."""
     stored: list[StoredScore]
     """Their scores, closest first."""
+    note: Note
 
 
 class PlacedConcept(Named):

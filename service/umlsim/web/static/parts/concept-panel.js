@@ -84,6 +84,7 @@ export class ConceptPanel {
     return [
       heading(concept.name),
       el("p.quiet", {}, [concept.id, ...figures(concept), ...concept.semantic_types].join(" · ")),
+      concept.note && el("p.note", {}, concept.note),
       el("div.actions", {}, actionsFor(concept)),
       concept.definitions.map((one) => el("p.definition", {}, one.text, " ", el("small", {}, one.source))),
       this.#section("Synonyms", concept.synonyms.map((text) => el("li", {}, text))),
