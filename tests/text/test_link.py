@@ -128,6 +128,12 @@ def test_a_cue_that_is_part_of_a_term_denies_nothing(small):
     assert small.link("absence of speech")[["id", "negated"]].to_numpy().tolist() == [["L:15", False]]
 
 
+def test_a_lack_denies_a_term_but_is_part_of_any_other_finding(hp):
+    links = hp.link(["lack of tremor", "Lack of seizures", "lack of coordination", "lack of insight"])
+    assert links["negated"].tolist() == [True, True, False, False]
+    assert links["name"].tolist()[:2] == ["Tremor", "Seizure"]
+
+
 def test_context_gives_the_sense_the_abbreviations_and_the_flags(small):
     contexts = [
         "MS and aortic regurgitation.",

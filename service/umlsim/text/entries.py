@@ -8,6 +8,7 @@ import numpy as np
 
 from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
+from umlsim.text.abbreviations import expand_shorthand
 from umlsim.text.assertions import assertions_in
 from umlsim.text.cues import AFFIRMED, Assertion
 from umlsim.text.entry_cues import read_entry
@@ -21,6 +22,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|
 _FORMULAS = frozenset({"Na", "NO", "NAD"})
 """Chemicals that are spelt like placeholders."""
 _RULE_OUT = re.compile(r"r/o\b|(?:to )?rule out\b", re.IGNORECASE)
+_LACK_OF = re.compile(r"lack of (.+)", re.IGNORECASE)
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
@@ -36,6 +38,7 @@ class TextEntry(NamedTuple):
 
 def read_entries(vocabulary: Vocabulary, texts: Sequence[str]) -> list[TextEntry]:
     entries = [_read_one(text.strip()) for text in texts]
+    _deny_what_is_lacking(vocabulary, entries)
     _keep_cues_of_terms(vocabulary, texts, entries)
     _resolve_codes(vocabulary, entries)
     return entries
@@ -54,18 +57,35 @@ def _read_one(text: str) -> TextEntry:
     return TextEntry(finding, assertion)
 
 
+def _deny_what_is_lacking(vocabulary: Vocabulary, entries: list[TextEntry]) -> None:
+    """Negate a term after "lack of". Other words, as in "lack of energy", make one finding with it."""
+    lacking = {
+        row: match[1]
+        for row, entry in enumerate(entries)
+        if (match := _LACK_OF.fullmatch(entry.text)) and Assertion.NEGATED not in entry.assertion
+    }
+    for row in _rows_of_terms(vocabulary, lacking):
+        entries[row] = TextEntry(lacking[row], entries[row].assertion | Assertion.NEGATED)
+
+
 def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: list[TextEntry]) -> None:
     """Restore a cue that is part of a term, as in "Absence of speech": it asserts nothing."""
-    rows = [row for row, entry in enumerate(entries) if entry.assertion]
-    if not rows:
-        return
-    matches = search_terms(open_term_index(vocabulary), as_texts([texts[row] for row in rows]), 1)
-    for place in matches.rows[matches.column("same_words") > 0].tolist():
-        row = rows[place]
+    with_cues = {row: texts[row] for row, entry in enumerate(entries) if entry.assertion}
+    for row in _rows_of_terms(vocabulary, with_cues):
         whole = " ".join(texts[row].split())
         # Matching ignores punctuation, so "?asthma" matches a term too. Restore only cues that are words.
         if len(re.findall(r"\w+", whole)) > len(re.findall(r"\w+", entries[row].text)):
             entries[row] = TextEntry(whole)
+
+
+def _rows_of_terms(vocabulary: Vocabulary, texts: dict[int, str]) -> set[int]:
+    """The rows whose text has the words of a term, as it is typed or with its shorthand written out."""
+    if not texts:
+        return set()
+    rows = [*texts, *texts]
+    wordings = as_texts([*texts.values(), *map(expand_shorthand, texts.values())])
+    matches = search_terms(open_term_index(vocabulary), wordings, 1)
+    return {rows[place] for place in matches.rows[matches.column("same_words") > 0].tolist()}
 
 
 def _resolve_codes(vocabulary: Vocabulary, entries: list[TextEntry]) -> None:
