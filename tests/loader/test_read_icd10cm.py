@@ -99,3 +99,29 @@ def test_a_name_is_also_known_without_its_optional_words(tmp_path):
     terms = read(tmp_path / "tabular.xml", tmp_path).terms.select("id", "text").collect().rows()
     assert ("S06.1X7", "Edema with death") in terms
     assert [id for id, text in terms if text == "Intracranial injury"] == ["S06"]
+
+
+def test_a_plain_diagnosis_gets_the_unspecified_code_and_no_special_case(db):
+    icd = db.load(shared("data/ontologies/icd10cm-tabular-2026.xml.gz"), "icd_linked")
+    expected = {
+        "UTI": "N39.0",
+        "sepsis": "A41.9",
+        "pneumonia": "J18.9",
+        "hyponatremia": "E87.1",
+        "breast cancer": "C50",
+        "hypertension": "I10",
+        "spastic colon": "K58",
+        "old MI": "I25.2",
+    }
+    try:
+        assert icd.link(list(expected))["id"].tolist() == list(expected.values())
+    finally:
+        db.drop_vocabulary("icd_linked")
+
+
+def test_an_unspecified_site_that_is_named_and_a_rule_make_no_term(tmp_path):
+    notes = "<includes><note>any condition in S06.2</note><note>brain wound</note></includes>"
+    tabular = TABULAR.replace("Edema with death</desc>", f"Edema, unspecified knee</desc>{notes}")
+    (tmp_path / "tabular.xml").write_text(tabular)
+    terms = read(tmp_path / "tabular.xml", tmp_path).terms.select("id", "text").collect().rows()
+    assert {text for id, text in terms if id == "S06.1X7"} == {"Edema, unspecified knee", "brain wound"}

@@ -20,6 +20,12 @@ SOURCE = "ICD10CM"
 _RANGE_AT_END = re.compile(r" ?\(([A-Z]\w\w(?: ?- ?[A-Z]\w\w)?)\)$")
 _OPTIONAL_WORDS = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 """By the list's conventions, parentheses hold words that may be left out, and square brackets a synonym."""
+_DETAIL = "(?:class|degree|depth|level|organism|part|side|site|stage|trimester|type)"
+_UNSPECIFIED = re.compile(rf"(?:, (?:unspecified(?: {_DETAIL})?|{_DETAIL} (?:unspecified|not specified)))+$")
+"""A diagnosis with no more detail takes the unspecified code. "Unspecified knee" stays: it names a site."""
+_EITHER = re.compile(r"([\w-]+) and ([\w-]+)")
+"""In a title, "and" means "and/or": hyponatremia alone is coded as "Hypo-osmolality and hyponatremia"."""
+_CODE = re.compile(r"\b[A-Z]\d\d\b")
 _NO_LATER_ENCOUNTER = re.compile(r"S06\.\w\w[78][DS]")
 """The list says only in a note that these codes, for a death, take neither of the 7th characters D and S."""
 
@@ -44,6 +50,13 @@ def read(files: Sequence[InputFile], options: ReadOptions) -> Release:
 
 def _text(element: etree._Element | None) -> str:
     return "" if element is None else " ".join("".join(map(str, element.itertext())).split())
+
+
+def _short_forms(term: str) -> list[str]:
+    """The term as people write it, by the list's conventions."""
+    essential = _OPTIONAL_WORDS.sub("", term).strip()
+    bare = _UNSPECIFIED.sub("", essential)
+    return [essential, bare, bare.replace("Malignant neoplasm of ", "Cancer of ")]
 
 
 def _range_id(text: str) -> str:
@@ -89,14 +102,18 @@ class _TabularList:
         name = self._required(diag, "desc")
         self._add("codes", code, name, parent)
         included = [_text(note) for note in diag.iterfind("inclusionTerm/note")]
+        # Some of these notes are no terms, but rules: "any condition classifiable to I70.31-".
+        included += [text for text in map(_text, diag.iterfind("includes/note")) if not _CODE.search(text)]
         self.inclusion_terms += [(code, text) for text in included]
-        self.short_forms += [(code, _OPTIONAL_WORDS.sub("", text).strip()) for text in (name, *included)]
+        self.short_forms += [(code, form) for text in (name, *included) for form in _short_forms(text)]
         extensions = diag.findall("sevenChrDef/extension") or inherited
         children = diag.findall("diag")
         for child in children:
             self._add_code(child, code, extensions)
         if children:
             return
+        if either := _EITHER.fullmatch(name):
+            self.short_forms += [(code, word) for word in either.groups()]
         padded = f"{code[:3]}.{code[4:]:X<3}"  # X is the placeholder up to the 6th character
         for extension in extensions:
             extended = padded + extension.get("char", "")
