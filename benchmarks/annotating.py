@@ -123,4 +123,4 @@ def run(bench):
     file = bench.scratch / "abstracts.txt"
     file.write_text("\n".join(abstracts), encoding="utf-8")
     arguments = "annotate", file, "-t", hp.name, "--under", PHENOTYPES, "-o", bench.scratch / "mentions.csv"
-    bench.record(work, "CLI", once(lambda: command(*arguments)), ABSTRACTS, **versus)
+    bench.record(work, "Command", once(lambda: command(*arguments)), ABSTRACTS, **versus)

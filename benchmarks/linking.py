@@ -109,5 +109,5 @@ def run(bench):
     pd.DataFrame({"text": inexact}).to_csv(listed, index=False)
     arguments = "link", listed, "-t", mesh.name, "-o", bench.scratch / "linked.csv"
     bench.record(
-        work, "command", seconds(lambda: command(*arguments), runs=1), count, at_most=count / PER_SECOND
+        work, "Command", seconds(lambda: command(*arguments), runs=1), count, at_most=count / PER_SECOND
     )

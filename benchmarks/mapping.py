@@ -56,7 +56,7 @@ def run(bench):
     bench.record(work, "Python", once(lambda: bench.db.map(hp.name, mesh.name)), at_most=TARGET_SECONDS)
     file = bench.scratch / "hp-mesh.sssom.tsv"
     bench.record(
-        work, "CLI", once(lambda: command("map", hp.name, mesh.name, "-o", file)), at_most=TARGET_SECONDS
+        work, "Command", once(lambda: command("map", hp.name, mesh.name, "-o", file)), at_most=TARGET_SECONDS
     )
     validator = bench.peer_python("sssom==0.4.21").with_name("sssom")
     subprocess.run([validator, "validate", file], check=True)

@@ -30,20 +30,32 @@ def write_report(results, folder):
     ]
     (folder / "speed.md").write_text("\n".join([*header, *map(line, results)]) + "\n", encoding="utf-8")
 
-    raced = [result for result in reversed(results) if result.ratio]
-    figure = Figure(figsize=(9, 0.32 * len(raced) + 0.9), layout="constrained")
+    chart([result for result in reversed(results) if result.ratio]).savefig(folder / "speed.png", dpi=110)
+
+
+def label(result):
+    through = "" if result.interface == "Python" else f", {result.interface.lower()}"
+    return f"{result.work.removeprefix('HPO: ')}{through} ({result.peer})"
+
+
+def chart(raced):
+    """Bars start at 1×, so work that a peer does faster points left."""
+    ratios = [result.ratio for result in raced]
+    figure = Figure(figsize=(10, 0.32 * len(raced) + 0.9), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(
-        [f"{r.work.removeprefix('HPO: ')} ({r.peer})" for r in raced],
-        [r.ratio - 1 for r in raced],
+        range(len(raced)),
+        [ratio - 1 for ratio in ratios],
         left=1,
-        color="#2a6f97",
+        tick_label=[label(result) for result in raced],
+        color=["#2a6f97" if ratio >= 1 else "#c8553d" for ratio in ratios],
     )
-    axes.bar_label(bars, [f"{result.ratio:.1f}×" for result in raced], padding=3)
+    axes.bar_label(bars, [f"{ratio:.1f}×" for ratio in ratios], padding=3)
+    axes.axvline(1, color="black", linewidth=0.8)
     axes.set(
         xscale="log",
         xlabel="times as fast as the peer",
-        xlim=(1, 2 * max((r.ratio for r in raced), default=1)),
+        xlim=(min([1, *ratios]) / 3, max([1, *ratios]) * 4),
     )
     axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(folder / "speed.png", dpi=110)
+    return figure
