@@ -82,8 +82,9 @@ def _rows_of_terms(vocabulary: Vocabulary, texts: dict[int, str]) -> set[int]:
     """The rows whose text has the words of a term, as it is typed or with its shorthand written out."""
     if not texts:
         return set()
-    rows = [*texts, *texts]
-    wordings = as_texts([*texts.values(), *map(expand_shorthand, texts.values())])
+    expanded = {row: longer for row, text in texts.items() if (longer := expand_shorthand(text)) != text}
+    rows = [*texts, *expanded]
+    wordings = as_texts([*texts.values(), *expanded.values()])
     matches = search_terms(open_term_index(vocabulary), wordings, 1)
     return {rows[place] for place in matches.rows[matches.column("same_words") > 0].tolist()}
 
