@@ -144,7 +144,8 @@ def main(arguments: "list[str]") -> None:
     forget_stale_kernels()
     if arguments[:1] == ["test"]:
         install("test")
-        run("pytest", *(arguments[1:] or IN_TWO_PROCESSES), folder=ROOT)
+        is_whole_tier = arguments[1:] in ([], ["--quick"])
+        run("pytest", *arguments[1:], *(IN_TWO_PROCESSES if is_whole_tier else []), folder=ROOT)
     elif arguments[:1] == ["lint"]:
         install("test,lint")
         for linter in LINTERS:

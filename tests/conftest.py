@@ -24,8 +24,14 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)  # before pytest-xdist reads the groups
 def pytest_collection_modifyitems(config, items):
-    for item in items:  # the safety tests have their own servers, and take as long as all the others
-        item.add_marker(pytest.mark.xdist_group("safety" if item.path.parent.name == "safety" else "others"))
+    def group_of(item):
+        if config.getoption("quick"):
+            return item.path.stem
+        # The safety tests have their own servers, and take as long as all the others.
+        return "safety" if item.path.parent.name == "safety" else "others"
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
 
     def is_quick(item):
         needs_server = "db" in item.fixturenames or item.path.parent.name == "safety"
