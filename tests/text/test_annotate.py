@@ -50,6 +50,8 @@ def names(hp, text, **options):
         ("Absence seizures. Reflexes were absent.", ["Generalized non-motor (absence) seizure", "Areflexia"]),
         ("Pneumonia was excluded.", ["no Pneumonia"]),
         ("Lack of tremor.", ["no Tremor"]),
+        ("LACK OF TREMOR.", ["no Tremor"]),
+        ("There was a lack\nof  tremor.", ["no Tremor"]),
         ("Lack of head control, hypotonia and seizures.", ["Hypotonia", "Seizure"]),
         ("Any fever or chills? No. Cough? Yes.", ["no Fever", "no Chills", "Cough"]),
         ("A VSD.", ["Ventricular septal defect"]),

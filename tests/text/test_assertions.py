@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import AFFIRMED, Assertion
+from umlsim.text.cues import _RULES, AFFIRMED, Assertion, CueRole, may_have_cues
 from umlsim.text.definitions import defined_abbreviations, find_definitions
 from umlsim.text.entry_cues import read_entry
 
@@ -212,3 +212,9 @@ def test_any_text_can_be_read(text):
     assert len(assertions_in(text, [(0, 1), (len(text) // 2, len(text))])) == 2
     for definition in find_definitions(text):
         assert text[definition.long_start : definition.long_end] == definition.long_form
+
+
+def test_the_prefilter_passes_every_cue_and_skips_plain_prose():
+    cues = [phrase for phrase, rule in _RULES.items() if rule.role in (CueRole.BEFORE, CueRole.AFTER)]
+    assert [cue for cue in cues if not may_have_cues(" ".join(cue))] == []
+    assert not may_have_cues("Samples of blood from patients with asthma were also kept for a year.")

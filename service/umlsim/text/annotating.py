@@ -11,7 +11,7 @@ import pyarrow as pa
 from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import Assertion
+from umlsim.text.cues import LACK_OF, Assertion
 from umlsim.text.definitions import find_definitions
 from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
 from umlsim_common.cancelling import STOP, check_cancelled
@@ -22,8 +22,6 @@ MAX_DEFINITIONS = 500
 """The limit on abbreviation definitions per document, since each costs a pass over it."""
 _OPENING_BRACKET = {")": "(", "]": "["}
 _IS_ABSENT = re.compile(r"(?:\s+(?:is|are|was|were))?\s+absent\b", re.IGNORECASE)
-_LACK_OF = "lack of ", "Lack of "
-"""It denies only the term right after it, since a lack is often one item in a list of findings."""
 
 ANNOTATIONS = pa.schema(
     {
@@ -73,10 +71,11 @@ class Annotator:
                 mentions = [mention for mention in mentions if not mention.is_nested]
             mentions = sorted(_with_abbreviations(document, mentions))
             assertions = assertions_in(document, [mention[:2] for mention in mentions])
+            starts_of_lacking = {lack.end() for lack in LACK_OF.finditer(document)}
             for (start, end, concept, confidence, is_nested), assertion in zip(
                 mentions, assertions, strict=True
             ):
-                if document.endswith(_LACK_OF, 0, start):
+                if start in starts_of_lacking:
                     assertion |= Assertion.NEGATED
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:

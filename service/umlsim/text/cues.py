@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, IntFlag
 from typing import NamedTuple
 
+from umlsim.text.stopwords import STOP_WORDS
+
 
 class Assertion(IntFlag):
     """What the words around a finding say of it. No flag means that the patient has it now."""
@@ -165,6 +167,9 @@ _PHRASES = {
     ),
 }
 
+LACK_OF = re.compile(r"[Ll](?<!\w.)(?i:ack\s+of)\s+")  # a class first, so that the search skips quickly
+"""It denies only the term right after it, since a lack is often one item in a list of findings."""
+
 _TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]")
 """A hyphenated word is one token, so that "no-reflow" holds no cue. A duration such as "3-day" is two."""
 _NEXT_QUESTION = re.compile(r"\s+[A-Z]+[^:.A-Z]{0,40}: ?(?i:yes|no|none|unknown|present|absent|denied)\b")
@@ -185,14 +190,19 @@ def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
 _RULES = _rules_by_phrase()
 _PREFIXES = frozenset(phrase[:length] for phrase in _RULES for length in range(1, len(phrase) + 1))
 _FIRST_TOKENS = frozenset(phrase[0] for phrase in _RULES) | _CLOSING_DENIALS
-_KEYWORDS = _CLOSING_DENIALS | frozenset(
-    "not" if "not" in phrase else "no" if "no" in phrase else max(reversed(phrase), key=len)
-    for phrase, rule in _RULES.items()
-    if rule.role in (CueRole.BEFORE, CueRole.AFTER)
-)
+
+
+def _keyword_of(phrase: tuple[str, ...]) -> str:
+    """A token that is a cue by itself, which adds no keyword, or else the longest that is no stop word."""
+    return max(phrase, key=lambda token: (_is_scoping_cue((token,)), token not in STOP_WORDS, len(token)))
+
+
+def _is_scoping_cue(phrase: tuple[str, ...]) -> bool:
+    return phrase in _RULES and _RULES[phrase].role in (CueRole.BEFORE, CueRole.AFTER)
+
+
+_KEYWORDS = _CLOSING_DENIALS | frozenset(map(_keyword_of, filter(_is_scoping_cue, _RULES)))
 """One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
-
-
 _CONTRACTED_NOT = re.compile(r"(?:do|does|did|has|have|had|is|are|was|were)n['’]t")
 
 

@@ -10,7 +10,7 @@ from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.abbreviations import expand_shorthand
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import AFFIRMED, Assertion
+from umlsim.text.cues import AFFIRMED, LACK_OF, Assertion
 from umlsim.text.entry_cues import read_entry
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.term_index import open_term_index
@@ -22,7 +22,6 @@ _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|
 _FORMULAS = frozenset({"Na", "NO", "NAD"})
 """Chemicals that are spelt like placeholders."""
 _RULE_OUT = re.compile(r"r/o\b|(?:to )?rule out\b", re.IGNORECASE)
-_LACK_OF = re.compile(r"lack of (.+)", re.IGNORECASE)
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
@@ -60,9 +59,9 @@ def _read_one(text: str) -> TextEntry:
 def _deny_what_is_lacking(vocabulary: Vocabulary, entries: list[TextEntry]) -> None:
     """Negate a term after "lack of". Other words, as in "lack of energy", make one finding with it."""
     lacking = {
-        row: match[1]
+        row: entry.text[lack.end() :]
         for row, entry in enumerate(entries)
-        if (match := _LACK_OF.fullmatch(entry.text)) and Assertion.NEGATED not in entry.assertion
+        if (lack := LACK_OF.match(entry.text)) and Assertion.NEGATED not in entry.assertion
     }
     for row in _rows_of_terms(vocabulary, lacking):
         entries[row] = TextEntry(lacking[row], entries[row].assertion | Assertion.NEGATED)

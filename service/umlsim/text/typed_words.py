@@ -1,6 +1,7 @@
 """Query expansion: the stems of a vocabulary's terms that each typed word may stand for."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -229,20 +230,20 @@ def _synonyms(index: TermIndex, own_stems: pa.Array, own: Numbers) -> list[_Opti
         np.repeat(known, counts), index.substitutes[at], index.substitute_scores[at], Way.SYNONYM
     )
 
-    listed = [_listed_synonyms().get(stem, []) for stem in own_stems.to_pylist()]
+    listed = [_listed_synonyms().get(stem, ()) for stem in own_stems.to_pylist()]
     return [learnt, _from_lists(index, listed, Way.SYNONYM)]
 
 
 def _opposites(index: TermIndex, own_stems: pa.Array) -> _Options:
-    listed = []
+    listed: list[Sequence[tuple[str, float]]] = []
     for stem in own_stems.to_pylist():
         prefix = _OPPOSED_PREFIX.match(stem)
-        by_prefix = [(OPPOSED_PREFIXES[prefix[0]] + stem[prefix.end() :], 0.0)] if prefix else []
+        by_prefix = [(OPPOSED_PREFIXES[prefix[0]] + stem[prefix.end() :], 0.0)] if prefix else ()
         listed.append(_listed_opposites().get(stem, by_prefix))
     return _from_lists(index, listed, Way.OPPOSITE)
 
 
-def _from_lists(index: TermIndex, listed: list[list[tuple[str, float]]], way: Way) -> _Options:
+def _from_lists(index: TermIndex, listed: Sequence[Sequence[tuple[str, float]]], way: Way) -> _Options:
     words = np.repeat(np.arange(len(listed)), np.array([len(some) for some in listed], np.int64))
     found = index.stem_numbers(pa.array([stem for some in listed for stem, _ in some], TEXT))
     scores = np.array([score for some in listed for _, score in some])
