@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support import shared
+from umlsim import TableFile
 from umlsim_common.errors import InputError, ScoreWarning, UnknownConcept
 from umlsim_loader.readers import read_release
 from umlsim_loader.release import ReadOptions
@@ -66,6 +67,38 @@ def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
             assert icd.expand(unclear)["reason"].tolist() == ["unknown"] * len(unclear)
         with pytest.raises(UnknownConcept):
             icd.expand("S07.*")
+    finally:
+        db.drop_vocabulary("icd10cm")
+
+
+def test_a_cell_may_list_several_codes(db, tmp_path):
+    (tmp_path / "tabular.xml").write_text(TABULAR)
+    icd = db.load(tmp_path / "tabular.xml")
+    try:
+        (tmp_path / "codes.csv").write_text('group,list\nHead,"S06.2x, S06.9"\nMany,T07XXXA;S06.1X7;\n')
+        found = icd.expand(TableFile(tmp_path / "codes.csv", header=True), descendants=False)
+        found = found.fillna({"id": "unknown"})
+        assert found[["concept", "id"]].values.tolist() == [
+            *(["S06.2x", id] for id in ("S06.2", "S06.2XXA", "S06.2XXS")),
+            ["S06.9", "unknown"],
+            ["T07XXXA", "T07.XXXA"],
+            ["S06.1X7", "S06.1X7"],
+        ]
+        (tmp_path / "codes.csv").write_text("code\nS06.2;T07\nS06\nS06.1X7;T07XXXA\n")
+        found = icd.expand(tmp_path / "codes.csv", descendants=False)
+        assert found["concept"].tolist() == ["S06.2", "T07", "S06", "S06.1X7", "T07XXXA"]
+        rolled = icd.roll_up(["S062 | T07", "Diffuse injury, sequela", "S06.2, left", "T07"], to="S06, T07")
+        assert list(rolled["category_id"].fillna("").items()) == [
+            (0, "S06"),
+            (0, "T07"),
+            (1, "S06"),
+            (2, ""),
+            (3, "T07"),
+        ]
+        for several in "S06.x", "S06, T07":
+            with pytest.raises(UnknownConcept, match="use expand"):
+                icd.descendants(several)
+        assert icd.descendants("T07-T88")[0].id == "T07-T88"
     finally:
         db.drop_vocabulary("icd10cm")
 

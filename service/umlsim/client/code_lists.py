@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import chain
 from numbers import Integral
 from typing import cast
 
@@ -13,19 +14,20 @@ from umlsim.client.base import TaxonomyBase
 from umlsim.client.defaults import DEFAULT_MEASURE
 from umlsim.client.hierarchy import Concept
 from umlsim.code_lists import browsing, expanding, rolling_up
-from umlsim.code_lists.patterns import is_pattern, with_patterns_filled
+from umlsim.code_lists.patterns import is_pattern, split_cells, with_patterns_filled
+from umlsim.io.listed_codes import codes_in
 from umlsim.io.source import is_file
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_code, read_codes
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, UnknownConcept
 
 CodeList = ConceptLike | Concepts | FilePath
 """One concept, several, or a file of them."""
 
 
-def _codes(
+def _codes_by_cell(
     engine: Engine, given: CodeList, source: str | None, *, as_top: bool, patterns: bool = False
-) -> list[Code]:
+) -> list[list[Code]]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
         from umlsim.io.reading import read_code_list
@@ -34,9 +36,12 @@ def _codes(
         given = read_code_list(given, lambda cell: knows(cell) or (patterns and is_pattern(cell)))
     is_list = isinstance(given, Iterable) and not isinstance(given, str)
     codes = read_codes(engine, cast(Concepts, given) if is_list else [as_text(given)], source, as_top=as_top)
+    cells = split_cells(engine, codes, source, as_top=as_top)
     if patterns:
-        codes = with_patterns_filled(engine, codes, source)
-    return codes if is_list or codes[0].id else [read_code(engine, given, source, as_top=as_top)]
+        cells = with_patterns_filled(engine, cells, source)
+    if is_list or any(code.id for code in cells[0]):
+        return cells
+    return [[read_code(engine, given, source, as_top=as_top)]]
 
 
 class CodeListMethods(TaxonomyBase):
@@ -70,6 +75,9 @@ class CodeListMethods(TaxonomyBase):
         ['Myopia', 'High myopia']
         """
         engine = self._engine
+        text = as_text(concept)
+        if (is_pattern(text) or codes_in(text)) and not read_codes(engine, [text], as_top=True)[0].id:
+            raise UnknownConcept(f"{text!r} is not one concept. For a pattern or several codes, use expand.")
         (rows,) = expanding.descendants_of(engine, [read_code(engine, concept, as_top=True)])
         return [Concept(row["id"], row["name"], row["depth"], row["steps"]) for row in rows]
 
@@ -110,7 +118,8 @@ class CodeListMethods(TaxonomyBase):
         Parameters
         ----------
         concepts : ConceptLike, list of ConceptLike, or path
-            One concept, several, or a file of them. ICD-10 codes may be patterns: `I22.*` or `E10-E11`.
+            One concept, several, or a file of them. A cell may list codes: `I21, I22`. ICD-10 codes may be
+            patterns: `I22.*` or `E10-E11`.
         similar : float, optional
             Also add every concept that scores at least this against a listed one. For a distance, at most.
         measure : str or callable, default "lin"
@@ -134,8 +143,8 @@ class CodeListMethods(TaxonomyBase):
         ['listed', 'descendant', 'similar']
         """
         engine = self._engine
-        codes = _codes(engine, concepts, source, as_top=True, patterns=True)
-        return expanding.expand(engine, codes, descendants, similar, measure)
+        cells = _codes_by_cell(engine, concepts, source, as_top=True, patterns=True)
+        return expanding.expand(engine, list(chain(*cells)), descendants, similar, measure)
 
     def roll_up(
         self,
@@ -152,7 +161,7 @@ class CodeListMethods(TaxonomyBase):
         Parameters
         ----------
         concepts : ConceptLike, list of ConceptLike, or path
-            One concept, several, or a file of them.
+            One concept, several, or a file of them. A cell may list codes: `I21, I22`.
         to : ConceptLike, list of ConceptLike, or path, optional
             The categories. A category is under itself.
         depth : int, optional
@@ -179,11 +188,11 @@ class CodeListMethods(TaxonomyBase):
         levels = engine.snapshot.entry.depth
         if depth is not None and (not isinstance(depth, Integral) or not 1 <= depth <= levels):
             raise InputError(f"The depth is a whole number from 1, the root, to {levels}, not {depth!r}.")
-        categories = [] if to is None else _codes(engine, to, None, as_top=True)
+        categories = [] if to is None else list(chain(*_codes_by_cell(engine, to, None, as_top=True)))
         if to is not None and not categories:
             raise InputError("There are no categories to roll up to.")
-        codes = _codes(engine, concepts, source, as_top=False)
-        frame = rolling_up.roll_up(engine, codes, categories, None if depth is None else int(depth))
+        cells = _codes_by_cell(engine, concepts, source, as_top=False)
+        frame = rolling_up.roll_up(engine, cells, categories, None if depth is None else int(depth))
         if isinstance(concepts, pd.Series):
             frame.index = concepts.index[frame.index]
         return frame

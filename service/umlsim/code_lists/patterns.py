@@ -1,4 +1,4 @@
-"""Wildcards and ranges of ICD-10 codes, as papers print them: `I22.*`, `I22.x`, `I2%` and `E10-E11`."""
+"""Texts that stand for several codes: lists, and ICD-10's wildcards and ranges, as in `I22.x, E10-E11`."""
 
 import re
 from bisect import bisect_left
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from umlsim.io.listed_codes import codes_in
 from umlsim.scoring.engine import Engine
 from umlsim.scoring.naming import Code, read_codes
 
@@ -17,22 +18,32 @@ _PREFIX = re.compile(f"{_STEM}{_WILDCARD}")
 _RANGE = re.compile(rf"{_STEM}{_WILDCARD}?\s*[-–—]\s*{_STEM}{_WILDCARD}?")
 
 
-def with_patterns_filled(engine: Engine, codes: Sequence[Code], source: str | None) -> list[Code]:
+def split_cells(
+    engine: Engine, cells: Sequence[Code], source: str | None, *, as_top: bool
+) -> list[list[Code]]:
+    """For each cell, its codes. One that names a concept as it stands is not split."""
+    listed = {cell.text: codes_in(cell.text) for cell in cells if cell.id is None}
+    texts = [text for parts in listed.values() for text in parts]
+    codes = dict(zip(texts, read_codes(engine, texts, source, as_top=as_top), strict=True)) if texts else {}
+    return [[codes[text] for text in listed.get(cell.text, ())] or [cell] for cell in cells]
+
+
+def with_patterns_filled(engine: Engine, cells: list[list[Code]], source: str | None) -> list[list[Code]]:
     """Replace each unknown text that is a pattern by the codes that it covers, which keep that text."""
-    bounds = {code: _bounds(code.text) for code in codes if code.id is None}
+    bounds = {code: _bounds(code.text) for cell in cells for code in cell if code.id is None}
     source = (source or engine.vocabulary.entry.format).strip().upper()
     # Other codes do not sort by meaning, and ICD-9's diagnoses and procedures differ only in their dots.
     if not any(bounds.values()) or not source.startswith("ICD10"):
-        return list(codes)
+        return cells
     every_code = _codes_of(engine, source)
-    filled = []
-    for code in codes:
+
+    def filled(code: Code) -> list[Code]:
         covered = _between(every_code, *ends) if (ends := bounds.get(code)) else []
-        if covered:
-            filled += [replace(one, text=code.text) for one in read_codes(engine, covered, source)]
-        else:
-            filled.append(code)
-    return filled
+        if not covered:
+            return [code]
+        return [replace(one, text=code.text) for one in read_codes(engine, covered, source)]
+
+    return [[one for code in cell for one in filled(code)] for cell in cells]
 
 
 def is_pattern(text: str) -> bool:

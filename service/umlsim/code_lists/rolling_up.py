@@ -26,9 +26,10 @@ class RolledUpRow(NamedTuple):
 
 
 def roll_up(
-    engine: Engine, codes: Sequence[Code], categories: Sequence[Code], depth: int | None
+    engine: Engine, cells: Sequence[Sequence[Code]], categories: Sequence[Code], depth: int | None
 ) -> pd.DataFrame:
-    """A row for each code and category, or one that says why there is none. The index is the code's place."""
+    """A row for each code and category, or one that says why there is none. The index is the cell's place."""
+    codes = [code for cell in cells for code in cell]
     by_id: dict[str | None, list[Code]] = {}
     for category in categories:
         if category.id is None:
@@ -48,7 +49,7 @@ def roll_up(
         rows_of[code] = _rows(engine, code, above, depth)
 
     rows = [row for code in codes for row in rows_of[code]]
-    places = np.repeat(np.arange(len(codes)), [len(rows_of[code]) for code in codes])
+    places = np.repeat(np.arange(len(cells)), [sum(len(rows_of[code]) for code in cell) for cell in cells])
     frame = pd.DataFrame(rows, index=places, columns=list(RolledUpRow._fields)).astype("str")
     notes = [code.note for code in [*categories, *rows_of] if code.note]
     report(notes)

@@ -1,5 +1,7 @@
 """Reading the pairs and lists that users type or export."""
 
+from functools import partial
+
 import pandas as pd
 
 from umlsim.arrays.strings import text_column
@@ -7,6 +9,7 @@ from umlsim.io.absence import refuse_exclusions
 from umlsim.io.columns import concepts
 from umlsim.io.grid import Known
 from umlsim.io.linking import linked_column
+from umlsim.io.listed_codes import codes_in
 from umlsim.io.roles import Table, assign, concept_role, read_for, read_roles
 from umlsim.io.source import TablePath, as_table_file
 
@@ -36,9 +39,14 @@ def read_code_list(path: TablePath, known: Known | None) -> list[str]:
     return [cell for cell in frame[column].tolist() if cell]
 
 
+def _holds_a_concept(known: Known, cell: str) -> bool:
+    return known(cell) or any(map(known, codes_in(cell)))
+
+
 def read_coded_table(path: TablePath, known: Known | None) -> tuple[pd.DataFrame, str]:
     """The whole table and the name of its column of concepts. One line of concepts becomes a column."""
     file = as_table_file(path)
+    known = known and partial(_holds_a_concept, known)
     frame = read_for(file, LIST, known)
     is_one_line = len(frame) == 1 and frame.columns[0] == "1" and not file.columns
     if known and is_one_line and all(map(known, frame.iloc[0])):

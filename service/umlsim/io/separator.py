@@ -7,6 +7,7 @@ from itertools import dropwhile
 
 from umlsim.io.grid import Known
 from umlsim.io.header import CONCEPT_WORDS, is_number, is_remark, words
+from umlsim.io.listed_codes import codes_in
 from umlsim_common.errors import InputError
 
 NONE = "\x1e"
@@ -37,8 +38,11 @@ def find_separator(data: bytes, known: Known, is_list: bool) -> str:
     if not lines:
         return NONE
 
+    def is_one_concept(cell: str) -> bool:
+        return known(cell) and not codes_in(cell)  # "p1;D005123" is a row, though a cell may list codes
+
     def concept_letters(separator: str) -> int:
-        return sum(len(cell) for line in lines for cell in _split(line, separator) if known(cell))
+        return sum(len(cell) for line in lines for cell in _split(line, separator) if is_one_concept(cell))
 
     def regular_lines(separator: str) -> int:
         widths = _widths(lines, separator)
@@ -50,6 +54,7 @@ def find_separator(data: bytes, known: Known, is_list: bool) -> str:
     options = [separator for separator in _CANDIDATES if _may_separate(lines, separator, known)]
     if is_list:
         options = [separator for separator in options if not _are_phrases(lines, separator, known)]
+        options = [separator for separator in options if not _are_code_lists(lines, separator, known)]
     if not options:
         return " " if _are_spaced_ids(lines) and concept_letters(" ") > concept_letters(NONE) else NONE
     # One that cuts every line alike, the header too, comes before one that only some cells hold.
@@ -99,6 +104,13 @@ def _are_phrases(lines: list[str], separator: str, known: Known) -> bool:
     )
     is_quoted = all(line.count(separator) >= len(rows[0]) or f"{separator} " not in line for line in lines)
     return not (has_header or has_ids or is_quoted)
+
+
+def _are_code_lists(lines: list[str], separator: str, known: Known) -> bool:
+    """Whether the lines are cells of one column, each with its own number of codes: "I10;E11.9", "J45"."""
+    are_uneven = len({len(_split(line, separator)) for line in lines}) > 1
+    listed = (codes_in(line) for line in lines if separator in line)
+    return are_uneven and all(codes and all(map(known, codes)) for codes in listed)
 
 
 def _are_spaced_ids(lines: list[str]) -> bool:
