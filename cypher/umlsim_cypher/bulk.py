@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from umlsim_common.errors import StaleData
 from umlsim_common.progress import progress
 from umlsim_cypher.graph import Row, Runner
+from umlsim_cypher.writer import Writer
 
 BATCH_ROWS = 10_000
 
@@ -45,6 +46,17 @@ def write(
             written += result["written"]
             advance(result["written"])
     return written
+
+
+def write_edges(
+    writer: Writer, name: str, parameters: Iterable[Row], label: str, total: int, /, **shared: Any
+) -> None:
+    """`write`, for a query that only creates edges.
+
+    The managed server locks their ends only as it commits, and the lease admits one commit at a time. So a
+    batch can run while the last one commits. Other store formats lock differently, and might deadlock.
+    """
+    write(writer, name, parameters, label, total, serial=writer.graph.managed is None, **shared)
 
 
 def gather_nodes(runner: Runner, name: str, table: pa.Table, /, **shared: Any) -> pa.Array:

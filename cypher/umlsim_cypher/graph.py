@@ -80,7 +80,7 @@ class Runner(ABC):
     ) -> Iterator[Row]:
         """Run a one-row query per batch, in order, making the next batch while the server works.
 
-        Batches that lock the same nodes, as edges do, must be `serial`.
+        Batches that lock the same nodes must be `serial`.
         """
         return map_ahead(lambda batch: self.row(name, **batch, **shared), batches, 1 if serial else LANES)
 

@@ -10,6 +10,7 @@ from umlsim_common.progress import note
 from umlsim_cypher import bulk
 from umlsim_cypher.entry import ROOT_NAME, TaxonomyEntry, VocabularyEntry
 from umlsim_cypher.graph import Runner
+from umlsim_cypher.writer import Writer
 from umlsim_loader.hierarchy import Hierarchy, make_hierarchy
 from umlsim_loader.release import KIND_NAME, Release
 from umlsim_loader.selection import Recipe
@@ -34,7 +35,7 @@ def select_hierarchy(
 
 
 def write_hierarchy(
-    writer: Runner, vocabulary: VocabularyEntry, taxonomy: TaxonomyEntry, hierarchy: Hierarchy
+    writer: Writer, vocabulary: VocabularyEntry, taxonomy: TaxonomyEntry, hierarchy: Hierarchy
 ) -> None:
     """Add a hierarchy's root, edges and depths to a vocabulary that is already loaded."""
     load = vocabulary.load
@@ -53,12 +54,10 @@ def write_hierarchy(
     bulk.set_properties(writer, load, ids, dict(zip(taxonomy.depth_properties, depths, strict=True)))
 
 
-def write_is_a(writer: Runner, taxonomy: str, edges: pa.Table) -> None:
+def write_is_a(writer: Writer, taxonomy: str, edges: pa.Table) -> None:
     """`edges` has the element ids `start` and `end`, and is sorted by `start`."""
     batches = bulk.edge_batches(edges)
-    bulk.write(
-        writer, "taxonomy/edges", batches, "Writing is-a edges", len(edges), serial=True, taxonomy=taxonomy
-    )
+    bulk.write_edges(writer, "taxonomy/edges", batches, "Writing is-a edges", len(edges), taxonomy=taxonomy)
 
 
 def completed(writer: Runner, taxonomy: TaxonomyEntry, recipe: Recipe, hierarchy: Hierarchy) -> TaxonomyEntry:

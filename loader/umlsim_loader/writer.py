@@ -19,7 +19,7 @@ from umlsim_loader.taxonomy import write_is_a
 CONCEPT_BATCH = 5_000
 
 
-def write_hierarchies(writer: Runner, rows: ReleaseRows) -> pa.Array:
+def write_hierarchies(writer: Writer, rows: ReleaseRows) -> pa.Array:
     """Write the concepts and the IS_A edges. Returns the element id for each concept number."""
     vocabulary = rows.vocabulary
     is_written = np.zeros(vocabulary.numbers, np.bool_)
@@ -46,7 +46,7 @@ def write_hierarchies(writer: Runner, rows: ReleaseRows) -> pa.Array:
     return by_number
 
 
-def write_the_rest(writer: Runner, rows: ReleaseRows, nodes: pa.Array) -> None:
+def write_the_rest(writer: Writer, rows: ReleaseRows, nodes: pa.Array) -> None:
     """Write the definitions and relations. `nodes` is the result of `write_hierarchies`."""
 
     def definitions() -> Iterator[Row]:
@@ -62,7 +62,7 @@ def write_the_rest(writer: Runner, rows: ReleaseRows, nodes: pa.Array) -> None:
 
     bulk.write(writer, "load/definitions", definitions(), "Writing definitions", rows.definition_count)
     count = rows.vocabulary.relations
-    bulk.write(writer, "load/relations", relations(), "Writing relations", count, serial=True)
+    bulk.write_edges(writer, "load/relations", relations(), "Writing relations", count)
 
 
 def _with_element_ids(table: pl.DataFrame, nodes: pa.Array, *columns: str) -> pa.Table:

@@ -45,13 +45,7 @@ def write_mapping(
         ids = vocabulary.ids_of(found[side].to_numpy())
         edges = edges.append_column(end, bulk.element_ids(change.writer, vocabulary.load, ids))
     batches = bulk.batches(edges)
-    bulk.write(
-        change.writer,
-        "mapping/edges",
-        batches,
-        "Storing mappings",
-        len(edges),
-        serial=True,
-        run=run.stored_name,
+    bulk.write_edges(
+        change.writer, "mapping/edges", batches, "Storing mappings", len(edges), run=run.stored_name
     )
     return run

@@ -147,9 +147,7 @@ def write_edges(
             yield from bulk.edge_batches(pa.table(columns))
 
     marks = {"run": run.stored_name, "measure": measure}
-    bulk.write(
-        change.writer, "run/edges", batches(), f"Storing {measure}", len(edges.a), serial=True, **marks
-    )
+    bulk.write_edges(change.writer, "run/edges", batches(), f"Storing {measure}", len(edges.a), **marks)
 
 
 def _digest(settings: list[str], by_measure: Mapping[str, Edges]) -> str:

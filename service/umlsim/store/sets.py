@@ -96,7 +96,7 @@ def write_sets(
             "excluded": sets.excluded[linked],
         }
     )
-    bulk.write(writer, "sets/members", bulk.edge_batches(edges), "Writing members", len(edges), serial=True)
+    bulk.write_edges(writer, "sets/members", bulk.edge_batches(edges), "Writing members", len(edges))
     open_stored(snapshot, entry, known=sets)
     return entry
 
