@@ -10,6 +10,7 @@ from umlsim.text.assertions import assertions_in
 from umlsim.text.cues import _RULES, AFFIRMED, Assertion, CueRole, may_have_cues
 from umlsim.text.definitions import defined_abbreviations, find_definitions
 from umlsim.text.entry_cues import read_entry
+from umlsim.text.leading_cues import leading_assertion
 
 N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertion.UNCERTAIN
 
@@ -121,6 +122,32 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("{Seizures} were never observed. Tests for {HIV} were negative.", [N, N]),
         ("The {tumor} was negative for HER2.", [AFFIRMED]),
         ("CT excluded {pneumonia}.", [N]),
+        ("{Seizures} did not develop. He did not develop {ataxia}.", [N, N]),
+        ("{Ptosis} was lacking. She lacked the typical {myopia}.", [N, N]),
+        ("{Cataract} was not clearly visible. MRI was normal, ruling out {stroke}.", [N, N]),
+        ("{Pneumonia} was considered. Treat the {pain} as soon as possible.", [U, AFFIRMED]),
+        ("Questionable {seizure}. Low suspicion for {sepsis}. {Stroke} suspected.", [U, U, U]),
+        ("Two cousins have {epilepsy}. His grandma had {glaucoma}.", [F, F]),
+        ("A girl born to first cousins had {microcephaly}.", [AFFIRMED]),
+        ("{Hypertension} (father), {asthma}, {gout} (possible), {myopia}", [F, AFFIRMED, U, AFFIRMED]),
+        ("{Seizures} have not been observed. {Ascites} could not be detected.", [N, N]),
+        ("{Tremor} has never been reported. {Scoliosis} is not a feature.", [N, N]),
+        ("{Seizures} were not observed until age 3.", [AFFIRMED]),
+        ("{Tremor} not noticed by the patient.", [AFFIRMED]),
+        ("{Deafness} was not confirmed. {Glaucoma} unlikely.", [U, U]),
+        ("{Jaundice} is no longer seen.", [H]),
+        ("{Hypotonia} with no longer visible {ptosis}.", [AFFIRMED, H]),
+        ("With {fever} MRI has not demonstrated new {edema}.", [AFFIRMED, N]),
+        ("Parents have not noted any recent {seizures}. They haven't noticed {tremor}.", [N, N]),
+        ("Patient never reported any {headache}.", [N]),
+        ("He is not known to have {asthma}. Echo to assess for {stenosis}.", [N, U]),
+        ("No one in the family has {epilepsy}.", [N | F]),
+        ("Absent: {ptosis}, {myopia}, present: {cataract}", [N, N, AFFIRMED]),
+        ("Not present: {ptosis}. Ruled out: {glaucoma}. Resolved: {jaundice}", [N, N, H]),
+        ("Absent:\n- {ptosis}\n- {myopia}\nPresent:\n- {ataxia}", [N, N, AFFIRMED]),
+        ("{Ptosis} not present: see the {rash}", [N, AFFIRMED]),
+        ("{cataract} - no\n{ptosis} - yes", [N, AFFIRMED]),
+        ("{Asthma} - no {wheeze} today", [AFFIRMED, N]),
         ("Negative: {fever}, {cough} Positive: {rash}", [N, N, AFFIRMED]),
         ("{Sepsis}, gram negative: {shock}", [AFFIRMED, AFFIRMED]),
         ("Return if he develops {fever}. At risk of {stroke}.", [U, U]),
@@ -218,3 +245,25 @@ def test_the_prefilter_passes_every_cue_and_skips_plain_prose():
     cues = [phrase for phrase, rule in _RULES.items() if rule.role in (CueRole.BEFORE, CueRole.AFTER)]
     assert [cue for cue in cues if not may_have_cues(" ".join(cue))] == []
     assert not may_have_cues("Samples of blood from patients with asthma were also kept for a year.")
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("There is a LACK\nOF ", N),
+        ("the slack of ", AFFIRMED),
+        ("a lack of signs of ", AFFIRMED),
+        ("(-) ", N),
+        ("The patient has a cough, neg ", N),
+        ("She was treated for an ER neg ", AFFIRMED),
+        ("ER(-) ", AFFIRMED),
+        ("Admitted with ?", U),
+        ("Why ? ", AFFIRMED),
+        ("His sister's ", F),
+        ("Her brothers’ ", F),
+        ("The patient's ", AFFIRMED),
+        ("", AFFIRMED),
+    ],
+)
+def test_a_cue_that_covers_only_the_next_finding(before, expected):
+    assert leading_assertion(before + "fever", len(before)) == expected

@@ -11,8 +11,9 @@ import pyarrow as pa
 from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import LACK_OF, Assertion
+from umlsim.text.cues import Assertion
 from umlsim.text.definitions import find_definitions
+from umlsim.text.leading_cues import leading_assertion
 from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
 from umlsim_common.cancelling import STOP, check_cancelled
 
@@ -71,12 +72,11 @@ class Annotator:
                 mentions = [mention for mention in mentions if not mention.is_nested]
             mentions = sorted(_with_abbreviations(document, mentions))
             assertions = assertions_in(document, [mention[:2] for mention in mentions])
-            starts_of_lacking = {lack.end() for lack in LACK_OF.finditer(document)}
             for (start, end, concept, confidence, is_nested), assertion in zip(
                 mentions, assertions, strict=True
             ):
-                if start in starts_of_lacking:
-                    assertion |= Assertion.NEGATED
+                if leading := leading_assertion(document, start):
+                    assertion |= leading
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:
                     continue

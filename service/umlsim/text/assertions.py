@@ -23,6 +23,8 @@ _DENYING_SUFFIX = re.compile(
     r"-(?:free|negative|ve)\b| ?\(-\)| (?:free (?:for|since)\b|(?:free|negative|neg|-ve)\b(?! \w))", re.I
 )
 """It negates only the finding that it is attached to: "seizure-free", "HIV negative"."""
+_DASHED_ANSWER = re.compile(r" [-–—] (?:(?P<no>no|none|nil)|yes|present)(?= *(?:[.,;\r\n]|$))", re.I)
+"""An item of a checklist, "cataract - no", has its own answer whatever stands before it."""
 _ANSWERED_NO = re.compile(r"\?\s+(?:no|none|never|denied|denies)(?= *(?:[.,;\r\n]|$))", re.I)
 _ASKING_WORD = re.compile(
     "do|does|did|have|has|had|is|are|was|there|you|he|she|the|patient|ever|any|an?|or|and|history|of", re.I
@@ -40,7 +42,7 @@ _OWN_PREDICATE = re.compile(
 """It says that its subject is there, whatever was denied before: "no fever, and cough is improving"."""
 _CLAUSE_OPENING = re.compile(r"(?:,|\band)\s+(?:(?:the|his|her)\s+)?$", re.I)
 _LIST_GOES_ON = re.compile(r"[^.;\n]{0,120}\bn?or\b", re.I)
-_DENYING_VERBS = "ruled out ", "excluded "
+_VERB_WITH_OBJECT = re.compile(r"(?:ruled out|excluded|(?:never|no longer) \w+) (?:any )?")
 _LISTED_SUBJECTS = re.compile(
     r"(?:[^,;]{1,60},\s+){1,20}[^,;]{0,60}?\b(?:and|or|nor)\s[^,;]{1,60}?\s(?:were|are|have\s+been)\b", re.I
 )
@@ -79,6 +81,9 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
     for position, (_, end) in enumerate(spans):
         if _DENYING_SUFFIX.match(document, end):
             assertions[position] |= Assertion.NEGATED
+        elif answer := _DASHED_ANSWER.match(document, end):
+            assertions[position] &= ~Assertion.NEGATED
+            assertions[position] |= Assertion.NEGATED if answer["no"] else AFFIRMED
     answers = {bisect_right(boundaries, no.start()) - 1: no.start() for no in _ANSWERED_NO.finditer(document)}
     for sentence, question_end in answers.items():
         asked = [position for position in by_sentence.get(sentence, []) if spans[position][1] <= question_end]
@@ -124,10 +129,11 @@ def _flags_of_heading(document: str, colon: int) -> Assertion:
     """What a heading that ends in a cue, as "Denies:" does, says of each item of its list."""
     heading = document[max(colon - MAX_HEADING_CHARACTERS, 0) : colon]
     heading = _SENTENCE_END.split(heading.rpartition("\n")[2])[-1].rstrip()
-    cues = list(find_cues(heading, 0, len(heading)))
+    cues = list(find_cues(heading + ":", 0, len(heading) + 1))
     if not cues or cues[-1].end < len(heading):
         return AFFIRMED
-    return _apply_cues(heading, 0, cues, [(len(heading), len(heading))])[0]
+    item = len(heading) + 1
+    return _apply_cues(heading + ":", 0, cues, [(item, item)])[0]
 
 
 def _apply_cues(
@@ -157,7 +163,8 @@ def _events_in_order(document: str, cues: list[Cue], findings: list[tuple[int, i
         if any(farthest_ends[bisect_left(starts, edge)] > edge for edge in (cue.start, cue.end)):
             continue
         # In "CT excluded pneumonia" the finding is the verb's object, so the cue looks forwards.
-        has_object = cue.end + 1 in finding_starts and document[cue.start : cue.end + 1] in _DENYING_VERBS
+        verb = _VERB_WITH_OBJECT.match(document, cue.start) if cue.role is CueRole.AFTER else None
+        has_object = verb and verb.end() in finding_starts
         events.append((cue.start, cue.end, cue._replace(role=CueRole.BEFORE) if has_object else cue))
     return sorted(events, key=lambda event: event[:2])
 

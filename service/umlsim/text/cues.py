@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, IntFlag
+from itertools import product
 from typing import NamedTuple
 
 from umlsim.text.stopwords import STOP_WORDS
@@ -45,13 +46,19 @@ RELATIVES = (
     "aunt|uncle|cousin|niece|nephew|grandmother|grandfather|grandparent|grandparents|"
     "maternal aunt|paternal aunt|maternal uncle|paternal uncle|maternal grandmother|paternal grandmother|"
     "maternal grandfather|paternal grandfather|relative with|relatives with|family member|family members|"
-    "half-brother|half-sister|wife|husband|spouse"
+    "half-brother|half-sister|wife|husband|spouse|sons|daughters|aunts|uncles|cousins|nieces|nephews|"
+    "half-brothers|half-sisters|half-sibling|half-siblings|grandma|grandpa|stepfather|stepmother"
 )
 
 
 def _about_relatives(*forms: str) -> str:
     """Each form, with each relative in place of its `{}`."""
     return "|".join(form.format(relative) for form in forms for relative in RELATIVES.split("|"))
+
+
+def _combined(*choices: str) -> str:
+    """Every phrase that takes one alternative from each of the choices, in order."""
+    return "|".join(map(" ".join, product(*(choice.split("|") for choice in choices))))
 
 
 _WITH_RELATIVE = "with his {}", "with her {}", "with their {}"
@@ -72,24 +79,24 @@ _AFFECTED = _about_relatives(
     *(f"{form} {clause}" for form in _WITH_RELATIVE for clause in ("who has", ", who has", "who also")),
 )
 # Case reports name the parents to say where the patient comes from.
-_PARENTAGE = "son of|daughter of|" + "|".join(
+_PARENTAGE = "son of|daughter of|sons of|daughters of|first cousins|second cousins|" + "|".join(
     form.format(kind)
     for form in ("{} parents", "parents are {}", "parents were {}")
     for kind in ("healthy", "unaffected", "consanguineous", "non-consanguineous", "related", "unrelated")
 )
 # "Never hospitalised for asthma" denies the stay, and says nothing sure of the asthma.
-_CARE_NOT_GIVEN = "|".join(
-    f"{denial} {care} for"
-    for denials, cares in (
-        (
-            "not|never|not been|never been",
-            "hospitalised|hospitalized|admitted|intubated|treated|tested|screened",
-        ),
-        ("no", "hospitalisations|hospitalizations|admissions|medication|medications|treatment|surgery|tests"),
-    )
-    for denial in denials.split("|")
-    for care in cares.split("|")
+_CARE = "hospitalised|hospitalized|admitted|intubated|treated|tested|screened"
+_KINDS_OF_CARE = "hospitalisations|hospitalizations|admissions|medication|medications|treatment|surgery|tests"
+_CARE_NOT_GIVEN = (
+    _combined("not|never|not been|never been", _CARE, "for") + "|" + _combined("no", _KINDS_OF_CARE, "for")
 )
+_DENIALS = "not|never|not been|never been|not be|cannot be|not yet|not clearly|not currently"
+_OBSERVED = (
+    "seen|found|observed|detected|noted|noticed|identified|reported|appreciated|elicited|demonstrated|"
+    "documented|visualised|visualized|palpated|heard"
+)
+_OBSERVABLE = "present|evident|apparent|palpable|visible|audible|detectable|a feature"
+_NOT_OBSERVED = _combined(_DENIALS, f"{_OBSERVED}|{_OBSERVABLE}")
 _PHRASES = {
     _Rule(CueRole.BEFORE, Assertion.NEGATED): (
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
@@ -98,26 +105,31 @@ _PHRASES = {
         "does not have|did not have|ruled out for|negative :|pertinent negatives|"
         "was negative for|were negative for|no report of|no reports of|"
         "none had|none of|failed to reveal|failed to show|rather than|unremarkable for|"
+        "not known to have|cannot recall|negative findings|absent findings|absent features|"
+        "lacks|lacked|rules out|ruling out|"
         + _about_relatives("{} denies", "{} denied", "{} deny")
+        + "|"
+        + _combined(RELATIVES, "has not|have not|has never|have never|not", "seen|noted|noticed|observed")
     ),
     _Rule(CueRole.AFTER, Assertion.NEGATED): (
         "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
         "were excluded|is absent|are absent|was absent|were absent|: absent|: no|: none|: denied|: negative|"
-        "not present|not seen|not found|not observed|not detected|not noted|not identified|not reported|"
-        "not evident|not appreciated|not elicited|was denied|were denied|is denied|did not occur|"
-        "not palpable|never occurred|never observed|never seen|never noted|was negative|were negative"
+        "was denied|were denied|is denied|did not occur|not occurred|never occurred|been absent|"
+        f"was negative|were negative|{_NOT_OBSERVED}"
     ),
     _Rule(CueRole.BEFORE, Assertion.HISTORICAL): (
         "history of|h/o|hx|hx of|pmh|pmhx|pmh of|past history|past history of|past medical history|"
-        "past medical history of|personal history of|previous|previously|prior|s/p|status post|former"
+        "past medical history of|personal history of|previous|previously|prior|s/p|status post|former|"
+        "has recovered from|had recovered from|used to have"
     ),
     _Rule(CueRole.AFTER, Assertion.HISTORICAL): (
-        "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission|no longer present|"
-        "not recurred"
+        "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission|not recurred|"
+        + _combined("no longer", f"{_OBSERVED}|{_OBSERVABLE}")
     ),
     _Rule(CueRole.BEFORE, Assertion.FAMILY): (
         f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
-        f"f/h|f/h/o|maternal history of|paternal history of|his twin|her twin|{RELATIVES}|{_AFFECTED}"
+        f"f/h|f/h/o|maternal history of|paternal history of|his twin|her twin|{RELATIVES}|{_AFFECTED}|"
+        + _combined("in", "the|his|her|their", "family", "has|had|with")
     ),
     _Rule(CueRole.AFTER, Assertion.FAMILY): "|".join(
         f"in {owner}{relative}"
@@ -128,12 +140,14 @@ _PHRASES = {
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
         "cannot rule out|not exclude|not rule out|suspicious for|concerning for|may have|might have|"
         "differential diagnosis|ddx|screening for|evaluate for|monitor for|watch for|risk of|risk for|"
-        "at risk of|at risk for|"
+        "at risk of|at risk for|risks of|assess for|screen for|to look for|to exclude|"
+        "questionable|suspect|suspicion for|doubt|"
         f"if|in case of|to prevent|prevention of|prophylaxis for|prophylaxis against|{_CARE_NOT_GIVEN}"
     ),
     _Rule(CueRole.AFTER, Assertion.UNCERTAIN): (
         "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
-        "not been ruled out|not been excluded|is suspected|was suspected|is unlikely|was unlikely"
+        "not been ruled out|not been excluded|is suspected|was suspected|is unlikely|was unlikely|"
+        "not confirmed|not been confirmed|not be confirmed"
     ),
     _Rule(CueRole.TERMINATOR, _EVERY_FLAG): (
         "but|however|although|though|whereas|while|except|apart from|aside from|other than|yet|"
@@ -145,7 +159,7 @@ _PHRASES = {
     _Rule(CueRole.TERMINATOR, Assertion.NEGATED): (
         "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and had|and showed|"
         "and exhibited|and was|and were|and a|and an|and the|, with|, had|reports|endorses|admits|"
-        "admitted for|admitted with|developed|positive :|"
+        "admitted for|admitted with|developed|positive :|present :|"
         "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
         ", very|, markedly|, partial|, one|, two|, a|, an|and suffers|: yes"
     ),
@@ -156,26 +170,36 @@ _PHRASES = {
         "not only|not just|not necessarily|not always|not all|not known|not certain|not clear|whether or not|"
         "no change|no increase|no decrease|no improvement|no difference|no differences|no longer than|"
         "no significant difference|no significant differences|no significant change|no effect|no doubt|"
+        "doubt on|doubt that|"
         "with or without|with and without|with/without|without difficulty|not otherwise specified|"
         "not elsewhere classified|not previously|natural history of|history of present illness|prior to|"
         "day history of|week history of|month history of|year history of|hour history of|"
         "previously described|previously reported|previous studies|not resolved|not yet resolved|"
         "not fully resolved|not completely resolved|never resolved|not respond|not responded|not responding|"
-        "no response|no relief|not improve|not improved|not improving|no treatment|"
+        "no response|no relief|not improve|not improved|not improving|no treatment|not noticed by|"
         "no ,|not able to|previously healthy|previously well|even if|as if|"
-        f"{_COMPANIONS}|{_INFORMANTS}|{_PARENTAGE}"
+        f"{_COMPANIONS}|{_INFORMANTS}|{_PARENTAGE}|" + _combined(_NOT_OBSERVED, "until")
     ),
 }
-
-LACK_OF = re.compile(r"[Ll](?<!\w.)(?i:ack\s+of)\s+")  # a class first, so that the search skips quickly
-"""It denies only the term right after it, since a lack is often one item in a list of findings."""
 
 _TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]")
 """A hyphenated word is one token, so that "no-reflow" holds no cue. A duration such as "3-day" is two."""
 _NEXT_QUESTION = re.compile(r"\s+[A-Z]+[^:.A-Z]{0,40}: ?(?i:yes|no|none|unknown|present|absent|denied)\b")
 """What follows an answer on a form whose questions share a line: "Fever: No Cough: Yes"."""
-_CLOSING_DENIALS = frozenset({"absent", "denied"})
-"""They negate what precedes them only at the end of a clause: "fever absent", but "absent reflexes"."""
+_CLOSING_CUES = {
+    tuple(phrase.split()): flags
+    for flags, phrases in (
+        (Assertion.NEGATED, "absent|denied|lacking|not develop|not appear"),
+        (Assertion.UNCERTAIN, "unlikely|suspected|is possible|was considered"),
+    )
+    for phrase in phrases.split("|")
+}
+"""They cover what precedes them only at the end of a clause: "fever absent", but "absent reflexes"."""
+_ACTIVE_VOICE = re.compile(
+    rf"(?:\bha(?:s|ve|d)(?:n['’]t|\s+not|\s+never)|\b(?:he|she|they|we|i)\s+never)\s+(?:{_OBSERVED})$", re.I
+)
+"""It ends with a cue that looks forwards: "has not noted seizures", against "seizures were not noted"."""
+_MAX_VOICE_CHARACTERS = 40
 
 
 def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
@@ -188,8 +212,10 @@ def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
 
 
 _RULES = _rules_by_phrase()
-_PREFIXES = frozenset(phrase[:length] for phrase in _RULES for length in range(1, len(phrase) + 1))
-_FIRST_TOKENS = frozenset(phrase[0] for phrase in _RULES) | _CLOSING_DENIALS
+_PREFIXES = frozenset(
+    phrase[:length] for phrase in [*_RULES, *_CLOSING_CUES] for length in range(1, len(phrase) + 1)
+)
+_FIRST_TOKENS = frozenset(prefix[0] for prefix in _PREFIXES)
 
 
 def _keyword_of(phrase: tuple[str, ...]) -> str:
@@ -201,7 +227,7 @@ def _is_scoping_cue(phrase: tuple[str, ...]) -> bool:
     return phrase in _RULES and _RULES[phrase].role in (CueRole.BEFORE, CueRole.AFTER)
 
 
-_KEYWORDS = _CLOSING_DENIALS | frozenset(map(_keyword_of, filter(_is_scoping_cue, _RULES)))
+_KEYWORDS = frozenset(map(_keyword_of, [*_CLOSING_CUES, *filter(_is_scoping_cue, _RULES)]))
 """One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
 _CONTRACTED_NOT = re.compile(r"(?:do|does|did|has|have|had|is|are|was|were)n['’]t")
 
@@ -220,29 +246,48 @@ def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
     for first, token in enumerate(tokens):
         if token not in _FIRST_TOKENS or first < next_free:
             continue
-        if token in _CLOSING_DENIALS and tokens[first + 1 : first + 2] in ((), (",",)):
-            yield Cue(*matches[first].span(), CueRole.AFTER, Assertion.NEGATED)
+        length, rule = _longest_rule(tokens, first)
+        if not rule:
             continue
-        length = 0
-        after = first + 1
-        while after <= len(tokens) and tokens[first:after] in _PREFIXES:
-            if tokens[first:after] in _RULES:
-                length = after - first
-            after += 1
-        if not length:
-            continue
-        cue = Cue(
-            matches[first].start(), matches[first + length - 1].end(), *_RULES[tokens[first : first + length]]
-        )
+        cue = Cue(matches[first].start(), matches[first + length - 1].end(), *rule)
         if first and tokens[first : first + length] == ("negative", ":"):
             continue  # a heading only at the start: "HIV negative: rash"
         if matches[first][0] == "IF" and not text[start:end].isupper():
             continue  # an abbreviation, as of intrinsic factor
         if token == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
             continue
+        if (
+            cue.role is CueRole.BEFORE
+            and text[cue.start - 1 : cue.start] + text[cue.end : cue.end + 1] == "()"
+        ):
+            cue = cue._replace(role=CueRole.AFTER)  # "asthma (father)"
+        elif cue.role is CueRole.AFTER and (
+            _is_heading(tokens, first, first + length)
+            or _ACTIVE_VOICE.search(text, max(start, cue.end - _MAX_VOICE_CHARACTERS), cue.end)
+        ):
+            cue = cue._replace(role=CueRole.BEFORE)
         yield cue
         # A terminator's last word can begin a cue: ", with no fever".
         next_free = first + (1 if cue.role is CueRole.TERMINATOR else length)
+
+
+def _longest_rule(tokens: tuple[str, ...], first: int) -> tuple[int, _Rule | None]:
+    """The longest cue that begins at a token, and how many tokens it has."""
+    longest: tuple[int, _Rule | None] = 0, None
+    after = first + 1
+    while after <= len(tokens) and (phrase := tokens[first:after]) in _PREFIXES:
+        closes_clause = tokens[after : after + 1] in ((), (",",))
+        if phrase in _CLOSING_CUES and (closes_clause or _is_heading(tokens, first, after)):
+            longest = len(phrase), _Rule(CueRole.AFTER, _CLOSING_CUES[phrase])
+        elif phrase in _RULES:
+            longest = len(phrase), _RULES[phrase]
+        after += 1
+    return longest
+
+
+def _is_heading(tokens: tuple[str, ...], first: int, after: int) -> bool:
+    """Whether these tokens open a clause and a colon follows, as in "Not present: ptosis"."""
+    return (first == 0 or tokens[first - 1] == ",") and tokens[after : after + 1] == (":",)
 
 
 def _ends_an_answer(text: str, position: int, end: int) -> bool:

@@ -10,8 +10,9 @@ from umlsim.arrays.strings import as_texts
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.abbreviations import expand_shorthand
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import AFFIRMED, LACK_OF, Assertion
+from umlsim.text.cues import AFFIRMED, Assertion
 from umlsim.text.entry_cues import read_entry
+from umlsim.text.leading_cues import LACK_OF
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.term_index import open_term_index
 from umlsim.text.term_search import search_terms
