@@ -134,6 +134,12 @@ def test_a_lack_denies_a_term_but_is_part_of_any_other_finding(hp):
     assert links["name"].tolist()[:2] == ["Tremor", "Seizure"]
 
 
+def test_no_before_a_normal_function_is_a_finding_and_no_denial(hp):
+    links = hp.link(["no speech", "No pulse", "no seizures", "no bleeding", "spleen not palpable"])
+    assert links["name"].tolist()[:3] == ["Absent speech", "Absent pulse", "Seizure"]
+    assert links["negated"].tolist() == [False, False, True, True, True]
+
+
 def test_context_gives_the_sense_the_abbreviations_and_the_flags(small):
     contexts = [
         "MS and aortic regurgitation.",

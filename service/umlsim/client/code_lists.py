@@ -144,7 +144,7 @@ class CodeListMethods(TaxonomyBase):
         """
         engine = self._engine
         cells = _codes_by_cell(engine, concepts, source, as_top=True, patterns=True)
-        return expanding.expand(engine, list(chain(*cells)), descendants, similar, measure)
+        return expanding.expand(engine, list(chain.from_iterable(cells)), descendants, similar, measure)
 
     def roll_up(
         self,
@@ -188,7 +188,8 @@ class CodeListMethods(TaxonomyBase):
         levels = engine.snapshot.entry.depth
         if depth is not None and (not isinstance(depth, Integral) or not 1 <= depth <= levels):
             raise InputError(f"The depth is a whole number from 1, the root, to {levels}, not {depth!r}.")
-        categories = [] if to is None else list(chain(*_codes_by_cell(engine, to, None, as_top=True)))
+        category_cells = [] if to is None else _codes_by_cell(engine, to, None, as_top=True)
+        categories = list(chain.from_iterable(category_cells))
         if to is not None and not categories:
             raise InputError("There are no categories to roll up to.")
         cells = _codes_by_cell(engine, concepts, source, as_top=False)

@@ -40,6 +40,7 @@ def read_entries(vocabulary: Vocabulary, texts: Sequence[str]) -> list[TextEntry
     entries = [_read_one(text.strip()) for text in texts]
     _deny_what_is_lacking(vocabulary, entries)
     _keep_cues_of_terms(vocabulary, texts, entries)
+    _read_absences(vocabulary, texts, entries)
     _resolve_codes(vocabulary, entries)
     return entries
 
@@ -76,6 +77,21 @@ def _keep_cues_of_terms(vocabulary: Vocabulary, texts: Sequence[str], entries: l
         # Matching ignores punctuation, so "?asthma" matches a term too. Restore only cues that are words.
         if len(re.findall(r"\w+", whole)) > len(re.findall(r"\w+", entries[row].text)):
             entries[row] = TextEntry(whole)
+
+
+def _read_absences(vocabulary: Vocabulary, texts: Sequence[str], entries: list[TextEntry]) -> None:
+    """Read "no speech" as the finding "absent speech". "No fever" stays a denial, since fever is a term."""
+    denied = {
+        row: entry.text
+        for row, entry in enumerate(entries)
+        if entry.assertion and texts[row].lower().split() == ["no", *entry.text.lower().split()]
+    }
+    unread = denied.keys() - _rows_of_terms(vocabulary, denied)
+    for opening in "absent", "lack of":
+        reworded = {row: f"{opening} {denied[row]}" for row in unread}
+        for row in _rows_of_terms(vocabulary, reworded):
+            entries[row] = TextEntry(reworded[row])
+            unread.remove(row)
 
 
 def _rows_of_terms(vocabulary: Vocabulary, texts: dict[int, str]) -> set[int]:

@@ -26,6 +26,8 @@ _ENTRY_PREFIXES = [
         Assertion.HISTORICAL,
     ),
     (re.compile(r"FH\s+(?=\w)"), Assertion.FAMILY),
+    (re.compile(rf"(?:{RELATIVES})['’]s?\s", re.I), Assertion.FAMILY),
+    (re.compile(r"\(-\)\s|neg\s|ø", re.I), Assertion.NEGATED),
     (re.compile(r"\?+|likely\s", re.I), Assertion.UNCERTAIN),
 ]
 _DASH = re.compile(r"(?<=\w) ?-$")
@@ -43,6 +45,7 @@ _ENTRY_SUFFIXES = [
 _MARKER = re.compile(r"\b(?:gram|triple|sero|er|pr|her-?2|receptor|node|rh|rf|ccp|anca|cl|hco3)$", re.I)
 """A negation after it names a kind of the finding, and denies nothing: "breast cancer ER negative"."""
 _CLAUSE_BREAK = re.compile(r"[,;]| [-–—] |\([^)]*$")
+_AUXILIARY = re.compile(r" (?:is|are|was|were|has|have|had|did|could)$")
 _EDGE_MARKS = " \t\r\n,.:;-–—"
 _LINKING_WORDS = re.compile(r"(?:of|with|w/|has|had|have|any|a|an|died of|diagnosed with)\s+(?=\w\w)", re.I)
 
@@ -83,7 +86,7 @@ def _without_one_cue(text: str) -> EntryReading | None:
 
 
 def _without_ending(text: str, cue_start: int, flags: Assertion, *, may_deny: bool) -> EntryReading | None:
-    finding = text[:cue_start].rstrip(_EDGE_MARKS + "([")
+    finding = _AUXILIARY.sub("", text[:cue_start].rstrip(_EDGE_MARKS + "(["))
     return None if may_deny and _MARKER.search(finding) else EntryReading(finding, flags)
 
 
