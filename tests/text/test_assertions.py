@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umlsim.text.assertions import assertions_in
-from umlsim.text.cues import _RULES, AFFIRMED, Assertion, CueRole, may_have_cues
+from umlsim.text.cue_search import may_have_cues
+from umlsim.text.cues import AFFIRMED, RULES, Assertion, CueRole
 from umlsim.text.definitions import defined_abbreviations, find_definitions
 from umlsim.text.entry_cues import read_entry
 from umlsim.text.leading_cues import leading_assertion
@@ -128,6 +129,8 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("{Seizures} were never observed. Tests for {HIV} were negative.", [N, N]),
         ("The {tumor} was negative for HER2.", [AFFIRMED]),
         ("CT excluded {pneumonia}.", [N]),
+        ("She has never been found to have {asthma}. He did not present with {fever}.", [N, N]),
+        ("MRI never demonstrated new {edema}. {Tremor} never observed at rest.", [N, N]),
         ("{Seizures} did not develop. He did not develop {ataxia}.", [N, N]),
         ("{Ptosis} was lacking. She lacked the typical {myopia}.", [N, N]),
         ("{Cataract} was not clearly visible. MRI was normal, ruling out {stroke}.", [N, N]),
@@ -248,7 +251,7 @@ def test_any_text_can_be_read(text):
 
 
 def test_the_prefilter_passes_every_cue_and_skips_plain_prose():
-    cues = [phrase for phrase, rule in _RULES.items() if rule.role in (CueRole.BEFORE, CueRole.AFTER)]
+    cues = [phrase for phrase, rule in RULES.items() if rule.role in (CueRole.BEFORE, CueRole.AFTER)]
     assert [cue for cue in cues if not may_have_cues(" ".join(cue))] == []
     assert not may_have_cues("Samples of blood from patients with asthma were also kept for a year.")
 

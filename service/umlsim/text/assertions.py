@@ -9,7 +9,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from umlsim.text.cues import AFFIRMED, Assertion, Cue, CueRole, find_cues, may_have_cues
+from umlsim.text.cue_search import Cue, find_cues, may_have_cues
+from umlsim.text.cues import AFFIRMED, Assertion, CueRole
 from umlsim.text.tokens import FIELD_SEPARATOR
 
 _SENTENCE_END = re.compile(
@@ -42,7 +43,7 @@ _OWN_PREDICATE = re.compile(
 """It says that its subject is there, whatever was denied before: "no fever, and cough is improving"."""
 _CLAUSE_OPENING = re.compile(r"(?:,|\band)\s+(?:(?:the|his|her)\s+)?$", re.I)
 _LIST_GOES_ON = re.compile(r"[^.;\n]{0,120}\bn?or\b", re.I)
-_VERB_WITH_OBJECT = re.compile(r"(?:ruled out|excluded|(?:never|no longer) \w+) (?:any )?")
+_VERB_WITH_OBJECT = re.compile(r"(?:ruled out|excluded|no longer \w+) (?:any )?")
 _LISTED_SUBJECTS = re.compile(
     r"(?:[^,;]{1,60},\s+){1,20}[^,;]{0,60}?\b(?:and|or|nor)\s[^,;]{1,60}?\s(?:were|are|have\s+been)\b", re.I
 )

@@ -1,12 +1,8 @@
 """The cues of assertion detection, such as "no" and "family history of". The lists are model-written."""
 
-import re
-from collections.abc import Iterator
 from enum import Enum, IntFlag
 from itertools import product
 from typing import NamedTuple
-
-from umlsim.text.stopwords import STOP_WORDS
 
 
 class Assertion(IntFlag):
@@ -29,14 +25,7 @@ class CueRole(Enum):
     PSEUDO = "looks like a cue, and is none"
 
 
-class _Rule(NamedTuple):
-    role: CueRole
-    flags: Assertion
-
-
-class Cue(NamedTuple):
-    start: int
-    end: int
+class Rule(NamedTuple):
     role: CueRole
     flags: Assertion
 
@@ -91,14 +80,14 @@ _CARE_NOT_GIVEN = (
     _combined("not|never|not been|never been", _CARE, "for") + "|" + _combined("no", _KINDS_OF_CARE, "for")
 )
 _DENIALS = "not|never|not been|never been|not be|cannot be|not yet|not clearly|not currently"
-_OBSERVED = (
+OBSERVED = (
     "seen|found|observed|detected|noted|noticed|identified|reported|appreciated|elicited|demonstrated|"
     "documented|visualised|visualized|palpated|heard"
 )
 _OBSERVABLE = "present|evident|apparent|palpable|visible|audible|detectable|a feature"
-_NOT_OBSERVED = _combined(_DENIALS, f"{_OBSERVED}|{_OBSERVABLE}")
+_NOT_OBSERVED = _combined(_DENIALS, f"{OBSERVED}|{_OBSERVABLE}")
 _PHRASES = {
-    _Rule(CueRole.BEFORE, Assertion.NEGATED): (
+    Rule(CueRole.BEFORE, Assertion.NEGATED): (
         "no|not|never|neither|nor|without|w/o|nil|denies|denied|denying|deny|negative for|neg for|-ve for|"
         "free of|free from|absence of|no evidence of|no evidence for|no e/o|no sign of|no signs of|no known|"
         "no symptoms of|no complaints of|no c/o|without evidence of|without signs of|never had|"
@@ -106,37 +95,39 @@ _PHRASES = {
         "was negative for|were negative for|no report of|no reports of|"
         "none had|none of|failed to reveal|failed to show|rather than|unremarkable for|"
         "not known to have|cannot recall|negative findings|absent findings|absent features|"
-        "lacks|lacked|rules out|ruling out|"
+        "not present with|lacks|lacked|rules out|ruling out|"
+        + _combined(_DENIALS, OBSERVED, "to have")
+        + "|"
         + _about_relatives("{} denies", "{} denied", "{} deny")
         + "|"
         + _combined(RELATIVES, "has not|have not|has never|have never|not", "seen|noted|noticed|observed")
     ),
-    _Rule(CueRole.AFTER, Assertion.NEGATED): (
+    Rule(CueRole.AFTER, Assertion.NEGATED): (
         "ruled out|was ruled out|were ruled out|is ruled out|has been ruled out|excluded|was excluded|"
         "were excluded|is absent|are absent|was absent|were absent|: absent|: no|: none|: denied|: negative|"
         "was denied|were denied|is denied|did not occur|not occurred|never occurred|been absent|"
         f"was negative|were negative|{_NOT_OBSERVED}"
     ),
-    _Rule(CueRole.BEFORE, Assertion.HISTORICAL): (
+    Rule(CueRole.BEFORE, Assertion.HISTORICAL): (
         "history of|h/o|hx|hx of|pmh|pmhx|pmh of|past history|past history of|past medical history|"
         "past medical history of|personal history of|previous|previously|prior|s/p|status post|former|"
         "has recovered from|had recovered from|used to have"
     ),
-    _Rule(CueRole.AFTER, Assertion.HISTORICAL): (
+    Rule(CueRole.AFTER, Assertion.HISTORICAL): (
         "resolved|now resolved|has resolved|in the past|years ago|as a child|in remission|not recurred|"
-        + _combined("no longer", f"{_OBSERVED}|{_OBSERVABLE}")
+        + _combined("no longer", f"{OBSERVED}|{_OBSERVABLE}")
     ),
-    _Rule(CueRole.BEFORE, Assertion.FAMILY): (
+    Rule(CueRole.BEFORE, Assertion.FAMILY): (
         f"family history|family history of|family hx|family hx of|family h/o|fam hx|fhx|fhx of|fh of|fh :|"
         f"f/h|f/h/o|maternal history of|paternal history of|his twin|her twin|{RELATIVES}|{_AFFECTED}|"
         + _combined("in", "the|his|her|their", "family", "has|had|with")
     ),
-    _Rule(CueRole.AFTER, Assertion.FAMILY): "|".join(
+    Rule(CueRole.AFTER, Assertion.FAMILY): "|".join(
         f"in {owner}{relative}"
         for owner in ("", "his ", "her ", "the ", "a ", "their ")
         for relative in (*RELATIVES.split("|"), "family")
     ),
-    _Rule(CueRole.BEFORE, Assertion.UNCERTAIN): (
+    Rule(CueRole.BEFORE, Assertion.UNCERTAIN): (
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
         "cannot rule out|not exclude|not rule out|suspicious for|concerning for|may have|might have|"
         "differential diagnosis|ddx|screening for|evaluate for|monitor for|watch for|risk of|risk for|"
@@ -144,29 +135,29 @@ _PHRASES = {
         "questionable|suspect|suspicion for|doubt|"
         f"if|in case of|to prevent|prevention of|prophylaxis for|prophylaxis against|{_CARE_NOT_GIVEN}"
     ),
-    _Rule(CueRole.AFTER, Assertion.UNCERTAIN): (
+    Rule(CueRole.AFTER, Assertion.UNCERTAIN): (
         "not ruled out|not excluded|not be ruled out|not be excluded|cannot be ruled out|cannot be excluded|"
         "not been ruled out|not been excluded|is suspected|was suspected|is unlikely|was unlikely|"
         "not confirmed|not been confirmed|not be confirmed"
     ),
-    _Rule(CueRole.TERMINATOR, _EVERY_FLAG): (
+    Rule(CueRole.TERMINATOR, _EVERY_FLAG): (
         "but|however|although|though|whereas|while|except|apart from|aside from|other than|yet|"
         "presents|presented|presenting|complains|now|today|currently"
     ),
-    _Rule(CueRole.TERMINATOR, Assertion.NEGATED | Assertion.HISTORICAL | Assertion.UNCERTAIN): (
+    Rule(CueRole.TERMINATOR, Assertion.NEGATED | Assertion.HISTORICAL | Assertion.UNCERTAIN): (
         "and has|, has|and is|and shows|, admitted|smoker with"
     ),
-    _Rule(CueRole.TERMINATOR, Assertion.NEGATED): (
+    Rule(CueRole.TERMINATOR, Assertion.NEGATED): (
         "which|who|because|due to|secondary to|despite|cause of|cause for|positive for|and had|and showed|"
         "and exhibited|and was|and were|and a|and an|and the|, with|, had|reports|endorses|admits|"
         "admitted for|admitted with|developed|positive :|present :|"
         "there is|there was|there are|there were|he|she|they|we|, mild|, mildly|, slight|, slightly|, some|"
         ", very|, markedly|, partial|, one|, two|, a|, an|and suffers|: yes"
     ),
-    _Rule(
+    Rule(
         CueRole.TERMINATOR, Assertion.FAMILY
     ): "patient|proband|he|she|the boy|the girl|the child|the baby|the infant",
-    _Rule(CueRole.PSEUDO, AFFIRMED): (
+    Rule(CueRole.PSEUDO, AFFIRMED): (
         "not only|not just|not necessarily|not always|not all|not known|not certain|not clear|whether or not|"
         "no change|no increase|no decrease|no improvement|no difference|no differences|no longer than|"
         "no significant difference|no significant differences|no significant change|no effect|no doubt|"
@@ -182,11 +173,7 @@ _PHRASES = {
     ),
 }
 
-_TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]")
-"""A hyphenated word is one token, so that "no-reflow" holds no cue. A duration such as "3-day" is two."""
-_NEXT_QUESTION = re.compile(r"\s+[A-Z]+[^:.A-Z]{0,40}: ?(?i:yes|no|none|unknown|present|absent|denied)\b")
-"""What follows an answer on a form whose questions share a line: "Fever: No Cough: Yes"."""
-_CLOSING_CUES = {
+CLOSING_CUES = {
     tuple(phrase.split()): flags
     for flags, phrases in (
         (Assertion.NEGATED, "absent|denied|lacking|not develop|not appear"),
@@ -195,102 +182,15 @@ _CLOSING_CUES = {
     for phrase in phrases.split("|")
 }
 """They cover what precedes them only at the end of a clause: "fever absent", but "absent reflexes"."""
-_ACTIVE_VOICE = re.compile(
-    rf"(?:\bha(?:s|ve|d)(?:n['’]t|\s+not|\s+never)|\b(?:he|she|they|we|i)\s+never)\s+(?:{_OBSERVED})$", re.I
-)
-"""It ends with a cue that looks forwards: "has not noted seizures", against "seizures were not noted"."""
-_MAX_VOICE_CHARACTERS = 40
 
 
-def _rules_by_phrase() -> dict[tuple[str, ...], _Rule]:
-    rules: dict[tuple[str, ...], _Rule] = {}
+def _rules_by_phrase() -> dict[tuple[str, ...], Rule]:
+    rules: dict[tuple[str, ...], Rule] = {}
     for rule, phrases in _PHRASES.items():
         for phrase in phrases.split("|"):
             tokens = tuple(phrase.split())
-            rules[tokens] = _Rule(rule.role, rule.flags | rules.get(tokens, rule).flags)
+            rules[tokens] = Rule(rule.role, rule.flags | rules.get(tokens, rule).flags)
     return rules
 
 
-_RULES = _rules_by_phrase()
-_PREFIXES = frozenset(
-    phrase[:length] for phrase in [*_RULES, *_CLOSING_CUES] for length in range(1, len(phrase) + 1)
-)
-_FIRST_TOKENS = frozenset(prefix[0] for prefix in _PREFIXES)
-
-
-def _keyword_of(phrase: tuple[str, ...]) -> str:
-    """A token that is a cue by itself, which adds no keyword, or else the longest that is no stop word."""
-    return max(phrase, key=lambda token: (_is_scoping_cue((token,)), token not in STOP_WORDS, len(token)))
-
-
-def _is_scoping_cue(phrase: tuple[str, ...]) -> bool:
-    return phrase in _RULES and _RULES[phrase].role in (CueRole.BEFORE, CueRole.AFTER)
-
-
-_KEYWORDS = frozenset(map(_keyword_of, [*_CLOSING_CUES, *filter(_is_scoping_cue, _RULES)]))
-"""One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
-_CONTRACTED_NOT = re.compile(r"(?:do|does|did|has|have|had|is|are|was|were)n['’]t")
-
-
-def may_have_cues(sentence: str) -> bool:
-    lowered = sentence.lower()
-    return "n't" in lowered or "n’t" in lowered or not _KEYWORDS.isdisjoint(_TOKEN.findall(lowered))
-
-
-def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
-    """The cues in `text[start:end]`, from left to right. Where two overlap, the longer wins."""
-    matches = list(_TOKEN.finditer(text, start, end))
-    words = [match[0].lower() for match in matches]
-    tokens = tuple(["not" if word[-1] == "t" and _CONTRACTED_NOT.fullmatch(word) else word for word in words])
-    next_free = 0
-    for first, token in enumerate(tokens):
-        if token not in _FIRST_TOKENS or first < next_free:
-            continue
-        length, rule = _longest_rule(tokens, first)
-        if not rule:
-            continue
-        cue = Cue(matches[first].start(), matches[first + length - 1].end(), *rule)
-        if first and tokens[first : first + length] == ("negative", ":"):
-            continue  # a heading only at the start: "HIV negative: rash"
-        if matches[first][0] == "IF" and not text[start:end].isupper():
-            continue  # an abbreviation, as of intrinsic factor
-        if token == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
-            continue
-        if (
-            cue.role is CueRole.BEFORE
-            and text[cue.start - 1 : cue.start] + text[cue.end : cue.end + 1] == "()"
-        ):
-            cue = cue._replace(role=CueRole.AFTER)  # "asthma (father)"
-        elif cue.role is CueRole.AFTER and (
-            _is_heading(tokens, first, first + length)
-            or _ACTIVE_VOICE.search(text, max(start, cue.end - _MAX_VOICE_CHARACTERS), cue.end)
-        ):
-            cue = cue._replace(role=CueRole.BEFORE)
-        yield cue
-        # A terminator's last word can begin a cue: ", with no fever".
-        next_free = first + (1 if cue.role is CueRole.TERMINATOR else length)
-
-
-def _longest_rule(tokens: tuple[str, ...], first: int) -> tuple[int, _Rule | None]:
-    """The longest cue that begins at a token, and how many tokens it has."""
-    longest: tuple[int, _Rule | None] = 0, None
-    after = first + 1
-    while after <= len(tokens) and (phrase := tokens[first:after]) in _PREFIXES:
-        closes_clause = tokens[after : after + 1] in ((), (",",))
-        if phrase in _CLOSING_CUES and (closes_clause or _is_heading(tokens, first, after)):
-            longest = len(phrase), _Rule(CueRole.AFTER, _CLOSING_CUES[phrase])
-        elif phrase in _RULES:
-            longest = len(phrase), _RULES[phrase]
-        after += 1
-    return longest
-
-
-def _is_heading(tokens: tuple[str, ...], first: int, after: int) -> bool:
-    """Whether these tokens open a clause and a colon follows, as in "Not present: ptosis"."""
-    return (first == 0 or tokens[first - 1] == ",") and tokens[after : after + 1] == (":",)
-
-
-def _ends_an_answer(text: str, position: int, end: int) -> bool:
-    """The "no" of "fever: no" is an answer. That of "eyes: no ptosis" begins a finding under a heading."""
-    goes_on = text[position : min(end, position + 20)].strip(" .\r\n")[:1].isalnum()
-    return not goes_on or bool(_NEXT_QUESTION.match(text, position, end))
+RULES = _rules_by_phrase()

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from umlsim.text.cues import AFFIRMED, RELATIVES, Assertion, CueRole, find_cues
+from umlsim.text.cue_search import find_cues
+from umlsim.text.cues import AFFIRMED, RELATIVES, Assertion, CueRole
 
 
 class EntryReading(NamedTuple):
