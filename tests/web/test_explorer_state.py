@@ -18,6 +18,12 @@ def release(folder, version, parents, names=None):
     return path
 
 
+def wait_until_idle(page):
+    """While the page asks for measures that are being prepared, it finds a new release by itself."""
+    expect(row(page, "path")).to_have_attribute("data-state", "ready")
+    expect(page.locator("[data-state=waiting], [data-state=preparing]")).to_have_count(0)
+
+
 @pytest.fixture(scope="module")
 def wide(db, tmp_path_factory):
     """Another vocabulary, in which Square is only a synonym, with more children than fit in one answer."""
@@ -40,6 +46,7 @@ def test_a_new_a_replaced_and_a_dropped_taxonomy(page, url, db, tmp_path):
     expect(page.locator("#score")).to_have_text("0.333")
     expect(page.locator("#release")).to_contain_text("moving one")
 
+    wait_until_idle(page)
     db.load(release(tmp_path, "two", {"R:0": [], "R:1": ["R:0"], "R:2": ["R:1"]}), "moving", replace=True)
     compare(page)
     expect(page.locator("#score")).to_have_text("0.500")
@@ -50,16 +57,36 @@ def test_a_new_a_replaced_and_a_dropped_taxonomy(page, url, db, tmp_path):
     # A download is never of another release than the page.
     downloads = []
     page.on("download", downloads.append)
+    wait_until_idle(page)
     db.load(release(tmp_path, "three", {"R:0": [], "R:1": ["R:0"], "R:2": ["R:0"]}), "moving", replace=True)
     page.get_by_label("Download SVG").click()
     expect(page.locator("#toast")).to_contain_text("changed meanwhile")
     expect(page.locator("#score")).to_have_text("0.333")
     assert not downloads
 
+    wait_until_idle(page)
     db.drop_vocabulary("moving")
     compare(page)
     expect(page.locator(".trouble:visible")).to_contain_text("no taxonomy moving")
     expect(page.locator("#score")).to_be_hidden()
+
+
+def test_the_click_that_returns_to_the_page_leaves_the_news_of_a_release(page, url, db, tmp_path):
+    parents = {"R:0": [], "R:1": ["R:0"], "R:2": ["R:0"]}
+    db.load(release(tmp_path, "one", parents), "returning")
+    try:
+        visit(page, url, a="R:1", b="R:2", measure="path", taxonomy="returning")
+        expect(page.locator("#score")).to_have_text("0.333")
+        wait_until_idle(page)
+        db.load(release(tmp_path, "two", parents), "returning", replace=True)
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        expect(page.locator("#notice")).to_contain_text("now holds returning two")
+        compare(page)
+        assert "now holds returning two" in page.locator("#notice").text_content()
+        compare(page)
+        expect(page.locator("#notice")).to_have_text("")
+    finally:
+        db.drop_vocabulary("returning")
 
 
 def test_every_stored_run_is_counted_paged_and_closest_first(page, url, wide):

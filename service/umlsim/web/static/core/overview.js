@@ -1,7 +1,7 @@
 // Keeps the state's list of taxonomies up to date, and lets through only the answers of the release that it names.
 
 import { pause, request } from "./api.js";
-import { chosenTaxonomy, spellOut, state, update } from "./state.js";
+import { announce, chosenTaxonomy, spellOut, state, update } from "./state.js";
 
 const ATTEMPTS = 5;
 const PAUSE_MS = 300;
@@ -26,7 +26,8 @@ async function load() {
   if (JSON.stringify(overview) !== JSON.stringify(state.overview)) {
     const before = chosenTaxonomy();
     update({ overview, failure: null });
-    update({ notice: describeChange(before, chosenTaxonomy()) || state.notice });
+    const change = describeChange(before, chosenTaxonomy());
+    if (change) announce(change);
   }
   if (!state.choices.taxonomy && defaultName) spellOut({ taxonomy: defaultName });
 }

@@ -42,8 +42,19 @@ export function addressWith(changes) {
   return `?${new URLSearchParams(Object.entries({ ...state.choices, ...changes }).filter(([, value]) => value))}`;
 }
 
+let noticeMayBeUnread = false;
+
+/** Tell of a change in the database. This outlasts one choice, which may be the click that returned to the page. */
+export function announce(notice) {
+  noticeMayBeUnread = true;
+  update({ notice });
+}
+
 function followAddress(notice = "") {
-  update({ choices: fromAddress(), notice });
+  const choices = fromAddress();
+  const unread = noticeMayBeUnread && choices.taxonomy === state.choices.taxonomy ? state.notice : "";
+  noticeMayBeUnread = false;
+  update({ choices, notice: notice || unread });
   events.dispatchEvent(new Event("choice"));
 }
 
