@@ -30,20 +30,22 @@ def read(path, tmp_path):
     return read_release([path], ReadOptions(tmp_path / "scratch"))
 
 
-def test_the_hierarchy_and_the_ways_to_write_a_code(db, tmp_path):
+@pytest.fixture
+def icd(db, tmp_path):
     (tmp_path / "tabular.xml").write_text(TABULAR)
-    icd = db.load(tmp_path / "tabular.xml")
+    yield db.load(tmp_path / "tabular.xml")
+    db.drop_vocabulary("icd10cm")
+
+
+def test_the_hierarchy_and_the_ways_to_write_a_code(icd):
     above = ["T07.XXXA", "T07", "T07-T07", "T07-T88", "S00-T88"]
     assert [concept.id for concept in icd.ancestors("T07XXXA")] == above
     typed = ["S06.2XXS", "s062xxs", "ICD10CM:S062XXS", "Diffuse injury, sequela", "axonal injury", "S06.1X7S"]
     assert icd.score(typed, typed).a_id.fillna("").tolist() == [*["S06.2XXS"] * 4, "S06.2", ""]
     assert icd.score(["S062"], ["S06.1X7"], "path", source="ICD10CM").path[0] == pytest.approx(1 / 3)
-    db.drop_vocabulary("icd10cm")
 
 
-def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
-    (tmp_path / "tabular.xml").write_text(TABULAR)
-    icd = db.load(tmp_path / "tabular.xml")
+def test_a_code_list_may_have_wildcards_and_ranges(icd, tmp_path):
     diffuse = ["S06.2", "S06.2XXA", "S06.2XXS"]
     head = ["S06", "S06.1X7", "S06.1X7A", *diffuse]
     multiple = ["T07", "T07.XXXA"]
@@ -54,53 +56,43 @@ def test_a_code_list_may_have_wildcards_and_ranges(db, tmp_path):
         "S06.2-T07": diffuse + multiple,
         "T07-T88": ["T07-T88"],
     }
-    try:
-        for pattern, ids in covered.items():
-            found = icd.expand(pattern, descendants=False)
-            assert found[["id", "reason", "concept"]].values.tolist() == [
-                [id, "listed", pattern] for id in ids
-            ]
-        (tmp_path / "codes.csv").write_text("code,description\nS06.2-T07,Diffuse injury\n")
-        assert list(icd.expand(tmp_path / "codes.csv", descendants=False)["id"]) == diffuse + multiple
-        unclear = ["S06-07", "T07-S06", "S07.*", "S06-U07.1", "*", "S06.9"]
-        with pytest.warns(ScoreWarning):
-            assert icd.expand(unclear)["reason"].tolist() == ["unknown"] * len(unclear)
-        with pytest.raises(UnknownConcept):
-            icd.expand("S07.*")
-    finally:
-        db.drop_vocabulary("icd10cm")
+    for pattern, ids in covered.items():
+        found = icd.expand(pattern, descendants=False)
+        assert found[["id", "reason", "concept"]].values.tolist() == [[id, "listed", pattern] for id in ids]
+    (tmp_path / "codes.csv").write_text("code,description\nS06.2-T07,Diffuse injury\n")
+    assert list(icd.expand(tmp_path / "codes.csv", descendants=False)["id"]) == diffuse + multiple
+    unclear = ["S06-07", "T07-S06", "S07.*", "S06-U07.1", "*", "S06.9"]
+    with pytest.warns(ScoreWarning):
+        assert icd.expand(unclear)["reason"].tolist() == ["unknown"] * len(unclear)
+    with pytest.raises(UnknownConcept):
+        icd.expand("S07.*")
 
 
-def test_a_cell_may_list_several_codes(db, tmp_path):
-    (tmp_path / "tabular.xml").write_text(TABULAR)
-    icd = db.load(tmp_path / "tabular.xml")
-    try:
-        (tmp_path / "codes.csv").write_text('group,list\nHead,"S06.2x, S06.9"\nMany,T07XXXA;S06.1X7;\n')
-        found = icd.expand(TableFile(tmp_path / "codes.csv", header=True), descendants=False)
-        found = found.fillna({"id": "unknown"})
-        assert found[["concept", "id"]].values.tolist() == [
-            *(["S06.2x", id] for id in ("S06.2", "S06.2XXA", "S06.2XXS")),
-            ["S06.9", "unknown"],
-            ["T07XXXA", "T07.XXXA"],
-            ["S06.1X7", "S06.1X7"],
-        ]
-        (tmp_path / "codes.csv").write_text("code\nS06.2;T07\nS06\nS06.1X7;T07XXXA\n")
-        found = icd.expand(tmp_path / "codes.csv", descendants=False)
-        assert found["concept"].tolist() == ["S06.2", "T07", "S06", "S06.1X7", "T07XXXA"]
-        rolled = icd.roll_up(["S062 | T07", "Diffuse injury, sequela", "S06.2, left", "T07"], to="S06, T07")
-        assert list(rolled["category_id"].fillna("").items()) == [
-            (0, "S06"),
-            (0, "T07"),
-            (1, "S06"),
-            (2, ""),
-            (3, "T07"),
-        ]
-        for several in "S06.x", "S06, T07":
-            with pytest.raises(UnknownConcept, match="use expand"):
-                icd.descendants(several)
-        assert icd.descendants("T07-T88")[0].id == "T07-T88"
-    finally:
-        db.drop_vocabulary("icd10cm")
+def test_a_cell_may_list_several_codes(icd, tmp_path):
+    (tmp_path / "codes.csv").write_text('group,list\nHead,"S06.2x, S06.9"\nMany,T07XXXA;S06.1X7;\n')
+    found = icd.expand(TableFile(tmp_path / "codes.csv", header=True), descendants=False)
+    found = found.fillna({"id": "unknown"})
+    assert found[["concept", "id"]].values.tolist() == [
+        *(["S06.2x", id] for id in ("S06.2", "S06.2XXA", "S06.2XXS")),
+        ["S06.9", "unknown"],
+        ["T07XXXA", "T07.XXXA"],
+        ["S06.1X7", "S06.1X7"],
+    ]
+    (tmp_path / "codes.csv").write_text("code\nS06.2;T07\nS06\nS06.1X7;T07XXXA\n")
+    found = icd.expand(tmp_path / "codes.csv", descendants=False)
+    assert found["concept"].tolist() == ["S06.2", "T07", "S06", "S06.1X7", "T07XXXA"]
+    rolled = icd.roll_up(["S062 | T07", "Diffuse injury, sequela", "S06.2, left", "T07"], to="S06, T07")
+    assert list(rolled["category_id"].fillna("").items()) == [
+        (0, "S06"),
+        (0, "T07"),
+        (1, "S06"),
+        (2, ""),
+        (3, "T07"),
+    ]
+    for several in "S06.x", "S06, T07":
+        with pytest.raises(UnknownConcept, match="use expand"):
+            icd.descendants(several)
+    assert icd.descendants("T07-T88")[0].id == "T07-T88"
 
 
 def test_a_code_without_a_name_is_located(tmp_path):

@@ -75,14 +75,15 @@ class Annotator:
             for (start, end, concept, confidence, is_nested), assertion in zip(
                 mentions, assertions, strict=True
             ):
+                if not (self.allowed[concept] and confidence >= self.min_confidence):
+                    continue
                 if leading := leading_assertion(document, start):
                     assertion |= leading
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:
                     continue
-                if self.allowed[concept] and confidence >= self.min_confidence:
-                    text = _closed(document[start:end], document[end : end + 1])
-                    annotations.append((row, start, start + len(text), text, concept, confidence, assertion))
+                text = _closed(document[start:end], document[end : end + 1])
+                annotations.append((row, start, start + len(text), text, concept, confidence, assertion))
         if not annotations:
             return ANNOTATIONS.empty_table()
         return pa.table(list(zip(*annotations, strict=True)), schema=ANNOTATIONS)

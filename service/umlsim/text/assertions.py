@@ -80,11 +80,11 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
             for position, found in zip(positions, _apply_cues(document, start, cues, findings), strict=True):
                 assertions[position] = found
     for position, (_, end) in enumerate(spans):
-        if _DENYING_SUFFIX.match(document, end):
+        answer = _DASHED_ANSWER.match(document, end)
+        if _DENYING_SUFFIX.match(document, end) or (answer and answer["no"]):
             assertions[position] |= Assertion.NEGATED
-        elif answer := _DASHED_ANSWER.match(document, end):
+        elif answer:
             assertions[position] &= ~Assertion.NEGATED
-            assertions[position] |= Assertion.NEGATED if answer["no"] else AFFIRMED
     answers = {bisect_right(boundaries, no.start()) - 1: no.start() for no in _ANSWERED_NO.finditer(document)}
     for sentence, question_end in answers.items():
         asked = [position for position in by_sentence.get(sentence, []) if spans[position][1] <= question_end]
@@ -130,11 +130,12 @@ def _flags_of_heading(document: str, colon: int) -> Assertion:
     """What a heading that ends in a cue, as "Denies:" does, says of each item of its list."""
     heading = document[max(colon - MAX_HEADING_CHARACTERS, 0) : colon]
     heading = _SENTENCE_END.split(heading.rpartition("\n")[2])[-1].rstrip()
-    cues = list(find_cues(heading + ":", 0, len(heading) + 1))
+    with_colon = heading + ":"
+    end = len(with_colon)
+    cues = list(find_cues(with_colon, 0, end))
     if not cues or cues[-1].end < len(heading):
         return AFFIRMED
-    item = len(heading) + 1
-    return _apply_cues(heading + ":", 0, cues, [(item, item)])[0]
+    return _apply_cues(with_colon, 0, cues, [(end, end)])[0]
 
 
 def _apply_cues(
