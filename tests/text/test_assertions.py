@@ -11,7 +11,6 @@ from umlsim.text.cue_search import may_have_cues
 from umlsim.text.cues import AFFIRMED, RULES, Assertion, CueRole
 from umlsim.text.definitions import defined_abbreviations, find_definitions
 from umlsim.text.entry_cues import read_entry
-from umlsim.text.leading_cues import leading_assertion
 
 N, H, F, U = Assertion.NEGATED, Assertion.HISTORICAL, Assertion.FAMILY, Assertion.UNCERTAIN
 
@@ -118,6 +117,9 @@ def test_a_term_is_not_taken_for_a_cue(entry):
         ("Eyes: no {ptosis} Ears: no {discharge}", [N, N]),
         ("No {fever}, and {cough} is improving.", [N, AFFIRMED]),
         ("No {fever} or {cough} remains.", [N, N]),
+        ("No {murmur}, no {edema}, {ascites} present.", [N, N, AFFIRMED]),
+        ("No {murmurs}, {rubs}, {gallops} present.", [N, N, N]),
+        ("No {murmur} or {edema} present.", [N, N]),
         ("Without {fever} when admitted for {pneumonia}.", [N, AFFIRMED]),
         ("He could not sit and showed {hypotonia}.", [AFFIRMED]),
         ("No {fever}, possible {pneumonia}.", [N, U]),
@@ -275,4 +277,4 @@ def test_the_prefilter_passes_every_cue_and_skips_plain_prose():
     ],
 )
 def test_a_cue_that_covers_only_the_next_finding(before, expected):
-    assert leading_assertion(before + "fever", len(before)) == expected
+    assert assertions_in(before + "fever", [(len(before), len(before) + 5)]) == [expected]

@@ -140,6 +140,30 @@ def test_no_before_a_normal_function_is_a_finding_and_no_denial(hp):
     assert links["negated"].tolist() == [False, False, True, True, True]
 
 
+def test_other_ways_to_say_that_something_normal_is_missing(hp):
+    links = hp.link(["speech did not develop", "reflexes not elicited", "no periods", "never walked"])
+    assert links["name"].tolist() == ["Absent speech", "Areflexia", "Amenorrhea", "Inability to walk"]
+    assert not links["negated"].any()
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_denying_something_normal_never_denies_its_abnormality(hp, k):
+    links = hp.link(["pulses not palpable", "testis not palpable", "breath sounds not heard"], k=k)
+    assert links["id"].isna().tolist() == [True] * 3
+    assert links["note"].str.contains("denies something normal").all()
+    links = hp.link(["no abnormal pulse", "no LOC", "no gait problems"])
+    assert links["id"].notna().all()
+    assert links["negated"].all()
+
+
+def test_a_context_is_read_by_the_same_cues_as_a_document(hp):
+    contexts = ["We discussed her sister's asthma.", "ROS: (-) asthma", "There is a lack of asthma."]
+    links = hp.link(["asthma"] * 3, context=contexts)
+    found = hp.annotate(contexts).query("name == 'Asthma'")
+    for flag, expected in {"family": [True, False, False], "negated": [False, True, True]}.items():
+        assert links[flag].tolist() == found[flag].tolist() == expected
+
+
 def test_context_gives_the_sense_the_abbreviations_and_the_flags(small):
     contexts = [
         "MS and aortic regurgitation.",
@@ -185,9 +209,9 @@ def test_a_correction_does_not_reach_the_opposite_sign(hp, one, opposite):
 def test_a_correction_keeps_the_flags_of_the_text_and_its_context(hp):
     with pytest.raises(umlsim.InputError, match="is read as negated"):
         hp.link("pt denies SOB", corrections={"pt denies SOB": "Dyspnea"})
-    contexts = ["Her mother had turns.", "No turns since May.", "She has no periods."]
-    corrections = {"turns": "Syncope", "no periods": "has Amenorrhea"}
-    links = hp.link(["turns", "turns", "no periods"], context=contexts, corrections=corrections)
+    contexts = ["Her mother had turns.", "No turns since May.", "She has no monthlies."]
+    corrections = {"turns": "Syncope", "no monthlies": "has Amenorrhea"}
+    links = hp.link(["turns", "turns", "no monthlies"], context=contexts, corrections=corrections)
     assert links[["term", "family", "negated"]].to_numpy().tolist() == [
         ["HP:0001279", True, False],
         ["HP:0001279", False, True],
@@ -196,10 +220,10 @@ def test_a_correction_keeps_the_flags_of_the_text_and_its_context(hp):
 
 
 def test_the_correction_of_a_negated_text_says_which_it_means(hp):
-    with pytest.raises(umlsim.InputError, match="'no periods' is read as negated"):
-        hp.link("no periods", corrections={"no periods": "Amenorrhea"})
-    corrections = {"no periods": "has Amenorrhea", "no turns": "no Syncope", "old turns": "Syncope"}
-    links = hp.link(["no periods", "no turns", "periods", "turns"], corrections=corrections)
+    with pytest.raises(umlsim.InputError, match="'no monthlies' is read as negated"):
+        hp.link("no monthlies", corrections={"no monthlies": "Amenorrhea"})
+    corrections = {"no monthlies": "has Amenorrhea", "no turns": "no Syncope", "old turns": "Syncope"}
+    links = hp.link(["no monthlies", "no turns", "monthlies", "turns"], corrections=corrections)
     assert links[["name", "negated"]][:2].to_numpy().tolist() == [["Amenorrhea", False], ["Syncope", True]]
     assert list(links["how"] == "correction") == [True, True, False, False]
 

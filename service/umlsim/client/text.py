@@ -74,7 +74,7 @@ class TextMethods(TaxonomyBase):
         corrections : path or mapping, optional
             Texts with the concepts that they mean, or None for no concept; or a review sheet with its
             `correction` column filled in. A correction always wins. For a text that is read as negated, say
-            which you mean: "no Seizure" for "no fits", but "has Amenorrhea" for "no periods".
+            which you mean: "no Seizure" for "no fits", but "has Amenorrhea" for "no monthlies".
         vectors : str, optional
             Vectors from `add_vectors`, such as a neural model's, as a second stage. Where matching words
             leaves doubt, they rank the candidates again and add concepts that share no word with the text.

@@ -27,7 +27,7 @@ from umlsim.text.corrections import HOW, Correction, Corrections
 from umlsim.text.cues import Assertion
 from umlsim.text.definitions import defined_abbreviations
 from umlsim.text.entries import TextEntry, assertion_at, read_entries
-from umlsim.text.reasons import reasons_for, why_nothing_matches
+from umlsim.text.reasons import DENIES_THE_NORMAL, Reason, reasons_for, why_nothing_matches
 from umlsim.text.terms import texts_of_terms
 from umlsim.text.under import under_mask
 from umlsim_common.cancelling import STOP, check_cancelled
@@ -113,13 +113,17 @@ class Linker:
         for reason, owner, probability in zip(
             reasons, entry_of_row[shown].tolist(), probabilities[shown].tolist(), strict=True
         ):
+            if links[owner] and links[owner][0].note == DENIES_THE_NORMAL:
+                continue
             entry = entries[owner]
             assertion = entry.assertion
             if reason.matched_part:  # a cue may cover only some of an entry: "no fever, but a cough"
                 assertion = reason.assertion_of_part(texts[owner], entry)
             if contexts[owner]:
                 assertion |= assertion_at(contexts[owner], entry.text)
-            if probability >= least or links[owner]:
+            if not links[owner] and self._would_invert(reason, assertion):
+                links[owner].append(_Link(-1, np.nan, assertion, DENIES_THE_NORMAL))
+            elif probability >= least or links[owner]:
                 links[owner].append(
                     _Link(reason.concept, probability, assertion, reason.note, reason.term, reason.how)
                 )
@@ -138,7 +142,9 @@ class Linker:
         doubtful = [
             row
             for row, entry in enumerate(entries)
-            if entry.text and not links[row][0].confidence > second_stage.SURE
+            if entry.text
+            and not links[row][0].confidence > second_stage.SURE
+            and links[row][0].note != DENIES_THE_NORMAL
         ]
         proposals = second_stage.propose(self.vectors, [entries[row].text for row in doubtful], self.allowed)
         for row, shares in zip(doubtful, proposals, strict=True):
@@ -163,7 +169,7 @@ class Linker:
             assertion = read.assertion & ~Assertion.NEGATED
             if correction.is_negated:
                 assertion |= Assertion.NEGATED
-            # After "has", a negation in the text is part of the concept, as in "no periods".
+            # After "has", a negation in the text is part of the concept, as in "no monthlies".
             assertion |= assertion_at(
                 batch.contexts[row], text if correction.is_negated is False else entry.text
             )
@@ -173,6 +179,12 @@ class Linker:
                 correction.concept, sureness, assertion, correction.note(text), -1, HOW, written
             )
         return links
+
+    def _would_invert(self, reason: Reason, assertion: Assertion) -> bool:
+        if not (reason.is_part_of_term and Assertion.NEGATED in assertion):
+            return False
+        term = texts_of_terms(self.engine.vocabulary, np.array([reason.term], np.int32))[0].as_py()
+        return reason.names_the_normal(term)
 
     def _no_match(self, closest: _Link) -> _Link:
         note = f"no confident match; the closest is {self._label(closest.concept)}"

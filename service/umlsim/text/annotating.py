@@ -13,7 +13,6 @@ from umlsim.arrays.strings import TEXT
 from umlsim.text.assertions import assertions_in
 from umlsim.text.cues import Assertion
 from umlsim.text.definitions import find_definitions
-from umlsim.text.leading_cues import leading_assertion
 from umlsim.text.spans import MIN_TO_HIDE, SpanFinder
 from umlsim_common.cancelling import STOP, check_cancelled
 
@@ -77,8 +76,6 @@ class Annotator:
             ):
                 if not (self.allowed[concept] and confidence >= self.min_confidence):
                     continue
-                if leading := leading_assertion(document, start):
-                    assertion |= leading
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:
                     continue

@@ -11,6 +11,7 @@ from itertools import accumulate
 
 from umlsim.text.cue_search import Cue, find_cues, may_have_cues
 from umlsim.text.cues import AFFIRMED, Assertion, CueRole
+from umlsim.text.leading_cues import leading_assertion
 from umlsim.text.tokens import FIELD_SEPARATOR
 
 _SENTENCE_END = re.compile(
@@ -41,6 +42,8 @@ _OWN_PREDICATE = re.compile(
     re.I,
 )
 """It says that its subject is there, whatever was denied before: "no fever, and cough is improving"."""
+_SAID_PRESENT = re.compile(r"\s(?:is\s+)?present(?= *(?:[.,;\r\n]|$))", re.I)
+"""After one denied finding and a comma it begins a statement. After several, it may end their list."""
 _CLAUSE_OPENING = re.compile(r"(?:,|\band)\s+(?:(?:the|his|her)\s+)?$", re.I)
 _LIST_GOES_ON = re.compile(r"[^.;\n]{0,120}\bn?or\b", re.I)
 _VERB_WITH_OBJECT = re.compile(r"(?:ruled out|excluded|no longer \w+) (?:any )?")
@@ -79,7 +82,9 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
             findings = [spans[position] for position in positions]
             for position, found in zip(positions, _apply_cues(document, start, cues, findings), strict=True):
                 assertions[position] = found
-    for position, (_, end) in enumerate(spans):
+    for position, (start, end) in enumerate(spans):
+        if leading := leading_assertion(document, start):
+            assertions[position] |= leading
         answer = _DASHED_ANSWER.match(document, end)
         if _DENYING_SUFFIX.match(document, end) or (answer and answer["no"]):
             assertions[position] |= Assertion.NEGATED
@@ -176,7 +181,7 @@ def _sweep_forwards(document: str, events: list[_Event]) -> Iterator[tuple[int, 
     active = AFFIRMED
     words_passed = 0
     last_end = 0
-    follows_finding = False
+    findings_passed = 0  # since the last cue
     for start, end, event in events:
         if active:
             gap = document[last_end:start]
@@ -185,17 +190,20 @@ def _sweep_forwards(document: str, events: list[_Event]) -> Iterator[tuple[int, 
                 active = AFFIRMED
             elif _OWN_PREDICATE.match(document, end) and _CLAUSE_OPENING.search(gap):
                 active &= Assertion.FAMILY
+            elif findings_passed == 1 and gap.strip() == "," and _SAID_PRESENT.match(document, end):
+                active &= ~Assertion.NEGATED
         if isinstance(event, int):
             yield event, active
             words_passed = 0
         elif event.role is CueRole.BEFORE:
-            if follows_finding and Assertion.NEGATED in active and _ends_denial(document, last_end, event):
+            if findings_passed and Assertion.NEGATED in active and _ends_denial(document, last_end, event):
                 active &= ~Assertion.NEGATED
             active |= event.flags
             words_passed = 0
         elif event.role is CueRole.TERMINATOR:
             active &= ~event.flags
-        follows_finding = isinstance(event, int)
+        # A finding that is nested in the last one is not another item.
+        findings_passed = findings_passed + (start >= last_end) if isinstance(event, int) else 0
         last_end = end
 
 

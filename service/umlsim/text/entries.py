@@ -23,6 +23,12 @@ _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*[:_][A-Za-z]*\d[\w.-]*|[A-Za-z]\d{6,}|
 _FORMULAS = frozenset({"Na", "NO", "NAD"})
 """Chemicals that are spelt like placeholders."""
 _RULE_OUT = re.compile(r"r/o\b|(?:to )?rule out\b", re.IGNORECASE)
+_SAID_MISSING = re.compile(
+    r"(?:no|not|never|lacks|lacked) (.+)"
+    r"|(.+?) (?:(?:is|are|was|were) )?(?:lacking|did not develop|not elicited|not heard)",
+    re.IGNORECASE,
+)
+"""Not "not palpable" or "not seen", which are normal for a spleen, or the fault of a scan."""
 _MAY_BE_CODE = re.compile(r"\S*[\d:]\S*")
 
 
@@ -84,10 +90,12 @@ def _read_absences(vocabulary: Vocabulary, texts: Sequence[str], entries: list[T
     denied = {
         row: entry.text
         for row, entry in enumerate(entries)
-        if entry.assertion and texts[row].lower().split() == ["no", *entry.text.lower().split()]
+        if entry.assertion
+        and (missing := _SAID_MISSING.fullmatch(" ".join(texts[row].split())))
+        and entry.text in missing.groups()
     }
     unread = denied.keys() - _rows_of_terms(vocabulary, denied)
-    for opening in "absent", "lack of":
+    for opening in "absent", "lack of", "inability to":
         reworded = {row: f"{opening} {denied[row]}" for row in unread}
         for row in _rows_of_terms(vocabulary, reworded):
             entries[row] = TextEntry(reworded[row])

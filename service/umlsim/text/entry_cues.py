@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from umlsim.text.cue_search import find_cues
 from umlsim.text.cues import AFFIRMED, RELATIVES, Assertion, CueRole
+from umlsim.text.leading_cues import POSSESSIVES, SIGNS
 
 
 class EntryReading(NamedTuple):
@@ -27,8 +28,8 @@ _ENTRY_PREFIXES = [
         Assertion.HISTORICAL,
     ),
     (re.compile(r"FH\s+(?=\w)"), Assertion.FAMILY),
-    (re.compile(rf"(?:{RELATIVES})['’]s?\s", re.I), Assertion.FAMILY),
-    (re.compile(r"\(-\)\s|neg\s|ø", re.I), Assertion.NEGATED),
+    (re.compile(rf"(?:{'|'.join(POSSESSIVES)})\s", re.I), Assertion.FAMILY),
+    (re.compile(rf"(?:{'|'.join(map(re.escape, SIGNS))})\s|ø", re.I), Assertion.NEGATED),
     (re.compile(r"\?+|likely\s", re.I), Assertion.UNCERTAIN),
 ]
 _DASH = re.compile(r"(?<=\w) ?-$")

@@ -6,10 +6,10 @@ from umlsim.text.cues import AFFIRMED, RELATIVES, Assertion
 
 LACK_OF = re.compile(r"\black\s+of\s+", re.I)
 """A lack is often one item in a list of findings, so it says nothing of the later ones."""
-_SIGNS = frozenset({"(-)", "neg", "ø"})
+SIGNS = frozenset({"(-)", "neg", "ø"})
 """They must open a clause, since "ER neg breast cancer" denies nothing."""
 _CLAUSE_END = re.compile(r"(?:^|[,;.:\n])\s*\S+\s*\Z")
-_POSSESSIVES = frozenset(
+POSSESSIVES = frozenset(
     relative + ending for relative in RELATIVES.split("|") for ending in ("'s", "’s", "'", "’")
 )
 _LOOK_BACK_CHARACTERS = 20
@@ -21,8 +21,8 @@ def leading_assertion(document: str, start: int) -> Assertion:
     word = (before.split() or [""])[-1]
     if word == "of" and any(lack.end() == len(before) for lack in LACK_OF.finditer(before)):
         return Assertion.NEGATED
-    if word in _SIGNS and _CLAUSE_END.search(before):
+    if word in SIGNS and _CLAUSE_END.search(before):
         return Assertion.NEGATED
     if word == "?" and before.endswith("?"):
         return Assertion.UNCERTAIN
-    return Assertion.FAMILY if word in _POSSESSIVES else AFFIRMED
+    return Assertion.FAMILY if word in POSSESSIVES else AFFIRMED

@@ -1,5 +1,6 @@
 """How a text matched a concept, in words."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,13 @@ _SOURCES = {
     "initials": "initials in the document",
 }
 _WAYS = {"typo_share": "spelling", "root_share": "word form", "synonym_share": "similar word"}
+_DEVIATION = re.compile(
+    r"\b(?:abnormal|anomal|absen|lack|loss|poor|reduced|decreased|impair|inability|delay|disturb|difficult"
+    r"|problem|trouble|issue|disorder|disease|defect|deficit|dysfunction)",
+    re.IGNORECASE,
+)
+"""Such a word makes a finding of something normal, such as a pulse."""
+DENIES_THE_NORMAL = "it denies something normal, which may itself be a finding; write what was found"
 
 
 class Reason(NamedTuple):
@@ -30,6 +38,14 @@ class Reason(NamedTuple):
     reading: Reading
     matched_part: tuple[int, int] | None
     """Where the matched words lie in the reading, if they are not the whole entry."""
+    is_part_of_term: bool
+
+    def names_the_normal(self, term: str) -> bool:
+        """Whether the term alone says that something is wrong, as *Abnormal pulse* does for "pulses".
+
+        To deny that term would invert "pulses not palpable".
+        """
+        return bool(_DEVIATION.search(term)) and not _DEVIATION.search(self.reading.text)
 
     def assertion_of_part(self, text: str, entry: TextEntry) -> Assertion:
         """What the cues in `text` say of the matched words."""
@@ -76,7 +92,8 @@ def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:
         steps += [way for way, share in zip(_WAYS.values(), ways, strict=True) if share]
         if missed or reading.is_partial:
             steps.append("part of the text")
-        if words_missed or markers_missed:
+        is_part_of_term = bool(words_missed or markers_missed)
+        if is_part_of_term:
             steps.append("part of the term")
         how = ", ".join(steps) or ("exact" if same_letters else "same words" if score > EXACT else "similar")
 
@@ -84,7 +101,7 @@ def reasons_for(candidates: Candidates, rows: Array) -> Iterator[Reason]:
         if missed:
             notes.append(f"not matched: {' '.join(missed)}")
         part = (starts[matched[0]], ends[matched[-1]]) if matched and (missed or reading.is_partial) else None
-        yield Reason(concept, term, how, "; ".join(notes), reading, part)
+        yield Reason(concept, term, how, "; ".join(notes), reading, part, is_part_of_term)
 
 
 def why_nothing_matches(text: str, vocabulary: str, restricted: bool) -> str:
