@@ -36,6 +36,11 @@ if LOGGER.level == logging.NOTSET:
     LOGGER.setLevel(logging.INFO)
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 score" and "1,200 scores"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def note(message: str) -> None:
     """Say what is being done, or what was done."""
     if not QUIET.get():

@@ -45,7 +45,9 @@ def test_a_workbook_is_coded_reviewed_and_coded_again(hp, tmp_path):
 
 
 def test_a_changed_correction_changes_the_rows_that_follow_it(hp, tmp_path):
-    rows = "1,turns,Syncope\n2,h/o turns,\n3,turns,\n4,no monthlies,has Amenorrhea\n5,no blackouts,no Syncope\n"
+    rows = (
+        "1,turns,Syncope\n2,h/o turns,\n3,turns,\n4,no monthlies,has Amenorrhea\n5,no blackouts,no Syncope\n"
+    )
     (tmp_path / "list.csv").write_text("mrn,problem,correction\n" + rows)
     link(tmp_path / "list.csv", "-o", tmp_path / "first.csv")
     sheet = read_table(tmp_path / "first.csv")

@@ -19,7 +19,7 @@ from umlsim.scoring.matrix import MatrixJob
 from umlsim.scoring.notes import Notes
 from umlsim.scoring.set_matrix import ChosenSets, SetMatrix
 from umlsim_common.errors import InputError
-from umlsim_common.progress import progress
+from umlsim_common.progress import counted, progress
 
 GROUPS_PRINTED = 20
 MEMBERS_PRINTED = 5
@@ -86,14 +86,14 @@ class Clustering(Drawable):
             if more := size - 1 - len(others):
                 lines.append(f"   and {more:,} more")
         if (more := len(self._tree.representatives) - GROUPS_PRINTED) > 0:
-            lines += ["", f"And {words.counted(more, 'more group')}."]
+            lines += ["", f"And {counted(more, 'more group')}."]
         if unscored := int(self.groups["group"].isna().sum()):
             lines += ["", f"With no score, and so no group: {unscored:,}."]
         return "\n".join(map(printable, lines))
 
     def _summary(self) -> str:
-        items = words.counted(len(self._rows), "set" if "combine" in self.provenance else "concept")
-        groups = words.counted(len(self._tree.representatives), "group")
+        items = counted(len(self._rows), "set" if "combine" in self.provenance else "concept")
+        groups = counted(len(self._tree.representatives), "group")
         return f"{items} in {groups}, by {self._method()}, in {words.release(self.provenance)}"
 
     def _method(self) -> str:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from umlsim.arrays.frames import frame_of
 from umlsim.arrays.strings import TEXT
-from umlsim.explanation import set_text, words
+from umlsim.explanation import set_text
 from umlsim.explanation.drawable import Drawable
 from umlsim.explanation.set_data import NamedSet, SetExplanationData
 from umlsim.explanation.set_matches import MemberMatches, best_matches, likelihood_matches, members_below
@@ -23,6 +23,7 @@ from umlsim.scoring.ranking import chosen_method
 from umlsim.scoring.sets import SetScores
 from umlsim.snapshot.numbering import ConceptArray
 from umlsim_common.errors import InputError, LimitExceeded
+from umlsim_common.progress import counted
 
 MAX_MEMBER_PAIRS = 10_000_000
 
@@ -171,7 +172,7 @@ def _senses_among(one: Collection, preferred: list[int]) -> ConceptArray:
 
 def _named(one: Collection) -> NamedSet:
     if one.is_plain_list:
-        return NamedSet(None, words.counted(len(one.senses), "concept"))
+        return NamedSet(None, counted(len(one.senses), "concept"))
     return NamedSet(one.ids[0].as_py(), one.names[0].as_py())
 
 

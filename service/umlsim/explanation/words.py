@@ -36,10 +36,6 @@ def named(id: str | None, name: str) -> str:
     return name if id in (None, name) else f"{name} ({id})"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def release(provenance: Mapping[str, Any]) -> str:
     """As in `hp 2025-01-16`. The taxonomy is named apart only if it is not the vocabulary's own."""
     taxonomy, vocabulary, version = (provenance[key] for key in ("taxonomy", "vocabulary", "version"))

@@ -23,7 +23,7 @@ from umlsim.store import ic
 from umlsim.text.pipeline import Pipeline
 from umlsim_common import locations
 from umlsim_common.errors import InputError, NameInUse, UmlsimError
-from umlsim_common.progress import note
+from umlsim_common.progress import counted, note
 from umlsim_cypher import catalog, kept
 from umlsim_cypher.change import changing
 from umlsim_cypher.entry import CorpusEntry, Entry, IcEntry, VectorsEntry
@@ -68,7 +68,7 @@ def add_corpus(
         totals = builder.build(files, scheduler, folder)
         counts = totals.by_concept["mentions.documents"]
         note(
-            f"Counted {totals.documents:,} documents, with {len(totals.words):,} distinct words and "
+            f"Counted {counted(totals.documents, 'document')}, with {len(totals.words):,} distinct words and "
             f"{(counts > 0).sum():,} concepts.{totals.omissions()}"
         )
         found = f"{min(totals.years)}-{max(totals.years)}" if totals.years else ""

@@ -24,7 +24,7 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim.text.senses import UNKNOWN
 from umlsim_common.errors import InputError
-from umlsim_common.progress import note
+from umlsim_common.progress import counted, note
 from umlsim_cypher import bulk
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import IcEntry
@@ -134,7 +134,7 @@ def _from_rows(snapshot: Snapshot, counts: "Counts", smooth: bool) -> Scores:
     if not used or (counts.values is not None and not counts.values[rows].any()):
         raise InputError(f"No concept of the {snapshot.entry} has a count there, among {len(senses):,} rows.")
     note(
-        f"Used {used:,} rows of {counts.kind}."
+        f"Used {counted(used, 'row')} of {counts.kind}."
         + "".join(f" Left out {n:,} {why}." for why, n in left_out.items())
     )
     if counts.values is None:

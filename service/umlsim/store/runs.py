@@ -20,7 +20,7 @@ from umlsim.scoring.edges import Edges
 from umlsim.scoring.engine import Engine
 from umlsim.snapshot.numbering import ConceptArray
 from umlsim_common.errors import NameInUse, StaleData
-from umlsim_common.progress import note
+from umlsim_common.progress import counted, note
 from umlsim_cypher import bulk, catalog, storage
 from umlsim_cypher.change import Change, changing, check_name
 from umlsim_cypher.entry import Entry, RunEntry
@@ -79,7 +79,7 @@ def store_once(graph: Graph, run: RunEntry, replace: bool, write_run: Callable[[
             note(f"The {run} already holds these scores.")
             return
         write_run(change)
-    note(f"Stored {run.edges:,} scores as the {run}.")
+    note(f"Stored {counted(run.edges, 'score')} as the {run}.")
 
 
 def completed(run: RunEntry, by_measure: Mapping[str, Edges]) -> RunEntry:

@@ -19,7 +19,7 @@ from umlsim.text.lexicon import with_source
 from umlsim.text.senses import Senses
 from umlsim_common.errors import InputError, InputWarning, LimitExceeded
 from umlsim_common.locations import expanded
-from umlsim_common.progress import note, warn
+from umlsim_common.progress import counted, note, warn
 from umlsim_cypher import bulk
 from umlsim_cypher.change import Change, changing
 from umlsim_cypher.entry import SetsEntry
@@ -57,7 +57,7 @@ def add_sets(
             texts = with_source(sets.senses.texts, source)
             sets = with_fields(sets, senses=with_fields(sets.senses, texts=texts))
         entry = write_sets(change, snapshot, entry, sets, replace)
-    summary = [f"{entry.sets:,} sets", f"{entry.members:,} members"]
+    summary = [counted(entry.sets, "set"), counted(entry.members, "member")]
     if excluded := np.count_nonzero(sets.excluded & (sets.senses.codes >= 0)):
         summary[-1] += f", of which {excluded:,} are marked as excluded"
     note(f"Stored the {entry}: {'; '.join([*summary, *sets.notes])}.")

@@ -19,6 +19,7 @@ from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
+from umlsim_common.progress import counted
 
 TO_A_ROOT = "to a root of GO"
 OF_OTHER_ASPECTS = "of other aspects"
@@ -121,7 +122,7 @@ def _leave_out(kept: Array, unwanted: dict[str, Array]) -> tuple[Array, tuple[st
     notes = []
     for reason, rows in unwanted.items():
         if count := np.count_nonzero(kept & rows):
-            notes.append(f"left out {count:,} annotations {reason}")
+            notes.append(f"left out {counted(count, 'annotation')} {reason}")
         kept = kept & ~rows
     return kept, tuple(notes)
 
