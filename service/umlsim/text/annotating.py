@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -57,30 +58,33 @@ class Annotator:
         spans = self.finder.find(documents, preferred=self.allowed)
         spans = spans.where(spans.confidences >= min(self.min_confidence, MIN_TO_HIDE))
         columns = spans.starts, spans.ends, spans.concepts, spans.confidences, spans.is_nested
-        all_mentions = list(map(_Mention, *(column.tolist() for column in columns)))
-        rows, firsts = np.unique(spans.texts, return_index=True)
-        bounds = [*firsts.tolist(), len(all_mentions)]
+        # Made as they are needed: the garbage collector would walk through a list of them again and again.
+        all_mentions = map(_Mention, *(column.tolist() for column in columns))
+        rows, counts = np.unique(spans.texts, return_counts=True)
+        allowed = self.allowed.tobytes()  # far quicker than an array to index one item at a time
         annotations = []
         stop = STOP.get()
-        for number, (row, document) in enumerate(
-            zip(rows.tolist(), documents.take(rows).to_pylist(), strict=True)
-        ):
+        texts = documents.take(rows).to_pylist()
+        for row, count, document in zip(rows.tolist(), counts.tolist(), texts, strict=True):
             check_cancelled(stop)
-            mentions = _without_misread_absences(document, all_mentions[bounds[number] : bounds[number + 1]])
+            mentions = _without_misread_absences(document, list(islice(all_mentions, count)))
             if not self.nested:
                 mentions = [mention for mention in mentions if not mention.is_nested]
             mentions = sorted(_with_abbreviations(document, mentions))
-            assertions = assertions_in(document, [mention[:2] for mention in mentions])
-            for (start, end, concept, confidence, is_nested), assertion in zip(
-                mentions, assertions, strict=True
-            ):
-                if not (self.allowed[concept] and confidence >= self.min_confidence):
-                    continue
+            reported = [
+                place
+                for place, mention in enumerate(mentions)
+                if allowed[mention.concept] and mention.confidence >= self.min_confidence
+            ]
+            assertions = assertions_in(document, [mention[:2] for mention in mentions], reported)
+            for place, assertion in zip(reported, assertions, strict=True):
+                start, end, concept, confidence, is_nested = mentions[place]
                 # "No ulcerative colitis" does not deny every colitis.
                 if is_nested and assertion and Assertion.NEGATED in assertion:
                     continue
                 text = _closed(document[start:end], document[end : end + 1])
-                annotations.append((row, start, start + len(text), text, concept, confidence, assertion))
+                end = start + len(text)
+                annotations.append((row, start, end, text, concept, confidence, int(assertion)))
         if not annotations:
             return ANNOTATIONS.empty_table()
         return pa.table(list(zip(*annotations, strict=True)), schema=ANNOTATIONS)

@@ -59,15 +59,22 @@ _Event = tuple[int, int, Cue | int]
 """A start and an end in characters, and the cue there, or the number of the finding."""
 
 
-def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
-    """What a document says of each finding, given as `(start, end)` in characters.
+def assertions_in(
+    document: str, spans: Sequence[tuple[int, int]], wanted: Sequence[int] | None = None
+) -> list[Assertion]:
+    """What a document says of each finding, given as `(start, end)` in characters, or of those at `wanted`.
 
     Words inside a longer finding are never cues: "migraine without aura" denies nothing that follows it.
     """
-    boundaries = [0, *(match.end() for match in _SENTENCE_END.finditer(document)), len(document) + 1]
-    by_sentence: dict[int, list[int]] = {}
-    for position, (start, _) in enumerate(spans):
-        by_sentence.setdefault(bisect_right(boundaries, start) - 1, []).append(position)
+    wanted = range(len(spans)) if wanted is None else wanted
+    if not wanted:
+        return []
+    boundaries = [0, *map(re.Match.end, _SENTENCE_END.finditer(document)), len(document) + 1]
+    sentences = [bisect_right(boundaries, start) - 1 for start, _ in spans]
+    by_sentence: dict[int, list[int]] = {sentences[position]: [] for position in wanted}
+    for position, sentence in enumerate(sentences):
+        if sentence in by_sentence:
+            by_sentence[sentence].append(position)
 
     inherited = {bisect_right(boundaries, start) - 1: flags for start, flags in _list_items(document)}
     assertions = [AFFIRMED] * len(spans)
@@ -82,7 +89,8 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
             findings = [spans[position] for position in positions]
             for position, found in zip(positions, _apply_cues(document, start, cues, findings), strict=True):
                 assertions[position] = found
-    for position, (start, end) in enumerate(spans):
+    for position in wanted:
+        start, end = spans[position]
         if leading := leading_assertion(document, start):
             assertions[position] |= leading
         answer = _DASHED_ANSWER.match(document, end)
@@ -96,7 +104,7 @@ def assertions_in(document: str, spans: Sequence[tuple[int, int]]) -> list[Asser
         if _asks_for_findings(document, boundaries[sentence], question_end, [spans[at] for at in asked]):
             for position in asked:
                 assertions[position] |= Assertion.NEGATED
-    return assertions
+    return [assertions[position] for position in wanted]
 
 
 def _asks_for_findings(document: str, start: int, end: int, findings: list[tuple[int, int]]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from umlsim.text.cues import CLOSING_CUES, OBSERVED, RULES, Assertion, CueRole, Rule
@@ -15,7 +16,7 @@ class Cue(NamedTuple):
     flags: Assertion
 
 
-_TOKEN = re.compile(r"-ve\b|\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]")
+_TOKEN = re.compile(r"(\w+(?:[-/'’](?!(?:hour|day|week|month|year)\b)\w+)*|[,:]|-ve\b)")
 """A hyphenated word is one token, so that "no-reflow" holds no cue. A duration such as "3-day" is two."""
 _NEXT_QUESTION = re.compile(r"\s+[A-Z]+[^:.A-Z]{0,40}: ?(?i:yes|no|none|unknown|present|absent|denied)\b")
 """What follows an answer on a form whose questions share a line: "Fever: No Cough: Yes"."""
@@ -26,12 +27,21 @@ _MAX_VERB_CHARACTERS = 40
 _PREFIXES = frozenset(
     phrase[:length] for phrase in [*RULES, *CLOSING_CUES] for length in range(1, len(phrase) + 1)
 )
-_FIRST_TOKENS = frozenset(prefix[0] for prefix in _PREFIXES)
+_SINGLE_TOKENS = frozenset(phrase[0] for phrase in [*RULES, *CLOSING_CUES] if len(phrase) == 1)
 
 
-def _keyword_of(phrase: tuple[str, ...]) -> str:
-    """A token that is a cue by itself, which adds no keyword, or else the longest that is no stop word."""
-    return max(phrase, key=lambda token: (_is_scoping_cue((token,)), token not in STOP_WORDS, len(token)))
+_KEEP_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
+
+
+def _letter_runs(text: str) -> list[bytes]:
+    """A rough split into words, several times as fast as `_TOKEN`."""
+    return text.encode("ascii", "replace").translate(_KEEP_LETTERS).split()
+
+
+def _keyword_of(phrase: tuple[str, ...]) -> bytes:
+    """A word that is a cue by itself, which adds no keyword, or else the longest that is no stop word."""
+    words = map(bytes.decode, _letter_runs(" ".join(phrase)))
+    return max(words, key=lambda word: (_is_scoping_cue((word,)), word not in STOP_WORDS, len(word))).encode()
 
 
 def _is_scoping_cue(phrase: tuple[str, ...]) -> bool:
@@ -39,33 +49,38 @@ def _is_scoping_cue(phrase: tuple[str, ...]) -> bool:
 
 
 _KEYWORDS = frozenset(map(_keyword_of, [*CLOSING_CUES, *filter(_is_scoping_cue, RULES)]))
-"""One distinctive token of each cue, as a pre-filter: most sentences have none and are skipped."""
+"""One distinctive word of each cue, as a pre-filter: most sentences have none and are skipped."""
 _CONTRACTED_NOT = re.compile(r"(?:do|does|did|has|have|had|is|are|was|were)n['’]t")
 
 
 def may_have_cues(sentence: str) -> bool:
     lowered = sentence.lower()
-    return "n't" in lowered or "n’t" in lowered or not _KEYWORDS.isdisjoint(_TOKEN.findall(lowered))
+    return "n't" in lowered or "n’t" in lowered or not _KEYWORDS.isdisjoint(_letter_runs(lowered))
 
 
 def find_cues(text: str, start: int, end: int) -> Iterator[Cue]:
     """The cues in `text[start:end]`, from left to right. Where two overlap, the longer wins."""
-    matches = list(_TOKEN.finditer(text, start, end))
-    words = [match[0].lower() for match in matches]
-    tokens = tuple(["not" if word[-1] == "t" and _CONTRACTED_NOT.fullmatch(word) else word for word in words])
+    sentence = text[start:end]
+    pieces = _TOKEN.split(sentence)  # gaps and tokens by turns, which is faster than a match for each token
+    piece_starts = list(accumulate(map(len, pieces), initial=start))
+    written = pieces[1::2]
+    tokens = tuple(map(str.lower, written))
+    if "'" in sentence or "’" in sentence:
+        tokens = tuple("not" if _CONTRACTED_NOT.fullmatch(token) else token for token in tokens)
+    pairs = enumerate(pairwise((*tokens, "")))
     next_free = 0
-    for first, token in enumerate(tokens):
-        if token not in _FIRST_TOKENS or first < next_free:
+    for first in [place for place, pair in pairs if pair[0] in _SINGLE_TOKENS or pair in _PREFIXES]:
+        if first < next_free:
             continue
         length, rule = _longest_rule(tokens, first)
         if not rule:
             continue
-        cue = Cue(matches[first].start(), matches[first + length - 1].end(), *rule)
+        cue = Cue(piece_starts[2 * first + 1], piece_starts[2 * (first + length)], *rule)
         if first and tokens[first : first + length] == ("negative", ":"):
             continue  # a heading only at the start: "HIV negative: rash"
-        if matches[first][0] == "IF" and not text[start:end].isupper():
+        if written[first] == "IF" and not sentence.isupper():
             continue  # an abbreviation, as of intrinsic factor
-        if token == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
+        if tokens[first] == ":" and cue.role is CueRole.AFTER and not _ends_an_answer(text, cue.end, end):
             continue
         if cue.role is CueRole.BEFORE and _is_bracketed(text, cue):
             cue = cue._replace(role=CueRole.AFTER)  # "asthma (father)"

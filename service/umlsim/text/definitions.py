@@ -14,7 +14,8 @@ _LOOK_BACK_CHARACTERS = 200
 _BRACKETED = re.compile(r"[(\[](?<=\s.)([^()\[\]]{2,120})[)\]]")
 _ASIDE = re.compile(r"[;,]\s")
 """What follows it in a bracket is no part of the definition: "(MI; n = 12)"."""
-_CLAUSE_END = re.compile(r"[.;:!?()\[\]]\s")
+_EARLIER_CLAUSES = re.compile(r".*[.;:!?()\[\]]\s", re.DOTALL)
+_SIGN = re.compile("[=<>%]")
 _WORD = re.compile(r"[^\s/-]+")
 _FUNCTION_WORDS = frozenset(["a", "an", "and", "the", "of", "in", "with", "to", "for", "or", "by", "on"])
 
@@ -34,16 +35,16 @@ def find_definitions(document: str) -> list[AbbreviationDefinition]:
     for bracket in _BRACKETED.finditer(document):
         inside = _ASIDE.split(bracket[1], maxsplit=1)[0].rstrip()
         clause_start = max(0, bracket.start() - _LOOK_BACK_CHARACTERS)
-        for clause_end in _CLAUSE_END.finditer(document, clause_start, bracket.start()):
-            clause_start = clause_end.end()
+        if earlier := _EARLIER_CLAUSES.match(document, clause_start, bracket.start()):
+            clause_start = earlier.end()
         clause = document[clause_start : bracket.start()].rstrip()
-        if not clause.strip():
+        if not clause:
             continue
         found = None
         if _is_short_form(inside.strip()):
             found = _define(inside.strip(), clause, clause_start)
         last_word = clause.rsplit(maxsplit=1)[-1]
-        if not found and _is_short_form(last_word) and not last_word[1:].islower():
+        if not found and not last_word[1:].islower() and _is_short_form(last_word):
             found = _define(last_word, inside, bracket.start(1))
         if found:
             definitions.append(found)
@@ -66,8 +67,8 @@ def _is_short_form(text: str) -> bool:
         2 <= len(text) <= MAX_SHORT_FORM_CHARACTERS
         and len(text.split()) <= MAX_SHORT_FORM_WORDS
         and text[0].isalnum()
-        and any(character.isalpha() for character in text)
-        and not any(sign in text for sign in "=<>%")
+        and any(map(str.isalpha, text))
+        and not _SIGN.search(text)
     )
 
 
@@ -108,8 +109,8 @@ def _match_in_order(letters: list[str], candidate: str, earliest: int) -> int | 
     for number in reversed(range(len(letters))):
         position -= 1
         while position >= earliest:
-            begins_word = position == 0 or not candidate[position - 1].isalnum()
-            if candidate[position].lower() == letters[number] and (number > 0 or begins_word):
+            is_letter = candidate[position].lower() == letters[number]
+            if is_letter and (number > 0 or not candidate[position - 1 : position].isalnum()):
                 break
             position -= 1
         else:
