@@ -40,38 +40,32 @@ RELATIVES = (
 )
 
 
-def _about_relatives(*forms: str) -> str:
-    """Each form, with each relative in place of its `{}`."""
-    return "|".join(form.format(relative) for form in forms for relative in RELATIVES.split("|"))
-
-
 def _combined(*choices: str) -> str:
     """Every phrase that takes one alternative from each of the choices, in order."""
     return "|".join(map(" ".join, product(*(choice.split("|") for choice in choices))))
 
 
-_WITH_RELATIVE = "with his {}", "with her {}", "with their {}"
+_WITH_RELATIVE = _combined("with", "his|her|their", RELATIVES)
 _REPORTING = (
     "says|said|states|stated|report|reports|reported|notes|noted|noticed|observed|describes|described|"
     "is concerned|is worried"
 )
 # A relative who brings the patient in, or who tells of the finding, does not have it.
-_COMPANIONS = _about_relatives("by {}", "by his {}", "by her {}", "by their {}", *_WITH_RELATIVE)
-_INFORMANTS = _about_relatives("per {}", "history from {}", *("{} " + verb for verb in _REPORTING.split("|")))
+_COMPANIONS = _combined("by|by his|by her|by their", RELATIVES) + "|" + _WITH_RELATIVE
+_INFORMANTS = _combined("per|history from", RELATIVES) + "|" + _combined(RELATIVES, _REPORTING)
 # These begin as those do, and are about the relative after all.
-_AFFECTED = _about_relatives(
-    "{} reported to",
-    "{} noted to",
-    "{} said to",
-    "{} of the patient",
-    "{} of the proband",
-    *(f"{form} {clause}" for form in _WITH_RELATIVE for clause in ("who has", ", who has", "who also")),
+_AFFECTED = (
+    _combined(RELATIVES, "reported to|noted to|said to|of the patient|of the proband")
+    + "|"
+    + _combined(_WITH_RELATIVE, "who has|, who has|who also")
 )
 # Case reports name the parents to say where the patient comes from.
-_PARENTAGE = "son of|daughter of|sons of|daughters of|first cousins|second cousins|" + "|".join(
-    form.format(kind)
-    for form in ("{} parents", "parents are {}", "parents were {}")
-    for kind in ("healthy", "unaffected", "consanguineous", "non-consanguineous", "related", "unrelated")
+_OF_PARENTS = "healthy|unaffected|consanguineous|non-consanguineous|related|unrelated"
+_PARENTAGE = (
+    "son of|daughter of|sons of|daughters of|first cousins|second cousins|"
+    + _combined(_OF_PARENTS, "parents")
+    + "|"
+    + _combined("parents are|parents were", _OF_PARENTS)
 )
 # "Never hospitalised for asthma" denies the stay, and says nothing sure of the asthma.
 _CARE = "hospitalised|hospitalized|admitted|intubated|treated|tested|screened"
@@ -98,7 +92,7 @@ _PHRASES = {
         "not present with|lacks|lacked|rules out|ruling out|"
         + _combined(_DENIALS, OBSERVED, "to have")
         + "|"
-        + _about_relatives("{} denies", "{} denied", "{} deny")
+        + _combined(RELATIVES, "denies|denied|deny")
         + "|"
         + _combined(RELATIVES, "has not|have not|has never|have never|not", "seen|noted|noticed|observed")
     ),
@@ -122,10 +116,8 @@ _PHRASES = {
         f"f/h|f/h/o|maternal history of|paternal history of|his twin|her twin|{RELATIVES}|{_AFFECTED}|"
         + _combined("in", "the|his|her|their", "family", "has|had|with")
     ),
-    Rule(CueRole.AFTER, Assertion.FAMILY): "|".join(
-        f"in {owner}{relative}"
-        for owner in ("", "his ", "her ", "the ", "a ", "their ")
-        for relative in (*RELATIVES.split("|"), "family")
+    Rule(CueRole.AFTER, Assertion.FAMILY): _combined(
+        "in|in his|in her|in the|in a|in their", f"{RELATIVES}|family"
     ),
     Rule(CueRole.BEFORE, Assertion.UNCERTAIN): (
         "r/o|rule out|to rule out|possible|probable|suspected|suspicion of|query|concern for|cannot exclude|"
