@@ -172,6 +172,7 @@ def _own_edge_values(known: Sequence[Entry]) -> Row:
     return {
         "runs": [run.stored_name for run in catalog.of_kind(known, RunEntry)],
         "taxonomies": [taxonomy.stored_name for taxonomy in catalog.of_kind(known, TaxonomyEntry)],
+        "collections": {sets.key: sets.load for sets in catalog.of_kind(known, SetsEntry)},
         "sources": {
             vocabulary.load: sorted({kind.partition("|")[0] for kind in vocabulary.relation_kinds})
             for vocabulary in catalog.of_kind(known, VocabularyEntry)

@@ -185,12 +185,24 @@ def test_plain_headers_are_no_data(save, header, row):
     assert list(table.columns) == header.split(",")
 
 
-@pytest.mark.parametrize("marks", ["excluded,false,true", "include,Y,N", "action,include,exclude"])
+@pytest.mark.parametrize(
+    "marks",
+    [
+        *("excluded,false,true", "include,Y,N", "action,include,exclude"),
+        *("isExcluded,FALSE,TRUE", "is_excluded,0,1", "Include/Exclude,I,E"),
+    ],
+)
 def test_a_code_list_with_exclusions_is_refused(save, marks):
     header, included, excluded = marks.split(",")
     assert read_code_list(save(f"code,{header}\nFever,{included}\n"), known) == ["Fever"]
     with pytest.raises(InputError, match=r"data row 2, .* excludes its code"):
         read_code_list(save(f"code,{header}\nFever,{included}\nCough,{excluded}\n"), known)
+
+
+def test_a_code_list_that_wants_only_some_descendants_is_refused(save):
+    assert read_code_list(save("code,includeDescendants\nFever,TRUE\n"), known) == ["Fever"]
+    with pytest.raises(InputError, match=r"data row 2, .* leaves out its descendants"):
+        read_code_list(save("code,includeDescendants\nFever,TRUE\nCough,FALSE\n"), known)
 
 
 def test_patients_are_kept_apart_beside_hpos_own_headers(save):

@@ -68,6 +68,33 @@ def test_a_code_list_may_have_wildcards_and_ranges(icd, tmp_path):
         icd.expand("S07.*")
 
 
+def test_a_range_stops_at_its_end_with_descendants_too(icd):
+    assert set(icd.expand("S06-S06.1X7")["id"]) == {"S06.1X7", "S06.1X7A"}
+    assert set(icd.expand("S06.1X7A-S06.2XXA")["id"]) == {"S06.1X7A", "S06.2XXA"}
+    assert "S06" in set(icd.expand("S06-S06.2")["id"])  # all of its subcodes are in the range
+
+
+def test_a_small_x_is_a_wildcard_although_a_code_ends_in_x(db, tmp_path):
+    codes = "".join(
+        f"<diag><name>{code}</name><desc>Foot {code}</desc></diag>" for code in ("S06.31", "S06.3X")
+    )
+    (tmp_path / "tabular.xml").write_text(TABULAR.replace("<diag><name>S06.2", codes + "<diag><name>S06.2"))
+    icd = db.load(tmp_path / "tabular.xml")
+    try:
+        placeholder = ["S06.3X", "S06.3XXA", "S06.3XXS"]
+        assert icd.expand("S06.3x")["id"].tolist() == ["S06.31", "S06.31XA", "S06.31XS", *placeholder]
+        assert icd.expand("S06.3X")["id"].tolist() == placeholder
+    finally:
+        db.drop_vocabulary("icd10cm")
+
+
+@pytest.mark.filterwarnings("ignore::umlsim.ScoreWarning")
+def test_a_rolled_up_file_keeps_the_place_of_each_row(icd, tmp_path):
+    (tmp_path / "claims.csv").write_text("patient,code\np1,S06.2\np2,\np3,T07\n")
+    rolled = icd.roll_up(tmp_path / "claims.csv", to="S06, T07")
+    assert list(rolled["category_id"].fillna("").items()) == [(0, "S06"), (1, ""), (2, "T07")]
+
+
 def test_a_cell_may_list_several_codes(icd, tmp_path):
     (tmp_path / "codes.csv").write_text('group,list\nHead,"S06.2x, S06.9"\nMany,T07XXXA;S06.1X7;\n')
     found = icd.expand(TableFile(tmp_path / "codes.csv", header=True), descendants=False)

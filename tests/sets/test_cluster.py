@@ -60,7 +60,12 @@ def test_concepts_keep_their_rows(hp):
 
 
 @pytest.mark.parametrize(
-    "p_values", [[0.5, 0.1, 0.01, 0.2, None], {"Focal-onset seizure": 0.1, "HP:0011003": 0}]
+    "p_values",
+    [
+        [0.5, 0.1, 0.01, 0.2, None],
+        {"Focal-onset seizure": 0.1, "HP:0011003": 0},
+        {"Focal-onset seizure": 0.1, "high MYOPIA": 0},
+    ],
 )
 def test_the_least_p_value_represents_its_group(hp, p_values):
     found = hp.cluster([*BRAIN, *EYE], p_values=p_values)

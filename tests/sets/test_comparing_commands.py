@@ -65,3 +65,8 @@ def test_enriched_terms_are_thinned(umlsim, tmp_path):
     thin = "cluster", "e.csv", "--concepts", "--representatives", "--format", "csv"
     assert "--columns" in umlsim(*thin)[0]
     assert table(umlsim(*thin, "--columns", "p=p.adjust"))["name"].tolist() == ["High myopia", "Seizure"]
+    (tmp_path / "e.csv").write_text(
+        "ID,GeneRatio,pvalue\nMyopia,3/20,.2\nSeizure,3/20,.1\nHigh myopia,2/20,.01\n"
+    )
+    unflagged = umlsim("cluster", "e.csv", "--representatives", "--format", "csv")
+    assert table(unflagged)["name"].tolist() == ["High myopia", "Seizure"]

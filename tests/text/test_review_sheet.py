@@ -8,7 +8,7 @@ from umlsim.cli import app
 from umlsim.io.linking import read_corrections, read_entries
 from umlsim.io.table import read_table
 from umlsim.io.writing import write_table
-from umlsim_common.errors import InputError
+from umlsim_common.errors import InputError, InputWarning
 
 
 def link(*arguments):
@@ -124,3 +124,35 @@ def test_doubt_about_columns_or_corrections_is_refused(tmp_path):
     (tmp_path / "twice.csv").write_text("text,correction\nMS,HP:1\nMS,HP:2\n")
     with pytest.raises(InputError, match="two corrections"):
         read_corrections(tmp_path / "twice.csv")
+
+
+def test_a_sheet_that_lost_its_alternatives_still_needs_its_corrections_applied(hp, tmp_path):
+    (tmp_path / "list.csv").write_text("patient,problem\np1,fits\n")
+    link(tmp_path / "list.csv", "-o", tmp_path / "review.csv")
+    sheet = read_table(tmp_path / "review.csv").assign(correction="Syncope").drop(columns="alternatives")
+    with pytest.raises(InputError, match="not applied yet"):
+        hp.rank_sets(sheet, {"one": ["Syncope"]})
+    assert hp.link("fits", corrections=sheet)["name"].tolist() == ["Syncope"]
+
+
+def test_an_edit_outside_the_corrections_is_not_undone_in_silence(hp, tmp_path):
+    (tmp_path / "list.csv").write_text("patient,problem\np1,asthma\np2,fever\n")
+    link(tmp_path / "list.csv", "-o", tmp_path / "review.csv")
+    write_table(
+        read_table(tmp_path / "review.csv").assign(family=["false", "true"]), None, tmp_path / "a.csv"
+    )
+    with pytest.warns(InputWarning, match=r"'family' is now different in 1 row, .* 2 \('fever'\)"):
+        link(tmp_path / "a.csv", "-o", tmp_path / "b.csv")
+
+
+@pytest.mark.parametrize(("correction", "name"), [("none", ""), ("has Syncope", "Syncope")])
+def test_a_correction_reaches_the_same_text_with_cues(hp, correction, name):
+    links = hp.link(["h/o fits", "?fits", "no fits"], corrections={"fits": correction})
+    assert links["name"].fillna("").tolist() == [name] * 3
+    assert links["negated"].tolist() == [False, False, True]
+
+
+def test_a_blank_corrects_nothing_in_any_form(hp):
+    table = pd.DataFrame({"term": ["asthma", "fits"], "correction": [float("nan"), "Syncope"]})
+    for given in table, table.set_index("term")["correction"], {"asthma": "", "fits": "Syncope"}:
+        assert hp.link(table["term"], corrections=given)["name"].tolist() == ["Asthma", "Syncope"]

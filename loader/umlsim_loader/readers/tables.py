@@ -74,11 +74,13 @@ def follow_successors(links: pl.DataFrame, live: pl.Series, left_out: Counter[st
         raise LimitExceeded(f"{frontier['id'].min()!r} is replaced more than {MAX_CHAIN} times over.")
     known = among("successor", live) | among("successor", links["id"])
     keep(steps, known, left_out, "successors that are not concepts")
+    # A replacement in another ontology, or one that is itself deleted, still makes it a split.
+    is_final = ~among("successor", steps.filter("exact")["id"])
     successors = (
-        reached.filter(among("successor", live))
-        .group_by("id", "successor")
+        reached.group_by("id", "successor")
         .agg(pl.col("exact").any())
-        .with_columns(exact=pl.col("exact") & (pl.col("exact").sum().over("id") == 1))
+        .with_columns(exact=pl.col("exact") & ((pl.col("exact") & is_final).sum().over("id") == 1))
+        .filter(among("successor", live))
     )
     return (
         links.select(pl.col("id").unique())

@@ -151,7 +151,7 @@ def cluster(
     ] = None,
 ) -> None:
     """Put sets or concepts in groups with a representative each, and draw their heat map."""
-    from umlsim.io.enrichment import is_plain_list, read_enriched
+    from umlsim.io.enrichment import is_list_of_concepts, read_enriched
 
     if heat_map and heat_map.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"Cannot draw {heat_map}: the name must end in .svg, .png or .pdf.")
@@ -159,7 +159,7 @@ def cluster(
     known = partial(opened.knows, source=selection.source)
     options: dict[str, Any] = {"combine": combine, "linkage": linkage, **vars(selection)}
     given: Any = name_or_file(items)
-    if concepts or is_plain_list(items, known):
+    if concepts or is_list_of_concepts(items, known):
         given, options["p_values"] = read_enriched(items, known)
     only_these = _chosen_sets(named, only)
     found = opened.cluster(given, measure, groups=groups, above=above, only=only_these, **options)

@@ -30,10 +30,14 @@ def _codes_by_cell(
 ) -> list[list[Code]]:
     """In a list, an unknown code costs its own row. Alone, it is an error."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and is_file(given)):
-        from umlsim.io.reading import read_code_list
+        from umlsim.io.reading import read_code_list, read_coded_table
 
         knows = engine.lexicon.knows_codes_of(source)
-        given = read_code_list(given, lambda cell: knows(cell) or (patterns and is_pattern(cell)))
+        if as_top:
+            given = read_code_list(given, lambda cell: knows(cell) or (patterns and is_pattern(cell)))
+        else:  # every row, blank or not, so that the result lines up with the file
+            table, column = read_coded_table(given, knows)
+            given = table[column].tolist()
     is_list = isinstance(given, Iterable) and not isinstance(given, str)
     codes = read_codes(engine, cast(Concepts, given) if is_list else [as_text(given)], source, as_top=as_top)
     cells = split_cells(engine, codes, source, as_top=as_top)

@@ -48,7 +48,7 @@ class TextMethods(TaxonomyBase):
         *,
         abbreviations: FilePath | Mapping[str, str | Sequence[str]] | None = None,
         corpus: FilePath | Iterable[FilePath] | None = None,
-        corrections: FilePath | Mapping[str, ConceptLike | None] | None = None,
+        corrections: FilePath | pd.DataFrame | Mapping[str, ConceptLike | None] | None = None,
         vectors: str | None = None,
     ) -> pd.DataFrame:
         """Link short texts, such as problem-list entries or mentions, to concepts.
@@ -71,9 +71,9 @@ class TextMethods(TaxonomyBase):
             Short forms with their long forms, the likeliest first. They come before the built-in shorthand.
         corpus : path or iterable of paths, optional
             Documents in any format that `add_corpus` reads. The abbreviations that they define are used.
-        corrections : path or mapping, optional
+        corrections : path, pandas.DataFrame or mapping, optional
             Texts with the concepts that they mean, or None for no concept; or a review sheet with its
-            `correction` column filled in. A correction always wins. For a text that is read as negated, say
+            `correction` column filled in. A blank corrects nothing. For a text that is read as negated, say
             which you mean: "no Seizure" for "no fits", but "has Amenorrhea" for "no monthlies".
         vectors : str, optional
             Vectors from `add_vectors`, such as a neural model's, as a second stage. Where matching words
@@ -102,7 +102,7 @@ class TextMethods(TaxonomyBase):
             raise InputError(f"{texts} is a file. Give its column of texts, or run `umlsim link FILE`.")
         if isinstance(abbreviations, str | os.PathLike):
             abbreviations = read_abbreviations(abbreviations)
-        if isinstance(corrections, str | os.PathLike):
+        if isinstance(corrections, str | os.PathLike | pd.DataFrame):
             corrections = read_corrections(corrections)
         return link(
             self._engine,

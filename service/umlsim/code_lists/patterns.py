@@ -14,6 +14,8 @@ from umlsim.scoring.naming import Code, read_codes
 _STEM = r"([A-Z\d][\dA-Z]*?(?:\.[\dA-Z]*?)?)"
 _WILDCARD = r"(?:[*%]|(?<=[\w.]{3})(?:X+|-))"
 _CATEGORY = re.compile(r"[A-Z]\d[\dA-Z]")
+_SMALL_X = re.compile(r"[A-Z]\d\w\.\d+x")
+"""A wildcard, even where a code ends in the placeholder X, as M21.6X does."""
 _PREFIX = re.compile(f"{_STEM}{_WILDCARD}")
 _RANGE = re.compile(rf"{_STEM}{_WILDCARD}?\s*[-–—]\s*{_STEM}{_WILDCARD}?")
 
@@ -30,7 +32,12 @@ def split_cells(
 
 def with_patterns_filled(engine: Engine, cells: list[list[Code]], source: str | None) -> list[list[Code]]:
     """Replace each unknown text that is a pattern by the codes that it covers, which keep that text."""
-    bounds = {code: _bounds(code.text) for cell in cells for code in cell if code.id is None}
+    bounds = {
+        code: _bounds(code.text)
+        for cell in cells
+        for code in cell
+        if code.id is None or _SMALL_X.fullmatch(code.text)
+    }
     source = (source or engine.vocabulary.entry.format).strip().upper()
     # Other codes do not sort by meaning, and ICD-9's diagnoses and procedures differ only in their dots.
     if not any(bounds.values()) or not source.startswith("ICD10"):
@@ -84,4 +91,8 @@ def _between(codes: list[str], first: str, last: str) -> list[str]:
         covered and _dotless(covered[0]).startswith(first) and _dotless(covered[-1]).startswith(last)
     )
     are_categories = _CATEGORY.fullmatch(first) and _CATEGORY.fullmatch(last)
-    return covered if has_both_ends or are_categories else []
+    if not (has_both_ends or are_categories):
+        return []
+    # K28 sorts inside `K25.0-K28.3`, but would bring in K28.4 and the rest of its subcodes.
+    following = _dotless(codes[stop]) if stop < len(codes) else ""
+    return [code for code in covered if not following.startswith(_dotless(code))]

@@ -180,7 +180,9 @@ def _aligned(p_values: Any, items: pd.DataFrame, texts: list[str], has_labels: b
             p_values = p_values.to_dict()
     if isinstance(p_values, Mapping):
         keys = zip(texts, items["id"], items["name"], strict=True)
-        p_values = [next((p_values[key] for key in own if key in p_values), None) for own in keys]
+        by_key = {str(key).casefold(): value for key, value in p_values.items()} | dict(p_values)
+        spellings = ([*own, *(str(key).casefold() for key in own)] for own in keys)
+        p_values = [next((by_key[key] for key in own if key in by_key), None) for own in spellings]
         if all(value is None for value in p_values):
             raise InputError("No item has a p-value: the mapping's keys are not the items.")
     try:

@@ -1,18 +1,30 @@
 """The rows of a user's table that record a sign as absent, or as not assessed."""
 
+import re
 from typing import NamedTuple
 
 import pandas as pd
 
 from umlsim.io.columns import fault, option_of, refuse
+from umlsim.io.header import words
 from umlsim.io.roles import Column, Role, Table
+from umlsim_common.errors import InputError
 
 _NEGATIVE = (
-    "(is ?)?(exclu(de|ded|sion)|absen(t|ce)|negat(ed|ion|ive)|neg|not|denie[ds]|ruled? ?out|unobserved)"
+    "(is ?)?(exclu(de|ded|sion)|absen(t|ce)|negat(ed|ion|ive)|neg|not|denie[ds]|ruled?[ _-]?out|unobserved)"
 )
 _POSITIVE = "(is ?)?(presen(t|ce)|observed|found|seen|affirmed|positive)"
 STATUS = "^((hpo|term|sign|phenotype) )?(status|state)$|assertion|polarity"
 _QUALIFIER = "qualifier|modifier"
+_INCLUDE = "incl(ude|uded|usion)?"
+_EXCLUDE = "excl(ude|uded|usion)?"
+_ANSWERS = "^(value|answer|response|result)$"
+"""As in a table that was melted from a column for each concept."""
+_OF_THE_MEMBER = (
+    "is|was|or|in|yes|no|y|flag|status|link|patient|proband|clinically"
+    "|(hpo|term|concept|sign|symptom|finding|feature|phenotype|phenotypic)s?"
+)
+"""Beside these words, `positive` in a header is about the row's concept. Beside `hiv`, it may not be."""
 _ABOUT_THE_MARK = "date|time|year|age|at|on|by|reason|criteria|comment|count|n"
 
 EXCLUDED = Role("excluded", _NEGATIVE, _ABOUT_THE_MARK, optional=True, takes_all=True, repeats=True)
@@ -20,9 +32,10 @@ PRESENT = Role(
     "present", _POSITIVE, f"{_ABOUT_THE_MARK}|{_NEGATIVE}", optional=True, takes_all=True, repeats=True
 )
 
-_YES = r"true|t|yes|y|1([.,]0)?|x|\+|✓|✔|wahr|ja|vrai|oui|verdadero|s[ií]"
-_NO = r"false|f|no|n|0([.,]0)?|falsch|nein|faux|non|falso"
+_YES = r"true|t|yes|y|1([.,]0)?|x|\+|✓|✔|wahr|checked|ja|vrai|oui|verdadero|s[ií]"
+_NO = r"false|f|no|n|0([.,]0)?|unchecked|falsch|nein|faux|non|falso"
 _MINUS = "[-–—−]"
+_MISSING_CODE = r"-\d+|7{2,4}|8{2,4}|9{1,4}"
 _NO_VALUE = "na|n/a|#n/a|nan|null"
 _UNKNOWN = (
     r"\?|unk(nown)?|unclear|uncertain|suspected|possible|n\.?[dr]\.?"
@@ -52,6 +65,8 @@ def read_marks(table: Table) -> Marks:
     unknown = pd.Series(False, table.frame.index)
     for role in "excluded", "present":
         for column in table.columns(role):
+            if role not in table.chosen and not _is_about_the_member(str(column.name)):
+                raise _unclear_marks(column, f"{role}=")
             yes, no, says_absent, says_present, unstated = (
                 _are(column, pattern)
                 for pattern in (_YES, _NO, _SAYS_ABSENT, f"{_SAYS_PRESENT}|{_SEVERITY}", _UNSTATED)
@@ -79,12 +94,17 @@ def refuse_exclusions(table: Table) -> None:
     """Refuse a list that marks some of its rows as not to be included."""
     for column in (Column(table.frame, name, None) for name in table.others):
         is_excluded = _are(column.values, "exclude[ds]?|exclusion")
-        if column.says("^exclu(de|ded|sion)$"):
+        if column.says(f"{_INCLUDE} (or )?{_EXCLUDE}|{_EXCLUDE} (or )?{_INCLUDE}"):
+            is_excluded |= ~_are(column.values, f"|i|in|incl?|include[ds]?|inclusion|{_YES}")
+        elif column.says(f"^(is |to )?{_EXCLUDE}( flag| code| y n)?$"):
             is_excluded |= _are(column.values, _YES)
-        elif column.says("^inclu(de|ded|sion)$"):
+        elif column.says(f"^(is |to )?{_INCLUDE}( flag| code| y n)?$"):
             is_excluded |= ~_are(column.values, f"{_YES}|include[ds]?") & bool(column.cells)
         reason = "excludes its code, but every code of a list is included. Remove such rows."
         refuse(column.values, is_excluded.to_numpy(), reason)
+        if column.says("^(include|with) descendants$") and _are(column.values, _YES).any():
+            reason = "leaves out its descendants, but all codes of a list are treated alike. Split the list."
+            refuse(column.values, _are(column.values, _NO).to_numpy(), reason)
 
 
 def says_yes(column: "pd.Series[str]") -> "pd.Series[bool]":
@@ -107,15 +127,18 @@ def _marks_by_content(table: Table, column: Column) -> bool:
     )
     is_word = says_absent | _are(cells, f"{_SAYS_PRESENT}|{_SEVERITY}|{_UNSTATED}")
     is_status = column.says(STATUS)
-    is_marks = is_status or column.says(_QUALIFIER)
+    is_marks = is_status or column.says(f"{_QUALIFIER}|{_ANSWERS}")
     # A stray remark does not hide a column of yes and no. A column of numbers may hold 0 and 1 by chance.
     is_other = ~(is_answer | is_word)
-    few_others = 0 if column.is_numeric else is_answer.sum()
+    few_others = is_answer.sum()
+    if column.is_numeric and not is_marks:
+        few_others = _are(cells, _MISSING_CODE).sum() if _are(cells, _NO).any() else 0
     is_flag = is_answer.any() and is_other.sum() <= few_others and not column.numbers_the_rows
-    if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
-        return has_present and (is_marks or bool(is_word.all()))
     # A column that is constant within each set, such as `deceased`, describes the set and not its members.
     varies = (cells.groupby(table.column("set")).nunique() > 1).any()
+    if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
+        doubts_some = is_status and _are(cells, _UNKNOWN).any() and (varies or is_word.all())
+        return bool(doubts_some) or (has_present and (is_marks or bool(is_word.all())))
     if is_flag:
         if not (varies or says_absent.any() or (is_marks and cells.nunique() > 1)):
             return False
@@ -123,11 +146,20 @@ def _marks_by_content(table: Table, column: Column) -> bool:
         if is_status:
             refuse(cells, is_other.to_numpy(), "should be present, absent or unknown.")
         return True
-    raise fault(
+    raise _unclear_marks(cells, "excluded=")
+
+
+def _is_about_the_member(header: str) -> bool:
+    usual_words = rf"\b({_NEGATIVE}|{_POSITIVE}|{_OF_THE_MEMBER})\b| "
+    return any(not re.sub(usual_words, "", " ".join(words(name))) for name in (header, header.lower()))
+
+
+def _unclear_marks(cells: "pd.Series[str]", to_ignore: str) -> InputError:
+    return fault(
         cells,
-        f"the column {column.name!r} may say which concepts are absent. Give "
-        f"{option_of(cells, 'columns')} excluded={column.name} or present={column.name}, "
-        "or `excluded=` if it does not.",
+        f"the column {cells.name!r} may say which concepts are absent. Give "
+        f"{option_of(cells, 'columns')} excluded={cells.name} or present={cells.name}, "
+        f"or `{to_ignore}` if it does not.",
     )
 
 

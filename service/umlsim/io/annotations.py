@@ -42,6 +42,8 @@ _FREQUENCY_NAMES = dict(
     )
 )
 _NO_FREQUENCY = r"(?i)|-|\?|na|n/a|#n/a|nan|null|none|unknown|nr|nd"
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = rf"(?i)\d+[-/.]\d+[-/.]\d|\d+[-/. ]+{_MONTH}|{_MONTH}[-/. ]+\d|\d{{5}}$"
 _ASPECTS = {"O": "P", "PROCESS": "P", "FUNCTION": "F", "COMPONENT": "C"}  # older HPO files, and gene2go
 
 
@@ -148,6 +150,9 @@ def annotations_in(table: pd.DataFrame) -> Annotations | None:
     member = cells("member")
     refuse(member, (is_data & (member == "")).to_numpy(), "should be a term's id. Is the file cut short?")
     refuse(key, (is_data & (key == "")).to_numpy(), "should name a disease or gene. Repeat it in each row.")
+    for name in fields.get("frequency", []):
+        reason = "is a count such as 6/7 that a spreadsheet has turned into a date. Use the original file."
+        refuse(table[name], (is_data & table[name].str.match(_DATE)).to_numpy(), reason)
     if "db" in fields:
         key = cells("db") + ":" + key
     elif "key" not in fields:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from umlsim.io.columns import concepts, numbers
@@ -22,18 +23,27 @@ LIST_BYTES = 2_000_000
 
 def read_enriched(file: TableFile, known: Known) -> tuple[list[str], list[float] | None]:
     """The concepts, and their p-values."""
-    table = read_roles(file, ENRICHED, lambda cell: known(_LABELLED_ID.sub(_ID_ALONE, cell)))
+    table = read_roles(file, ENRICHED, partial(_knows_labelled, known))
     texts = [_LABELLED_ID.sub(_ID_ALONE, cell) for cell in concepts(table.column("concept")).to_pylist()]
     rows = [row for row, text in enumerate(texts) if text and text.casefold() != "total"]
     p_values = numbers(table.column("p"))[rows].tolist() if table.names["p"] else None
     return [texts[row] for row in rows], p_values
 
 
-def is_plain_list(file: TableFile, known: Known) -> bool:
-    """Whether it has one column, mostly of concepts, and so cannot be a table of sets."""
+def _knows_labelled(known: Known, cell: str) -> bool:
+    return known(_LABELLED_ID.sub(_ID_ALONE, cell))
+
+
+def is_list_of_concepts(file: TableFile, known: Known) -> bool:
+    """Whether it cannot be a table of sets: it has only concepts, or a p-value for each distinct one."""
     if file.columns or not Path(file).is_file() or Path(file).stat().st_size > LIST_BYTES:
         return False
     with suppress(InputError):
         frame = read_for(file, LIST, known)
-        return frame.shape[1] == 1 and Column(frame, frame.columns[0], known).concept_share > 0.5
+        columns = [Column(frame, name, partial(_knows_labelled, known)) for name in frame.columns]
+        of_concepts = [column for column in columns if column.concept_share > 0.5]
+        if len(columns) == 1:
+            return bool(of_concepts)
+        has_p_values = any(P_VALUE.heads(column) and column.is_numeric for column in columns)
+        return has_p_values and any(column.values.is_unique for column in of_concepts)
     return False

@@ -11,17 +11,20 @@ import pandas as pd
 from umlsim.io.absence import says_yes
 from umlsim.io.arguments import Paths, as_given
 from umlsim.io.beside import with_its_numbers
-from umlsim.io.columns import fault, listed
+from umlsim.io.columns import fault, listed, text_frame
 from umlsim.io.roles import Column, Role, Table, assign, read_for, read_roles
 from umlsim.io.source import TableFile, TablePath, as_table_file
 from umlsim.io.table import read_table
 from umlsim.text.corrections import HOW, NO_CONCEPT, note_of_source
+from umlsim_common.errors import InputWarning
 from umlsim_common.locations import expanded
+from umlsim_common.progress import counted, warn
 
 CORRECTION = "correction"
+FLAGS = ("negated", "historical", "family", "uncertain")
 REVIEW_COLUMNS = (
     *("id", "name", "confidence", "review", CORRECTION, "alternatives"),
-    *("negated", "historical", "family", "uncertain", "note", "term", "how"),
+    *(*FLAGS, "note", "term", "how"),
 )
 CLASH_PREFIX = "link_"
 """Put before a review column whose name the file already uses."""
@@ -58,23 +61,31 @@ class Entries(NamedTuple):
     texts: "pd.Series[str]"
     contexts: "pd.Series[str] | None"
     corrections: dict[str, str]
+    earlier: pd.DataFrame | None = None
+    """The columns that an earlier review sheet added, by their names in `REVIEW_COLUMNS`."""
 
 
 def read_entries(path: TablePath) -> Entries:
     """A table with a column of texts. If it is a review sheet, its corrections are read too."""
     file = as_table_file(path)
-    table = _assigned(_read_sheet(file), file)
+    sheet = _read_sheet(file)
+    earlier = pd.DataFrame({name: sheet[header] for name, header in _review_columns(sheet).items()})
+    table = _assigned(_without_review_columns(sheet), file)
     table.report()
     texts = table.column("text")
     contexts = table.column("context") if table.names["context"] else None
     corrections = _corrections(texts, table.column(CORRECTION)) if table.names[CORRECTION] else {}
-    return Entries(table.frame.drop(columns=table.names[CORRECTION]), texts, contexts, corrections)
+    return Entries(table.frame.drop(columns=table.names[CORRECTION]), texts, contexts, corrections, earlier)
 
 
-def read_corrections(path: TablePath, text_column: str | None = None) -> dict[str, str]:
+def read_corrections(given: TablePath | pd.DataFrame, text_column: str | None = None) -> dict[str, str]:
     """Each corrected text's concept, from a review sheet or a table of the two. A blank corrects nothing."""
-    file = as_table_file(path)
-    frame = _read_sheet(file)
+    if isinstance(given, pd.DataFrame):
+        file = TableFile("")
+        frame = _without_review_columns(text_frame(given))
+    else:
+        file = as_table_file(given)
+        frame = _without_review_columns(_read_sheet(file))
     if len(frame.columns) == 2 and not file.columns:
         text, correction = sorted(
             frame.columns, key=lambda name: _CORRECTION.heads(Column(frame, name, None))
@@ -89,7 +100,6 @@ def read_corrections(path: TablePath, text_column: str | None = None) -> dict[st
 
 
 def _read_sheet(file: TableFile) -> pd.DataFrame:
-    """The table, less any columns of a review sheet but the person's own."""
     if file.columns:
         frame = read_for(file, _ENTRIES, None)
     else:  # it may be a plain list, whose commas are part of its entries
@@ -99,6 +109,11 @@ def _read_sheet(file: TableFile) -> pd.DataFrame:
             if os.fspath(file) == "-":
                 raise fault(frame, "its first line looks like several headers. Give --separator.")
             frame = read_table(file, expect=headers)
+    return frame
+
+
+def _without_review_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table, less any columns of a review sheet but the person's own."""
     return frame.drop(
         columns=[column for name, column in _review_columns(frame).items() if name != CORRECTION]
     )
@@ -107,7 +122,9 @@ def _read_sheet(file: TableFile) -> pd.DataFrame:
 def _review_columns(frame: pd.DataFrame) -> dict[str, str]:
     """The header of each of `REVIEW_COLUMNS` that the table has. Empty if it is not a review sheet."""
     found = _link_columns(frame)
-    return found if {CORRECTION, "alternatives"} <= found.keys() else {}
+    # A reviewer may have deleted some of them.
+    is_ours = "alternatives" in found or len(found.keys() & {"confidence", "review", "negated", "how"}) > 1
+    return found if CORRECTION in found and is_ours else {}
 
 
 def _link_columns(frame: pd.DataFrame) -> dict[str, str]:
@@ -141,12 +158,32 @@ def linked_signs(frame: pd.DataFrame) -> tuple[pd.DataFrame, str] | None:
     if not {"id", "negated", "family", "uncertain"} <= columns.keys():
         return None
     linked_column(frame)  # refuses corrections that are not applied
-    if "rank" in frame and not _review_columns(frame):
-        frame = frame[frame["rank"] == "1"].drop(columns="rank").reset_index(drop=True)
+    if not _review_columns(frame):
+        frame = _best_candidates(frame, list(columns.values()))
     is_left_out = says_yes(frame[columns["family"]]) | says_yes(frame[columns["uncertain"]])
     signs = frame.drop(columns=[header for name, header in columns.items() if name not in ("id", "negated")])
     signs[columns["id"]] = signs[columns["id"]].mask(is_left_out, "")
     return signs, columns["id"]
+
+
+def _best_candidates(frame: pd.DataFrame, link_headers: list[str]) -> pd.DataFrame:
+    """Without the later candidates that `link` gives with k above 1. A user's own `rank` drops nothing."""
+    ranks = [name for name in frame.columns if re.fullmatch(r"(link_)?rank(_\w+)?", name)]
+    own = [name for name in frame.columns if name not in (*ranks, *link_headers)]
+    # A saved frame's index may number the rows.
+    entries = [name for name in own if not Column(frame, name, None).is_unnamed]
+    for name in ranks if entries else ():
+        is_first = frame[name] == "1"
+        if not is_first.groupby([frame[column] for column in entries]).any().all():
+            continue  # each of link's texts has a first candidate
+        if not (is_first.all() or "text" in frame):
+            raise fault(
+                frame,
+                f"the column {name!r} may number `link`'s candidates. "
+                "If it does, keep only the rows where it is 1. If not, remove it.",
+            )
+        frame = frame[is_first].drop(columns=name).reset_index(drop=True)
+    return frame
 
 
 def _starts_with_spaced_header(frame: pd.DataFrame) -> bool:
@@ -197,10 +234,31 @@ def review_sheet(entries: Entries, links: pd.DataFrame) -> pd.DataFrame:
         correction=best["term"].where(is_corrected & ~follows, ""),
         alternatives=["; ".join(some) for some in alternatives],
     )[list(REVIEW_COLUMNS)]
+    if entries.earlier is not None:
+        _warn_of_replaced_cells(entries.earlier, ours, entries.texts)
     own = with_its_numbers(entries.frame, but=entries.texts.name).reset_index(drop=True)
     taken = {name.casefold() for name in own.columns}
     ours.columns = pd.Index([CLASH_PREFIX + name if name in taken else name for name in REVIEW_COLUMNS])
     return pd.concat([own, ours], axis=1)
+
+
+def _warn_of_replaced_cells(earlier: pd.DataFrame, ours: pd.DataFrame, texts: "pd.Series[str]") -> None:
+    """An id or a flag that has changed may have been a reviewer's edit. It may also be a new release's."""
+    if earlier.empty:
+        return
+    earlier = earlier.reset_index(drop=True)
+    is_uncorrected = (ours["how"] != HOW) & (earlier.get("how", "") != HOW)
+    for name in earlier.columns.intersection(["id", *FLAGS]):
+        if name == "id":
+            differs = earlier[name] != ours[name].fillna("")
+        else:
+            differs = says_yes(earlier[name]) != ours[name]
+        if rows := np.flatnonzero(differs & is_uncorrected).tolist():
+            message = (
+                f"{name!r} is now different in {counted(len(rows), 'row')}, first in data row {rows[0] + 1} "
+                f"({texts.iloc[rows[0]][:60]!r}). Of your edits, only those under {CORRECTION!r} are kept."
+            )
+            warn(str(fault(texts, message)), InputWarning)
 
 
 def read_abbreviations(path: TablePath) -> dict[str, list[str]]:

@@ -21,6 +21,9 @@ MAX_FILE_BYTES = 256 * MB
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".phenopacket")
 _FEATURES = ("phenotypicFeatures", "phenotypic_features")  # Protocol Buffers write either spelling
+_LIKE_FEATURES = re.compile("phenotyp|feature", re.IGNORECASE)
+_MARKS = ("excluded", "negated")  # version 1 says `negated`
+_LIKE_A_MARK = re.compile("(is_?)?(exclu|negat|absen|present$|observed$)", re.IGNORECASE)
 _PACKET_FIELDS = (*_FEATURES, "subject", "metaData", "meta_data")
 _HOLDERS = ("proband", "relatives", "members", "family", "phenopacket")
 """The fields in which a family, a cohort or an interpretation of version 1 holds phenopackets."""
@@ -118,6 +121,8 @@ def _packets(value: Any) -> Iterator[dict[str, Any]]:
         for item in value:
             yield from _packets(item)
     elif isinstance(value, dict) and any(field in value for field in _HOLDERS):
+        if any(field in value for field in (*_FEATURES, "subject")):  # a patient with relatives added by hand
+            yield value
         for field in _HOLDERS:
             yield from _packets(value.get(field) or [])
     elif isinstance(value, dict) and any(field in value for field in _PACKET_FIELDS):
@@ -132,6 +137,7 @@ def _patient(packet: dict[str, Any], unnamed: str) -> Patient:
     patient_id = _id_of(packet) or subject or unnamed
     if not patient_id:
         raise InputError("a phenopacket has no id.")
+    _refuse_misspelt(packet, _FEATURES, _LIKE_FEATURES, repr(patient_id))
     features: object = next((packet[field] for field in _FEATURES if packet.get(field) is not None), [])
     if not isinstance(features, list):
         raise InputError(f"the phenotypicFeatures of {patient_id!r} are not a list.")
@@ -141,11 +147,21 @@ def _patient(packet: dict[str, Any], unnamed: str) -> Patient:
         sign = _id_of(feature.get("type")) if isinstance(feature, dict) else ""
         if not sign:
             raise InputError(f"{where} has no type with an id.")
-        marks = [feature.get("excluded"), feature.get("negated")]  # version 1 says `negated`
+        _refuse_misspelt(feature, _MARKS, _LIKE_A_MARK, where)
+        marks = [feature.get(field) for field in _MARKS]
         if not all(mark is None or isinstance(mark, bool) for mark in marks):
             raise InputError(f"{where} should have true or false for `excluded`.")
         signs.append((sign, any(marks)))
     return Patient(patient_id, subject, tuple(signs))
+
+
+def _refuse_misspelt(
+    element: dict[str, Any], fields: tuple[str, ...], like: re.Pattern[str], where: str
+) -> None:
+    """Other unknown fields do no harm, but to pass over these would lose signs or exclusions."""
+    for key in element:
+        if key not in fields and like.match(key):
+            raise InputError(f"{where} has the unknown field {key[:60]!r}. Write `{fields[0]}`.")
 
 
 def _id_of(element: Any) -> str:

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from umlsim.io.absence import EXCLUDED, PRESENT, read_marks, says_yes
+from umlsim.io.absence import EXCLUDED, PRESENT, read_marks
 from umlsim.io.annotations import (
     OWN_ID,
     PERSON,
@@ -69,14 +69,23 @@ def read_annotations(path: TablePath, known: Known | None) -> Annotations:
 
 
 def frame_annotations(frame: pd.DataFrame, known: Known | None) -> Annotations:
-    return _annotations_of(text_frame(frame), known, None)
+    """The index is a column too, unless it only numbers the rows: it often names the patients."""
+    levels = {
+        "Unnamed: 0" if name is None else name: frame.index.get_level_values(level).to_numpy()
+        for level, name in enumerate(frame.index.names)
+        if name is not None or frame.index.get_level_values(level).inferred_type == "string"
+    }
+    columns = {str(name): values for name, values in levels.items() if name not in frame.columns}
+    return _annotations_of(text_frame(frame.assign(**columns)), known, None)
 
 
 def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnChoice | None) -> Annotations:
     if frame.empty:
         raise fault(frame, "it has a header but no rows.")
-    if not columns and (found := _from_annotate(frame) or annotations_in(frame)):
-        return found
+    if not columns:
+        frame = _mentions_as_links(frame)
+        if found := annotations_in(frame):
+            return found
     if linked := linked_signs(frame):
         frame, ids = linked
         columns = {"concept": [ids]} | named_columns(frame, SETS, columns)
@@ -93,15 +102,18 @@ def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnCho
     return own_annotations(table)
 
 
-def _from_annotate(frame: pd.DataFrame) -> Annotations | None:
-    """The result of `annotate`, in memory or saved, as a set for each document."""
+def _mentions_as_links(frame: pd.DataFrame) -> pd.DataFrame:
+    """`annotate`'s result in the form of `link`'s. A column of patients takes the place of `document`."""
     if not {"document", "start", "end", "id", "negated"} <= set(frame.columns):
-        return None
-    flags = frame.filter(["negated", "family", "uncertain"]).apply(says_yes)
-    # A relative's sign, or a suspected one, is neither present in the patient nor excluded.
-    is_left_out = flags.drop(columns="negated").any(axis=1)
-    member = frame["id"].mask(is_left_out, "")
-    return Annotations.of(TABLE, frame["document"], member, excluded=flags["negated"])
+        return frame
+    has_people = any(_names_people(Column(frame, name, None)) for name in frame.columns)
+    unused = ["start", "end", "text", *(["document"] if has_people else [])]
+    missing_flags = {flag: "false" for flag in ("family", "uncertain") if flag not in frame}
+    return frame.drop(columns=unused, errors="ignore").assign(**missing_flags)
+
+
+def _names_people(column: Column) -> bool:
+    return column.says(PERSON) and SET.heads(column)
 
 
 def own_annotations(table: Table) -> Annotations:

@@ -13,7 +13,7 @@ from umlsim.text.normalise import normal_forms, read_words
 from umlsim_common.errors import InputError
 
 NO_CONCEPT = "none"
-NO_MATCH = frozenset({"", "-", NO_CONCEPT, "no match"})
+NO_MATCH = frozenset({"-", NO_CONCEPT, "no match"})
 """What a person writes for an entry that means no concept."""
 HOW = "correction"
 _POLARITY = re.compile(r"(no|has)\s+(.+)", re.IGNORECASE)
@@ -32,10 +32,12 @@ class Correction(NamedTuple):
 
     def resolved(self, text: str, read: Assertion) -> "Correction":
         """The correction of a text that was `read` so, which says whether it is negated if that matters."""
-        if self.concept < 0 or self.is_negated is not None or Assertion.NEGATED not in read:
+        if self.is_negated is not None or Assertion.NEGATED not in read:
             return self
         if self.is_inherited:
             return self._replace(is_negated=True)
+        if self.concept < 0:
+            return self
         raise InputError(
             f"{text!r} is read as negated, so its correction is unclear. Put 'no' before a concept that is "
             "absent, as in 'no Seizure', or 'has' before one that the text means, as in 'has Amenorrhea'."
@@ -56,10 +58,15 @@ class Correction(NamedTuple):
 
 class Corrections:
     def __init__(self, vocabulary: Vocabulary, given: Mapping[str, object]) -> None:
-        texts = [as_text(text) for text in given]
+        """None means no concept. A blank, which pandas reads as NaN, corrects nothing."""
+        stated = {
+            text: NO_CONCEPT if value is None else as_text(value).strip() for text, value in given.items()
+        }
+        stated = {text: written for text, written in stated.items() if written}
+        texts = [as_text(text) for text in stated]
         self._by_key: dict[str, Correction] = {}
-        for text, key, written in zip(texts, _keys(texts), map(as_text, given.values()), strict=True):
-            correction = _read(vocabulary, text, written.strip())
+        for text, key, written in zip(texts, _keys(texts), stated.values(), strict=True):
+            correction = _read(vocabulary, text, written)
             first = self._by_key.setdefault(key, correction)
             if first._replace(source=text) != correction:
                 raise InputError(
@@ -73,13 +80,9 @@ class Corrections:
         for row, (whole, finding) in enumerate(zip(_keys(texts), findings, strict=True)):
             if whole in self._by_key:
                 found[row] = self._by_key[whole]
-            elif (
-                finding
-                and (bare := self._by_key.get(finding))
-                and bare.concept >= 0
-                and bare.is_negated is None
-            ):
-                found[row] = bare._replace(is_inherited=True)
+            # A cue before a text that itself means "no X" could be a double negative.
+            elif finding and (bare := self._by_key.get(finding)) and not bare.is_negated:
+                found[row] = bare._replace(is_negated=None, is_inherited=True)
         return found
 
 

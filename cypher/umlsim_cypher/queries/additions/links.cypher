@@ -7,6 +7,7 @@ MATCH (n)-[r]-(other) WHERE NOT type(r) IN $skipped
 WITH node, n, r, other, coalesce(CASE type(r)
   WHEN 'SIMILAR_TO' THEN r.run IN $runs AND n:UmlsimConcept|UmlsimSet AND other:UmlsimConcept|UmlsimSet
   WHEN 'HAS_MEMBER' THEN startNode(r):UmlsimSet AND endNode(r):UmlsimConcept
+                         AND endNode(r).load = $collections[startNode(r).key]
   WHEN 'MAPS_TO' THEN r.run IN $runs AND n:UmlsimConcept AND other:UmlsimConcept
   WHEN 'IS_A' THEN r.taxonomy IN $taxonomies AND n:UmlsimConcept AND other:UmlsimConcept
   WHEN 'RELATED_TO' THEN n:UmlsimConcept AND other:UmlsimConcept AND n.load = other.load

@@ -121,7 +121,7 @@ def _leave_out(kept: Array, unwanted: dict[str, Array]) -> tuple[Array, tuple[st
     """The rows that are still kept, and a note for each reason that took some."""
     notes = []
     for reason, rows in unwanted.items():
-        if count := np.count_nonzero(kept & rows):
+        if count := int(np.count_nonzero(kept & rows)):
             notes.append(f"left out {counted(count, 'annotation')} {reason}")
         kept = kept & ~rows
     return kept, tuple(notes)

@@ -1,6 +1,7 @@
 """Reading sets from Neo4j: a stored collection, or a user's own nodes."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +33,15 @@ def open_stored(snapshot: Snapshot, entry: SetsEntry, known: Collection | None =
     def fetch() -> dict[str, Any]:
         return _arrays_of(snapshot, known) if known is not None else _read(snapshot, entry)
 
-    arrays = cached_arrays(entry.key, "sets", fetch)
+    return _collection(snapshot, entry, cached_arrays(entry.key, "sets", fetch))
+
+
+def read_as_edited(snapshot: Snapshot, entry: SetsEntry) -> Collection:
+    """A stored collection as the graph has it now, with any members that were added or removed by hand."""
+    return _collection(snapshot, entry, _read(snapshot, entry, allow_edits=True))
+
+
+def _collection(snapshot: Snapshot, entry: SetsEntry, arrays: Mapping[str, Any]) -> Collection:
     return Collection(
         ids=arrays["ids"],
         names=arrays["names"],
@@ -71,7 +80,7 @@ def unlinked_json(sets: Collection) -> list[str | None]:
     return [json.dumps(members[s], ensure_ascii=False) if s in members else None for s in range(len(sets))]
 
 
-def _read(snapshot: Snapshot, entry: SetsEntry) -> dict[str, Any]:
+def _read(snapshot: Snapshot, entry: SetsEntry, allow_edits: bool = False) -> dict[str, Any]:
     vocabulary = snapshot.vocabulary
     columns: dict[str, list[Any]] = {name: [] for name in ("number", "id", "name", "unlinked", "members")}
     with progress(f"Reading the {entry}", entry.sets) as advance:
@@ -82,7 +91,7 @@ def _read(snapshot: Snapshot, entry: SetsEntry) -> dict[str, Any]:
             advance(len(page["id"]))
     catalog.current(vocabulary.runner, entry)
     sizes = [len(members) for members in columns["members"]]
-    if (len(sizes), sum(sizes)) != (entry.sets, entry.members):
+    if len(sizes) != entry.sets or (sum(sizes) != entry.members and not allow_edits):
         raise StaleData(f"The {entry} was changed by hand. Add it again with --replace (replace=True).")
 
     values = np.concatenate([np.zeros((0, 4)), *columns["members"]])

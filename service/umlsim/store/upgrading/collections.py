@@ -7,7 +7,7 @@ import numpy as np
 from umlsim.arrays.compiled import Array
 from umlsim.resources.sets.building import AnnotationFilter, build_collection
 from umlsim.resources.sets.collection import Collection
-from umlsim.resources.sets.stored import open_stored
+from umlsim.resources.sets.stored import read_as_edited
 from umlsim.store import sets
 from umlsim.store.upgrading.context import CannotCarry, Source, Step, Target
 from umlsim.store.upgrading.successors import Successors
@@ -18,14 +18,13 @@ from umlsim_cypher.entry import SetsEntry
 def plan_collection(source: Source, entry: SetsEntry) -> Step:
     """A member with no successor stays in its set as text, and is linked again if a release has it."""
     try:
-        old = open_stored(source.snapshot(entry.taxonomy), entry)
+        old = read_as_edited(source.snapshot(entry.taxonomy), entry)
     except StaleData as error:
         raise CannotCarry(str(error)) from error
-    source.report_lost_concepts(entry, "members", old.senses.codes)
+    texts = source.carried_texts(entry, "members", old.senses.texts)
     source.report_conflicts(
         entry, "excluded members", _contradicted(old, source.successors), "which the same set has as present"
     )
-    texts = source.successors.rewrite(old.senses.texts)[0]
     rewritten = dataclasses.replace(old, senses=dataclasses.replace(old.senses, texts=texts))
 
     def write(target: Target) -> None:

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from umlsim.arrays.compiled import Array
 from umlsim.scoring.engine import Engine
@@ -19,10 +20,12 @@ from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading.report import LOST, Report, ReportLine
 from umlsim.store.upgrading.successors import Successors
+from umlsim.text.senses import UNKNOWN
 from umlsim_cypher.catalog import E, pick
 from umlsim_cypher.change import Change
 from umlsim_cypher.entry import Entry, VocabularyEntry, new_key
 from umlsim_cypher.graph import Graph
+from umlsim_loader.release import Release
 
 
 class CannotCarry(Exception):
@@ -38,6 +41,8 @@ class Source:
     vocabulary: Vocabulary
     successors: Successors
     report: Report
+    release: Release
+    """The new one, as it was read."""
 
     def snapshot(self, taxonomy: str) -> Snapshot:
         return Snapshot(self.graph, taxonomy, self.entries)
@@ -52,6 +57,21 @@ class Source:
             self.report.add(
                 ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
             )
+
+    def carried_texts(self, entry: Entry, what: str, texts: pa.Array | list[str]) -> pa.Array:
+        """The texts as the new release is to read them. Reports each concept that they will not name."""
+        rewritten, concepts = self.successors.rewrite(texts)
+        self.report_lost_concepts(entry, what, concepts)
+        ambiguous = rewritten.filter(concepts < UNKNOWN).value_counts()
+        if len(ambiguous):
+            for row, number in self.successors.lost_senses(ambiguous.field("values"), self.release):
+                text, count = ambiguous[row].as_py().values()
+                note = f"{text!r} names several concepts, and will no longer name this one. Give ids instead"
+                concept_id = self.vocabulary.ids[number].as_py()
+                self.report.add(
+                    ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
+                )
+        return rewritten
 
     def report_conflicts(self, entry: Entry, what: str, concepts: Array, why: str) -> None:
         """Report what these concepts lose by being merged with others."""

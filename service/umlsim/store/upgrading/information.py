@@ -33,9 +33,7 @@ def plan_ic(source: Source, entry: IcEntry) -> Step:
                 f"from its values, as the rows of {entry.source} were not kept. New concepts have no IC "
                 f"until you run: umlsim ic add {entry.name} FILE --replace"
             )
-    texts, concepts = source.successors.rewrite(counts.concepts)
-    source.report_lost_concepts(entry, "rows", concepts)
-    rewritten = dataclasses.replace(counts, concepts=texts)
+    rewritten = dataclasses.replace(counts, concepts=source.carried_texts(entry, "rows", counts.concepts))
     smooth = bool(entry.smooth) and counts.kind != "probabilities"
 
     def write(target: Target) -> None:

@@ -18,12 +18,13 @@ def plan_mapping(source: Source, run: RunEntry) -> Step:
     history.report_missing(source.report, run)
     earlier = pl.from_pandas(pd.concat(runs.export(source.graph, run.name)))
     side = "a_id" if json.loads(run.how)["subject"] == source.vocabulary.name else "b_id"
-    source.report_lost_concepts(run, "mappings", source.successors.rewrite(earlier[side].to_list())[1])
+    successors = pl.Series(side, source.carried_texts(run, "mappings", earlier[side].to_list()))
     note = f"its edges may differ. The present {run.edges:,} are kept as an earlier version"
-    return Step("mapped again", lambda target: _write(target, run, earlier), note=note)
+    return Step("mapped again", lambda target: _write(target, run, earlier, successors), note=note)
 
 
-def _write(target: Target, old: RunEntry, earlier: pl.DataFrame) -> None:
+def _write(target: Target, old: RunEntry, earlier: pl.DataFrame, successors: pl.Series) -> None:
+    """`successors` is the upgraded side's column of `earlier`, in the new release's ids."""
     how = json.loads(old.how)
     subjects = target.open_vocabulary(how["subject"])
     objects = target.open_vocabulary(how["object"])
@@ -39,7 +40,9 @@ def _write(target: Target, old: RunEntry, earlier: pl.DataFrame) -> None:
         }
     )
     history.save_scores(old, run, earlier)
+    after = earlier.with_columns(successors).join(now, on=["a_id", "b_id"], how="left", maintain_order="left")
+    by_old_ids = earlier.select("a_id", "b_id").with_columns(after["after"])
     changed = changed_edges(
-        earlier, now, "they are no longer mapped", "their terms or neighbours have changed"
+        earlier, by_old_ids, "they are no longer mapped", "their terms or neighbours have changed"
     )
     history.save_changes(run, changed)

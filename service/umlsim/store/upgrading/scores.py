@@ -79,10 +79,11 @@ def plan_run(source: Source, run: RunEntry) -> Step:
     for name in "under", "candidates":
         if name in how:
             is_one = isinstance(how[name], str)
-            texts, concepts = source.successors.rewrite([how[name]] if is_one else how[name])
+            given = [how[name]] if is_one else how[name]
+            concepts = source.successors.rewrite(given)[1]
             if name == "under" and source.successors.is_lost[concepts[concepts >= 0]].any():
                 raise CannotCarry(f"it is limited to what is under {how[name]}, which has no successor")
-            source.report_lost_concepts(run, name, concepts)
+            texts = source.carried_texts(run, name, given)
             how[name] = texts[0].as_py() if is_one else texts.to_pylist()
     searches = not functions and _searches_again(source, how["call"], stored)
     if not searches:

@@ -1,6 +1,6 @@
 """Which concept of a new release stands for each concept of the old one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +13,10 @@ from umlsim.arrays.strings import TEXT, as_texts
 from umlsim.snapshot.numbering import ConceptArray
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.store.upgrading.outline import ReleaseOutline
+from umlsim.text.keys import keys_of
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
+from umlsim_loader.release import Release
 
 
 class Successors:
@@ -70,6 +72,22 @@ class Successors:
         concepts = open_lexicon(self.old).senses(texts, every_sense=True).codes
         places = pa.array(concepts, mask=concepts < 0)
         return pc.coalesce(self.ids.take(places), self.old.ids.take(places), texts), concepts
+
+    def lost_senses(self, texts: pa.Array, release: Release) -> Iterator[tuple[int, int]]:
+        """For texts that name several concepts: each one's row, with each old concept that it will lose."""
+        offsets, concepts = open_lexicon(self.old).senses(texts, every_sense=True).spread()
+        rows = np.repeat(np.arange(len(texts)), np.diff(offsets))
+        successors = self.ids.take(concepts).to_pylist()
+        codes = release.codes.select("id", text="code")
+        bare_codes = codes.with_columns(pl.col("text").str.replace("^[^:]*:", ""))
+        names = pl.concat([release.terms.select("id", "text"), codes, bare_codes])
+        names = names.filter(pl.col("id").is_in(pl.lit(successors, pl.List(pl.String))))
+        ids, spellings = names.collect().get_columns()
+        kept = set(zip(ids, keys_of(as_texts(spellings.to_list())).tolist(), strict=True))
+        keys = keys_of(texts).tolist()
+        for row, concept, successor in zip(rows.tolist(), concepts.tolist(), successors, strict=True):
+            if (successor, keys[row]) not in kept:
+                yield row, concept
 
 
 def one_of_each(keys: Array, is_merged: Array) -> Array:

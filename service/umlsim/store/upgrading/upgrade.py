@@ -88,7 +88,7 @@ def _plan(graph: Graph, request: Request, scratch: Path) -> Plan:
 
     outline = ReleaseOutline.of_release(release)
     changes = concept_changes(ReleaseOutline.of_vocabulary(old), outline)
-    source = Source(graph, entries, old, Successors(old, outline, request.successors), Report())
+    source = Source(graph, entries, old, Successors(old, outline, request.successors), Report(), release)
     _report_release(source, release, options, changes)
 
     dependants = catalog.dependants(entries, old.entry)
