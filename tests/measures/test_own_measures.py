@@ -80,6 +80,7 @@ def test_a_missing_value_is_no_score(hp, returned):
         (lambda a, b: [1], r"shape \(1,\)"),
         (lambda a, b: np.ones((2, 2)), r"shape \(2, 2\)"),
         (lambda a, b: ["1", "2"], "not numbers"),
+        (lambda a, b: pd.Series([0.9, 0.1], index=[1, 0]), "shuffled index"),
         (lambda a, b: [[1], [1, 2]], "not numbers"),
         (lambda a, b: {"a": 1, "b": 2}, "not numbers"),
         ([lambda a, b: [1, 2], lambda a, b: [2, 1]], "Two columns would be named"),

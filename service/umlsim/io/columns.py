@@ -64,12 +64,23 @@ def column_named(table: pd.DataFrame, wanted: str) -> str:
 
 
 def text_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """A table in memory as if it had been read from a file: every cell is stripped text."""
-    columns = {}
-    for name, column in frame.reset_index(drop=True).items():
+    """A table in memory as if it had been read from a file: every cell is stripped text.
+
+    The index is a column too, unless it only numbers the rows: it often names the patients or the terms.
+    """
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    of_index = [
+        (level.name or f"Unnamed: {place}", pd.Series(level))
+        for place, level in enumerate(levels)
+        if (level.name or level.inferred_type == "string") and level.name not in frame.columns
+    ]
+    columns: dict[str, pd.Series[str]] = {}
+    for name, column in [*frame.reset_index(drop=True).items(), *of_index]:
         text = column.astype("str").fillna("")
         # Numeric ids turn into floats beside a missing value.
-        columns[str(name)] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
+        text = text.str.removesuffix(".0") if column.dtype.kind == "f" else text.str.strip()
+        if not columns.setdefault(str(name), text).equals(text):
+            raise InputError(f"The table has two different columns named {name!r}. Rename or drop one.")
     return pd.DataFrame(columns)
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from umlsim.io.absence import read_marks
 from umlsim.io.annotations import Annotations, annotations_in
-from umlsim.io.columns import concepts, fault, numbers, refuse
+from umlsim.io.columns import concepts, fault, numbers, option_of, refuse
 from umlsim.io.grid import Known
 from umlsim.io.roles import Column, Role, Table, assign, concept_role, read_for, undecided
 from umlsim.io.sets import MARKS, SET, own_annotations
@@ -65,6 +65,7 @@ def read_counts(path: TablePath, known: Known | None) -> Counts:
     choice = file.columns or ("1,2" if is_perl_format else None)
     table = assign(frame, COUNTS, known, choice)
     if table.names["set"] and ("set" in table.chosen or not table.names["count"]):
+        _check_not_tallied(table)
         return _annotated(own_annotations(table))
     if not table.names["count"] or not _is_surely_counts(table):
         raise undecided(frame, COUNT, [], "To count the patients or genes of each concept, give set=COLUMN.")
@@ -72,6 +73,18 @@ def read_counts(path: TablePath, known: Known | None) -> Counts:
     counts = _counted(table.column("concept"), table.column("count").mask(absent := _absent_rows(table), "0"))
     counts.left_out += Counter({"marked as absent": int(absent.sum())})
     return counts
+
+
+def _check_not_tallied(table: Table) -> None:
+    """pandas' `groupby().count()` leaves the counts under a header such as `patient_id`."""
+    key = Column(table.frame, table.names["set"][0], None)
+    is_one_row_each = len(table.frame) > 1 and table.column("concept").is_unique
+    if "set" not in table.chosen and is_one_row_each and _could_be_counts(key):
+        raise fault(
+            table.frame,
+            f"each concept has one row, so the column {key.name!r} may hold counts and not ids. "
+            f"Give {option_of(table.frame, 'columns')} count={key.name} or set={key.name}.",
+        )
 
 
 def _absent_rows(table: Table) -> "pd.Series[bool]":

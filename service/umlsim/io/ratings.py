@@ -13,6 +13,7 @@ from umlsim.io.grid import Known
 from umlsim.io.reading import PAIRS
 from umlsim.io.roles import Column, Role, assign, concept_role, named_columns, read_for
 from umlsim.io.source import ColumnChoice, as_table_file
+from umlsim_common.errors import InputError
 
 PathOrFrame = str | os.PathLike[str] | pd.DataFrame
 
@@ -82,7 +83,9 @@ def read_ratings(
         {"a": table[sides[0]], "b": table[sides[1]], "rating": pd.DataFrame(values).mean(axis=1)}
     )
     if terms is not None:
-        notes += _replace_ids_by_terms(pairs, *_as_text(terms, PAIRS, known, None), known)
+        indexes = [given.index for given in (ratings, terms) if isinstance(given, pd.DataFrame)]
+        in_one_order = len(indexes) < 2 or indexes[0].equals(indexes[1])
+        notes += _replace_ids_by_terms(pairs, *_as_text(terms, PAIRS, known, None), known, in_one_order)
     if unrated := int(pairs["rating"].isna().sum()):
         notes.append(f"Left out {unrated:,} of {len(pairs):,} rows, which have no rating.")
     rated = pairs["rating"].notna().to_numpy()
@@ -114,7 +117,8 @@ def _as_text(
         scores_role = Role("scores", "", repeats=True)
         chosen = _with_scores(file.columns, scores)
         return read_for(replace(file, columns=chosen), [*roles, scores_role], known), file.columns
-    return text_frame(given), choice
+    is_numbered = given.index.dtype.kind in "iuf"  # such an index must not be taken for ratings
+    return text_frame(given.reset_index(drop=True) if is_numbered else given), choice
 
 
 def _with_scores(choice: ColumnChoice | None, scores: Sequence[str]) -> ColumnChoice:
@@ -144,7 +148,7 @@ def _rating_values(column: "pd.Series[str]", notes: list[str]) -> Scores:
 
 
 def _replace_ids_by_terms(
-    pairs: pd.DataFrame, table: pd.DataFrame, choice: ColumnChoice | None, known: Known
+    pairs: pd.DataFrame, table: pd.DataFrame, choice: ColumnChoice | None, known: Known, in_one_order: bool
 ) -> list[str]:
     """Replace the ids by terms: through the table's own columns of those ids, or else row for row."""
     ids = pd.concat([pairs["a"], pairs["b"]]).drop_duplicates()
@@ -155,6 +159,11 @@ def _replace_ids_by_terms(
                 table,
                 f"its {len(table):,} rows do not line up with the {len(pairs):,} of the ratings. "
                 "Give a row for each, or a file that has the ids beside the terms.",
+            )
+        if not in_one_order:
+            raise InputError(
+                "The ratings and the terms have different indexes, so it is unclear which rows go together. "
+                "Pair them by label with terms.loc[ratings.index], or reset both indexes."
             )
         pairs["a"], pairs["b"] = assign(table, PAIRS, known, choice).columns("concept")
         return [f"Terms are from {table.attrs.get('source', 'the second table')}, row for row."]

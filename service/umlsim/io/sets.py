@@ -69,14 +69,7 @@ def read_annotations(path: TablePath, known: Known | None) -> Annotations:
 
 
 def frame_annotations(frame: pd.DataFrame, known: Known | None) -> Annotations:
-    """The index is a column too, unless it only numbers the rows: it often names the patients."""
-    levels = {
-        "Unnamed: 0" if name is None else name: frame.index.get_level_values(level).to_numpy()
-        for level, name in enumerate(frame.index.names)
-        if name is not None or frame.index.get_level_values(level).inferred_type == "string"
-    }
-    columns = {str(name): values for name, values in levels.items() if name not in frame.columns}
-    return _annotations_of(text_frame(frame.assign(**columns)), known, None)
+    return _annotations_of(text_frame(frame), known, None)
 
 
 def _annotations_of(frame: pd.DataFrame, known: Known | None, columns: ColumnChoice | None) -> Annotations:

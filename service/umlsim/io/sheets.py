@@ -15,6 +15,7 @@ from umlsim.arrays.strings import TEXT
 from umlsim.io.columns import chosen_name
 from umlsim.io.grid import Grid, stripped
 from umlsim.io.limits import check_shape, check_size
+from umlsim.io.merged_cells import filled_down, vertical_merges
 from umlsim.io.typed import float_text
 from umlsim_common.errors import InputError
 
@@ -38,6 +39,7 @@ def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
     try:
         _check_workbook(data)
         has_telling_formats = _has_telling_formats(data)
+        merges = vertical_merges(data)
         book = fastexcel.read_excel(data)
         names = book.sheet_names
         for name in names if wanted is None else [chosen_name(names, str(wanted), "sheet")]:
@@ -50,9 +52,11 @@ def workbook_grids(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
             grids[name] = _sheet_grid(
                 sheet.to_arrow(), load(dtypes="boolean").to_arrow(), load(dtypes="float").to_arrow()
             )
+            first_column = sheet.available_columns()[0].absolute_index
             if has_telling_formats:
-                first_column = sheet.available_columns()[0].absolute_index
                 grids[name] = _as_formatted(grids[name], data, name, first_column)
+            if name in merges:
+                grids[name] = filled_down(grids[name], merges[name], first_column)
     except InputError:  # it is a ValueError too
         raise
     except (*_ZIP_ERRORS, *_OPENPYXL_ERRORS, fastexcel.FastExcelError) as error:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 
+from umlsim_common.errors import InputError
 from umlsim_common.locations import expanded
 
 ColumnChoice = str | Sequence[str | int] | Mapping[str, str | int | Sequence[str | int]]
@@ -72,6 +73,8 @@ def is_file(text: str) -> bool:
 
 
 def as_table_file(path: TablePath) -> TableFile:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"A file's path is needed here, not a {type(path).__name__}.")
     return path if isinstance(path, TableFile) else TableFile(path)
 
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT, as_numpy, as_texts
 from umlsim.io.columns import numbers
-from umlsim.io.roles import Role, named_columns, read_for
+from umlsim.io.roles import Column, Role, named_columns, read_for
 from umlsim.io.source import TableFile, TablePath, as_table_file
 from umlsim_common.errors import InputError, LimitExceeded
 from umlsim_common.files import Advance, InputFile, line_blocks
@@ -131,12 +131,18 @@ def _binary(file: InputFile, header: re.Match[bytes], advance: Advance) -> Itera
 
 
 def _table(file: InputFile, path: TablePath) -> Iterator[Part]:
-    """The key is in the first column and the numbers are in all others, unless the user names them."""
+    """The key is in the first column and the numbers are in all others, unless the user names them.
+
+    In Parquet, pandas adds an unnamed index as a last column. It is the key if it is text, and no dimension.
+    """
     source = as_table_file(path)
     table = read_for(source, _ROLES, None)
     named = named_columns(table, _ROLES, source.columns)
-    key = named.get("key", [table.columns[0]])
-    table = table[key + named.get("value", [name for name in table.columns if name not in key])]
+    index = [name for name in table.columns if name.startswith("__index_level_")]
+    labels = [name for name in index if not Column(table, name, None).is_numeric]
+    key = named.get("key", labels[:1] or [table.columns[0]])
+    others = [name for name in table.columns if name not in (*key, *index)]
+    table = table[key + named.get("value", others)]
     _check_size(file, len(table), len(table.columns) - 1)
     values = np.empty((len(table), len(table.columns) - 1), np.float32)
     with np.errstate(over="ignore"):

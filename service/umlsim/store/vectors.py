@@ -12,7 +12,7 @@ from umlsim.arrays.compiled import Array, Sparse
 from umlsim.arrays.linear import matmul_dense
 from umlsim.arrays.sparse import binary, from_coordinates, scale_rows
 from umlsim.arrays.strings import as_numpy, folded
-from umlsim.io.source import TablePath
+from umlsim.io.source import TablePath, as_table_file
 from umlsim.io.vectors import read_vectors
 from umlsim.resources.embedding.opening import VOCABULARY, chosen_vectors, learnt_space
 from umlsim.resources.embedding.space import ONE, Space, quantize, save_space
@@ -21,7 +21,6 @@ from umlsim.resources.embedding.words import all_terms, as_keys, bag_of_words
 from umlsim.snapshot.taxonomy import Snapshot
 from umlsim.text.lexicon import open_lexicon
 from umlsim_common.errors import InputError
-from umlsim_common.locations import expanded
 from umlsim_common.progress import note
 from umlsim_cypher import vectors
 from umlsim_cypher.change import Change, changing
@@ -46,7 +45,7 @@ def add_vectors(
     force: bool = False,
 ) -> None:
     """Keys may be ids, codes, terms or words. Use the result as in `embedding:vectors=NAME`."""
-    entry = dataclasses.replace(new_entry(snapshot, name), source=expanded(file).name)
+    entry = dataclasses.replace(new_entry(snapshot, name), source=as_table_file(file).name)
     with changing(graph, force) as change:
         change.check(entry, replace)
         keys, vectors = read_vectors(file)

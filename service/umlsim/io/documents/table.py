@@ -22,8 +22,8 @@ from umlsim_common.progress import warn
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".json", ".jsonl")
 TEXT_HEADER = "title|abstract|text|body|content|notes?|summary|document|report"
-_LIST = r"""^\[(['"].*['"])?\]$"""  # as JSON and pandas write one
-_AROUND_ITEMS = r"""^\[['"]?|['"], ?['"]|['"]?\]$"""
+_LIST = r"""(?s)^\[(['"].*['"])?\]$"""  # as JSON, pandas and NumPy write one
+_AROUND_ITEMS = r"""^\[['"]?|['"](?:,|,?\s+)['"]|['"]?\]$"""
 _CODE = r"[^\s,;|]*[0-9]{4}[^\s,;|]*"
 
 

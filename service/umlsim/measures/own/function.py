@@ -58,7 +58,21 @@ class FunctionScorer(Scorer):
         if scores.shape != (len(a),):
             found = f"an array of shape {scores.shape}" if scores.ndim else repr(returned)
             raise InputError(f"{expected}, but it returned {found}.")
+        if _is_shuffled(returned):
+            raise InputError(
+                f"{expected}, in their order, but its Series has a shuffled index. "
+                "Return its .sort_index() if the index numbers the pairs, and else its .to_numpy()."
+            )
         return scores
+
+
+def _is_shuffled(returned: object) -> bool:
+    import pandas as pd
+
+    if not isinstance(returned, pd.Series) or returned.index.dtype.kind != "i":
+        return False
+    in_order = np.arange(len(returned))
+    return np.array_equal(np.sort(returned.index), in_order) and not np.array_equal(returned.index, in_order)
 
 
 def _as_numbers(returned: object) -> Scores:
