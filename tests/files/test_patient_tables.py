@@ -87,8 +87,11 @@ def test_only_the_rank_of_candidates_drops_rows():
     for name in "rank", "rank_link":
         candidates = links(text=["fits", "fits", "wheeze"], **{name: [1, 2, 1]})
         assert list(frame_annotations(candidates[::-1], known).member) == ["HP:3", "HP:1"]
-    with pytest.raises(InputError, match="'rank' may number"):
-        frame_annotations(links(rank=[1, 2, 1]), known)
+        with_kinds = candidates.assign(kind=["a", "b", "c"], correction="", confidence=0.5)
+        assert list(frame_annotations(with_kinds, known).member) == ["HP:1", "HP:3"]
+    for unclear in links(rank=[1, 2, 1]), links(text=["fits", "clumsy", "wheeze"], rank=[1, 2, 1]):
+        with pytest.raises(InputError, match="'rank' may number"):
+            frame_annotations(unclear, known)
 
 
 def test_columns_that_are_added_to_mentions_count():

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -158,7 +159,7 @@ def linked_signs(frame: pd.DataFrame) -> tuple[pd.DataFrame, str] | None:
     if not {"id", "negated", "family", "uncertain"} <= columns.keys():
         return None
     linked_column(frame)  # refuses corrections that are not applied
-    if not _review_columns(frame):
+    if columns.keys().isdisjoint(["review", "alternatives"]):  # a review sheet has one row for each text
         frame = _best_candidates(frame, list(columns.values()))
     is_left_out = says_yes(frame[columns["family"]]) | says_yes(frame[columns["uncertain"]])
     signs = frame.drop(columns=[header for name, header in columns.items() if name not in ("id", "negated")])
@@ -174,15 +175,17 @@ def _best_candidates(frame: pd.DataFrame, link_headers: list[str]) -> pd.DataFra
     entries = [name for name in own if not Column(frame, name, None).is_unnamed]
     for name in ranks if entries else ():
         is_first = frame[name] == "1"
-        if not is_first.groupby([frame[column] for column in entries]).any().all():
-            continue  # each of link's texts has a first candidate
-        if not (is_first.all() or "text" in frame):
+        follows_text = ("text", name) in pairwise(frame.columns)  # as in link's result
+        by_entry = is_first.groupby([frame[column] for column in (["text"] if follows_text else entries)])
+        each_has_a_first = by_entry.any().all()
+        if is_first.all() or (each_has_a_first and "text" in frame):
+            frame = frame[is_first].drop(columns=name).reset_index(drop=True)
+        elif each_has_a_first or follows_text:
             raise fault(
                 frame,
                 f"the column {name!r} may number `link`'s candidates. "
                 "If it does, keep only the rows where it is 1. If not, remove it.",
             )
-        frame = frame[is_first].drop(columns=name).reset_index(drop=True)
     return frame
 
 
