@@ -105,7 +105,9 @@ def _read(snapshot: Snapshot, source: CountsSource) -> "Counts":
         return read_counts(source, open_lexicon(snapshot.vocabulary).knows)
     if hasattr(source, "items") and not hasattr(source, "columns"):  # a Series, but no DataFrame
         return Counts("counts", list(source.keys()), _checked(source))
-    raise InputError(f"Counts come as a file, a mapping or a Series, not as a {type(source).__name__}.")
+    raise InputError(
+        f"Counts come as a file or a mapping such as a Series, not as a {type(source).__name__}."
+    )
 
 
 def _from_rows(snapshot: Snapshot, counts: "Counts", smooth: bool) -> Scores:
