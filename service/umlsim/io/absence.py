@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from umlsim.io.columns import fault, option_of, refuse
-from umlsim.io.header import words
 from umlsim.io.roles import Column, Role, Table
 from umlsim_common.errors import InputError
 
@@ -65,7 +64,7 @@ def read_marks(table: Table) -> Marks:
     unknown = pd.Series(False, table.frame.index)
     for role in "excluded", "present":
         for column in table.columns(role):
-            if role not in table.chosen and not _is_about_the_member(str(column.name)):
+            if role not in table.chosen and not _is_about_the_member(table, str(column.name)):
                 raise _unclear_marks(column, f"{role}=")
             yes, no, says_absent, says_present, unstated = (
                 _are(column, pattern)
@@ -134,11 +133,10 @@ def _marks_by_content(table: Table, column: Column) -> bool:
     if column.is_numeric and not is_marks:
         few_others = _are(cells, _MISSING_CODE).sum() if _are(cells, _NO).any() else 0
     is_flag = is_answer.any() and is_other.sum() <= few_others and not column.numbers_the_rows
-    # A column that is constant within each set, such as `deceased`, describes the set and not its members.
-    varies = (cells.groupby(table.column("set")).nunique() > 1).any()
     if not says_absent.any() and (not is_flag or column.says("age|onset|sex|gender")):
-        doubts_some = is_status and _are(cells, _UNKNOWN).any() and (varies or is_word.all())
+        doubts_some = is_status and _are(cells, _UNKNOWN).any() and (is_word.all() or _varies(table, cells))
         return bool(doubts_some) or (has_present and (is_marks or bool(is_word.all())))
+    varies = _varies(table, cells)
     if is_flag:
         if not (varies or says_absent.any() or (is_marks and cells.nunique() > 1)):
             return False
@@ -149,9 +147,14 @@ def _marks_by_content(table: Table, column: Column) -> bool:
     raise _unclear_marks(cells, "excluded=")
 
 
-def _is_about_the_member(header: str) -> bool:
+def _varies(table: Table, cells: "pd.Series[str]") -> bool:
+    """A column that is constant within each set, such as `deceased`, describes the set and no member."""
+    return bool((cells.groupby(table.column("set")).nunique() > 1).any())
+
+
+def _is_about_the_member(table: Table, header: str) -> bool:
     usual_words = rf"\b({_NEGATIVE}|{_POSITIVE}|{_OF_THE_MEMBER})\b| "
-    return any(not re.sub(usual_words, "", " ".join(words(name))) for name in (header, header.lower()))
+    return any(not re.sub(usual_words, "", text) for text in Column(table.frame, header, None).spellings)
 
 
 def _unclear_marks(cells: "pd.Series[str]", to_ignore: str) -> InputError:

@@ -42,10 +42,14 @@ class Column:
         self.place = list(table.columns).index(name)
         self.known = known or (lambda cell: False)
 
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The header's words, with and without a break at each capital."""
+        return [" ".join(words(name)) for name in (self.name, self.name.lower())]
+
     def says(self, pattern: str) -> bool:
         """Whether the header has these words: `HPO_id`, `hpoId` and `HPO ID 2` all read `hpo id`."""
-        spellings = (" ".join(words(name)) for name in (self.name, self.name.lower()))
-        return bool(pattern) and any(re.search(rf"\b({pattern})\b", text) for text in spellings)
+        return bool(pattern) and any(re.search(rf"\b({pattern})\b", text) for text in self.spellings)
 
     @property
     def is_unnamed(self) -> bool:

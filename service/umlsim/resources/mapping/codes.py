@@ -9,6 +9,7 @@ from umlsim.arrays.compiled import Array
 from umlsim.arrays.strings import TEXT, as_numpy
 from umlsim.snapshot.vocabulary import Vocabulary
 from umlsim.text.keys import keys_of
+from umlsim.text.lexicon import open_lexicon
 
 MAX_PAIRS_PER_SHARED_CODE = 4
 """A third vocabulary's code that joins more pairs than this is a category, as ICD's often are."""
@@ -66,7 +67,7 @@ def _retired_ids(vocabulary: Vocabulary) -> pd.DataFrame:
     retired = vocabulary.retired
     retired = retired.filter(pc.and_(retired["exact"], pc.match_substring_regex(retired["id"], _GLOBAL_ID)))
     ids = retired["id"].combine_chunks()
-    concepts = as_numpy(pc.index_in(retired["successor"].combine_chunks(), vocabulary.ids))
+    concepts = open_lexicon(vocabulary).numbers(retired["successor"].combine_chunks())
     columns = {"concept": concepts.astype(np.int64), "code": ids.to_pandas(), "key": keys_of(ids)}
     return pd.DataFrame(columns).assign(is_own=True, is_retired=True)
 

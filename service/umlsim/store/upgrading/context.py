@@ -52,11 +52,7 @@ class Source:
         known = concepts[concepts >= 0]
         lost, counts = np.unique(known[self.successors.is_lost[known]], return_counts=True)
         for number, count in zip(lost.tolist(), counts.tolist(), strict=True):
-            concept_id = self.vocabulary.ids[number].as_py()
-            note = self.successors.why_lost(number)
-            self.report.add(
-                ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
-            )
+            self._report_loss(entry, what, number, count, self.successors.why_lost(number))
 
     def carried_texts(self, entry: Entry, what: str, texts: pa.Array | list[str]) -> pa.Array:
         """The texts as the new release is to read them. Reports each concept that they will not name."""
@@ -67,10 +63,7 @@ class Source:
             for row, number in self.successors.lost_senses(ambiguous.field("values"), self.release):
                 text, count = ambiguous[row].as_py().values()
                 note = f"{text!r} names several concepts, and will no longer name this one. Give ids instead"
-                concept_id = self.vocabulary.ids[number].as_py()
-                self.report.add(
-                    ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
-                )
+                self._report_loss(entry, what, number, count, note)
         return rewritten
 
     def report_conflicts(self, entry: Entry, what: str, concepts: Array, why: str) -> None:
@@ -78,11 +71,12 @@ class Source:
         for number, count in zip(
             *map(np.ndarray.tolist, np.unique(concepts, return_counts=True)), strict=True
         ):
-            concept_id = self.vocabulary.ids[number].as_py()
             note = f"concepts were merged into {self.successors.ids[number].as_py()}, {why}"
-            self.report.add(
-                ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note)
-            )
+            self._report_loss(entry, what, number, count, note)
+
+    def _report_loss(self, entry: Entry, what: str, concept: int, count: int, note: str) -> None:
+        concept_id = self.vocabulary.ids[concept].as_py()
+        self.report.add(ReportLine(f"{what} of {entry.noun()}", entry.name, LOST, count, concept_id, note))
 
 
 @dataclass
